@@ -1,0 +1,39 @@
+import { LIMITS, type LimitName } from "../schemas/limits.ts";
+import type { ProblemCode } from "../schemas/problems.ts";
+
+/** The base of every error that Catchproof raises on purpose. Its message is fit for a user. */
+export class CatchproofError<Code extends string = string> extends Error {
+  override readonly name: string = "CatchproofError";
+  readonly code: Code;
+
+  constructor(code: Code, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The input breaks a rule. The worker answers with the status of `code`. */
+export class ValidationError extends CatchproofError<ProblemCode> {
+  override readonly name = "ValidationError";
+
+  constructor(message: string, code: ProblemCode = "invalid_input", options?: ErrorOptions) {
+    super(code, message, options);
+  }
+}
+
+/** Something sealed was changed afterwards. */
+export class CaptureIntegrityError extends CatchproofError<"plan_mismatch"> {
+  override readonly name = "CaptureIntegrityError";
+
+  constructor(message: string) {
+    super("plan_mismatch", message);
+  }
+}
+
+export function limitExceeded(limit: LimitName, subject: string): ValidationError {
+  const most = LIMITS[limit].toLocaleString("en-US");
+  return new ValidationError(`${subject} exceeds the limit ${limit} (${most}).`, "limit_exceeded");
+}
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);

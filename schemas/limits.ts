@@ -1,0 +1,16 @@
+const MiB = 1024 * 1024;
+
+/** Every size limit of the service. An error that enforces one quotes its name. */
+export const LIMITS = {
+  itemsPerRun: 100_000,
+  mutationCasesPerRun: 20_000,
+  evidencePartsPerRun: 10_000,
+  runBytes: 24 * MiB,
+  itemIdBytes: 128,
+  requestBytes: 16 * MiB,
+  statementBytes: 16 * 1024,
+  jsonDepth: 64,
+  jsonContainers: 500_000,
+} as const;
+
+export type LimitName = keyof typeof LIMITS;

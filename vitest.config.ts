@@ -1,0 +1,25 @@
+import { defineConfig } from "vitest/config";
+
+// Generous, because tests start real processes; speed is the benchmark's business.
+const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+/** Suites that need more than Node and npm. Each is a folder with a script of its own. */
+const heavy = ["browser", "outside", "runners", "runtimes", "durability"];
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`)],
+          ...timeouts,
+        },
+      },
+      ...heavy.map((name) => ({
+        test: { name, include: [`test/${name}/**/*.test.ts`], ...timeouts },
+      })),
+    ],
+  },
+});
