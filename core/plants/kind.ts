@@ -1,0 +1,45 @@
+import {
+  type PlantsBrief,
+  type PlantsEvidence,
+  type PlantsPlan,
+  PlantsResult,
+} from "../../schemas/plants.ts";
+import type { Kind } from "../kind.ts";
+import { classifyPlants } from "./classify.ts";
+import { plantsProtocol } from "./protocol.ts";
+import { reportPlants, summarizePlants, tabulatePlants } from "./report.ts";
+
+export const plantsKind: Kind<PlantsPlan, PlantsEvidence, PlantsResult, PlantsBrief> = {
+  ...plantsProtocol,
+  result: PlantsResult,
+  merge: (parts) => ({ results: parts.flatMap((part) => part.results) }),
+  classifiers: [classifyPlants],
+  summarize: summarizePlants,
+  report: reportPlants,
+  tabulate: tabulatePlants,
+  reusableIds: (plan) => plan.manifest.plants.map((plant) => plant.id),
+  example: {
+    plan: {
+      manifest: {
+        seal: "sha256:ccbfaadbe4cd7c2cf12f7bc3a0875d58fa7002dacc8176c9fd7499ca18f4a8d5",
+        seed: 7,
+        acceptThreshold: 0.5,
+        itemIds: ["a", "b"],
+        plants: [
+          {
+            id: "wrong-total",
+            kind: "wrong-value",
+            item: { itemId: "b", humanScore: 0 },
+            expectedVerdict: "reject",
+          },
+        ],
+      },
+    },
+    evidence: {
+      results: [
+        { itemId: "a", score: 1 },
+        { itemId: "b", score: 0 },
+      ],
+    },
+  },
+};
