@@ -21,8 +21,6 @@ export const PROBLEMS = {
   already_answered: [409, "An id was already answered"],
   already_revealed: [409, "The worker already holds the plan"],
   precedent_changed: [409, "A decision that the plan rests on has been superseded"],
-  project_frozen: [409, "The project has moved and takes no more writes"],
-  erased: [410, "An admin erased this content"],
   limit_exceeded: [413, "A limit was exceeded"],
   unsupported_encoding: [415, "The request's content encoding is not supported"],
   wrong_origin: [422, "The receipt is meant for another project"],
@@ -33,10 +31,8 @@ export const PROBLEMS = {
   foreign_id: [422, "An id does not belong to the run"],
   repeated_id: [422, "An id appears twice"],
   score_off_scale: [422, "A score is outside the sealed scale"],
-  rate_limited: [429, "Too many requests"],
   internal: [500, "The service failed"],
-  not_configured: [500, "The deployment is not set up"],
-  log_diverged: [500, "The stored log does not extend a published checkpoint"],
+  not_configured: [503, "The deployment is not set up"],
   unavailable: [503, "The database is briefly unavailable"],
 } as const;
 

@@ -1,0 +1,55 @@
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import type { Signer } from "../../core/crypto/keys.ts";
+import { canonicalJson } from "../../core/json/canonical.ts";
+import { type Claim, type ReadReceipt, readReceipt, signStatement } from "../../core/receipts.ts";
+import type { Envelope } from "../../schemas/receipts.ts";
+import { insertBody } from "../store/bodies.ts";
+import type { Statement } from "../store/database.ts";
+import { insertEntry, type NewEntry } from "../store/entries.ts";
+
+/** A receipt whose signature and body have been checked, or that the worker made. */
+export interface Loggable {
+  receipt: ReadReceipt;
+  envelope: Envelope;
+  /** The body's canonical JSON. */
+  text: string;
+}
+
+export function entryOf(
+  project: string,
+  { receipt, envelope }: Loggable,
+  identity: string,
+  topic?: string,
+): NewEntry {
+  const { action, run = "", keyId, digest, bodyDigest } = receipt;
+  return {
+    project,
+    action,
+    run,
+    keyId,
+    digest,
+    bodyDigest,
+    identity,
+    topic: topic ?? null,
+    envelope: JSON.stringify(envelope),
+  };
+}
+
+/** The statements that log an entry with its body. The first gives the entry's position. */
+export function append(
+  entry: NewEntry,
+  text: string,
+): [Statement<{ position: number }>, ...Statement[]] {
+  const { project, run, bodyDigest: digest } = entry;
+  return [insertEntry(entry), ...insertBody({ project, run, digest }, text)];
+}
+
+export async function signOwn(
+  claim: Omit<Claim, "bodyDigest">,
+  body: unknown,
+  signer: Signer,
+): Promise<Loggable> {
+  const text = canonicalJson(body);
+  const envelope = await signStatement({ ...claim, bodyDigest: await sha256Hex(text) }, signer);
+  return { receipt: await readReceipt(envelope), envelope, text };
+}

@@ -1,0 +1,165 @@
+import { type Bytes, toBase64 } from "../../core/crypto/bytes.ts";
+import { parseHash, signCheckpoint } from "../../core/log/checkpoint.ts";
+import { entryHash, entryText, type Logged } from "../../core/log/entry.ts";
+import {
+  consistencySpans,
+  Frontier,
+  inclusionSpans,
+  joinHashes,
+  type Node,
+  type NodeId,
+  nodesOf,
+  type Span,
+} from "../../core/log/merkle.ts";
+import { formatProof } from "../../core/log/proof.ts";
+import type { Proof } from "../../schemas/api.ts";
+import type { Project } from "../deployment.ts";
+import { batch, query, type Statement } from "../store/database.ts";
+import type { checkpoints, EntryRow } from "../store/schema.ts";
+import {
+  insertCheckpoint,
+  insertNodes,
+  LEAVES_PER_STEP,
+  selectLastCheckpoint,
+  selectNodes,
+  selectUnpublished,
+} from "../store/tree.ts";
+import { canSign, signerFor } from "./signer.ts";
+
+type Snapshot = readonly [(typeof checkpoints.$inferSelect)[], (Logged & { position: number })[]];
+
+/** Reads where the tree stands. At the end of a write's batch, it saves a round trip. */
+export const selectSnapshot = (project: string) =>
+  [selectLastCheckpoint({ project }), selectUnpublished({ project })] as const;
+
+const nameOf = ({ level, index }: NodeId): string => `${level}/${index}`;
+
+/**
+ * A project's Merkle tree at one size. Writes only sequence entries; whoever needs a proof hashes
+ * the new ones. That is a pure function of committed rows, so racing requests need no lock.
+ */
+export class Tree {
+  size = 0;
+  /** The signed checkpoint. It must not leave the worker before `commit` has returned. */
+  note = "";
+  readonly #project: Project;
+  readonly #hashes = new Map<string, Bytes>();
+  #unsaved: Statement[] = [];
+
+  private constructor(project: Project) {
+    this.#project = project;
+  }
+
+  /** The tree over every entry logged so far, not yet committed. */
+  static async grow(project: Project, snapshot?: Snapshot): Promise<Tree> {
+    // Without its key a log stays readable, as of its last checkpoint.
+    const signer = canSign(project) ? await signerFor(project) : undefined;
+    const [[last], unpublished] =
+      snapshot ?? (await batch(project.database, selectSnapshot(project.name)));
+    const tree = new Tree(project);
+    const frontier = new Frontier(last?.size, last?.frontier.split(" ").map(parseHash));
+    for (const [step, id] of nodesOf({ start: 0, end: frontier.size }).entries()) {
+      tree.#hashes.set(nameOf(id), frontier.hashes[step] as Bytes);
+    }
+    tree.size = frontier.size;
+    tree.note = last?.note ?? "";
+    if (!signer || unpublished.length === 0) return tree;
+
+    const finished: Node[] = [];
+    for (const entry of unpublished) {
+      if (entry.position !== frontier.size)
+        throw new Error(`The log has a gap at ${frontier.size}.`);
+      finished.push(...(await frontier.append(await entryHash(entry))));
+    }
+    for (const node of finished) tree.#hashes.set(nameOf(node), node.hash);
+    const { size } = frontier;
+    const { note } = await signCheckpoint(
+      project.origin,
+      { size, root: await frontier.root() },
+      signer,
+    );
+    const rows = JSON.stringify(
+      finished.map(({ level, index, hash }) => [level, index, toBase64(hash)]),
+    );
+    const edge = frontier.hashes.map(toBase64).join(" ");
+    tree.size = size;
+    tree.note = note;
+    tree.#unsaved = [
+      insertNodes({ project: project.name, rows }),
+      insertCheckpoint({
+        project: project.name,
+        size,
+        keyId: signer.publicKey.id,
+        note,
+        frontier: edge,
+      }),
+    ];
+    if (unpublished.length < LEAVES_PER_STEP) return tree;
+    await tree.commit();
+    return Tree.grow(project);
+  }
+
+  static async publish(project: Project): Promise<Tree> {
+    const tree = await Tree.grow(project);
+    await tree.commit();
+    return tree;
+  }
+
+  async commit(...along: Statement[]): Promise<void> {
+    const statements = [...this.#unsaved, ...along];
+    if (statements.length > 0) await batch(this.#project.database, statements);
+    this.#unsaved = [];
+  }
+
+  /** The hashes of each list of spans, in at most one query of O(log n) rows for each. */
+  async #hashesOf(proofs: Span[][]): Promise<Bytes[][]> {
+    const { database, name: project } = this.#project;
+    const spans = new Map(
+      proofs.flat().map((span) => [`${span.start}-${span.end}`, nodesOf(span)]),
+    );
+    const lacking = new Map(
+      [...spans.values()]
+        .flat()
+        .filter((id) => !this.#hashes.has(nameOf(id)))
+        .map((id) => [nameOf(id), [id.level, id.index]]),
+    );
+    if (lacking.size > 0) {
+      const ids = JSON.stringify([...lacking.values()]);
+      for (const { level, offset, hash } of await query(database, selectNodes({ project, ids }))) {
+        this.#hashes.set(nameOf({ level, index: offset }), parseHash(hash));
+      }
+    }
+    const joined = new Map<string, Bytes>();
+    for (const [span, ids] of spans)
+      joined.set(span, await joinHashes(ids.map((id) => this.#stored(id))));
+    return proofs.map((proof) =>
+      proof.map(({ start, end }) => joined.get(`${start}-${end}`) as Bytes),
+    );
+  }
+
+  #stored(id: NodeId): Bytes {
+    const hash = this.#hashes.get(nameOf(id));
+    if (!hash) throw new Error(`The log lacks the node ${nameOf(id)}.`);
+    return hash;
+  }
+
+  inclusionProofs(positions: readonly number[]): Promise<Bytes[][]> {
+    if (positions.some((position) => position >= this.size)) {
+      throw new Error("An entry is past the last checkpoint, and the log's key is not at hand.");
+    }
+    return this.#hashesOf(positions.map((position) => inclusionSpans(position, this.size)));
+  }
+
+  async consistencyProof(from: number, to: number): Promise<Bytes[]> {
+    return (await this.#hashesOf([consistencySpans(from, to)])).flat();
+  }
+
+  async prove(entry: EntryRow): Promise<Proof> {
+    const hashes = (await this.inclusionProofs([entry.position])).flat();
+    return {
+      envelope: JSON.parse(entry.envelope),
+      entry: entryText(entry),
+      tlogProof: formatProof({ index: entry.position, hashes, checkpoint: this.note }),
+    };
+  }
+}

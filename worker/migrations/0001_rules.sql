@@ -1,0 +1,76 @@
+-- The rules that must hold under any interleaving. They run inside each write's own batch.
+-- worker/store/failures.ts turns each "rule:" message into the API's error.
+
+CREATE TRIGGER entries_admit BEFORE INSERT ON entries BEGIN
+  SELECT RAISE(ABORT, 'rule:already_logged')
+    FROM entries WHERE project = NEW.project AND identity = NEW.identity;
+  -- INSERT OR REPLACE gets past UPDATE and DELETE triggers, but not past this.
+  SELECT RAISE(ABORT, 'the log is append-only') WHERE NEW.position IS NOT
+    (SELECT COALESCE(MAX(position), -1) + 1 FROM entries WHERE project = NEW.project);
+  SELECT RAISE(ABORT, 'rule:key_revoked') WHERE NOT EXISTS
+    (SELECT 1 FROM keys WHERE project = NEW.project AND id = NEW.keyId AND revokedAt IS NULL);
+  SELECT RAISE(ABORT, 'rule:run_closed') FROM runs WHERE NEW.action IN ('evidence', 'close')
+    AND project = NEW.project AND id = NEW.run AND state != 'open';
+  SELECT RAISE(ABORT, 'rule:already_revealed') FROM runs WHERE NEW.action = 'reveal'
+    AND project = NEW.project AND id = NEW.run AND hasPlan;
+  SELECT RAISE(ABORT, 'rule:run_open') FROM runs WHERE NEW.action IN ('reveal', 'verdict')
+    AND project = NEW.project AND id = NEW.run AND state = 'open';
+END;
+--> statement-breakpoint
+CREATE TRIGGER projects_admit BEFORE INSERT ON projects BEGIN
+  SELECT RAISE(ABORT, 'rule:project_exists') FROM projects WHERE name = NEW.name;
+END;
+--> statement-breakpoint
+CREATE TRIGGER keys_admit BEFORE INSERT ON keys BEGIN
+  SELECT RAISE(ABORT, 'rule:key_exists') FROM keys WHERE project = NEW.project AND id = NEW.id;
+END;
+--> statement-breakpoint
+CREATE TRIGGER keys_keep_an_admin AFTER UPDATE OF revokedAt ON keys BEGIN
+  SELECT RAISE(ABORT, 'rule:last_admin_key') WHERE NOT EXISTS
+    (SELECT 1 FROM keys WHERE project = NEW.project AND revokedAt IS NULL AND instr(scopes, 'admin'));
+END;
+--> statement-breakpoint
+CREATE TRIGGER runs_rest_on_the_last_decisions BEFORE INSERT ON runs BEGIN
+  SELECT RAISE(ABORT, 'rule:precedent_changed') FROM json_each(NEW.precedents)
+    WHERE value ->> 1 IS NOT
+      (SELECT MAX(position) FROM entries WHERE project = NEW.project AND topic = value ->> 0);
+END;
+--> statement-breakpoint
+CREATE TRIGGER nodes_admit BEFORE INSERT ON nodes BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only') FROM nodes WHERE project = NEW.project
+    AND level = NEW.level AND "offset" = NEW."offset" AND hash != NEW.hash;
+  SELECT RAISE(IGNORE) FROM nodes WHERE project = NEW.project
+    AND level = NEW.level AND "offset" = NEW."offset";
+END;
+--> statement-breakpoint
+CREATE TRIGGER checkpoints_admit BEFORE INSERT ON checkpoints BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only') FROM checkpoints
+    WHERE project = NEW.project AND size = NEW.size AND frontier != NEW.frontier;
+  SELECT RAISE(ABORT, 'rule:key_revoked') WHERE NOT EXISTS
+    (SELECT 1 FROM keys WHERE project = NEW.project AND id = NEW.keyId AND revokedAt IS NULL);
+  SELECT RAISE(IGNORE) FROM checkpoints WHERE project = NEW.project AND size = NEW.size;
+END;
+--> statement-breakpoint
+CREATE TRIGGER entries_never_update BEFORE UPDATE ON entries BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only');
+END;
+--> statement-breakpoint
+CREATE TRIGGER entries_never_delete BEFORE DELETE ON entries BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only');
+END;
+--> statement-breakpoint
+CREATE TRIGGER nodes_never_update BEFORE UPDATE ON nodes BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only');
+END;
+--> statement-breakpoint
+CREATE TRIGGER nodes_never_delete BEFORE DELETE ON nodes BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only');
+END;
+--> statement-breakpoint
+CREATE TRIGGER checkpoints_never_update BEFORE UPDATE ON checkpoints BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only');
+END;
+--> statement-breakpoint
+CREATE TRIGGER checkpoints_never_delete BEFORE DELETE ON checkpoints BEGIN
+  SELECT RAISE(ABORT, 'the log is append-only');
+END;

@@ -1,0 +1,167 @@
+import type { OpenBrief } from "../../core/brief.ts";
+import { importPublicKey, type PublicKey } from "../../core/crypto/keys.ts";
+import { CatchproofError } from "../../core/errors.ts";
+import {
+  checkBody,
+  checkOrigin,
+  checkScope,
+  checkSealer,
+  checkSignature,
+  normalEnvelope,
+  type ReadReceipt,
+  readReceipt,
+} from "../../core/receipts.ts";
+import { quote } from "../../core/text.ts";
+import type { Action, Submission } from "../../schemas/receipts.ts";
+import type { Project } from "../deployment.ts";
+import { append, entryOf } from "../log/append.ts";
+import { signerFor } from "../log/signer.ts";
+import { cacheBrief, cachedBrief, forgetBrief } from "../runs/briefs.ts";
+import { noSuchRun } from "../runs/records.ts";
+import { joinChunks, selectSealBody } from "../store/bodies.ts";
+import { batch, query } from "../store/database.ts";
+import { selectEntryByIdentity } from "../store/entries.ts";
+import { AlreadyLogged } from "../store/failures.ts";
+import { selectKey } from "../store/projects.ts";
+import { selectRun } from "../store/runs.ts";
+import type { EntryRow, KeyRow, RunRow } from "../store/schema.ts";
+import { decide } from "./decide.ts";
+import { close, evidence, explainOverlap } from "./evidence.ts";
+import type { Admitted, Handler } from "./handler.ts";
+import { addKey, revokeKey } from "./keys.ts";
+import { reveal, seal } from "./seal.ts";
+
+const HANDLERS: Partial<Record<Action, Handler>> = {
+  "add-key": addKey,
+  "revoke-key": revokeKey,
+  seal,
+  evidence,
+  close,
+  reveal,
+  decide,
+};
+
+export interface Accepted {
+  entry: EntryRow;
+  repeated: boolean;
+  run: RunRow | undefined;
+}
+
+/** Checks a signed receipt and logs it with its effects, or finds that it is logged already. */
+export async function acceptReceipt(project: Project, submission: Submission): Promise<Accepted> {
+  const receipt = await readReceipt(submission.envelope);
+  checkOrigin(receipt, project.origin);
+  const handler = HANDLERS[receipt.action];
+  if (!handler)
+    throw new CatchproofError(
+      "invalid_request",
+      `A "${receipt.action}" receipt cannot be sent here.`,
+    );
+
+  const identity = handler.identity(receipt);
+  const { key, earlier, run, brief } = await lookUp(project, receipt, identity);
+  if (!key)
+    throw new CatchproofError(
+      "unknown_key",
+      `The project ${project.name} has no key ${quote(receipt.keyId)}. An admin can add it with "catchproof keys add".`,
+    );
+  const publicKey = await publicKeyOf(key);
+  await checkSignature(receipt, publicKey);
+  const text = await checkBody(receipt, submission.body);
+
+  // The retry of a logged request succeeds even if its key has been revoked since.
+  if (earlier?.digest === receipt.digest) return { entry: earlier, repeated: true, run };
+  authorise(project, receipt, key, run);
+  if (earlier) return repeatOf(earlier, receipt, handler, run);
+
+  await signerFor(project);
+  const envelope = normalEnvelope(receipt, publicKey);
+  return write({ project, submission, receipt, envelope, text, run, brief }, handler, identity);
+}
+
+async function lookUp(
+  { database, name: project, origin }: Project,
+  { keyId, action, run: id = "" }: ReadReceipt,
+  identity: string,
+): Promise<{ key?: KeyRow; earlier?: EntryRow; run?: RunRow; brief?: OpenBrief }> {
+  const place = { project, run: id };
+  const cached = cachedBrief(origin, id);
+  const [[key], [earlier], [run], chunks] = await batch(database, [
+    selectKey({ project, id: keyId }),
+    selectEntryByIdentity({ project, identity }),
+    selectRun(place),
+    ...(action === "evidence" && !cached ? [selectSealBody(place)] : []),
+  ]);
+  if (action !== "evidence" || !run) return { key, earlier, run };
+  if (cached?.sealDigest === run.sealDigest) return { key, earlier, run, brief: cached.brief };
+  const sealText = joinChunks(chunks ?? (await query(database, selectSealBody(place))));
+  return { key, earlier, run, brief: cacheBrief(origin, id, run.sealDigest, sealText) };
+}
+
+const imported = new Map<string, PublicKey>();
+
+async function publicKeyOf({ publicKey }: KeyRow): Promise<PublicKey> {
+  const key = imported.get(publicKey) ?? (await importPublicKey(publicKey));
+  if (imported.size >= 1000) imported.clear();
+  imported.set(publicKey, key);
+  return key;
+}
+
+function authorise(
+  project: Project,
+  { action, run: id }: ReadReceipt,
+  key: KeyRow,
+  run?: RunRow,
+): void {
+  if (key.revokedAt !== null) {
+    throw new CatchproofError(
+      "key_revoked",
+      `Key ${key.id} was revoked at log position ${key.revokedAt}.`,
+    );
+  }
+  const holder = { id: key.id, scopes: JSON.parse(key.scopes) };
+  checkScope(holder, action);
+  if (id === undefined || action === "seal") return;
+  if (!run) throw noSuchRun(project, id);
+  if (action === "close" || action === "reveal") checkSealer(holder, run.sealer, id);
+}
+
+function repeatOf(
+  earlier: EntryRow,
+  receipt: ReadReceipt,
+  handler: Handler,
+  run?: RunRow,
+): Accepted {
+  if (handler.conflict && earlier.bodyDigest !== receipt.bodyDigest)
+    throw handler.conflict(receipt);
+  return { entry: earlier, repeated: true, run };
+}
+
+async function write(admitted: Admitted, handler: Handler, identity: string): Promise<Accepted> {
+  const { project, receipt } = admitted;
+  const { before = [], after = [], topic } = await handler.effects(admitted);
+  const entry = entryOf(project.name, admitted, identity, topic);
+  const readRun = selectRun({ project: project.name, run: entry.run });
+  try {
+    const results = await batch(project.database, [
+      ...before,
+      ...append(entry, admitted.text),
+      ...after,
+      readRun,
+    ]);
+    const [{ position }] = results[before.length] as [{ position: number }];
+    const [run] = results.at(-1) as RunRow[];
+    if (run?.state === "closed") forgetBrief(project.origin, run.id);
+    return { entry: { ...entry, position }, repeated: false, run };
+  } catch (error) {
+    const code = error instanceof CatchproofError ? error.code : undefined;
+    if (code === "already_answered") throw await explainOverlap(admitted);
+    if (!(error instanceof AlreadyLogged) && code !== "key_exists") throw error;
+    const [[earlier], [run]] = await batch(project.database, [
+      selectEntryByIdentity({ project: project.name, identity }),
+      readRun,
+    ]);
+    if (!earlier) throw error;
+    return repeatOf(earlier, receipt, handler, run);
+  }
+}

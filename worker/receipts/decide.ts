@@ -1,0 +1,44 @@
+import { admitDecision, isWithdrawal } from "../../core/decisions.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { validate } from "../../core/validate.ts";
+import type { LoggedDecision } from "../../schemas/api.ts";
+import { BODIES, Withdrawal } from "../../schemas/receipts.ts";
+import { RunRecords } from "../runs/records.ts";
+import { recordDecision } from "../store/runs.ts";
+import type { RunRow } from "../store/schema.ts";
+import type { Handler } from "./handler.ts";
+
+export const decide: Handler = {
+  // By statement and not by body, since going back to an earlier decision is a new one.
+  identity: ({ digest }) => `decide:${digest}`,
+
+  async effects({ project, submission, receipt, run }) {
+    const { id, kind } = run as RunRow;
+    const decision = validate(BODIES.decide, submission.body, "body");
+    let topic: string | undefined;
+    if (isWithdrawal(decision)) {
+      validate(Withdrawal, decision, "body");
+    } else {
+      // A judged run never changes, so this earlier read cannot be overtaken.
+      const records = await RunRecords.load(project, id);
+      const submitters = records.entries
+        .filter(({ action }) => action === "evidence")
+        .map(({ keyId }) => keyId);
+      ({ topic } = await admitDecision(
+        KINDS[kind],
+        decision,
+        receipt.keyId,
+        await records.asJudged(),
+        submitters,
+      ));
+    }
+    const logged: LoggedDecision = {
+      decision,
+      key: receipt.keyId,
+      at: receipt.provenance?.createdAt as string,
+      receipt: receipt.digest,
+    };
+    const values = { decision: JSON.stringify(logged), withdraws: Number(isWithdrawal(decision)) };
+    return { topic, after: [recordDecision({ project: project.name, run: id, ...values })] };
+  },
+};

@@ -1,0 +1,63 @@
+import type { OpenBrief } from "../../core/brief.ts";
+import { utf8Length } from "../../core/crypto/bytes.ts";
+import { CatchproofError } from "../../core/errors.ts";
+import { nameSome } from "../../core/text.ts";
+import { validate } from "../../core/validate.ts";
+import { BODIES } from "../../schemas/receipts.ts";
+import { answeredTest, markAnswered, selectAnswers } from "../store/answers.ts";
+import { query } from "../store/database.ts";
+import { closeRun, countEvidence } from "../store/runs.ts";
+import type { Admitted, Handler } from "./handler.ts";
+
+export const evidence: Handler = {
+  identity: ({ run, bodyDigest }) => `evidence:${run}:${bodyDigest}`,
+
+  async effects({ project, submission, receipt, text, brief }) {
+    const { positions } = (brief as OpenBrief).admit(submission.body);
+    const place = { project: project.name, run: receipt.run as string };
+    const counts = { count: positions.length, bytes: utf8Length(text) };
+    return {
+      after: [
+        markAnswered(place, positions),
+        countEvidence({ ...place, ...counts, key: receipt.keyId, now: new Date().toISOString() }),
+      ],
+    };
+  },
+};
+
+/** Names the ids, once the database has refused a part for overlapping an earlier one. */
+export async function explainOverlap({
+  project,
+  submission,
+  receipt,
+  brief,
+}: Admitted): Promise<Error> {
+  const open = brief as OpenBrief;
+  const place = { project: project.name, run: receipt.run as string };
+  const isAnswered = answeredTest(await query(project.database, selectAnswers(place)));
+  const ids = open
+    .admit(submission.body)
+    .positions.filter(isAnswered)
+    .map((position) => open.brief.ids[position] as string);
+  return new CatchproofError(
+    "already_answered",
+    `An earlier part already answered ${nameSome(ids)}, and an answer cannot be changed. Nothing of this part was stored.`,
+  );
+}
+
+export const close: Handler = {
+  identity: ({ run }) => `close:${run}`,
+
+  async effects({ project, submission, receipt }) {
+    validate(BODIES.close, submission.body, "body");
+    return {
+      after: [
+        closeRun({
+          project: project.name,
+          run: receipt.run as string,
+          now: new Date().toISOString(),
+        }),
+      ],
+    };
+  },
+};

@@ -1,0 +1,89 @@
+import { OpenBrief } from "../../core/brief.ts";
+import { utf8Length } from "../../core/crypto/bytes.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { canonicalJson } from "../../core/json/canonical.ts";
+import { checkerName, openPlan } from "../../core/judge.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { validate } from "../../core/validate.ts";
+import { LIMITS } from "../../schemas/limits.ts";
+import { BODIES, Opening } from "../../schemas/receipts.ts";
+import { checkPrecedents } from "../runs/precedents.ts";
+import { insertBody } from "../store/bodies.ts";
+import { recordReuse } from "../store/reuse.ts";
+import { countPlan, insertRun } from "../store/runs.ts";
+import type { RunRow } from "../store/schema.ts";
+import type { Handler } from "./handler.ts";
+
+const edited = (): ValidationError =>
+  new ValidationError(
+    "The opening is not what the seal commits to: the plan or its salt has changed.",
+    "plan_mismatch",
+  );
+
+export const seal: Handler = {
+  identity: ({ run }) => `seal:${run}`,
+  conflict: ({ run }) => new CatchproofError("run_exists", `${run} was sealed with another plan.`),
+
+  async effects({ project, submission, receipt }) {
+    const body = validate(BODIES.seal, submission.body, "body");
+    const kind = KINDS[body.kind];
+    const total = new OpenBrief(kind, body.brief).brief.ids.length;
+    const place = { project: project.name, run: receipt.run as string };
+    const name = checkerName(body.checker);
+
+    const held = submission.opening !== undefined;
+    if (!held && kind.decisions) {
+      throw new ValidationError(
+        `A plan of the kind ${kind.name} rests on the log, so it cannot be withheld.`,
+      );
+    }
+    const opening = held ? canonicalJson(submission.opening) : "";
+    if (held && (await sha256Hex(opening)) !== body.commitment) throw edited();
+    const plan = held ? await openPlan(kind, body, submission.opening) : undefined;
+    const precedents = kind.decisions
+      ? await checkPrecedents(project, kind.decisions, plan, name)
+      : [];
+
+    const row = insertRun({
+      project: project.name,
+      id: place.run,
+      kind: body.kind,
+      checker: body.checker,
+      checkerName: name,
+      branch: receipt.provenance?.branch ?? null,
+      provenance: JSON.stringify(receipt.provenance),
+      sealer: receipt.keyId,
+      sealDigest: receipt.bodyDigest,
+      commitment: body.commitment,
+      hasPlan: Number(held),
+      precedents: JSON.stringify(precedents),
+      total,
+      bytesLeft: LIMITS.runBytes - utf8Length(opening),
+      partsLeft: LIMITS.evidencePartsPerRun,
+      sealedAt: new Date().toISOString(),
+    });
+    const reuse = await recordReuse(place, held ? kind.reusableIds?.(plan) : undefined);
+    return {
+      after: [row, ...insertBody({ ...place, digest: body.commitment }, opening), ...reuse],
+    };
+  },
+};
+
+export const reveal: Handler = {
+  identity: ({ run }) => `reveal:${run}`,
+  conflict: edited,
+
+  async effects({ project, submission, receipt, text, run }) {
+    const { id, kind, commitment } = run as RunRow;
+    if (receipt.bodyDigest !== commitment) throw edited();
+    // An invalid plan is logged all the same, and makes the verdict inconclusive.
+    const plan = KINDS[kind].plan.safeParse(Opening.safeParse(submission.body).data?.plan);
+    const place = { project: project.name, run: id };
+    const reuse = await recordReuse(
+      place,
+      plan.success ? KINDS[kind].reusableIds?.(plan.data) : undefined,
+    );
+    return { after: [countPlan({ ...place, bytes: utf8Length(text) }), ...reuse] };
+  },
+};

@@ -1,0 +1,42 @@
+import { OpenBrief } from "../../core/brief.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { LIMITS } from "../../schemas/limits.ts";
+import type { Body } from "../../schemas/receipts.ts";
+
+// A large run's evidence comes in many parts, and each would otherwise read every id again.
+
+/** Each run counts for this many ids more, which bounds the number of small ones. */
+const RUN_WEIGHT = 100;
+
+const recent = new Map<string, { sealDigest: string; brief: OpenBrief }>();
+let weight = 0;
+
+export const cachedBrief = (
+  origin: string,
+  run: string,
+): { sealDigest: string; brief: OpenBrief } | undefined => recent.get(`${origin} ${run}`);
+
+export function forgetBrief(origin: string, run: string): void {
+  const cached = cachedBrief(origin, run);
+  if (cached) weight -= cached.brief.brief.ids.length + RUN_WEIGHT;
+  recent.delete(`${origin} ${run}`);
+}
+
+export function cacheBrief(
+  origin: string,
+  run: string,
+  sealDigest: string,
+  sealText: string,
+): OpenBrief {
+  const seal: Body<"seal"> = JSON.parse(sealText);
+  const brief = new OpenBrief(KINDS[seal.kind], seal.brief);
+  forgetBrief(origin, run);
+  const added = brief.brief.ids.length + RUN_WEIGHT;
+  if (weight + added > LIMITS.itemsPerRun + RUN_WEIGHT) {
+    recent.clear();
+    weight = 0;
+  }
+  weight += added;
+  recent.set(`${origin} ${run}`, { sealDigest, brief });
+  return brief;
+}

@@ -1,0 +1,70 @@
+import { CatchproofError } from "../../core/errors.ts";
+import { checkerName, type Judged, judge } from "../../core/judge.ts";
+import type { JudgedRun } from "../../core/kind.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { quote } from "../../core/text.ts";
+import type { Project } from "../deployment.ts";
+import { gatherBodies, selectRunBodies } from "../store/bodies.ts";
+import { batch } from "../store/database.ts";
+import { selectRunEntries } from "../store/entries.ts";
+import { selectRun } from "../store/runs.ts";
+import type { EntryRow, RunRow } from "../store/schema.ts";
+
+export const noSuchRun = (project: Project, run: string): CatchproofError =>
+  new CatchproofError("not_found", `The project ${project.name} has no run ${quote(run)}.`);
+
+/** All that is stored of a run, its secret plan included. */
+export class RunRecords {
+  readonly row: RunRow;
+  readonly entries: EntryRow[];
+  readonly #bodies: Map<string, string>;
+
+  private constructor(row: RunRow, entries: EntryRow[], bodies: Map<string, string>) {
+    this.row = row;
+    this.entries = entries;
+    this.#bodies = bodies;
+  }
+
+  static async load(project: Project, run: string): Promise<RunRecords> {
+    const place = { project: project.name, run };
+    const [[row], entries, chunks] = await batch(project.database, [
+      selectRun(place),
+      selectRunEntries(place),
+      selectRunBodies(place),
+    ]);
+    if (!row) throw noSuchRun(project, run);
+    return new RunRecords(row, entries, gatherBodies(chunks));
+  }
+
+  text(digest: string): string {
+    const text = this.#bodies.get(digest);
+    if (text === undefined) throw new Error(`${this.row.id} lacks the body ${digest}.`);
+    return text;
+  }
+
+  judge(version?: number): Promise<Judged> {
+    const { kind, sealDigest, commitment } = this.row;
+    const parse = (digest: string) => JSON.parse(this.text(digest));
+    const parts = this.entries
+      .filter((entry) => entry.action === "evidence")
+      .map((entry) => parse(entry.bodyDigest));
+    return judge(
+      KINDS[kind],
+      { seal: parse(sealDigest), opening: parse(commitment), parts },
+      version,
+    );
+  }
+
+  /** The run as a decision sees it. */
+  async asJudged(): Promise<JudgedRun<unknown, unknown, unknown>> {
+    const { id, checker, verdictDigest } = this.row;
+    if (verdictDigest === null)
+      throw new CatchproofError("run_open", `${id} has no verdict to decide on.`);
+    const { inputs, ...judgement } = await this.judge(
+      JSON.parse(this.text(verdictDigest)).classifierVersion,
+    );
+    if (!inputs)
+      throw new CatchproofError("invalid_input", `The evidence of ${id} did not fit its plan.`);
+    return { run: id, checker: checkerName(checker), ...inputs, ...judgement };
+  }
+}

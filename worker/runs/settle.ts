@@ -1,0 +1,117 @@
+import { summarize } from "../../core/judge.ts";
+import { KINDS } from "../../core/kinds.ts";
+import type { Body } from "../../schemas/receipts.ts";
+import type { Project } from "../deployment.ts";
+import { append, entryOf, signOwn } from "../log/append.ts";
+import { canSign, signerFor } from "../log/signer.ts";
+import { selectSnapshot, Tree } from "../log/tree.ts";
+import { joinChunks } from "../store/bodies.ts";
+import { batch, query } from "../store/database.ts";
+import { selectEntryByIdentity } from "../store/entries.ts";
+import { AlreadyLogged } from "../store/failures.ts";
+import { recordProof, recordVerdict, selectRunWithVerdict } from "../store/runs.ts";
+import type { EntryRow, RunRow } from "../store/schema.ts";
+import { storedPrecedents } from "./precedents.ts";
+import { noSuchRun, RunRecords } from "./records.ts";
+
+export interface SettledRun {
+  row: RunRow;
+  /** The verdict's canonical JSON, once there is one. */
+  verdict: string | null;
+}
+
+const verdictIdentity = (run: string): string => `verdict:${run}`;
+
+/** Reads a run. Every read passes through here, so any request finishes an interrupted close. */
+export async function readRun(project: Project, run: string): Promise<SettledRun> {
+  const rows = await query(project.database, selectRunWithVerdict({ project: project.name, run }));
+  const [row] = rows;
+  if (!row) throw noSuchRun(project, run);
+  if (row.state !== "judged") return settle(project, row);
+  const verdict = joinChunks(rows);
+  const current = project.deployment.signer.publicKey.id;
+  if (row.proofKey === current || (row.proof !== null && !canSign(project)))
+    return { row, verdict };
+
+  // The close stopped short of its proof, or the proof is under a key since replaced.
+  const identity = verdictIdentity(run);
+  const [entry] = await query(
+    project.database,
+    selectEntryByIdentity({ project: project.name, identity }),
+  );
+  return {
+    row: await attachProof(project, row, entry as EntryRow, await Tree.grow(project)),
+    verdict,
+  };
+}
+
+/** Gives a run its verdict if it is ready for one. */
+export async function settle(project: Project, row: RunRow): Promise<SettledRun> {
+  if (row.state === "judged") return readRun(project, row.id);
+  if (row.state === "open" || !row.hasPlan) return { row, verdict: null };
+  try {
+    return await logVerdict(project, row.id);
+  } catch (error) {
+    if (error instanceof AlreadyLogged) return readRun(project, row.id);
+    throw error;
+  }
+}
+
+/** A closed run takes no more evidence, so what is read here is all that there will be. */
+async function verdictOf(project: Project, run: string): Promise<Body<"verdict">> {
+  const records = await RunRecords.load(project, run);
+  const { kind, checker } = records.row;
+  const { outcome, reasons, result } = await records.judge();
+  return {
+    run,
+    kind,
+    checker,
+    classifierVersion: KINDS[kind].classifiers.length,
+    outcome,
+    reasons,
+    result,
+    receipts: records.entries
+      .filter(({ action }) => action !== "decide")
+      .map(({ digest }) => digest),
+    precedents: (await storedPrecedents(project, records.row)).map(({ digest }) => digest),
+  };
+}
+
+async function logVerdict(project: Project, run: string): Promise<SettledRun> {
+  const signer = await signerFor(project);
+  const body = await verdictOf(project, run);
+  const summary = summarize(KINDS[body.kind], { ...body, result: body.result });
+  const signed = await signOwn({ origin: project.origin, action: "verdict", run }, body, signer);
+  const entry = entryOf(project.name, signed, verdictIdentity(run));
+  const [logEntry, ...storeBody] = append(entry, signed.text);
+  const [[logged], [row], checkpoint, unpublished] = await batch(project.database, [
+    logEntry,
+    recordVerdict({
+      project: project.name,
+      run,
+      verdictDigest: entry.bodyDigest,
+      outcome: body.outcome,
+      summary: JSON.stringify(summary),
+      figure: summary.figure.value,
+      figureGroup: summary.figure.group,
+      waiting: Number(summary.waitsFor !== null),
+    }),
+    ...selectSnapshot(project.name),
+    ...storeBody,
+  ]);
+  const tree = await Tree.grow(project, [checkpoint, unpublished]);
+  const placed = { ...entry, ...logged } as EntryRow;
+  return { row: await attachProof(project, row as RunRow, placed, tree), verdict: signed.text };
+}
+
+async function attachProof(
+  project: Project,
+  row: RunRow,
+  entry: EntryRow,
+  tree: Tree,
+): Promise<RunRow> {
+  const proof = JSON.stringify(await tree.prove(entry));
+  const proofKey = project.deployment.signer.publicKey.id;
+  await tree.commit(recordProof({ project: project.name, run: row.id, proof, proofKey }));
+  return { ...row, proof, proofKey };
+}

@@ -1,0 +1,50 @@
+import { KINDS } from "../../core/kinds.ts";
+import { formatCount, plural } from "../../core/text.ts";
+import type { PendingRun, Run, RunFacts } from "../../schemas/api.ts";
+import type { RunRow } from "../store/schema.ts";
+import type { SettledRun } from "./settle.ts";
+
+export const projectUrl = (base: string, project: string): string => `${base}/p/${project}`;
+
+export const runUrl = (base: string, project: string, run: string): string =>
+  `${projectUrl(base, project)}/runs/${run}`;
+
+export function factsOf(row: RunRow, base: string): RunFacts {
+  const { project, id: run, kind, checker, answered, total, sealedAt, closedAt, sealer } = row;
+  return {
+    project,
+    run,
+    kind,
+    checker,
+    url: runUrl(base, project, run),
+    answered,
+    total,
+    sealedAt,
+    closedAt,
+    sealer,
+    selfSubmitted: row.selfSubmitted === 1,
+    provenance: JSON.parse(row.provenance),
+    decisions: JSON.parse(row.decisions),
+  };
+}
+
+/** Built from public columns alone: nothing here may depend on the secret plan. */
+function pendingRun(row: RunRow, base: string): PendingRun {
+  const progress = `${formatCount(row.answered)} of ${plural(row.total, KINDS[row.kind].unit)} answered`;
+  const state = row.state === "open" ? "open" : "closed";
+  const reason =
+    state === "open"
+      ? `The run is open, with ${progress}.`
+      : `The run is closed, with ${progress}, and its sealer has not revealed the plan.`;
+  return { ...factsOf(row, base), state, outcome: null, reasons: [reason], result: null };
+}
+
+/** The run as JSON. The stored verdict is spliced in as it is, since it can be megabytes. */
+export function runJson({ row, verdict }: SettledRun, base: string): string {
+  if (verdict === null) return JSON.stringify(pendingRun(row, base));
+  const { run: _run, kind: _kind, checker: _checker, ...facts } = factsOf(row, base);
+  const unsigned = JSON.stringify({ state: "judged", ...facts, reusedIn: row.reusedIn });
+  return `${unsigned.slice(0, -1)},"summary":${row.summary},"proof":${row.proof},${verdict.slice(1)}`;
+}
+
+export const runView = (run: SettledRun, base: string): Run => JSON.parse(runJson(run, base));

@@ -1,0 +1,77 @@
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { orm, prepared, type Statement } from "./database.ts";
+import { bodies } from "./schema.ts";
+
+/** At three bytes to a UTF-16 unit, this stays under D1's 2,000,000 bytes to a row. */
+const CHUNK_LENGTH = 600_000;
+
+interface Place {
+  project: string;
+  run: string;
+  digest: string;
+}
+
+const insertChunk = prepared<typeof bodies.$inferInsert>()(
+  ({ project, run, digest, chunk, text }) =>
+    orm.insert(bodies).values({ project, run, digest, chunk, text }).onConflictDoNothing(),
+);
+
+export function insertBody(place: Place, text: string): Statement[] {
+  const statements: Statement[] = [];
+  for (let start = 0; start < text.length; ) {
+    let end = start + CHUNK_LENGTH;
+    // A cut between the halves of a surrogate pair would corrupt both chunks.
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end--;
+    statements.push(
+      insertChunk({ ...place, chunk: statements.length, text: text.slice(start, end) }),
+    );
+    start = end;
+  }
+  return statements;
+}
+
+const selectChunks = (where: SQL | undefined) =>
+  orm
+    .select({ digest: bodies.digest, chunk: bodies.chunk, text: bodies.text })
+    .from(bodies)
+    .where(where)
+    .orderBy(bodies.run, bodies.digest, bodies.chunk);
+
+export const selectBody = prepared<Place>()(({ project, run, digest }) =>
+  selectChunks(and(eq(bodies.project, project), eq(bodies.run, run), eq(bodies.digest, digest))),
+);
+
+/** This includes a secret plan. Only a run with a verdict may show it. */
+export const selectRunBodies = prepared<Omit<Place, "digest">>()(({ project, run }) =>
+  selectChunks(and(eq(bodies.project, project), eq(bodies.run, run))),
+);
+
+export const selectSealBody = prepared<Omit<Place, "digest">>()(({ project, run }) => {
+  const digest = sql`(SELECT sealDigest FROM runs WHERE project = ${project} AND id = ${run})`;
+  return selectChunks(
+    and(eq(bodies.project, project), eq(bodies.run, run), eq(bodies.digest, digest)),
+  );
+});
+
+/** The small bodies in a stretch of the log that an auditor replays: key changes and decisions. */
+export const selectRangeBodies = prepared<{ project: string; start: number; end: number }>()(
+  ({ project, start, end }) =>
+    selectChunks(sql`${bodies.project} = ${project} AND (${bodies.run}, ${bodies.digest}) IN (
+    SELECT run, bodyDigest FROM entries WHERE project = ${project}
+    AND position >= ${start} AND position < ${end} AND (run = '' OR action = 'decide'))`),
+);
+
+export const joinChunks = (chunks: readonly { text: string | null }[]): string =>
+  chunks.map((chunk) => chunk.text).join("");
+
+/** Whole bodies by digest. */
+export function gatherBodies(
+  chunks: readonly { digest: string; chunk: number; text: string }[],
+): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const { digest, chunk, text } of chunks) {
+    // Two runs may hold the same body, so a first chunk starts afresh.
+    texts.set(digest, chunk === 0 ? text : texts.get(digest) + text);
+  }
+  return texts;
+}

@@ -1,0 +1,54 @@
+import { CatchproofError, limitExceeded, messageOf } from "../../core/errors.ts";
+import type { LimitName } from "../../schemas/limits.ts";
+import type { ProblemCode } from "../../schemas/problems.ts";
+
+/** Another request logged the same write first. */
+export class AlreadyLogged extends Error {}
+
+/** By a text in the database's error: a trigger's message, or a constraint's name. */
+const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
+  ["rule:key_revoked", "key_revoked", "The signing key was revoked."],
+  ["rule:run_closed", "run_closed", "The run is closed, and that is final."],
+  ["rule:run_open", "run_open", "The run is still open. Close it first."],
+  [
+    "rule:already_revealed",
+    "already_revealed",
+    "The plan was left with the worker when it was sealed.",
+  ],
+  [
+    "rule:last_admin_key",
+    "last_admin_key",
+    "This is the project's last admin key. Add another first.",
+  ],
+  [
+    "rule:precedent_changed",
+    "precedent_changed",
+    "A decision was logged while the plan was being sealed. Seal it again.",
+  ],
+  [
+    "rule:key_exists",
+    "key_exists",
+    "The project already has this key. A revoked key cannot come back.",
+  ],
+  ["rule:project_exists", "project_exists", "A project of this name exists. Choose another name."],
+  ["answers.bits", "already_answered", "The evidence answers an id that an earlier part answered."],
+  ["no such table", "not_configured", "The database has no tables. Apply the migrations."],
+];
+
+const TRANSIENT =
+  /Network connection lost|caused object to be reset|because its code was updated|transient issue|overloaded|database is locked/;
+
+export function explainFailure(error: unknown): unknown {
+  const message = `${messageOf(error)} ${error instanceof Error ? messageOf(error.cause) : ""}`;
+  if (message.includes("rule:already_logged")) return new AlreadyLogged();
+  const limit = /CHECK constraint failed: limit_(\w+)/.exec(message)?.[1];
+  if (limit) return limitExceeded(limit as LimitName, "With this receipt, the run");
+  const refusal = REFUSALS.find(([sign]) => message.includes(sign));
+  if (refusal) return new CatchproofError(refusal[1], refusal[2]);
+  if (!TRANSIENT.test(message)) return error;
+  return new CatchproofError(
+    "unavailable",
+    "The database did not answer. Sending the same request again is safe.",
+    { cause: error },
+  );
+}

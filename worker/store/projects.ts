@@ -1,0 +1,54 @@
+import { and, eq, isNull, ne, sql } from "drizzle-orm";
+import { orm, prepared } from "./database.ts";
+import { lastPosition } from "./entries.ts";
+import { type KeyRow, keys, type ProjectRow, projects } from "./schema.ts";
+
+export const selectProject = prepared<{ name: string }>()(({ name }) =>
+  orm.select().from(projects).where(eq(projects.name, name)),
+);
+
+export const selectProjectsNotUnder = prepared<{ logKey: string }>()(({ logKey }) =>
+  orm.select().from(projects).where(ne(projects.logKey, logKey)),
+);
+
+export const insertProject = prepared<ProjectRow>()(({ name, origin, visibility, logKey }) =>
+  orm.insert(projects).values({ name, origin, visibility, logKey }),
+);
+
+export const updateLogKey = prepared<{ name: string; logKey: string }>()(({ name, logKey }) =>
+  orm.update(projects).set({ logKey }).where(eq(projects.name, name)),
+);
+
+export const selectKey = prepared<{ project: string; id: string }>()(({ project, id }) =>
+  orm
+    .select()
+    .from(keys)
+    .where(and(eq(keys.project, project), eq(keys.id, id))),
+);
+
+export const selectKeys = prepared<{ project: string }>()(({ project }) =>
+  orm.select().from(keys).where(eq(keys.project, project)).orderBy(keys.addedAt),
+);
+
+/** Goes before the entry that adds the key, since a first key signs that entry itself. */
+export const insertKey = prepared<Omit<KeyRow, "addedAt" | "revokedAt">>()(
+  ({ project, id, publicKey, scopes, label }) =>
+    orm
+      .insert(keys)
+      .values({
+        project,
+        id,
+        publicKey,
+        scopes,
+        label,
+        addedAt: sql`${lastPosition(project)} + 1`,
+      }),
+);
+
+/** Goes after the entry that revokes the key, since a key may revoke itself. */
+export const revokeKey = prepared<{ project: string; id: string }>()(({ project, id }) =>
+  orm
+    .update(keys)
+    .set({ revokedAt: lastPosition(project) })
+    .where(and(eq(keys.project, project), eq(keys.id, id), isNull(keys.revokedAt))),
+);

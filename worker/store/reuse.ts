@@ -1,0 +1,56 @@
+import { sql } from "drizzle-orm";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { orm, prepared, type Statement } from "./database.ts";
+import { isRun, type RunPlace } from "./runs.ts";
+import { marks, runs } from "./schema.ts";
+
+/** Two sets that share much of their ids share some of their lowest hashes too. */
+const SAMPLE = 64;
+
+/** Two 32-bit multiplicative hashes. They only pick and compare a sample, and are never shown. */
+function markOf(id: string): number {
+  let high = 0x811c9dc5;
+  let low = 0x9e3779b9;
+  for (let index = 0; index < id.length; index++) {
+    high = Math.imul(high ^ id.charCodeAt(index), 0x01000193);
+    low = Math.imul((low ^ (low >>> 15)) + id.charCodeAt(index), 0x85ebca6b);
+  }
+  return (low >>> 0) * 2 ** 21 + (high >>> 11);
+}
+
+type Sampled = RunPlace & { sample: string; sketch: string };
+
+const insertMarks = prepared<Sampled>()(({ project, sample, sketch }) =>
+  orm
+    .insert(marks)
+    .select(sql`SELECT ${project}, value, ${sketch} FROM json_each(${sample}) WHERE true`)
+    .onConflictDoNothing(),
+);
+
+// Another key's open runs are left out, or a sealer could probe their secret plans.
+const countEarlierRuns = prepared<Sampled>()((slots) =>
+  orm
+    .update(runs)
+    .set({
+      sketch: slots.sketch,
+      reusedIn: sql`(SELECT COUNT(*) FROM runs AS earlier INDEXED BY runs_by_sketch
+        WHERE earlier.project = ${slots.project}
+        AND earlier.sketch IN (SELECT sketch FROM marks WHERE project = ${slots.project}
+          AND mark IN (SELECT value FROM json_each(${slots.sample})))
+        AND earlier.sealPosition < runs.sealPosition
+        AND (earlier.state = 'judged' OR earlier.sealer = runs.sealer))`,
+    })
+    .where(isRun(slots)),
+);
+
+/** Notes a run's plant ids, and counts the earlier runs that used some of them. */
+export async function recordReuse(
+  place: RunPlace,
+  ids: readonly string[] | undefined,
+): Promise<Statement[]> {
+  if (!ids) return [];
+  const lowest = Float64Array.from(ids, markOf).sort().subarray(0, SAMPLE);
+  const sample = JSON.stringify(Array.from(lowest, (mark) => `m${mark.toString(36)}`));
+  const values = { ...place, sample, sketch: (await sha256Hex(sample)).slice(0, 32) };
+  return [insertMarks(values), countEarlierRuns(values)];
+}

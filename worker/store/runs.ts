@@ -1,0 +1,122 @@
+import { and, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
+import { orm, prepared, type Slots } from "./database.ts";
+import { lastPosition } from "./entries.ts";
+import { bodies, type RunRow, runs } from "./schema.ts";
+
+export interface RunPlace {
+  project: string;
+  run: string;
+}
+
+export const isRun = ({ project, run }: Slots<RunPlace>): SQL | undefined =>
+  and(eq(runs.project, project), eq(runs.id, run));
+
+export const selectRun = prepared<RunPlace>()((place) =>
+  orm.select().from(runs).where(isRun(place)),
+);
+
+/** A row for each chunk of the verdict, or one with no text if there is none. */
+export const selectRunWithVerdict = prepared<RunPlace>()((place) =>
+  orm
+    .select({ ...getTableColumns(runs), text: bodies.text })
+    .from(runs)
+    .leftJoin(
+      bodies,
+      and(
+        eq(bodies.project, runs.project),
+        eq(bodies.run, runs.id),
+        eq(bodies.digest, runs.verdictDigest),
+      ),
+    )
+    .where(isRun(place))
+    .orderBy(bodies.chunk),
+);
+
+const SEALED_COLUMNS = [
+  "project",
+  "id",
+  "kind",
+  "checker",
+  "checkerName",
+  "branch",
+  "provenance",
+  "sealer",
+  "sealDigest",
+  "commitment",
+  "hasPlan",
+  "precedents",
+  "total",
+  "bytesLeft",
+  "partsLeft",
+  "sealedAt",
+] as const;
+
+type NewRun = Pick<RunRow, (typeof SEALED_COLUMNS)[number]>;
+
+export const insertRun = prepared<NewRun>()((slots) => {
+  const values = Object.fromEntries(
+    SEALED_COLUMNS.map((name) => [name, slots[name]]),
+  ) as Slots<NewRun>;
+  return orm
+    .insert(runs)
+    .values({ ...values, state: "open", sealPosition: lastPosition(slots.project) });
+});
+
+/** The last answer closes the run, in the batch that logs it. */
+export const countEvidence = prepared<
+  RunPlace & { count: number; bytes: number; key: string; now: string }
+>()((slots) => {
+  const complete = sql`${runs.answered} + ${slots.count} = ${runs.total}`;
+  return orm
+    .update(runs)
+    .set({
+      answered: sql`${runs.answered} + ${slots.count}`,
+      bytesLeft: sql`${runs.bytesLeft} - ${slots.bytes}`,
+      partsLeft: sql`${runs.partsLeft} - 1`,
+      selfSubmitted: sql`${runs.selfSubmitted} OR ${runs.sealer} = ${slots.key}`,
+      state: sql`CASE WHEN ${complete} THEN 'closed' ELSE 'open' END`,
+      closedAt: sql`CASE WHEN ${complete} THEN ${slots.now} END`,
+    })
+    .where(isRun(slots));
+});
+
+export const closeRun = prepared<RunPlace & { now: string }>()((slots) =>
+  orm.update(runs).set({ state: "closed", closedAt: slots.now }).where(isRun(slots)),
+);
+
+export const countPlan = prepared<RunPlace & { bytes: number }>()((slots) =>
+  orm
+    .update(runs)
+    .set({ hasPlan: 1, bytesLeft: sql`${runs.bytesLeft} - ${slots.bytes}` })
+    .where(isRun(slots)),
+);
+
+type VerdictColumns = Pick<
+  RunRow,
+  "verdictDigest" | "outcome" | "summary" | "figure" | "figureGroup" | "waiting"
+>;
+
+export const recordVerdict = prepared<RunPlace & VerdictColumns>()((slots) => {
+  const { verdictDigest, outcome, summary, figure, figureGroup, waiting } = slots;
+  return orm
+    .update(runs)
+    .set({ state: "judged", verdictDigest, outcome, summary, figure, figureGroup, waiting })
+    .where(isRun(slots))
+    .returning();
+});
+
+export const recordProof = prepared<RunPlace & { proof: string; proofKey: string }>()((slots) =>
+  orm.update(runs).set({ proof: slots.proof, proofKey: slots.proofKey }).where(isRun(slots)),
+);
+
+export const recordDecision = prepared<RunPlace & { decision: string; withdraws: number }>()(
+  (slots) =>
+    orm
+      .update(runs)
+      .set({
+        decisions: sql`json_insert(${runs.decisions}, '$[#]', json(${slots.decision}))`,
+        withdrawn: sql`${runs.withdrawn} OR ${slots.withdraws}`,
+        waiting: 0,
+      })
+      .where(isRun(slots)),
+);
