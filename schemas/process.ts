@@ -1,0 +1,16 @@
+import * as z from "zod";
+
+/** A program and its arguments. No shell reads it. */
+export const Argv = z.array(z.string());
+export type Argv = z.infer<typeof Argv>;
+
+export const ProcessOutcome = z
+  .discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("exit"), code: z.int() }),
+    z.strictObject({ kind: z.literal("signal"), signal: z.int() }),
+    z.strictObject({ kind: z.literal("timeout") }),
+    z.strictObject({ kind: z.literal("cancelled") }),
+    z.strictObject({ kind: z.literal("launch-failed"), message: z.string() }),
+  ])
+  .meta({ id: "ProcessOutcome", description: "How a process ended." });
+export type ProcessOutcome = z.infer<typeof ProcessOutcome>;
