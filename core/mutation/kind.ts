@@ -1,0 +1,83 @@
+import type {
+  IdList,
+  MutationBrief,
+  MutationEvidence,
+  MutationPlan,
+} from "../../schemas/mutation.ts";
+import { MutationResult } from "../../schemas/mutation-result.ts";
+import type { Kind } from "../kind.ts";
+import { classifyMutation } from "./classify.ts";
+import { mapIdLists } from "./id-lists.ts";
+import { mutationProtocol } from "./protocol.ts";
+import { reportMutation, summarizeMutation, tabulateMutation } from "./report.ts";
+
+/** Joins the parts' tables of id lists too, and moves each reference to match. */
+function merge(parts: MutationEvidence[]): MutationEvidence {
+  const idLists: string[][] = [];
+  const cases = parts.flatMap((part) => {
+    const positions = (part.idLists ?? []).map((ids) => idLists.push(ids) - 1);
+    if (parts.length === 1) return part.cases;
+    const move = (ids: IdList): IdList => (typeof ids === "number" ? (positions[ids] ?? -1) : ids);
+    return part.cases.map(({ id, evidence }) => ({ id, evidence: mapIdLists(evidence, move) }));
+  });
+  return { cases, failures: parts.flatMap((part) => part.failures), idLists };
+}
+
+const failing = ["price > gives a discount from 100"];
+
+export const mutationKind: Kind<MutationPlan, MutationEvidence, MutationResult, MutationBrief> = {
+  ...mutationProtocol,
+  result: MutationResult,
+  merge,
+  classifiers: [classifyMutation],
+  summarize: summarizeMutation,
+  report: reportMutation,
+  tabulate: tabulateMutation,
+  example: {
+    plan: {
+      cases: [
+        {
+          id: "boundary",
+          description: "An order of exactly 100 gets no discount.",
+          edits: [{ kind: "replace", path: "price.js", find: ">= 100", replace: "> 100" }],
+          test: ["npm", "test"],
+          expect: { kind: "named-tests", failures: failing },
+        },
+      ],
+    },
+    evidence: {
+      cases: [
+        {
+          id: "boundary",
+          evidence: {
+            baseline: { kind: "passed" },
+            mutation: { kind: "changed" },
+            stages: [
+              {
+                stage: "test",
+                outcome: { kind: "exit", code: 1 },
+                witnesses: [],
+                truncated: false,
+                selection: {
+                  discovered: 1,
+                  selected: 1,
+                  executed: 1,
+                  executedIds: failing,
+                  failedIds: failing,
+                  skippedIds: [],
+                  setupErrors: [],
+                },
+                replay: null,
+                durationSeconds: 0.4,
+              },
+            ],
+            infrastructureErrors: [],
+            cleanupErrors: [],
+            stopped: null,
+          },
+        },
+      ],
+      failures: [],
+    },
+  },
+};

@@ -1,0 +1,148 @@
+import type { Summary } from "../../schemas/common.ts";
+import type { IdList } from "../../schemas/mutation.ts";
+import { Gate, type MutationResult, type ReportedCase } from "../../schemas/mutation-result.ts";
+import type { Judgement } from "../kind.ts";
+import type { Block, Cell, Table, Tone } from "../report/document.ts";
+import { formatCount, plural } from "../text.ts";
+import { lookUp } from "./id-lists.ts";
+import { describeFailure, LAPSES } from "./reasons.ts";
+
+const IDS_SHOWN = 12;
+const WARNINGS_SHOWN = 10;
+
+const mutantsOf = ({ cases }: MutationResult): ReportedCase[] => cases.filter((c) => !c.control);
+const isCaught = ({ verdict }: ReportedCase): boolean => verdict === "caught";
+
+/** A passed control is no catch, so people never see it called one. */
+export const verdictLabel = ({
+  verdict,
+  control,
+}: Pick<ReportedCase, "verdict" | "control">): string =>
+  control && verdict === "caught" ? "control passed" : verdict;
+
+export function summarizeMutation({ result }: Judgement<MutationResult>): Summary {
+  const mutants = mutantsOf(result);
+  const caught = mutants.filter(isCaught).length;
+  const tally = `these tests caught ${formatCount(caught)} of ${plural(mutants.length, "mutant")}`;
+  const leftOut = result.leftOut > 0 ? ` (${formatCount(result.leftOut)} more left out)` : "";
+  const but = caught === mutants.length ? ", but a baseline or control failed" : "";
+  const headline = {
+    passed: `Yes: ${tally}${leftOut}.`,
+    failed: `No: ${tally}${leftOut}${but}.`,
+    interrupted: `Not proven: ${tally}${leftOut} before the run was interrupted.`,
+    untrustworthy: `Not proven: ${tally}${leftOut}, but some of the evidence is unsound.`,
+  }[result.status];
+  return {
+    headline,
+    figure: {
+      label: "mutants caught",
+      text: `${caught}/${mutants.length}`,
+      // Out of all sealed, so that a timeout or a bad edit can never flatter it.
+      value: caught / mutants.length,
+      interval: null,
+      group: null,
+    },
+    rule: "To pass: the baseline and every control pass, and every mutant fails exactly as declared.",
+    waitsFor: null,
+  };
+}
+
+function toneOf({ verdict }: ReportedCase): Tone {
+  if (verdict === "caught") return "good";
+  return verdict === "not-run" || verdict === "infrastructure-error" ? "unsure" : "bad";
+}
+
+/** Cuts a list of ids to what a cell can show. Cases that share a list share its cell. */
+function idCells({ idLists }: MutationResult): (ids: IdList) => readonly string[] {
+  const cut = (ids: string[]): string[] =>
+    ids.length > IDS_SHOWN
+      ? [...ids.slice(0, IDS_SHOWN), `and ${formatCount(ids.length - IDS_SHOWN)} more`]
+      : ids;
+  const shared = idLists.map(cut);
+  return (ids) => (typeof ids === "number" ? lookUp(ids, shared) : cut(ids));
+}
+
+const gateLabel = (gate: Gate | null): string =>
+  gate === null ? "no evidence" : `${Gate.options.indexOf(gate) + 1}: ${gate}`;
+
+function caseTables(result: MutationResult): Block[] {
+  const shown = idCells(result);
+  const side = (ending: string | null, ids: IdList | null): Cell =>
+    ending === null ? null : [ending, ...(ids === null ? [] : shown(ids))];
+  const table = (id: string, title: string, cases: ReportedCase[]): Block[] => {
+    const rows = cases.map((one): Cell[] => [
+      [one.id, one.description],
+      { text: verdictLabel(one), tone: toneOf(one) },
+      gateLabel(one.gate),
+      side(one.expected, one.expectedFailures),
+      side(one.observed, one.observedFailures),
+      one.reason,
+    ]);
+    const columns = ["Case", "Verdict", "Gate", "Expected", "Observed", "Why"];
+    return rows.length > 0 ? [{ type: "table", id, title, columns, rows }] : [];
+  };
+  const mutants = mutantsOf(result);
+  const lapses = Object.keys(LAPSES).flatMap((lapse) => mutants.filter((m) => m.verdict === lapse));
+  return [
+    ...table("not-caught", "Mutants not caught", lapses),
+    ...table(
+      "controls",
+      "Controls",
+      result.cases.filter(({ control }) => control),
+    ),
+    ...table("caught", "Mutants caught", mutants.filter(isCaught)),
+  ];
+}
+
+function tallyBlock(result: MutationResult): Block {
+  const mutants = mutantsOf(result);
+  const score = result.semanticScore;
+  const facts: [string, Cell][] = [["Caught", mutants.filter(isCaught).length]];
+  for (const [verdict, lapse] of Object.entries(LAPSES)) {
+    const count = mutants.filter((mutant) => mutant.verdict === verdict).length;
+    if (count > 0) facts.push([lapse.charAt(0).toUpperCase() + lapse.slice(1), count]);
+  }
+  if (result.leftOut > 0) facts.push(["Left out of the plan", result.leftOut]);
+  facts.push([
+    "Semantic score",
+    score && `${score.caught}/${score.total}${score.complete ? "" : " (incomplete)"}`,
+  ]);
+  return { type: "facts", title: "Mutants", facts };
+}
+
+export function reportMutation({ result }: Judgement<MutationResult>): Block[] {
+  const warnings = result.failures
+    .slice(0, WARNINGS_SHOWN)
+    .map((failure): Block => ({ type: "warning", text: describeFailure(failure) }));
+  return [...warnings, tallyBlock(result), ...caseTables(result)];
+}
+
+export function tabulateMutation(result: MutationResult): Table {
+  const shown = idCells(result);
+  return {
+    columns: [
+      "case",
+      "description",
+      "verdict",
+      "detection",
+      "gate",
+      "expected",
+      "expected_failures",
+      "observed",
+      "observed_failures",
+      "reason",
+    ],
+    rows: result.cases.map((one) => [
+      one.id,
+      one.description,
+      verdictLabel(one),
+      one.detection ?? "",
+      one.gate ?? "",
+      one.expected,
+      one.expectedFailures === null ? "" : shown(one.expectedFailures),
+      one.observed,
+      one.observedFailures === null ? null : shown(one.observedFailures),
+      one.reason,
+    ]),
+  };
+}
