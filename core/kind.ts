@@ -91,6 +91,10 @@ export interface Kind<
   tabulate(result: Result): Table;
   /** Names of secret content that a checker might recognise if runs reuse it. */
   reusableIds?(plan: Plan): string[];
+  /** The SHA-256 of the file that the checker was given, for `verify --handout`. */
+  handoutDigest?(plan: Plan): string | undefined;
+  /** The share caught with every doubt counted against the checker, for `verify --min-rate`. */
+  provenRate?(result: Result): number | null;
   decisions?: Decisions<Plan, Evidence, Result, Decision>;
   /** A small request for `/v1/classify`, shown in the API description. */
   example: { plan: unknown; evidence: unknown };

@@ -5,4 +5,4 @@ import { plantsProtocol } from "./plants/protocol.ts";
 /** What a runner needs of each kind. `kinds.ts` has the rest. */
 export const PROTOCOLS = {
   plants: plantsProtocol,
-} as Record<KindName, Protocol<unknown, unknown>>;
+} as unknown as Record<KindName, Protocol<unknown, unknown>>;

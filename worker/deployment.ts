@@ -40,14 +40,16 @@ export class Deployment {
   readonly database: Database;
   readonly signer: Signer;
   readonly previousSigner: Signer | undefined;
+  readonly publicUrl: string | undefined;
   readonly #adminToken: string;
   readonly #projects = new Map<string, { project: Project; until: number }>();
 
-  private constructor(database: Database, adminToken: string, signer: Signer, previous?: Signer) {
-    this.database = database;
-    this.#adminToken = adminToken;
+  private constructor(environment: Environment, signer: Signer, previousSigner?: Signer) {
+    this.database = environment.DB as Database;
+    this.#adminToken = environment.CATCHPROOF_ADMIN_TOKEN?.trim() as string;
+    this.publicUrl = environment.CATCHPROOF_PUBLIC_URL?.replace(/\/+$/, "") || undefined;
     this.signer = signer;
-    this.previousSigner = previous;
+    this.previousSigner = previousSigner;
   }
 
   static async from(environment: Environment): Promise<Deployment> {
@@ -66,8 +68,7 @@ export class Deployment {
       throw notConfigured(`This deployment lacks ${missing.join(" and ")}. See docs/deploy.md.`);
     }
     return new Deployment(
-      DB,
-      token,
+      environment,
       await logSigner("CATCHPROOF_SIGNING_KEY", key),
       previous ? await logSigner("CATCHPROOF_PREVIOUS_SIGNING_KEY", previous) : undefined,
     );

@@ -76,7 +76,7 @@ function scan(text: string, name: string, limits: JsonLimits): void {
   }
 }
 
-function endOfString(text: string, start: number): number {
+export function endOfString(text: string, start: number): number {
   for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
     let backslashes = 0;
     while (text[end - 1 - backslashes] === "\\") backslashes++;
@@ -103,7 +103,7 @@ function fitsDouble(literal: string): boolean {
   return !(value > Number.MAX_SAFE_INTEGER && /^\d+$/.test(literal) && String(value) !== literal);
 }
 
-function placeOf(text: string, at: number): string {
+export function placeOf(text: string, at: number): string {
   let line = 1;
   let lineStart = 0;
   for (let end = text.indexOf("\n"); end >= 0 && end < at; end = text.indexOf("\n", end + 1)) {

@@ -6,6 +6,7 @@ import {
 } from "../../schemas/plants.ts";
 import type { Kind } from "../kind.ts";
 import { classifyPlants } from "./classify.ts";
+import { acceptedNothing } from "./pass-rule.ts";
 import { plantsProtocol } from "./protocol.ts";
 import { reportPlants, summarizePlants, tabulatePlants } from "./report.ts";
 
@@ -18,6 +19,13 @@ export const plantsKind: Kind<PlantsPlan, PlantsEvidence, PlantsResult, PlantsBr
   report: reportPlants,
   tabulate: tabulatePlants,
   reusableIds: (plan) => plan.manifest.plants.map((plant) => plant.id),
+  handoutDigest: (plan) => plan.handoutSha256,
+  provenRate(result) {
+    const { reject, accept } = result.byExpected;
+    if (reject.seeded === 0 || acceptedNothing(result)) return null;
+    const sides = [reject, accept].filter(({ seeded }) => seeded > 0);
+    return Math.min(...sides.map(({ caught, seeded }) => caught / seeded));
+  },
   example: {
     plan: {
       manifest: {

@@ -12,7 +12,7 @@ const VERB = { reject: "rejected", accept: "accepted" } as const;
 export const outOf = (count: number, total: number, noun: string): string =>
   `${formatCount(count)} of ${plural(total, noun)}`;
 
-function acceptedNothing({ byExpected, unseeded }: Counted): boolean {
+export function acceptedNothing({ byExpected, unseeded }: Counted): boolean {
   const acceptedReal = unseeded.decided - unseeded.rejected;
   return byExpected.reject.missed + byExpected.accept.caught + acceptedReal === 0;
 }

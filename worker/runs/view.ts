@@ -48,3 +48,7 @@ export function runJson({ row, verdict }: SettledRun, base: string): string {
 }
 
 export const runView = (run: SettledRun, base: string): Run => JSON.parse(runJson(run, base));
+
+/** Changes with a verdict's decisions, which only grow, and with the key behind its proof. */
+export const runEtag = ({ verdictDigest, decisions, proofKey }: RunRow): string =>
+  `${verdictDigest?.slice(0, 24)}-${decisions.length}-${proofKey?.slice(0, 8)}`;

@@ -33,16 +33,14 @@ export const selectKeys = prepared<{ project: string }>()(({ project }) =>
 /** Goes before the entry that adds the key, since a first key signs that entry itself. */
 export const insertKey = prepared<Omit<KeyRow, "addedAt" | "revokedAt">>()(
   ({ project, id, publicKey, scopes, label }) =>
-    orm
-      .insert(keys)
-      .values({
-        project,
-        id,
-        publicKey,
-        scopes,
-        label,
-        addedAt: sql`${lastPosition(project)} + 1`,
-      }),
+    orm.insert(keys).values({
+      project,
+      id,
+      publicKey,
+      scopes,
+      label,
+      addedAt: sql`${lastPosition(project)} + 1`,
+    }),
 );
 
 /** Goes after the entry that revokes the key, since a key may revoke itself. */

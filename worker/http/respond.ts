@@ -1,0 +1,73 @@
+import type { Run } from "../../schemas/api.ts";
+import type { RouteRequest } from "./route.ts";
+
+export const JSON_TYPE = "application/json";
+
+const LIFETIMES = {
+  /** Open runs, and whatever else the next write may change. */
+  never: "no-store",
+  /** Lists and badges. */
+  brief: "public, max-age=30",
+  /** A verdict is final, but a decision may come to stand beside it. */
+  settled: "public, max-age=60, stale-while-revalidate=600",
+  forever: "public, max-age=31536000, immutable",
+} as const;
+
+export type Lifetime = keyof typeof LIFETIMES;
+
+/** The one place that decides what a cache may keep. */
+export const cacheControl = (_request: RouteRequest, lifetime: Lifetime): string =>
+  LIFETIMES[lifetime];
+
+export const lifetimeOf = (state: Run["state"]): Lifetime =>
+  state === "judged" ? "settled" : "never";
+
+export interface Delivery {
+  type?: string;
+  status?: number;
+  lifetime?: Lifetime;
+  /** Anything that changes whenever the response does. A client that has it gets a 304. */
+  etag?: string;
+  headers?: Record<string, string>;
+}
+
+/** The API holds no cookies, so any site may call it. */
+export const COMMON_HEADERS = {
+  "access-control-allow-origin": "*",
+  "access-control-expose-headers": "retry-after",
+  "x-content-type-options": "nosniff",
+} as const;
+
+export function respond(request: RouteRequest, body: BodyInit, delivery: Delivery = {}): Response {
+  const { type = JSON_TYPE, status = 200, lifetime = "never", etag } = delivery;
+  const headers: Record<string, string> = {
+    ...COMMON_HEADERS,
+    "content-type": type,
+    "cache-control": cacheControl(request, lifetime),
+    ...delivery.headers,
+  };
+  if (etag !== undefined && lifetime !== "never") {
+    headers.etag = `W/"${etag}"`;
+    if (request.c.req.header("if-none-match")?.includes(`"${etag}"`)) {
+      return new Response(null, { status: 304, headers });
+    }
+  }
+  return new Response(body, { status, headers });
+}
+
+export const respondJson = (request: RouteRequest, value: unknown, delivery?: Delivery): Response =>
+  respond(request, JSON.stringify(value), delivery);
+
+/** Sends long text without joining it first. */
+export function streamOf(pieces: readonly string[]): ReadableStream<Uint8Array> {
+  const encoder = new TextEncoder();
+  let next = 0;
+  return new ReadableStream({
+    pull(controller) {
+      let text = "";
+      while (next < pieces.length && text.length < 65_536) text += pieces[next++];
+      controller.enqueue(encoder.encode(text));
+      if (next === pieces.length) controller.close();
+    },
+  });
+}

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { openApiDocument } from "../http/openapi.ts";
+import { respondJson } from "../http/respond.ts";
+import { defineRoute, type Route } from "../http/route.ts";
+import { logRoutes } from "./log.ts";
+import { projectRoutes } from "./projects.ts";
+import { runRoutes } from "./runs.ts";
+import { statelessRoutes } from "./stateless.ts";
+
+const serviceRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: "/health",
+    access: "anyone",
+    api: {
+      id: "health",
+      summary: "Whether the secrets are set and the database answers",
+      response: z.object({ status: z.literal("ok") }),
+    },
+    handle: async (request) => {
+      await request.deployment.findProject("", { fresh: true });
+      return respondJson(request, { status: "ok" });
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/openapi.json",
+    access: "anyone",
+    handle: (request) =>
+      respondJson(request, openApiDocument(ROUTES, request.base), { lifetime: "brief" }),
+  }),
+];
+
+export const ROUTES: readonly Route[] = [
+  ...serviceRoutes,
+  ...statelessRoutes,
+  ...projectRoutes,
+  ...runRoutes,
+  ...logRoutes,
+];

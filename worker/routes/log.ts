@@ -1,0 +1,208 @@
+import * as z from "zod";
+import { type Bytes, concat, toBase64, utf8 } from "../../core/crypto/bytes.ts";
+import { CatchproofError } from "../../core/errors.ts";
+import { parseHash } from "../../core/log/checkpoint.ts";
+import { entryText } from "../../core/log/entry.ts";
+import {
+  entryBundle,
+  parseTilePath,
+  TILE_HEIGHT,
+  TILE_WIDTH,
+  type Tile,
+} from "../../core/log/tiles.ts";
+import { LogPage, Proof } from "../../schemas/api.ts";
+import type { Project } from "../deployment.ts";
+import { respond, respondJson } from "../http/respond.ts";
+import { defineRoute, type Route } from "../http/route.ts";
+import { signerFor } from "../log/signer.ts";
+import { Tree } from "../log/tree.ts";
+import { gatherBodies, selectRangeBodies, selectRunBodies } from "../store/bodies.ts";
+import { batch, query } from "../store/database.ts";
+import { selectEntryRange, selectRunEntries } from "../store/entries.ts";
+import { selectProjectsNotUnder } from "../store/projects.ts";
+import type { EntryRow } from "../store/schema.ts";
+import { selectNodeRange } from "../store/tree.ts";
+
+const LOG = "/v1/projects/:project/log";
+
+const Count = z.coerce.number().int().min(0);
+
+/** Few enough for the queries that one invocation may make. */
+const HANDOVERS_PER_CALL = 15;
+
+const beyond = (tree: Tree): Error =>
+  new CatchproofError("not_found", `The log has only ${tree.size} entries.`);
+
+function pageOf(entries: EntryRow[], bodies: Map<string, string>): LogPage {
+  return {
+    entries: entries.map(({ position, envelope, bodyDigest, run, action }) => {
+      const body = run === "" || action === "decide" ? bodies.get(bodyDigest) : undefined;
+      return { index: position, envelope: JSON.parse(envelope), body: body && JSON.parse(body) };
+    }),
+  };
+}
+
+/** Null unless the whole tile exists. */
+async function readTile(
+  { database, name: project }: Project,
+  { level, index, width }: Tile,
+): Promise<Bytes | null> {
+  const range = { project, start: index * TILE_WIDTH, end: index * TILE_WIDTH + width };
+  if (level === "entries") {
+    const entries = await query(database, selectEntryRange(range));
+    return entries.length === width
+      ? entryBundle(entries.map((entry) => utf8(entryText(entry))))
+      : null;
+  }
+  const nodes = await query(database, selectNodeRange({ ...range, level: level * TILE_HEIGHT }));
+  return nodes.length === width ? concat(...nodes.map(({ hash }) => parseHash(hash))) : null;
+}
+
+export const logRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/checkpoint`,
+    access: "reader",
+    api: {
+      id: "getCheckpoint",
+      summary: "The log's latest signed C2SP checkpoint",
+      response: "text/plain",
+    },
+    handle: async (request) =>
+      respond(request, (await Tree.publish(request.project)).note, {
+        type: "text/plain; charset=utf-8",
+      }),
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/tile/:tile{.+}`,
+    access: "reader",
+    api: {
+      id: "getTile",
+      summary: "A C2SP tile of hashes or entries, such as 0/000.p/5",
+      response: "application/octet-stream",
+    },
+    handle: async (request) => {
+      const tile = parseTilePath(request.param("tile"));
+      const bytes = tile && (await readTile(request.project, tile));
+      if (!bytes) throw new CatchproofError("not_found", "The log has no such tile.");
+      return respond(request, bytes, { type: "application/octet-stream", lifetime: "forever" });
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/entries`,
+    access: "reader",
+    query: z.object({ start: Count.default(0), limit: Count.min(1).max(1000).default(256) }),
+    api: { id: "listEntries", summary: "The log's signed statements, in order", response: LogPage },
+    handle: async (request) => {
+      const { start, limit } = request.query;
+      const range = { project: request.project.name, start, end: start + limit };
+      const [entries, chunks] = await batch(request.project.database, [
+        selectEntryRange(range),
+        selectRangeBodies(range),
+      ]);
+      return respondJson(request, pageOf(entries, gatherBodies(chunks)));
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/keys`,
+    access: "reader",
+    api: {
+      id: "listLogKeys",
+      summary: "The handovers from each log key to the next",
+      response: LogPage,
+    },
+    handle: async (request) => {
+      const place = { project: request.project.name, run: "" };
+      const [entries, chunks] = await batch(request.project.database, [
+        selectRunEntries(place),
+        selectRunBodies(place),
+      ]);
+      return respondJson(
+        request,
+        pageOf(
+          entries.filter(({ action }) => action === "log-key"),
+          gatherBodies(chunks),
+        ),
+      );
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/inclusion`,
+    access: "reader",
+    query: z.object({ index: Count }),
+    api: {
+      id: "proveInclusion",
+      summary: "An entry with its proof under the latest checkpoint",
+      response: Proof,
+    },
+    handle: async (request) => {
+      const {
+        project,
+        query: { index },
+      } = request;
+      const tree = await Tree.publish(project);
+      if (index >= tree.size) throw beyond(tree);
+      const [entry] = await query(
+        project.database,
+        selectEntryRange({ project: project.name, start: index, end: index + 1 }),
+      );
+      return respondJson(request, await tree.prove(entry as EntryRow));
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/consistency`,
+    access: "reader",
+    query: z
+      .object({ from: Count.min(1), to: Count.min(1) })
+      .refine(({ from, to }) => from <= to, "from is above to"),
+    api: {
+      id: "proveConsistency",
+      summary: "Proof that the log at one size extends the log at another",
+      response: z.object({ hashes: z.array(z.string()) }),
+    },
+    handle: async (request) => {
+      const { from, to } = request.query;
+      const tree = await Tree.publish(request.project);
+      if (to > tree.size) throw beyond(tree);
+      return respondJson(request, {
+        hashes: (await tree.consistencyProof(from, to)).map(toBase64),
+      });
+    },
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/v1/admin/rotate",
+    access: "admin",
+    api: {
+      id: "rotateLogKey",
+      summary: "Hand some logs over from the previous signing key to the current one",
+      description: "Call it until none remain; then the previous key can be removed.",
+      response: z.object({
+        moved: z.array(z.string()),
+        remaining: z.int(),
+        stranded: z
+          .array(z.string())
+          .describe("Projects under a key that the deployment does not have."),
+      }),
+    },
+    handle: async (request) => {
+      const { deployment } = request;
+      const rows = await query(
+        deployment.database,
+        selectProjectsNotUnder({ logKey: deployment.signer.publicKey.spki }),
+      );
+      const isMovable = ({ logKey }: { logKey: string }): boolean =>
+        logKey === deployment.previousSigner?.publicKey.spki;
+      const movable = rows.filter(isMovable).map(({ name }) => name);
+      const moved = movable.slice(0, HANDOVERS_PER_CALL);
+      for (const name of moved) await signerFor((await deployment.findProject(name)) as Project);
+      const stranded = rows.filter((row) => !isMovable(row)).map(({ name }) => name);
+      return respondJson(request, { moved, remaining: movable.length - moved.length, stranded });
+    },
+  }),
+];

@@ -1,0 +1,95 @@
+import * as z from "zod";
+import { type AttestationCheck, verifyAttestation } from "../../core/attest.ts";
+import { verifyEnvelope } from "../../core/crypto/dsse.ts";
+import { importPublicKey } from "../../core/crypto/keys.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { classifyUnsealed } from "../../core/judge.ts";
+import type { Kind } from "../../core/kind.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { openManifest } from "../../core/plants/manifest.ts";
+import { checkBody, readReceipt } from "../../core/receipts.ts";
+import { validate } from "../../core/validate.ts";
+import { verifyBundle } from "../../core/verify/bundle.ts";
+import { Classification } from "../../schemas/api.ts";
+import { Verification } from "../../schemas/bundle.ts";
+import type { Manifest } from "../../schemas/plants.ts";
+import { VERIFY_FORMS, VerifyRequest } from "../../schemas/verify.ts";
+import { respondJson } from "../http/respond.ts";
+import { defineRoute, type Route } from "../http/route.ts";
+
+// These routes need no account and store nothing.
+
+const classifyRoute = (kind: Kind): Route =>
+  defineRoute({
+    method: "POST",
+    path: `/v1/classify/${kind.name}`,
+    access: "anyone",
+    body: z.object({ plan: z.unknown(), evidence: z.unknown() }),
+    api: {
+      id: `classify_${kind.name}`,
+      summary: `Classify ${kind.name} evidence with no seal`,
+      request: z.object({ plan: kind.plan, evidence: kind.evidence }),
+      example: kind.example,
+      response: z.object({ ...Classification.shape, result: kind.result }),
+    },
+    handle: async (request) => respondJson(request, await classifyUnsealed(kind, request.body)),
+  });
+
+async function passes(check: () => Promise<unknown>): Promise<AttestationCheck> {
+  try {
+    await check();
+    return { valid: true };
+  } catch (error) {
+    if (error instanceof CatchproofError) return { valid: false, reason: error.message };
+    throw error;
+  }
+}
+
+async function verify(request: Record<string, unknown>): Promise<AttestationCheck | Verification> {
+  const forms = Object.keys(VERIFY_FORMS).filter((name) => name in request);
+  if (forms.length !== 1) {
+    throw new ValidationError(
+      "Send exactly one of {bundle, logKey}, {attestation, report}, {manifest} and {envelope, publicKey}.",
+      "invalid_request",
+    );
+  }
+  const parse = <Schema extends z.ZodType>(schema: Schema): z.output<Schema> =>
+    validate(schema, request, "request", "invalid_request");
+  if ("bundle" in request) {
+    const { bundle, logKey } = parse(VERIFY_FORMS.bundle);
+    return verifyBundle(bundle, { logKey });
+  }
+  if ("attestation" in request) {
+    const { report, attestation } = parse(VERIFY_FORMS.attestation);
+    return verifyAttestation(report, attestation);
+  }
+  if ("manifest" in request) return passes(() => openManifest(request.manifest as Manifest));
+  const { envelope, publicKey, body } = parse(VERIFY_FORMS.envelope);
+  const key = await importPublicKey(publicKey);
+  return passes(async () => {
+    if (!(await verifyEnvelope(envelope, key)))
+      throw new ValidationError("No signature on the envelope is this key's.");
+    if (body !== undefined) await checkBody(await readReceipt(envelope), body);
+  });
+}
+
+export const statelessRoutes: Route[] = [
+  ...Object.values(KINDS).map(classifyRoute),
+  defineRoute({
+    method: "POST",
+    path: "/v1/verify",
+    access: "anyone",
+    body: z.record(z.string(), z.unknown()),
+    api: {
+      id: "verify",
+      summary: "Check a bundle, an attestation, a manifest or a signed envelope",
+      request: VerifyRequest,
+      example: { manifest: (KINDS.plants.example.plan as { manifest: unknown }).manifest },
+      response: z.union([
+        Verification,
+        z.object({ valid: z.boolean(), reason: z.string().optional() }),
+      ]),
+    },
+    handle: async (request) => respondJson(request, await verify(request.body)),
+  }),
+];
