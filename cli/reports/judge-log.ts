@@ -34,3 +34,42 @@ export interface Grade {
 export type Answer = "accept" | "reject" | "partial" | number | { indecisive: string };
 
 export const indecisive = (why: string): Answer => ({ indecisive: why });
+
+export const isIndecisive = (answer: Answer): answer is { indecisive: string } =>
+  typeof answer === "object";
+
+/** The answer of a row's grades that share a name. As in promptfoo, they must all pass. */
+export function jointAnswer(row: JudgeRow, grades: readonly Grade[]): Answer {
+  if (row.errored) return indecisive("the evaluation ended in an error");
+  const answers = grades.map(({ answer }) => answer);
+  if (answers.includes("reject")) return "reject";
+  return answers.find(isIndecisive) ?? answers[0] ?? indecisive("no grade was given");
+}
+
+type AnswerCounts = Record<"accepted" | "rejected" | "partial" | "numeric" | "indecisive", number>;
+
+/** What each assertion or scorer answered, over all rows. */
+export function countAnswers(log: JudgeLog): ({ name: string; type: string } & AnswerCounts)[] {
+  const graders = new Map<string, { name: string; type: string } & AnswerCounts>();
+  for (const row of log.rows) {
+    for (const [name, grades] of groupByGrader(row.grades)) {
+      const none = { accepted: 0, rejected: 0, partial: 0, numeric: 0, indecisive: 0 };
+      const counts = graders.get(name) ?? { name, type: grades[0]?.alias ?? name, ...none };
+      graders.set(name, counts);
+      const answer = jointAnswer(row, grades);
+      if (isIndecisive(answer)) counts.indecisive++;
+      else if (typeof answer === "number") counts.numeric++;
+      else counts[answer === "partial" ? answer : (`${answer}ed` as const)]++;
+    }
+  }
+  return [...graders.values()];
+}
+
+function groupByGrader(grades: readonly Grade[]): Map<string, Grade[]> {
+  const groups = new Map<string, Grade[]>();
+  for (const grade of grades) {
+    if (!groups.has(grade.grader)) groups.set(grade.grader, []);
+    groups.get(grade.grader)?.push(grade);
+  }
+  return groups;
+}

@@ -5,7 +5,13 @@ import type { ItemScore, Scale } from "../../schemas/plants.ts";
 import { isInspectLog, readInspect } from "./inspect.ts";
 import { parseReportJson } from "./json.ts";
 import { chooseOne, itemIdsOf, type JudgeChoices } from "./judge-choice.ts";
-import { type Answer, indecisive, type JudgeLog, type JudgeRow } from "./judge-log.ts";
+import {
+  type Answer,
+  isIndecisive,
+  type JudgeLog,
+  type JudgeRow,
+  jointAnswer,
+} from "./judge-log.ts";
 import { promptfooSummaryOf, readPromptfoo } from "./promptfoo.ts";
 
 export { JUDGE_OPTIONS, type JudgeChoices, judgeChoices } from "./judge-choice.ts";
@@ -56,10 +62,6 @@ export function parseJudgeLog(text: string, name: string): JudgeLog | null {
     if (STARTS_AS_LOG.test(content)) throw error;
     return null;
   }
-  return judgeLogOf(document, name);
-}
-
-export function judgeLogOf(document: unknown, name: string): JudgeLog | null {
   if (isInspectLog(document)) return readInspect(document, name);
   const summary = promptfooSummaryOf(document);
   return summary === undefined ? null : readPromptfoo(summary, name);
@@ -79,7 +81,7 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
   };
   const results = [...items].map(([itemId, row]) => {
     const answer = answerOf(row, grader, format);
-    if (typeof answer === "object") note(`indecisive, since ${answer.indecisive}`, itemId);
+    if (isIndecisive(answer)) note(`indecisive, since ${answer.indecisive}`, itemId);
     if (answer === "partial") note("graded P, and placed in the middle of the scale", itemId);
     return { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
   });
@@ -142,21 +144,22 @@ function chooseGrader(
 }
 
 function answerOf(row: JudgeRow, grader: string | null, format: JudgeLog["format"]): Answer {
-  if (row.errored) return indecisive("the evaluation ended in an error");
-  const overall = format === "promptfoo" && grader === ALL_ASSERTIONS;
-  const answers = row.grades
-    .filter((grade) => overall || grade.grader === grader)
-    .map(({ answer }) => answer);
-  const [first] = answers;
-  if (first === undefined) return indecisive("no grade was given");
-  const undecided = answers.find((answer) => typeof answer === "object");
-  if (overall) return undecided ?? (row.passed ? "accept" : "reject");
-  // Assertions that share a name must all pass, as in promptfoo.
-  return answers.includes("reject") ? "reject" : (undecided ?? first);
+  if (format === "promptfoo" && grader === ALL_ASSERTIONS) {
+    // The row's result weighs every assertion, so one broken judge spoils it.
+    const answers =
+      row.grades.length === 0 || row.errored
+        ? [jointAnswer(row, [])]
+        : row.grades.map(({ answer }) => answer);
+    return answers.find(isIndecisive) ?? (row.passed ? "accept" : "reject");
+  }
+  return jointAnswer(
+    row,
+    row.grades.filter((grade) => grade.grader === grader),
+  );
 }
 
 function scoreOf(answer: Answer, scale: Scale): number | null {
-  if (typeof answer === "object") return null;
+  if (isIndecisive(answer)) return null;
   if (typeof answer === "number") return answer;
   if (answer === "partial") return (scale.min + scale.max) / 2;
   return scoreOfVerdict(answer === "accept", scale);

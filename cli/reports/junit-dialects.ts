@@ -50,7 +50,11 @@ function nodeFailure(wrapped: TestFailure): TestFailure {
 }
 
 function markPseudoTests(tests: readonly FoundTest[]): void {
-  const suites = new Set(tests.flatMap(({ path }) => enclosingSuites(path.join(ID_SEPARATOR))));
+  const suites = new Set(
+    tests.flatMap(({ path, file }) =>
+      path.at(-1) === file ? [] : enclosingSuites(path.join(ID_SEPARATOR)),
+    ),
+  );
   // Vitest lists a file's tests, and after them each suite in which a hook failed.
   let fileOfLaterTest: string | null | undefined;
   for (const { path, file, failure } of tests.toReversed()) {

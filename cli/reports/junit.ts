@@ -9,11 +9,9 @@ import { childNamed, type XmlElement } from "./xml.ts";
 const SUITES = new Set(["testsuites", "testsuite"]);
 const NOT_RUN = new Set(["disabled", "skipped", "notrun"]);
 
-export const isJunit = (root: XmlElement): boolean => SUITES.has(root.name);
-
 /** Counts elements. Headers are believed only when they promise what the file does not hold. */
 export function readJunit(root: XmlElement, name: string): Findings {
-  if (!isJunit(root)) {
+  if (!SUITES.has(root.name)) {
     throw new ValidationError(
       `${name} is not a JUnit report: its root element is <${root.name}>, not <testsuites> or <testsuite>.`,
     );

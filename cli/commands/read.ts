@@ -1,0 +1,27 @@
+import { defineCommand } from "../command.ts";
+import { readTextFile } from "../files/text.ts";
+import { JUDGE_OPTIONS, judgeChoices } from "../reports/judge-choice.ts";
+import { parseAnyReport } from "../reports/read-report.ts";
+import { showAudit, showJudgeLog, showTests } from "../reports/show.ts";
+
+export default defineCommand({
+  usage: "FILE",
+  description:
+    "Shows what was understood of another tool's report: tests (JUnit XML, TAP, CTRF, go test -json), mutants (Stryker, PIT, cargo-mutants) or a judge's output (promptfoo, Inspect). It needs no project and gives no verdict.",
+  args: ["FILE"],
+  options: {
+    all: { type: "boolean", help: "list every test id, mutant or score" },
+    ...JUDGE_OPTIONS,
+  },
+  examples: [
+    "catchproof read junit.xml --all",
+    "catchproof read reports/mutation/mutation.json",
+    "catchproof read results.json --assertion llm-rubric",
+  ],
+  async run({ args: [file], options }) {
+    const read = await parseAnyReport(await readTextFile(file), file, process.cwd());
+    if (read.kind === "tests") return showTests(read.report, options.all);
+    if (read.kind === "mutants") return showAudit(read.audit, file, options.all);
+    return showJudgeLog(read.log, file, judgeChoices(options), options.all);
+  },
+});
