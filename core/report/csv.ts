@@ -1,0 +1,26 @@
+import { KINDS } from "../kinds.ts";
+import { visible } from "../visible.ts";
+import { cellLines } from "./cells.ts";
+import type { Cell, Table } from "./document.ts";
+import type { Reported } from "./run.ts";
+
+/** Where a spreadsheet could start a cell, which in some locales is after a semicolon too. */
+const FORMULA_START = /(^|[;\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+
+function field(cell: Cell): string {
+  if (typeof cell === "number") return String(cell);
+  const text = cellLines(cell).map(visible).join("\n").replace(FORMULA_START, "$1'");
+  return /[",;\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
+export function tableCsv({ columns, rows }: Table): string {
+  const line = (cells: readonly Cell[]): string => `${cells.map(field).join(",")}\r\n`;
+  return line(columns) + rows.map(line).join("");
+}
+
+/** A run with no result gives one row that says why. */
+export function verdictCsv({ kind, outcome, reasons, result }: Reported): string {
+  if (result !== null) return tableCsv(KINDS[kind].tabulate(result));
+  return tableCsv({ columns: ["outcome", "reason"], rows: [[outcome, reasons]] });
+}
