@@ -10,12 +10,19 @@ const NEVER_COPIED = new Set([".git", "__pycache__"]);
 /** Git's hooks set these, and they would point every git command at the working copy. */
 export const GIT_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
+/** With these on, reading a tree would run the repository's hooks or write into it. */
+const READ_ONLY = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.splitIndex=false",
+].flatMap((setting) => ["-c", setting]);
+
 function git(cwd: string, args: string[], extra: NodeJS.ProcessEnv = {}): string {
   const inherited = Object.entries(childEnvironment()).filter(
     ([name]) => !GIT_LOCATIONS.test(name),
   );
   const env = { ...Object.fromEntries(inherited), ...extra };
-  return execFileSync("git", args, {
+  return execFileSync("git", [...READ_ONLY, ...args], {
     cwd,
     env,
     encoding: "utf8",
