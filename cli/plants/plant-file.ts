@@ -28,7 +28,7 @@ export const EXPECTED_COLUMN: ColumnSpec = {
   names: ["expected_verdict"],
   flag: "--expected-column",
 };
-const KIND_COLUMN: ColumnSpec = { names: ["kind", "plant_kind"], flag: "--kind-column" };
+const KIND_COLUMN: ColumnSpec = { names: ["plant_kind", "kind"], flag: "--kind-column" };
 const PLANT_ID_COLUMN: ColumnSpec = { ...ID_COLUMN, names: [...ID_COLUMN.names, "plant_id"] };
 
 /** These often hold a reference answer instead, so they count only when they hold verdicts. */

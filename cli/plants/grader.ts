@@ -1,0 +1,84 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import { constants } from "node:os";
+import type { ProcessOutcome } from "../../schemas/process.ts";
+import { adoptGroup, signalGroup } from "../process/group.ts";
+import { childEnvironment } from "../process/run.ts";
+
+const GRACE_MS = 2000;
+const STDERR = 2;
+
+export interface Grading {
+  /** The handout's path, and where the scores are to be. */
+  input: string;
+  output: string;
+  timeoutSeconds?: number | undefined;
+  signal: AbortSignal;
+}
+
+function endOf(child: ChildProcess, program: string): Promise<ProcessOutcome> {
+  return new Promise((resolve) => {
+    child.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+      const cause = { ENOENT: "not found", EACCES: "not executable" }[code ?? ""] ?? message;
+      resolve({ kind: "launch-failed", message: `${program}: ${cause}` });
+    });
+    child.on("exit", (code, signal) => {
+      if (code !== null) resolve({ kind: "exit", code });
+      else resolve({ kind: "signal", signal: (signal && constants.signals[signal]) || 0 });
+    });
+  });
+}
+
+/**
+ * Runs a grader with `{in}` and `{out}` replaced by paths, or else with those files as its
+ * standard input and output. All else that it prints goes to our standard error.
+ */
+export async function runGrader(
+  argv: readonly string[],
+  grading: Grading,
+): Promise<ProcessOutcome> {
+  const { input, output, timeoutSeconds, signal } = grading;
+  if (signal.aborted) return { kind: "cancelled" };
+  const names = (placeholder: string): boolean => argv.some((part) => part.includes(placeholder));
+  const [program = "", ...args] = argv.map((part) =>
+    part.replace(/\{(?:in|out)\}/g, (found) => (found === "{in}" ? input : output)),
+  );
+  // Files rather than pipes: a grader may then open /dev/stdin, and no output waits in memory.
+  const stdin = names("{in}") ? undefined : openSync(input, "r");
+  const stdout = names("{out}") ? undefined : openSync(output, "w");
+  const child = spawn(program, args, {
+    env: childEnvironment(),
+    stdio: [stdin ?? "ignore", stdout ?? STDERR, STDERR],
+    detached: process.platform !== "win32",
+  });
+  const ended = endOf(child, program);
+  for (const descriptor of [stdin, stdout]) if (descriptor !== undefined) closeSync(descriptor);
+  const leader = child.pid;
+  if (leader === undefined) return ended;
+  adoptGroup(leader);
+
+  let cutShort: ProcessOutcome | undefined;
+  const timers: NodeJS.Timeout[] = [];
+  const stop = (kind: "timeout" | "cancelled"): void => {
+    cutShort ??= { kind };
+    signalGroup(leader, "SIGTERM");
+    timers.push(setTimeout(signalGroup, GRACE_MS, leader, "SIGKILL"));
+  };
+  const cancel = (): void => stop("cancelled");
+  if (timeoutSeconds) timers.push(setTimeout(stop, timeoutSeconds * 1000, "timeout"));
+  signal.addEventListener("abort", cancel);
+  const outcome = await ended;
+  signal.removeEventListener("abort", cancel);
+  timers.forEach(clearTimeout);
+  signalGroup(leader, "SIGKILL");
+  return cutShort ?? outcome;
+}
+
+/** Shells report a signal as 128 and its number. */
+export const wasKilled = (outcome: ProcessOutcome): boolean =>
+  outcome.kind !== "exit" || (outcome.code > 128 && outcome.code < 160);
+
+/** A killed grader's unfinished last line could read as another score: `0.95` as `0`. */
+export function wholeLines(text: string): string {
+  return /[\]}]\s*$/.test(text) ? text : text.slice(0, text.lastIndexOf("\n") + 1);
+}

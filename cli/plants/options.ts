@@ -1,0 +1,118 @@
+import { stat } from "node:fs/promises";
+import { givenScoring, type Scoring } from "../../core/plants/blind.ts";
+import { quote } from "../../core/text.ts";
+import { type Option, type Options, UsageError, type Values } from "../command.ts";
+import { JUDGE_OPTIONS } from "../reports/judge-output.ts";
+import type { PlantSources } from "./inputs.ts";
+
+const column = (help: string) =>
+  ({ type: "string", value: "NAME", help }) as const satisfies Option;
+
+const share = (help: string) =>
+  ({ type: "number", value: "SHARE", min: 0, max: 1, help }) as const satisfies Option;
+
+export const ID_OPTION = {
+  "id-column": column("The column of ids, where it is not id or item_id."),
+} as const satisfies Options;
+
+export const PLANT_OPTIONS = {
+  plants: {
+    type: "string",
+    value: "FILE",
+    required: true,
+    help: "Items whose right verdict is known, or an agent-eval manifest.",
+  },
+  items: { type: "string", value: "FILE", help: "The real work. It needs no labels." },
+} as const satisfies Options;
+
+export const COLUMN_OPTIONS = {
+  ...ID_OPTION,
+  "expected-column": column("The plants' right verdicts, where it is not expected_verdict."),
+  "kind-column": column("The plants' kinds, where it is not kind."),
+} as const satisfies Options;
+
+export const CONTENT_OPTIONS = {
+  omit: { type: "strings", value: "COLUMN", help: "Keep a column from the grader." },
+  keep: { type: "strings", value: "COLUMN", help: "Hand out a column that looks like a label." },
+} as const satisfies Options;
+
+export const SCORING_OPTIONS = {
+  scale: { type: "string", value: "MIN..MAX", help: "The range of scores. Default: 0..1." },
+  threshold: {
+    type: "number",
+    value: "SCORE",
+    help: "The least score that counts as high. Default: the middle of the scale.",
+  },
+  "high-rejects": { type: "boolean", help: "High scores mean bad." },
+  "min-rate": share("The least rate, on known-bad and on known-good plants. Default: 1."),
+  "min-lower-bound": share("The same, on the 95% interval's lower end. Default: 0."),
+  "max-indecisive": share("The most plants that the grader may abstain on. Default: 0."),
+  "max-unanswered": share("The most real items that may have no result. Default: 0."),
+  "max-rejection": share("The most real items that may be rejected. Default: 1."),
+} as const satisfies Options;
+
+export const RESULT_OPTIONS = {
+  ...ID_OPTION,
+  "score-column": column("The column of scores, where it is not score, grade or verdict."),
+  "yes-means": {
+    type: "string",
+    choices: ["accept", "reject"],
+    help: "What a score of yes or true means. Default: accept.",
+  },
+  ...JUDGE_OPTIONS,
+} as const satisfies Options;
+
+const RANGE = /^(-?\d+(?:\.\d+)?) ?(?:\.\.|-|:|to) ?(-?\d+(?:\.\d+)?)$/;
+
+function parseRange(text: string): { min: number; max: number } {
+  const [, min, max] = RANGE.exec(text.trim()) ?? [];
+  if (Number(min) < Number(max)) return { min: Number(min), max: Number(max) };
+  throw new UsageError(`--scale takes a range from low to high, such as 1..5, not ${quote(text)}.`);
+}
+
+export function scoringOf(options: Values<typeof SCORING_OPTIONS>): Scoring {
+  const range = options.scale === undefined ? {} : parseRange(options.scale);
+  return givenScoring({
+    scale: { ...range, highRejects: options["high-rejects"] },
+    threshold: options.threshold,
+    rule: {
+      minRate: options["min-rate"],
+      minLowerBound: options["min-lower-bound"],
+      maxIndecisive: options["max-indecisive"],
+      maxUnanswered: options["max-unanswered"],
+      maxRejection: options["max-rejection"],
+    },
+  });
+}
+
+export const sourcesOf = (
+  options: Values<typeof PLANT_OPTIONS & typeof COLUMN_OPTIONS> &
+    Partial<Values<typeof CONTENT_OPTIONS>>,
+): PlantSources => ({
+  plants: options.plants,
+  items: options.items,
+  idColumn: options["id-column"],
+  expectedColumn: options["expected-column"],
+  kindColumn: options["kind-column"],
+  omit: options.omit,
+  keep: options.keep,
+});
+
+export async function isSameFile(first: string, second: string): Promise<boolean> {
+  const [a, b] = await Promise.all(
+    [first, second].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
+  );
+  return a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
+}
+
+export async function refuseOverwriting(
+  flag: string,
+  out: string,
+  inputs: readonly (string | undefined)[],
+): Promise<void> {
+  for (const input of inputs) {
+    if (input !== undefined && (await isSameFile(out, input))) {
+      throw new UsageError(`${flag} would overwrite ${input}, which is being read.`);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { ValidationError } from "../../core/errors.ts";
+import { classifyUnsealed, summarize } from "../../core/judge.ts";
+import { manifestPlant, type Scoring } from "../../core/plants/blind.ts";
+import { plantsKind } from "../../core/plants/kind.ts";
+import { sealManifest } from "../../core/plants/manifest.ts";
+import { nameSome, quote } from "../../core/text.ts";
+import type { Classification } from "../../schemas/api.ts";
+import { type ItemScore, type Manifest, type PlantsResult, Scale } from "../../schemas/plants.ts";
+import { isRecord } from "../files/rows.ts";
+import { readTextFile } from "../files/text.ts";
+import type { PlantSources } from "./inputs.ts";
+import { isSameFile } from "./options.ts";
+import { type PlantTable, readItemFile, readPlantFile } from "./plant-file.ts";
+import { parseResults, type ResultChoices } from "./results.ts";
+
+/** A grader knows one of agent-eval's plants by the id of the item inside it. */
+function gradedIds({ table, ids }: PlantTable): string[] {
+  return table.rows.map(({ cells }, index) => {
+    const item = cells.get("item");
+    const nested = isRecord(item) && "humanScore" in item && item.itemId;
+    return typeof nested === "string" ? nested : (ids[index] as string);
+  });
+}
+
+/** Without `--items`, whatever was scored and is no plant counts as real work. */
+async function manifestOf(
+  file: PlantTable,
+  results: readonly ItemScore[],
+  sources: PlantSources,
+): Promise<Manifest> {
+  const plantIds = gradedIds(file);
+  const planted = new Set(plantIds);
+  const scored = results.map(({ itemId }) => itemId);
+  if (scored.length > 0 && !scored.some((id) => planted.has(id))) {
+    throw new ValidationError(
+      `The results name no plant of ${sources.plants}: they have ${nameSome(scored, 2)}, and the plants are ${nameSome(plantIds, 2)}. Scores for a sealed run's handout go to \`catchproof submit\`.`,
+    );
+  }
+  const real = sources.items ? (await readItemFile(sources.items, sources.idColumn)).ids : scored;
+  return sealManifest({
+    seed: 0,
+    acceptThreshold: 0.5,
+    itemIds: [...new Set([...real, ...plantIds])],
+    plants: file.plants.map((plant, index) => manifestPlant(plant, plantIds[index] as string)),
+  });
+}
+
+/** A catch rate from files alone. Nothing shows that the grader was blind. */
+export async function scoreFiles(
+  sources: PlantSources,
+  path: string,
+  scoring: Scoring,
+  choices: ResultChoices,
+): Promise<{ verdict: Classification<PlantsResult>; warnings: string[] }> {
+  const file = await readPlantFile(sources.plants, sources);
+  const scale = Scale.parse(scoring.scale ?? {});
+  const read = parseResults(await readTextFile(path), path, { scale }, choices);
+  const { results, incomplete, column, warnings } = read;
+  const gradesItself = "plants" in file && column !== undefined && column === file.expectedColumn;
+  if (gradesItself && (await isSameFile(path, sources.plants))) {
+    throw new ValidationError(
+      `${path}, column ${quote(column)} cannot hold both the right verdicts and the grader's scores.`,
+    );
+  }
+  const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
+  const verdict = await classifyUnsealed<PlantsResult>(plantsKind, {
+    plan: { manifest, ...scoring },
+    evidence: { results },
+  });
+  if (incomplete.length === 0) return { verdict, warnings };
+  const judgement = {
+    outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,
+    reasons: [...incomplete, ...(verdict.outcome === "passed" ? [] : verdict.reasons)],
+    result: verdict.result,
+  };
+  const summary = summarize(plantsKind, judgement);
+  return { verdict: { ...verdict, ...judgement, summary }, warnings };
+}
