@@ -31,6 +31,10 @@ export class JsonNumber {
     this.text = text;
   }
 
+  toString(): string {
+    return this.text;
+  }
+
   toJSON(): number {
     return Number(this.text);
   }

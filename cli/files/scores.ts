@@ -15,9 +15,12 @@ const YES = /^(?:yes|y|true)$/;
 const NO = /^(?:no|n|false)$/;
 const ABSTAIN = /^(?:abstain(?:ed)?|indecisive|unknown|unsure|skip(?:ped)?|error|timeout)$/;
 
+/** Models write `Pass.` and `**FAIL**`. */
+const wordOf = (value: unknown): string => plainText(value).replace(/^\**([a-z]+)[*.!]*$/, "$1");
+
 /** The verdict that a word such as `pass` or `reject` names. */
 export function verdictOfWord(value: unknown): ExpectedVerdict | undefined {
-  const word = plainText(value);
+  const word = wordOf(value);
   if (ACCEPT.test(word)) return "accept";
   return REJECT.test(word) ? "reject" : undefined;
 }
@@ -55,7 +58,7 @@ export function scoreReader(
         `is outside the scale ${range}. If it is an error code, leave the cell empty; another scale is declared with --scale, when sealing.`,
       );
     }
-    const word = plainText(cell);
+    const word = wordOf(cell);
     if (meansNoValue(word) || ABSTAIN.test(word)) return null;
     const verdict = verdictOfWord(word);
     if (verdict) return scoreOfVerdict(verdict === "accept", scale);

@@ -60,9 +60,12 @@ function decodeLegacy(bytes: Buffer, name: string): string {
       `${name}, line ${line}: the UTF-8 is cut short or mixed with another encoding. Save the file again as UTF-8.`,
     );
   }
-  return bytes
-    .toString("latin1")
-    .replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
+  const latin1 = bytes.toString("latin1");
+  // Western text never has so many accents in a row. Cyrillic and East Asian code pages do.
+  if (/[\x80-\xff]{5}/.test(latin1)) {
+    throw new ValidationError(`${name} is in an encoding that cannot be told. Save it as UTF-8.`);
+  }
+  return latin1.replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
 }
 
 /** Decodes UTF-8, UTF-16 or Windows-1252, and drops a byte order mark. `name` is for errors. */
@@ -74,10 +77,11 @@ export function decodeText(data: Uint8Array, name: string): string {
   if (known) throw new ValidationError(`${name} ${known[1]}.`);
 
   const utf16 = utf16Of(bytes);
-  if (!utf16 && bytes.includes(0)) {
-    throw new ValidationError(`${name} is not a text file: it holds zero bytes.`);
-  }
   const text = decodeStrictly(bytes, utf16 ?? "utf-8");
+  // Exports leave a stray NUL in a cell, but not in the first line.
+  if (!utf16 && (text === undefined ? bytes.includes(0) : /^[^\n\0]*\0/.test(text))) {
+    throw new ValidationError(`${name} is not a text file.`);
+  }
   if (text !== undefined) return text.replace(/^\ufeff+/, "");
   if (utf16) throw new ValidationError(`${name} is UTF-16 that is damaged or cut short.`);
   return decodeLegacy(bytes, name);

@@ -13,7 +13,10 @@ const LABELS = keys([
 ]);
 
 /** A plant's annotations, unless the real items have them too. */
-const NOTES = keys(["note", "notes", "why", "reason", "comment", "rating", "pass", "passed"]);
+const NOTES = keys([
+  ...["note", "notes", "why", "reason", "comment", "comments", "remarks"],
+  ...["rating", "pass", "passed"],
+]);
 
 const PRIVATE_PREFIX = /^plant[\s_-]/i;
 

@@ -35,7 +35,7 @@ describe("scores", () => {
   });
 
   it("reads a word as a verdict, whichever end of the scale that is", () => {
-    const words = ["Accept", "PASS", "reject", "fail"];
+    const words = ["Accept", "**PASS**", "reject", "Fail."];
     expect(scores(words, { min: 1, max: 5 })).toEqual([5, 5, 1, 1]);
     expect(scores(words, { min: 1, max: 5, highRejects: true })).toEqual([1, 1, 5, 5]);
   });

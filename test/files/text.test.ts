@@ -23,6 +23,7 @@ describe("decodeText", () => {
   it.each([
     ["a workbook", Buffer.from("504b03041400", "hex"), /Save it as CSV/],
     ["binary data", Buffer.from([1, 0, 0, 7, 200, 3]), /not a text file/],
+    ["Windows-1251", Buffer.from("id\n\xcf\xf0\xe8\xe2\xe5\xf2", "latin1"), /Save it as UTF-8/],
     ["UTF-16 cut short", utf16(`\ufeff${TEXT}`).subarray(0, -1), /cut short/],
     ["UTF-8 cut short", Buffer.from("Zoë\né").subarray(0, -1), /line 2.*cut short/],
   ])("refuses %s", (_, bytes, message) => {
