@@ -1,0 +1,142 @@
+import type {
+  Change,
+  ComparedRun,
+  Comparison,
+  Conclusion,
+  PairedCounts,
+} from "../../schemas/comparison.ts";
+import { isSealed, type Reported } from "../report/run.ts";
+import { standingOf } from "../report/standing.ts";
+import { pairedTest } from "../stats/paired.ts";
+import { formatCount, plural } from "../text.ts";
+import { COMPARABLE, type Trial } from "./trials.ts";
+
+export const SIGNIFICANCE = 0.05;
+
+const trialsOf = ({ kind, result }: Reported): Trial[] =>
+  (result !== null && COMPARABLE[kind]?.trialsOf(result as never)) || [];
+
+function sideOf(run: Reported): ComparedRun {
+  const { kind, outcome } = run;
+  return isSealed(run)
+    ? { kind, outcome, run: run.run, checker: run.checker, url: run.url }
+    : { kind, outcome, run: null, checker: null, url: null };
+}
+
+/**
+ * Doubt counts against the newer run both ways: what it left unanswered is not caught, and what the
+ * older run left unanswered is no pair, so it cannot offset a loss.
+ */
+function pair(older: readonly Trial[], newer: readonly Trial[]) {
+  const before = new Map(older.map((trial) => [trial.id, trial]));
+  const groups = new Map<string, Omit<PairedCounts, "pValue">>();
+  const newlyMissed: Change[] = [];
+  const newlyCaught: Change[] = [];
+  for (const { id, group, outcome } of newer) {
+    const earlier = before.get(id);
+    if (!earlier?.tried || earlier.group !== group) continue;
+    const counts = groups.get(group) ?? {
+      group,
+      shared: 0,
+      olderCaught: 0,
+      newerCaught: 0,
+      newlyMissed: 0,
+      newlyCaught: 0,
+    };
+    groups.set(group, counts);
+    const [was, is] = [earlier.outcome === "caught", outcome === "caught"];
+    counts.shared++;
+    counts.olderCaught += Number(was);
+    counts.newerCaught += Number(is);
+    if (was === is) continue;
+    counts[is ? "newlyCaught" : "newlyMissed"]++;
+    (is ? newlyCaught : newlyMissed).push({ id, group, older: earlier.outcome, newer: outcome });
+  }
+  const tested = [...groups.values()]
+    .sort((a, b) => (a.group < b.group ? -1 : 1))
+    .map((counts) => ({ ...counts, pValue: pairedTest(counts.newlyMissed, counts.newlyCaught) }));
+  return { groups: tested, newlyMissed, newlyCaught };
+}
+
+/** A grader that starts to accept everything gains on good plants what it loses on bad ones. */
+const groupThatFell = (groups: readonly PairedCounts[]): PairedCounts | undefined =>
+  groups.find(
+    ({ newlyMissed, newlyCaught, pValue }) =>
+      newlyMissed > newlyCaught && pValue < SIGNIFICANCE / groups.length,
+  );
+
+export const describeP = (pValue: number): string =>
+  pValue < 0.001 ? "p < 0.001" : `p = ${Number(pValue.toPrecision(2))}`;
+
+function conclude(
+  { groups, newlyMissed, newlyCaught }: ReturnType<typeof pair>,
+  shared: string,
+  pValue: number,
+): [Conclusion, string] {
+  const [lost, gained] = [newlyMissed.length, newlyCaught.length];
+  const changes = `${formatCount(lost)} newly missed and ${formatCount(gained)} newly caught, of ${shared}`;
+  const fell = groupThatFell(groups);
+  if (lost + gained === 0) return ["unchanged", `No change: the runs agree on ${shared}.`];
+  if (pValue < SIGNIFICANCE && lost > gained)
+    return ["worse", `Worse: ${changes} (${describeP(pValue)}).`];
+  if (fell) {
+    const counts = `${formatCount(fell.newlyMissed)} newly missed and ${formatCount(fell.newlyCaught)} newly caught`;
+    return [
+      "worse",
+      `Worse on ${fell.group}: ${counts}, of ${formatCount(fell.shared)} shared (${describeP(fell.pValue)}).`,
+    ];
+  }
+  if (pValue < SIGNIFICANCE) return ["better", `Better: ${changes} (${describeP(pValue)}).`];
+  // Even if every change had gone one way, the test could not have told it from chance.
+  if (pairedTest(lost + gained, 0) >= SIGNIFICANCE)
+    return ["too-few", `Too few changes to tell: ${changes}.`];
+  return ["within-chance", `Within chance: ${changes} (${describeP(pValue)}).`];
+}
+
+function whyNothingShared(older: Reported, newer: Reported): string {
+  const noun = COMPARABLE[newer.kind]?.noun;
+  if (older.kind !== newer.kind)
+    return `the older run is of the kind ${older.kind}, and the newer of the kind ${newer.kind}`;
+  if (!noun) return `${newer.kind} runs have no plants or mutants to pair`;
+  if (older.result === null) return "the older run has no result";
+  return newer.result === null ? "the newer run has no result" : `the runs share no ${noun}`;
+}
+
+function warningsOf(older: Reported, newer: Reported, dropped: number): string[] {
+  const noun = COMPARABLE[newer.kind]?.noun ?? "item";
+  return [
+    standingOf(older) === "withdrawn" && "The older run was withdrawn.",
+    standingOf(newer) === "withdrawn" && "The newer run was withdrawn.",
+    isSealed(older) &&
+      isSealed(newer) &&
+      older.sealedAt > newer.sealedAt &&
+      "The run given as the older one was sealed later. Are they the right way round?",
+    dropped > 0 &&
+      `The comparison leaves out ${plural(dropped, noun)} of the older run, which the newer run lacks or the older never answered.`,
+  ].filter((warning) => typeof warning === "string");
+}
+
+/** What changed between two runs, on the plants or mutants that they share, and whether by chance. */
+export function compareRuns(older: Reported, newer: Reported): Comparison {
+  const [before, after] = [trialsOf(older), trialsOf(newer)];
+  const paired = pair(before, after);
+  const shared = paired.groups.reduce((sum, group) => sum + group.shared, 0);
+  const pValue =
+    shared > 0 ? pairedTest(paired.newlyMissed.length, paired.newlyCaught.length) : null;
+  const [conclusion, headline]: [Conclusion, string] =
+    pValue === null
+      ? ["nothing-shared", `Nothing to compare: ${whyNothingShared(older, newer)}.`]
+      : conclude(paired, plural(shared, `shared ${COMPARABLE[newer.kind]?.noun}`), pValue);
+  return {
+    older: sideOf(older),
+    newer: sideOf(newer),
+    conclusion,
+    headline,
+    warnings: warningsOf(older, newer, shared > 0 ? before.length - shared : 0),
+    shared,
+    onlyOlder: before.length - shared,
+    onlyNewer: after.length - shared,
+    pValue,
+    ...paired,
+  };
+}

@@ -1,0 +1,48 @@
+import type { KindName } from "../../schemas/common.ts";
+import type { MutationResult } from "../../schemas/mutation-result.ts";
+import type { PlantsResult } from "../../schemas/plants.ts";
+import { PLANT_NOUN } from "../plants/pass-rule.ts";
+
+/** One chance that a checker had to notice something. Two runs pair by id and group. */
+export interface Trial {
+  id: string;
+  /** A plural noun, such as "known-bad plants". */
+  group: string;
+  /** "caught", or the kind's own word for what happened instead. */
+  outcome: string;
+  /** False if the checker never got to answer. */
+  tried: boolean;
+}
+
+interface Comparable {
+  noun: string;
+  trialsOf(result: never): Trial[];
+}
+
+const UNTRIED_MUTANTS = ["not-run", "infrastructure-error", "invalid-mutation"];
+
+/** The kinds whose runs are made of such trials. */
+export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
+  plants: {
+    noun: "plant",
+    trialsOf: ({ plants }: PlantsResult) =>
+      plants.map(({ id, expectedVerdict, outcome }) => ({
+        id,
+        group: `${PLANT_NOUN[expectedVerdict]}s`,
+        outcome,
+        tried: outcome !== "missing",
+      })),
+  },
+  mutation: {
+    noun: "mutant",
+    trialsOf: ({ cases }: MutationResult) =>
+      cases
+        .filter(({ control }) => !control)
+        .map(({ id, verdict }) => ({
+          id,
+          group: "mutants",
+          outcome: verdict,
+          tried: !UNTRIED_MUTANTS.includes(verdict),
+        })),
+  },
+};

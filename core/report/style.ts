@@ -1,0 +1,101 @@
+/** The one style sheet. The content security policy admits it by its digest, and nothing else. */
+export const STYLE = `
+:root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --inset: #f1f3f6; --line: #dde1e7;
+  --text: #171c24; --muted: #566070; --link: #1f56c9; --good: #136c36; --bad: #b91c2c;
+  --unsure: #855400; --neutral: #2b56b3; --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
+@media (prefers-color-scheme: dark) { :root { --page: #0d1117; --card: #151b24; --inset: #1e2631;
+  --line: #2e3846; --text: #e7ecf2; --muted: #9ca8b8; --link: #84b1ff; --good: #56d183;
+  --bad: #ff8d8d; --unsure: #ecb94a; --neutral: #8fb4ff } }
+* { box-sizing: border-box; --tint: color-mix(in srgb, var(--tone) 10%, var(--card)) }
+[hidden] { display: none !important }
+body { --tone: var(--neutral); margin: 0; background: var(--page); color: var(--text);
+  font: 15px/1.55 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; overflow-wrap: break-word }
+.good { --tone: var(--good) } .bad { --tone: var(--bad) }
+.unsure { --tone: var(--unsure) } .neutral { --tone: var(--neutral) }
+a { color: var(--link); text-underline-offset: 2px }
+:focus-visible { outline: 2px solid var(--link); outline-offset: 2px }
+h1, h2, h3, p, ul, ol, dl, dd, pre { margin: 0 }
+h1 { font-size: 26px; line-height: 1.25; letter-spacing: -.015em; font-weight: 650 }
+h2, h3 { font-size: 16px; font-weight: 650 }
+code, pre { font: 13px/1.6 var(--mono) }
+pre { padding: 10px 14px; border-radius: 8px; background: var(--inset); white-space: pre-wrap; overflow-wrap: anywhere }
+small, .muted { color: var(--muted); font-size: 13.5px }
+svg { display: block; overflow: visible }
+header { background: var(--card); border-bottom: 1px solid var(--line) }
+header > *, main, footer { max-width: 1040px; margin: 0 auto; padding: 12px 20px }
+header ol, .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; list-style: none; padding: 0 }
+.row > * { min-width: 0 }
+header li { min-width: 0; max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; padding: 4px; margin: -4px }
+header li + li::before { content: "/"; margin-right: 10px; color: var(--muted) }
+header a { color: inherit; text-decoration: none } header a:hover { text-decoration: underline }
+header svg { display: inline; vertical-align: -5px; margin-right: 8px }
+main { padding-top: 24px }
+footer { padding-bottom: 36px; color: var(--muted); font-size: 13.5px }
+main, .card, .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start }
+main { gap: 16px } .stack { gap: 8px }
+.card { padding: 20px 22px; background: var(--card); border: 1px solid var(--line); border-radius: 12px }
+.hero { border-top: 4px solid var(--tone); gap: 14px }
+.lead { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 12px 36px; align-items: start }
+.figure { text-align: right; max-width: 260px }
+.figure b { display: block; font-size: 42px; line-height: 1.1; letter-spacing: -.03em; color: var(--tone) }
+.figure small { display: block } .figure.long b { font-size: 26px }
+.hero > .stack { border-top: 1px solid var(--line); padding-top: 14px }
+.hero ul:not(.row), .prose ul { padding-left: 20px }
+.pill, .chip { display: inline-block; padding: 2px 10px; border-radius: 99px; font-size: 13px; font-weight: 600;
+  color: var(--tone); background: var(--tint); text-decoration: none }
+.pill { border: 1px solid color-mix(in srgb, var(--tone) 35%, var(--card)) }
+.pill svg { display: inline; vertical-align: -1px; margin-right: 6px }
+.chip.none { --tone: var(--muted); font-weight: 400 } a.chip:hover { text-decoration: underline }
+.mark { fill: none; stroke: var(--tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round }
+.toned { color: var(--tone); font-weight: 600 }
+.warning { padding: 11px 16px; border-radius: 8px; border-left: 4px solid var(--tone); background: var(--tint) }
+.caveat { font-size: 13.5px; padding-left: 10px; border-left: 3px solid var(--tone) }
+.facts { display: grid; grid-template-columns: repeat(auto-fill, minmax(135px, 1fr)); gap: 14px 20px }
+.facts dt { color: var(--muted); font-size: 13.5px } .facts dd { font-size: 19px; font-weight: 600 }
+.pairs div { display: grid; grid-template-columns: 170px minmax(0, 1fr); gap: 0 16px; padding: 5px 0 }
+.pairs dt, .absent { color: var(--muted); font-weight: 400 }
+.scroll { overflow-x: auto }
+table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
+th { text-align: left; font-size: 13px; font-weight: 600; color: var(--muted); white-space: nowrap }
+th, td { padding: 8px 18px 8px 0; vertical-align: top } td { border-top: 1px solid var(--line) }
+td.wide { min-width: 190px; overflow-wrap: anywhere } td.short { white-space: nowrap } .number { text-align: right }
+.rate { display: grid; grid-template-columns: 210px minmax(0, 1fr) 190px; gap: 0 24px; align-items: center; padding: 5px 0 }
+.rate > :last-child { text-align: right; font-variant-numeric: tabular-nums } .rate small { display: block }
+.track { fill: var(--inset) } .fill { fill: var(--tone); opacity: .28 } .solid { fill: var(--tone) }
+.whisker { stroke: var(--tone); stroke-width: 2 } .grid { stroke: var(--line) } .join { stroke: var(--muted); opacity: .5 }
+.least { stroke: var(--text); stroke-dasharray: 3 2 } .dot { fill: var(--card); stroke: var(--tone); stroke-width: 1.5 }
+svg text { fill: var(--muted); font-size: 12px } .trend { padding-left: 44px }
+.list { list-style: none; padding: 0 }
+.list > li { display: grid; grid-template-columns: 140px minmax(0, 1fr) auto; gap: 4px 16px; align-items: start; padding: 12px 0; border-top: 1px solid var(--line) }
+.list .stack { gap: 3px } .list .name { font-weight: 600 }
+.list .figure b { font-size: 18px; letter-spacing: 0; line-height: 1.4 }
+.steps { list-style: none; padding: 0 }
+.steps > li { position: relative; margin-left: 5px; padding: 0 0 14px 22px; border-left: 2px solid var(--line) }
+.steps > li:last-child { border-color: transparent; padding-bottom: 0 }
+.steps > li::before { content: ""; position: absolute; left: -7px; top: 0; width: 12px; height: 12px; border-radius: 50%; background: var(--tone) }
+.steps > li > :first-child { margin-top: -5px; float: left; width: 100% } .steps .pairs { clear: both } .steps > li::after { content: ""; display: block; clear: both }
+.steps .pairs div { padding: 0; font-size: 13.5px; grid-template-columns: 110px minmax(0, 1fr) }
+.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); gap: 16px }
+.spread { justify-content: space-between } form.row { align-items: end }
+label { display: grid; gap: 2px; font-size: 13.5px; color: var(--muted); min-width: 0 }
+form.row label { flex: 1 1 120px } form.row label.tick { flex: none; display: flex; gap: 6px; align-items: center; height: 36px }
+input, select, button, .button { font: inherit; font-size: 14px; color: var(--text); background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: 6px 12px; min-width: 0 }
+input:not([type=checkbox], [type=file]), select, button { height: 36px }
+input, select { border-color: color-mix(in srgb, var(--muted) 70%, var(--card)) }
+button { background: var(--link); border-color: var(--link); color: var(--card); font-weight: 600; cursor: pointer; justify-self: start }
+.button { text-decoration: none; padding: 4px 12px } .button:hover { background: var(--inset) }
+.drop { padding: 24px; border: 2px dashed var(--line); border-radius: 12px; gap: 10px } .drop input { border: 0; padding: 0; background: none }
+.drop.over { border-color: var(--link); background: var(--inset) }
+.intro { padding: 28px 0 16px; max-width: 760px; gap: 14px } .intro h1 { font-size: 36px } .intro p { font-size: 17px; color: var(--muted) }
+@media (max-width: 640px) {
+  header > *, main, footer { padding-inline: 12px } main { padding-top: 12px; gap: 12px } .card { padding: 16px }
+  h1 { font-size: 21px } .intro h1 { font-size: 27px }
+  .lead, .pairs div { grid-template-columns: minmax(0, 1fr) } .lead .figure { text-align: left }
+  .steps .pairs div { grid-template-columns: 76px minmax(0, 1fr); gap: 8px }
+  .facts { grid-template-columns: 1fr 1fr }
+  .rate, .list > li { grid-template-columns: minmax(0, 1fr) auto }
+  .rate > svg, .list > li > .stack { grid-row: 2; grid-column: 1 / -1 } .rate.axis > svg { grid-row: 1 }
+  .list .figure { max-width: 170px }
+}
+@media print { header, footer, nav, form { display: none } .card { break-inside: avoid } }
+`.replace(/\n\s*/g, " ");
