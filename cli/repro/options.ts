@@ -1,0 +1,107 @@
+import { DEFAULT_MIN_RUNS } from "../../schemas/repro.ts";
+import { type Options, UsageError, type Values } from "../command.ts";
+import { REPRO_DEFAULTS, type ReproOptions } from "./reproduce.ts";
+
+export const REPRO_OPTIONS = {
+  buggy: { type: "string", value: "REV", required: true, help: "A revision that has the bug." },
+  fixed: { type: "string", value: "REV", help: "A revision with the fix." },
+  control: { type: "string", value: "REV", help: "A revision that never had the bug." },
+  test: {
+    type: "strings",
+    value: "FILE",
+    required: true,
+    help: "A file of the test, taken from the working copy.",
+  },
+  name: {
+    type: "strings",
+    value: "ID",
+    help: "A test to declare. By default, those that fail in a first run.",
+  },
+  expect: { type: "string", value: "TYPE", help: "The type of error that it must fail with." },
+  message: { type: "string", value: "TEXT", help: "Text that the error's message must contain." },
+  "on-changed-lines": {
+    type: "boolean",
+    help: "The failure must pass through a line that the fix changed.",
+  },
+  "allow-partial": { type: "boolean", help: "With no fix yet, give PARTIAL. Needs --expect." },
+  runs: {
+    type: "integer",
+    value: "N",
+    min: 2,
+    max: 1000,
+    help: `Runs on each revision (${DEFAULT_MIN_RUNS}).`,
+  },
+  report: {
+    type: "string",
+    value: "PATH",
+    help: "Where the command writes its test report; - for standard output.",
+  },
+  timeout: {
+    type: "number",
+    value: "SECONDS",
+    min: 0.1,
+    help: `The limit for one run (${REPRO_DEFAULTS.timeoutSeconds}).`,
+  },
+  carry: {
+    type: "strings",
+    value: "PATH",
+    help: "An ignored path to copy too, besides node_modules and .venv.",
+  },
+  quick: { type: "boolean", help: "Skip mutants and shrinking. The verdict is the same." },
+  mutants: {
+    type: "integer",
+    value: "N",
+    min: 0,
+    max: 1000,
+    help: `The most built-in mutants to try (${REPRO_DEFAULTS.mutants}).`,
+  },
+  "mutant-plan": {
+    type: "string",
+    value: "FILE",
+    help: "A mutation plan whose edits to try in their place.",
+  },
+  shrink: {
+    type: "integer",
+    value: "N",
+    min: 0,
+    help: `The most tries at shrinking the test (${REPRO_DEFAULTS.shrinkTries}).`,
+  },
+} as const satisfies Options;
+
+type Given = Values<typeof REPRO_OPTIONS>;
+
+function checkTogether(given: Given): void {
+  for (const option of ["message", "allow-partial"] as const) {
+    if (given[option] && given.expect === undefined)
+      throw new UsageError(`--${option} needs --expect TYPE.`);
+  }
+  if (given.expect !== undefined && !/^[^\s:]*[^\s:.]$/.test(given.expect))
+    throw new UsageError("--expect takes a type, such as TypeError. Give any text with --message.");
+  if (given["mutant-plan"] !== undefined && given.mutants !== undefined)
+    throw new UsageError("Give --mutants or --mutant-plan, not both.");
+}
+
+export function reproOptionsOf(given: Given, command: string[]): ReproOptions {
+  checkTogether(given);
+  const { expect: type, message } = given;
+  const skipped = given.quick ? 0 : undefined;
+  return {
+    cwd: process.cwd(),
+    command,
+    buggy: given.buggy,
+    fixed: given.fixed,
+    control: given.control,
+    testFiles: given.test,
+    tests: given.name,
+    expect: type === undefined ? undefined : { type, ...(message && { messageContains: message }) },
+    onChangedLines: given["on-changed-lines"],
+    allowPartial: given["allow-partial"],
+    minRuns: given.runs,
+    report: given.report,
+    timeoutSeconds: given.timeout,
+    carry: given.carry,
+    mutants: given.mutants ?? skipped,
+    mutantPlan: given["mutant-plan"],
+    shrinkTries: given.shrink ?? skipped,
+  };
+}

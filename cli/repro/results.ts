@@ -1,0 +1,78 @@
+import { bareType } from "../../core/repro/runs.ts";
+import type { ReproFailure, ReproTest } from "../../schemas/repro.ts";
+import { firstLine } from "../reports/failure-kind.ts";
+import type { TestFailure, TestFormat, TestReport } from "../reports/test-report.ts";
+import { type Layout, repositoryFrames } from "./frames.ts";
+import { parseTrace, type Trace } from "./trace.ts";
+
+const LONGEST_MESSAGE = 4000;
+
+function typeOf(failure: TestFailure, trace: Trace, format: TestFormat): string | null {
+  const { type, message, kind } = failure;
+  if (type !== null && !message.startsWith(type)) return type;
+  // The type may have been read off the message, where anyone can write "TypeError: ".
+  if (trace.type !== null) return trace.type;
+  // Node's TAP names every error but a plain one, and only an error has a stack.
+  if (format === "tap") return trace.frames.length > 0 ? "Error" : null;
+  if (failure.trace.startsWith("Unknown Error")) return null;
+  // A Go test that did not panic failed by its own check.
+  return type ?? (kind === "assertion" || format === "go-test" ? "AssertionError" : null);
+}
+
+function withoutType(message: string, type: string | null): string {
+  const [heading = "", named = ""] = /^([\w$.]+)(?: \[\w+\])?(?::\s*|$)/.exec(message) ?? [];
+  return type !== null && bareType(named) === bareType(type)
+    ? message.slice(heading.length)
+    : message;
+}
+
+export function readFailure(
+  failure: TestFailure,
+  format: TestFormat,
+  layout: Layout,
+): ReproFailure {
+  // A message may quote another trace, whose frames are not this failure's.
+  const quoted = failure.message.slice(failure.message.search(/\n|$/));
+  const trace = parseTrace(failure.trace.replace(quoted, ""));
+  const type = typeOf(failure, trace, format);
+  return {
+    type,
+    message: withoutType(failure.message, type).slice(0, LONGEST_MESSAGE).toWellFormed(),
+    frames: repositoryFrames(trace.frames, layout),
+  };
+}
+
+/** Tests of one name get one id again, so that the judge sees that they cannot be told apart. */
+export function idReader({ ambiguousIds }: TestReport): (id: string) => string {
+  const ambiguous = new Set(ambiguousIds);
+  return (id) => (ambiguous.has(id) ? id.replace(/ #\d+$/, "") : id);
+}
+
+/** What a report says of the declared tests, and all in it that makes the run unsound. */
+export function readResults(
+  report: TestReport,
+  declared: readonly string[],
+  layout: Layout,
+): { tests: ReproTest[]; setupErrors: string[] } {
+  const setupErrors = report.setupErrors.map(({ kind, where, message, trace }) => {
+    // pytest's message is only "collection failure"; the cause ends its trace.
+    const cause = /\nE +(.+)$/.exec(trace)?.[1] ?? firstLine(message);
+    return `${where} ${kind === "load" ? "did not load" : "had a broken hook"}: ${cause}`;
+  });
+  const wanted = new Set(declared);
+  const idOf = idReader(report);
+  const tests: ReproTest[] = [];
+  for (const { id: reported, status, failure, flaky, todo } of report.tests) {
+    const id = idOf(reported);
+    if (!wanted.has(id)) continue;
+    if (flaky) setupErrors.push(`${id} is flaky: it both failed and passed. Turn retries off.`);
+    if (failure?.kind === "timeout") setupErrors.push(`${id} timed out`);
+    if (status === "unfinished") setupErrors.push(`${id} did not finish`);
+    else if (todo) tests.push({ id, status: "skipped" });
+    else if (failure)
+      tests.push({ id, status, failure: readFailure(failure, report.format, layout) });
+    else tests.push({ id, status });
+  }
+  const brief = (text: string): string => text.slice(0, 500).toWellFormed();
+  return { tests, setupErrors: [...setupErrors, ...report.incomplete].slice(0, 10).map(brief) };
+}
