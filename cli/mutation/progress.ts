@@ -1,0 +1,91 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { classifyCase } from "../../core/mutation/classify-case.ts";
+import { verdictLabel } from "../../core/mutation/report.ts";
+import { describeOutcome, exitedWith } from "../../core/process.ts";
+import { nameSome, quote } from "../../core/text.ts";
+import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
+import type { CaseVerdict } from "../../schemas/mutation-result.ts";
+import type { Ui } from "../command.ts";
+import type { RunOptions } from "./runner.ts";
+import type { StageRun } from "./stages.ts";
+
+const LOGS_SHOWN = 3;
+const LINES_SHOWN = 20;
+
+/** For these the reason is not enough: the cause is in the command's output. */
+const NEEDS_LOG = new Set<CaseVerdict>(["infrastructure-error", "unexpected-build-failure"]);
+
+export interface ProgressOptions {
+  total: number;
+  /** A directory for each case's log. */
+  logs?: string | undefined;
+  /** Gives the definition to judge by, where that is not the one that was run. */
+  judgeAs?(definition: CaseDefinition, evidence: CaseEvidence): CaseDefinition;
+}
+
+const transcript = (runs: readonly StageRun[]): string =>
+  runs
+    .map(({ stage, log }) => `--- ${stage.stage} ${describeOutcome(stage.outcome)}\n${log}\n`)
+    .join("");
+
+/** Tells the person at this machine how a run is going. None of it is evidence. */
+export function progressOf(
+  ui: Ui,
+  options: ProgressOptions,
+): Pick<RunOptions, "onBaseline" | "onCase"> {
+  const { total, logs, judgeAs = (definition) => definition } = options;
+  const counts = { done: 0, uncaught: 0, shown: 0, baselines: 0 };
+  if (logs) mkdirSync(logs, { recursive: true });
+
+  const save = (name: string, runs: StageRun[]): void => {
+    if (!logs || runs.length === 0) return;
+    writeFileSync(join(logs, `${name.replace(/[^\w.-]/g, "_")}.log`), transcript(runs));
+  };
+  const show = (subject: string, runs: StageRun[]): void => {
+    const culprit = runs.find(({ stage }) => !exitedWith(stage.outcome, 0) || stage.truncated);
+    const tail = culprit?.log.trim().split("\n").slice(-LINES_SHOWN) ?? [];
+    if (!tail.join("") || counts.shown++ >= LOGS_SHOWN) return;
+    ui.note(`The ${culprit?.stage.stage} output of ${subject} ends:`);
+    for (const line of tail) ui.note(`  | ${stripVTControlCharacters(line).slice(0, 300)}`);
+  };
+
+  return {
+    onBaseline(definition, { baseline, infrastructureErrors }, runs) {
+      save(`baseline-${++counts.baselines}`, runs);
+      if (baseline.kind !== "failed" && infrastructureErrors.length === 0) return;
+      show(`the baseline of ${quote(definition.id)}`, runs);
+      if (counts.shown !== 1) return;
+      ui.note(
+        'Commands run in a copy of this directory. If they need files that git ignores, list those under "carry".',
+      );
+    },
+
+    onCase(definition, evidence, runs) {
+      const result = classifyCase(judgeAs(definition, evidence), evidence);
+      save(`${++counts.done}-${definition.id}`, runs);
+      if (result.verdict !== "caught") counts.uncaught++;
+      if (NEEDS_LOG.has(result.verdict)) show(quote(definition.id), runs);
+
+      const named = definition.expect.kind === "named-tests" ? definition.expect.failures : [];
+      const report = runs.find(({ stage }) => stage.stage === "test")?.report;
+      const ambiguous = report?.ambiguousIds.filter((id) => named.includes(id)) ?? [];
+      if (ambiguous.length > 0) {
+        ui.warn(
+          `${nameSome(ambiguous)}: another test has this name, so only their order tells them apart.`,
+        );
+      }
+      if (result.verdict === "uncovered" && report?.tests.length && counts.shown++ < LOGS_SHOWN) {
+        const ids = report.tests
+          .map(({ id }) => quote(id, 200))
+          .slice(0, 3)
+          .join(", ");
+        ui.note(`For ${quote(definition.id)}, the report has test ids such as ${ids}.`);
+      }
+      ui.progress(
+        `${counts.done}/${total} done, ${counts.uncaught} not caught; ${definition.id}: ${verdictLabel(result)}`,
+      );
+    },
+  };
+}
