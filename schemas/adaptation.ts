@@ -195,6 +195,11 @@ export type Crystal = z.infer<typeof Crystal>;
 
 export const IntentReport = z
   .object({
+    outcome: z
+      .enum(["passed", "failed", "inconclusive"])
+      .describe(
+        "Failed if a dependent claim is current; inconclusive if a run is unread or none exists.",
+      ),
     runs: z.int().describe("The adaptation runs that were read."),
     unread: z.array(RunId).describe("Runs whose claims cannot be seen: open or erased."),
     dependent: z.array(
@@ -202,7 +207,7 @@ export const IntentReport = z
         checker: z.string(),
         claim: Claim,
         run: RunId.describe("The first run that relied on it."),
-        runs: z.int(),
+        current: z.boolean().describe("The test's latest run still relies on it."),
         origin: RunId.describe("The run that shows it to come from the implementation."),
         message: z.string(),
       }),

@@ -1,5 +1,4 @@
 import type { Claim, Intent, PlannedAction } from "../../schemas/adaptation.ts";
-import { canonicalJson } from "../json/canonical.ts";
 
 type Asserted = Pick<Intent, "claims" | "actions">;
 
@@ -9,9 +8,9 @@ export interface IntentChange {
   change: "added" | "removed" | "edited";
 }
 
-// Through JSON, because a caller's optional member may be present and undefined.
+// Parsing a plan puts the members of a provenance in one order.
 const claimPrint = ({ statement, provenance }: Claim): string =>
-  canonicalJson(JSON.parse(JSON.stringify([statement, provenance])));
+  JSON.stringify([statement, provenance]);
 
 const actionPrint = ({ permittedSurfaces }: PlannedAction): string =>
   JSON.stringify([...new Set(permittedSurfaces)].sort());

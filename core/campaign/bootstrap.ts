@@ -39,6 +39,13 @@ function select(values: Float64Array, rank: number): number {
   return values[rank] as number;
 }
 
+function resampledMean(scores: Float64Array, draw: () => number): number {
+  const n = scores.length;
+  let sum = 0;
+  for (let pick = 0; pick < n; pick++) sum += scores[(draw() * n) | 0] as number;
+  return sum / n;
+}
+
 /** Gives a function from scores (at least one) to their interval. Each call starts from `seed`. */
 export function bootstrapper(
   seed: number,
@@ -62,13 +69,8 @@ export function bootstrapper(
   let kept = new Uint8Array();
 
   function resample(scores: Float64Array): void {
-    const n = scores.length;
     const draw = mulberry32(seed);
-    for (let round = 0; round < resamples; round++) {
-      let sum = 0;
-      for (let pick = 0; pick < n; pick++) sum += scores[Math.floor(draw() * n)] as number;
-      means[round] = sum / n;
-    }
+    for (let round = 0; round < resamples; round++) means[round] = resampledMean(scores, draw);
   }
 
   // Thousands of scenarios with the same reps make the same picks, which are most of the cost.

@@ -1,0 +1,70 @@
+import { messageOf } from "../../core/errors.ts";
+import { type ActionReport, type ClaimReport, MAX_TEXT_LENGTH } from "../../schemas/adaptation.ts";
+
+type Answer<Value> = () => Value | Promise<Value>;
+
+/** These take no arguments, so that nothing the actor did or saw can reach them. */
+export interface ActionWatch {
+  /** The surface through which the action took effect, or null if it has not. */
+  tookEffectVia: Answer<string | null>;
+  /** Whether this release still offers it on a permitted surface; null if that is unknown. */
+  afforded: Answer<boolean | null>;
+}
+
+/** Whether a claim holds, or null if that is unknown. It is asked once. */
+export type ClaimCheck<ActionId extends string = string> =
+  Answer<boolean | null> | { after: ActionId; holds: Answer<boolean | null> };
+
+export const fitText = (text: string): string => text.slice(0, MAX_TEXT_LENGTH).toWellFormed();
+
+/** An observer that throws, hangs or gives something else has not answered; the note says which. */
+async function ask<Value>(
+  question: () => unknown,
+  fits: (answer: unknown) => answer is Value,
+  timeoutMs: number,
+): Promise<{ answer?: Value; note?: string }> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs);
+  });
+  try {
+    const answer = await Promise.race([question(), late]);
+    if (fits(answer)) return { answer };
+    return { note: fitText(`unusable answer: ${JSON.stringify(answer)}`) };
+  } catch (error) {
+    return { note: fitText(messageOf(error)) };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const isTruth = (answer: unknown): answer is boolean | null =>
+  answer === null || typeof answer === "boolean";
+
+const isRoute = (answer: unknown): answer is string | null =>
+  answer === null || (typeof answer === "string" && answer !== "" && answer.length <= 200);
+
+export async function observe(
+  watch: ActionWatch,
+  timeoutMs: number,
+): Promise<Omit<ActionReport, "id" | "observer">> {
+  const effect = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
+  const offer = await ask(() => watch.afforded(), isTruth, timeoutMs);
+  const note = effect.note ?? offer.note;
+  return {
+    surfaceUsed: effect.answer ?? null,
+    postcondition: effect.answer === undefined ? "unknown" : effect.answer ? "met" : "unmet",
+    afforded: offer.answer ?? null,
+    ...(note && { note }),
+  };
+}
+
+export async function consult(
+  check: ClaimCheck,
+  timeoutMs: number,
+): Promise<Omit<ClaimReport, "claim" | "observer">> {
+  const question = typeof check === "function" ? check : () => check.holds();
+  const { answer, note } = await ask(question, isTruth, timeoutMs);
+  const verdict = typeof answer !== "boolean" ? "INCONCLUSIVE" : answer ? "PASS" : "FAIL";
+  return { verdict, ...(note && { note }) };
+}
