@@ -19,6 +19,7 @@ export type StatusTable = ReadonlyMap<string, readonly [Meaning, ToolCredit]>;
 export type ToolCredit = "caught" | "missed" | "left out";
 
 export interface AuditedMutant {
+  status: string;
   file: string;
   line: number | null;
   mutator: string;
@@ -54,7 +55,7 @@ export interface MutationAudit {
 export interface AuditFindings {
   format: AuditFormat;
   statuses: StatusTable;
-  mutants: readonly (AuditedMutant & { status: string })[];
+  mutants: readonly AuditedMutant[];
   incomplete?: string[];
   notes?: string[];
 }
@@ -74,9 +75,10 @@ const MEANINGS: Record<Exclude<Meaning, "killed">, { says: string; open?: string
 export function auditMutants(found: AuditFindings): MutationAudit {
   const { format, statuses } = found;
   const byStatus = new Map<string, AuditedMutant[]>();
-  for (const { status, file, line, mutator, detail } of found.mutants) {
-    if (!byStatus.has(status)) byStatus.set(status, []);
-    byStatus.get(status)?.push({ file, line, mutator, detail });
+  for (const mutant of found.mutants) {
+    const group = byStatus.get(mutant.status);
+    if (group) group.push(mutant);
+    else byStatus.set(mutant.status, [mutant]);
   }
   const all = [...byStatus].map(([status, mutants]) => {
     const [meaning, credit] = statuses.get(status) ?? (["unknown", "left out"] as const);

@@ -3,6 +3,7 @@ import { ValidationError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { auditMutants, type MutationAudit, type StatusTable } from "./audit.ts";
+import { isObject, type JsonObject } from "./json.ts";
 
 const mutant = z.object({
   file: z.string(),
@@ -16,7 +17,7 @@ const outcomesFile = z.object({
   outcomes: z.array(
     z.object({
       scenario: z.union([z.string(), z.object({ Mutant: mutant })]),
-      summary: z.string().optional(),
+      summary: z.string(),
     }),
   ),
   total_mutants: z.int().nullish(),
@@ -32,14 +33,15 @@ const STATUSES: StatusTable = new Map([
   ["Failure", ["errored", "left out"]],
 ]);
 
-export function auditCargoMutants(document: unknown, name: string): MutationAudit {
-  const { outcomes, total_mutants, end_time } = validate(outcomesFile, document, `${name}: report`);
-  if (outcomes.some(({ summary }) => summary === undefined)) {
+export function auditCargoMutants(document: JsonObject, name: string): MutationAudit {
+  const [first] = [document.outcomes].flat();
+  if (isObject(first) && "phase_results" in first && !("summary" in first)) {
     throw new ValidationError(
       `${name} has the legacy layout of cargo-mutants, whose outcomes have no summary. Run a current cargo-mutants.`,
     );
   }
-  const mutants = outcomes.flatMap(({ scenario, summary = "" }) => {
+  const { outcomes, total_mutants, end_time } = validate(outcomesFile, document, `${name}: report`);
+  const mutants = outcomes.flatMap(({ scenario, summary }) => {
     if (typeof scenario === "string") return [];
     const { file, span, line, genre, replacement } = scenario.Mutant;
     const place = { file, line: span?.start.line ?? line ?? null };

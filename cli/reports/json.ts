@@ -27,10 +27,14 @@ function faultOf(message: string, text: string): string {
   return `is not valid JSON at ${placeOf(text, Number(position))}: ${cause}.`;
 }
 
-const code = (char: string): number => char.charCodeAt(0);
-const QUOTE = code('"');
-const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = [..."{}[]"].map(code);
-const [N, I] = [..."NI"].map(code);
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+const OPEN_ARRAY = 0x5b;
+const CLOSE_ARRAY = 0x5d;
+const N = 0x4e;
+const I = 0x49;
 
 /** Applies the limits, and replaces numbers that JSON lacks. Syntax is left to JSON.parse. */
 function scan(text: string, name: string): string {
@@ -41,8 +45,11 @@ function scan(text: string, name: string): string {
   for (let at = 0; at < text.length; at++) {
     const char = text.charCodeAt(at);
     if (char === QUOTE) {
-      at = endOfString(text, at);
-      if (at < 0) break;
+      for (at++; at < text.length; at++) {
+        const inner = text.charCodeAt(at);
+        if (inner === QUOTE) break;
+        if (inner === BACKSLASH) at++;
+      }
     } else if (char === OPEN_OBJECT || char === OPEN_ARRAY) {
       if (++depth > REPORT_LIMITS.reportDepth) throw reportLimitExceeded("reportDepth", name);
       if (++nodes > REPORT_LIMITS.reportNodes) throw reportLimitExceeded("reportNodes", name);
@@ -60,21 +67,7 @@ function scan(text: string, name: string): string {
   return copied === 0 ? text : pieces.join("") + text.slice(copied);
 }
 
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
-    let backslashes = 0;
-    while (text[end - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return end;
-  }
-  return -1;
-}
-
 function placeOf(text: string, at: number): string {
-  let line = 1;
-  let lineStart = 0;
-  for (let end = text.indexOf("\n"); end >= 0 && end < at; end = text.indexOf("\n", end + 1)) {
-    line++;
-    lineStart = end + 1;
-  }
-  return `line ${line}, column ${at - lineStart + 1}`;
+  const lines = text.slice(0, at).split("\n");
+  return `line ${lines.length}, column ${(lines.at(-1) as string).length + 1}`;
 }

@@ -71,7 +71,8 @@ function readCase(
 ): FoundTest {
   const { name = "", classname = "", status = "" } = element.attributes;
   const owner = dialect === "node" ? "" : classname;
-  const repeats = owner === name || suites.some((outer) => sameName(outer, owner));
+  const repeats =
+    (owner === name && dialect !== "pytest") || suites.some((outer) => sameName(outer, owner));
   const path = repeats ? [...suites, name] : [...suites, owner, name];
   const file =
     element.attributes.file ?? suite.attributes.file ?? [classname, ...suites].find(isSourceFile);

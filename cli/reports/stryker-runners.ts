@@ -30,8 +30,9 @@ const filesOf = (tests: readonly NamedTest[]): string[] =>
   tests.every(({ file }) => file) ? [...new Set(tests.map(({ file }) => `./${file}`))] : [];
 
 const byFileAndName = (tests: readonly NamedTest[]): string[] => [
-  ...filesOf(tests),
+  // First, since an option that takes a list would swallow the files.
   `--testNamePattern=${namePattern(tests)}`,
+  ...filesOf(tests),
 ];
 
 export function runnerOf(config: JsonObject, name: string): TestRunner {

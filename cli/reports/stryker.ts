@@ -1,27 +1,67 @@
 import * as z from "zod";
+import { ValidationError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { formatPath, validate } from "../../core/validate.ts";
 import { auditMutants, type MutationAudit, type StatusTable } from "./audit.ts";
 import { isObject, type JsonObject } from "./json.ts";
 
-const position = z.object({ line: z.int(), column: z.int() });
 /** Old Stryker.NET reports use numbers. */
 const localId = z.union([z.string(), z.number()]);
 /** Keyed by file name, which z.record would drop if it were `__proto__`. */
 const byFile = z.custom<JsonObject>(isObject, "expected an object");
 
-const mutant = z.object({
-  mutatorName: z.string().nullish(),
-  status: z.string(),
-  statusReason: z.string().nullish(),
-  replacement: z.string().nullish(),
-  location: z.object({ start: position.nullish(), end: position.nullish() }).nullish(),
-  killedBy: z.array(localId).nullish(),
-});
-export type StrykerMutant = z.output<typeof mutant>;
+type Position = { line: number; column: number } | null;
 
-const mutatedFile = z.object({ source: z.string().nullish(), mutants: z.array(mutant) });
-export type StrykerFile = z.output<typeof mutatedFile> & { path: string };
+export interface StrykerMutant {
+  status: string;
+  mutatorName?: string | null;
+  statusReason?: string | null;
+  replacement?: string | null;
+  location?: { start?: Position; end?: Position } | null;
+  killedBy?: (string | number)[] | null;
+}
+
+const absent = (value: unknown): boolean => value === undefined || value === null;
+const isText = (value: unknown): boolean => absent(value) || typeof value === "string";
+const isPosition = (value: unknown): boolean =>
+  absent(value) ||
+  (isObject(value) && Number.isInteger(value.line) && Number.isInteger(value.column));
+
+/** Names the first field that is wrong. By hand, since a schema would double an audit's time. */
+function faultOf(mutant: unknown): string | null {
+  if (!isObject(mutant) || typeof mutant.status !== "string") return "status";
+  const { location: place, killedBy } = mutant;
+  if (!isText(mutant.mutatorName)) return "mutatorName";
+  if (!isText(mutant.statusReason)) return "statusReason";
+  if (!isText(mutant.replacement)) return "replacement";
+  const placed = isObject(place) && isPosition(place.start) && isPosition(place.end);
+  if (!placed && !absent(place)) return "location";
+  const listed = Array.isArray(killedBy) && killedBy.every((id) => typeof id !== "object");
+  return listed || absent(killedBy) ? null : "killedBy";
+}
+
+export interface StrykerFile {
+  path: string;
+  source?: string | null | undefined;
+  mutants: StrykerMutant[];
+}
+
+const mutatedFile = z.object({
+  source: z.string().nullish(),
+  mutants: z.custom<unknown[]>(Array.isArray, "expected a list"),
+});
+
+function readFile(path: string, value: unknown, name: string): StrykerFile {
+  const where = formatPath(`${name}: files`, [path]);
+  const { source, mutants } = validate(mutatedFile, value, where);
+  const wrong = mutants.findIndex(faultOf);
+  if (wrong >= 0) {
+    throw new ValidationError(
+      `${where}.mutants[${wrong}] has no valid ${faultOf(mutants[wrong])}.`,
+    );
+  }
+  return { path, source, mutants: mutants as StrykerMutant[] };
+}
 
 const testFile = z.object({ tests: z.array(z.object({ id: localId, name: z.string() })) });
 
@@ -49,10 +89,7 @@ export function readStryker(document: unknown, name: string): StrykerReport {
     }
   }
   return {
-    files: Object.entries(files).map(([path, value]) => ({
-      path,
-      ...validate(mutatedFile, value, formatPath(`${name}: files`, [path])),
-    })),
+    files: Object.entries(files).map(([path, value]) => readFile(path, value, name)),
     tests,
     projectRoot: projectRoot ?? null,
     config: config ?? {},
@@ -72,14 +109,20 @@ const STATUSES: StatusTable = new Map([
   ["Skipped", ["ignored", "left out"]],
 ]);
 
+/** Kills are counted and never listed. */
+const KILLED = { status: "Killed", file: "", line: null, mutator: "", detail: "" };
+
 export function auditStryker({ files }: StrykerReport): MutationAudit {
   const found = [];
   let unnamed = 0;
   for (const { path, mutants } of files) {
     for (const { status, location, mutatorName, replacement, statusReason, killedBy } of mutants) {
-      const killed = status === "Killed";
-      if (killed && !killedBy?.length) unnamed++;
-      const reason = statusReason && !killed ? ` (${statusReason.slice(0, 200)})` : "";
+      if (status === "Killed") {
+        if (!killedBy?.length) unnamed++;
+        found.push(KILLED);
+        continue;
+      }
+      const reason = statusReason ? ` (${statusReason.slice(0, 200)})` : "";
       found.push({
         status,
         file: path,

@@ -5,6 +5,7 @@ import { type Findings, ID_SEPARATOR, noFindings } from "./assemble.ts";
 import { describeFailure, isSourceFile } from "./failure-kind.ts";
 import { isObject, type JsonObject } from "./json.ts";
 import { REPORT_LIMITS, reportLimitExceeded } from "./limits.ts";
+import { tapLines } from "./tap-lines.ts";
 import type { TestFailure } from "./test-report.ts";
 
 /** The top level of a TAP stream, or one subtest. */
@@ -16,6 +17,8 @@ export interface TapLevel {
   bailOut: string | null;
   /** A subtest that no point has closed. */
   open: TapLevel | null;
+  /** A result stands where TAP allows none, as when two streams are joined. */
+  strayResult: boolean;
 }
 
 export function parseTap(text: string, name: string): TapLevel {
@@ -23,7 +26,7 @@ export function parseTap(text: string, name: string): TapLevel {
   const top = watch(parser, 1, name);
   try {
     // Line by line, since the parser copies what is left of its buffer for every line.
-    for (const line of linesOf(text)) parser.write(`${line}\n`);
+    for (const line of tapLines(text)) parser.write(`${line}\n`);
     parser.end();
   } catch (error) {
     if (error instanceof CatchproofError) throw error;
@@ -32,36 +35,16 @@ export function parseTap(text: string, name: string): TapLevel {
   return top;
 }
 
-const OPENS_QUOTE = /^( +(?:message|actual|expected): )"(.*)$/;
-const closesQuote = (text: string): boolean => text.endsWith('"') && !text.endsWith('\\"');
-
-/** Vitest writes raw line breaks inside quoted diagnostics. That is not YAML, so they are joined. */
-function* linesOf(text: string): Generator<string> {
-  let key = "";
-  let held: string[] = [];
-  for (const line of text.split(/\r\n?|\n/)) {
-    const opening = held.length === 0 ? OPENS_QUOTE.exec(line) : null;
-    if (opening && !closesQuote(opening[2] as string)) {
-      key = opening[1] as string;
-      held = [opening[2] as string];
-    } else if (held.length === 0) {
-      yield line;
-    } else if (closesQuote(line)) {
-      yield key + JSON.stringify([...held, line.slice(0, -1)].join("\n").replaceAll('\\"', '"'));
-      held = [];
-    } else if (/^ *(?:\.\.\.$|(?:not )?ok \d)/.test(line)) {
-      // The quote never closed, and must not swallow results.
-      yield* [`${key}"${held[0]}`, ...held.slice(1), line];
-      held = [];
-    } else {
-      held.push(line);
-    }
-  }
-}
-
 function watch(parser: Parser, depth: number, name: string): TapLevel {
   if (depth > REPORT_LIMITS.reportDepth) throw reportLimitExceeded("reportDepth", name);
-  const level: TapLevel = { name: "", points: [], planned: null, bailOut: null, open: null };
+  const level: TapLevel = {
+    name: "",
+    points: [],
+    planned: null,
+    bailOut: null,
+    open: null,
+    strayResult: false,
+  };
   parser.on("child", (child: Parser) => {
     level.open = watch(child, depth + 1, name);
     level.open.name = child.name;
@@ -73,6 +56,9 @@ function watch(parser: Parser, depth: number, name: string): TapLevel {
   parser.on("plan", ({ start, end }: { start: number; end: number }) => {
     // The parser makes up a plan for a stream that has none.
     if (!parser.syntheticPlan) level.planned = Math.max(0, end - start + 1);
+  });
+  parser.on("extra", (text: string) => {
+    level.strayResult ||= /^ *(?:not ok\b|ok \d)/m.test(text);
   });
   parser.on("bailout", (reason: string) => {
     level.bailOut = reason;
@@ -86,6 +72,9 @@ export function readTap(text: string, name: string): Findings {
   const top = parseTap(text, name);
   if (top.bailOut !== null) {
     found.incomplete.push(`The run bailed out${top.bailOut ? `: ${quote(top.bailOut)}` : ""}.`);
+  }
+  if (top.strayResult) {
+    found.incomplete.push("A result lies outside the plan. Does the file join several streams?");
   }
   readLevel(top, [], false, found);
   return found;

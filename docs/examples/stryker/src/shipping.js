@@ -1,0 +1,3 @@
+export function shipping(total) {
+  return total >= 50 ? 0 : 5;
+}
