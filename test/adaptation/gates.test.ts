@@ -153,6 +153,13 @@ const CASES = {
     (_, e) => Object.assign(e, { surface: "menu" }),
     "MECHANICAL_ADAPTATION passed SURFACE_CHANGED",
   ],
+  "a moved button over a broken promise": [
+    (_, e) => {
+      e.surface = "menu";
+      e.verdicts[1].verdict = "FAIL";
+    },
+    "BEHAVIOUR_CHANGED failed VERDICT_CHANGED SURFACE_CHANGED",
+  ],
   "hypotheses, whatever their verdicts": [
     (p, e) => {
       p.hypotheses.push(claim("guess", derived), claim("unjudged", derived));
