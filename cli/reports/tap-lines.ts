@@ -60,3 +60,13 @@ function* trimDiagnostics(lines: Iterable<string>): Generator<string> {
     }
   }
 }
+
+/** With its plan first, a stream that was cut inside its last result still has the right count. */
+export function endsInsideResult(text: string): boolean {
+  const start = Math.max(text.lastIndexOf("\nok"), text.lastIndexOf("\nnot ok"));
+  const [point = "", ...rest] = text.slice(start + 1).split(/\r\n?|\n/);
+  const has = (pattern: RegExp): boolean => rest.some((line) => pattern.test(line));
+  if (has(/^1\.\.\d/)) return false;
+  if (point.endsWith("{")) return !has(/^\}/);
+  return /^ +---/.test(rest[0] ?? "") && !has(/^ +\.\.\./);
+}

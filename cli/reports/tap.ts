@@ -5,7 +5,7 @@ import { type Findings, ID_SEPARATOR, noFindings } from "./assemble.ts";
 import { describeFailure, isSourceFile } from "./failure-kind.ts";
 import { isObject, type JsonObject } from "./json.ts";
 import { REPORT_LIMITS, reportLimitExceeded } from "./limits.ts";
-import { tapLines } from "./tap-lines.ts";
+import { endsInsideResult, tapLines } from "./tap-lines.ts";
 import type { TestFailure } from "./test-report.ts";
 
 /** The top level of a TAP stream, or one subtest. */
@@ -73,6 +73,7 @@ export function readTap(text: string, name: string): Findings {
   if (top.bailOut !== null) {
     found.incomplete.push(`The run bailed out${top.bailOut ? `: ${quote(top.bailOut)}` : ""}.`);
   }
+  if (endsInsideResult(text)) found.incomplete.push("The stream stops inside its last result.");
   if (top.strayResult) {
     found.incomplete.push("A result lies outside the plan. Does the file join several streams?");
   }

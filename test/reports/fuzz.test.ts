@@ -54,6 +54,8 @@ describe.each(Object.keys(SAMPLES))("%s", (name) => {
 
   it("is never complete when cut short", () =>
     check(fc.nat(end - 1), async (length) => {
+      // With its plan first, TAP cut within the line of its last result is still valid TAP.
+      fc.pre(name !== "vitestTap" || !/\nnot ok(?: | 3[^{\n]*)?$/.test(text.slice(0, length)));
       expect((await understand(text.slice(0, length)))?.complete).not.toBe(true);
     }));
 

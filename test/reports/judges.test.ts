@@ -48,7 +48,7 @@ it.each([
 ])("leaves %s to other readers", (text) => expect(read(text)).toBeNull());
 
 it.each(["promptfoo", "inspect"])("refuses a truncated %s file", (name) => {
-  expect(() => read(sample(name).slice(0, 1500))).toThrow(/cut short/);
+  expect(() => read(sample(name).slice(0, -50))).toThrow(/cut short/);
 });
 
 describe("promptfoo", () => {

@@ -136,6 +136,7 @@ describe("TAP", () => {
     ["no plan", "ok 1 - a\n"],
     ["only a version", "TAP version 14\n"],
     ["an unmet plan", "1..2\nok 1 - a\n"],
+    ["unclosed diagnostics", "1..1\nnot ok 1 - a\n  ---\n  error: test timed"],
     ["a bail-out", "1..1\nok 1 - a\nBail out! no database\n"],
     ["an unmet plan in a subtest", "1..1\n# Subtest: s\n    1..2\n    ok 1 - a\nok 1 - s\n"],
     ["a second stream after the plan", "ok 1 - a\n1..1\nTAP version 13\nnot ok 1 - b\n1..1\n"],
