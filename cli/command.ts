@@ -87,8 +87,8 @@ export interface Command<O extends Options = Options, Names extends readonly str
   description: string;
   /** Positional arguments; `[NAME]` is optional. */
   args?: Names;
-  /** Whether `-- COMMAND` is required. */
-  takesCommand?: boolean;
+  /** Whether it takes `-- COMMAND`. */
+  takesCommand?: boolean | "optional";
   /** The command watches `signal` and cleans up; otherwise an interrupt exits at once. */
   handlesInterrupt?: boolean;
   options: O;

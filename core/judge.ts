@@ -5,6 +5,7 @@ import { OpenBrief } from "./brief.ts";
 import { CatchproofError, ValidationError } from "./errors.ts";
 import { canonicalJson } from "./json/canonical.ts";
 import type { Classifier, Judgement, Kind } from "./kind.ts";
+import { KINDS } from "./kinds.ts";
 import { NOT_MEASURED } from "./text.ts";
 import { validate } from "./validate.ts";
 
@@ -86,9 +87,10 @@ export function summarize(kind: Kind, judgement: Judgement<unknown>): Summary {
 
 /** A verdict with no seal behind it. Throws ValidationError for input that does not fit. */
 export async function classifyUnsealed<Result = unknown>(
-  kind: Kind,
+  given: Pick<Kind, "name">,
   input: { plan: unknown; evidence: unknown },
 ): Promise<Classification<Result>> {
+  const kind = KINDS[given.name];
   const plan = validate(kind.plan, input.plan, "plan");
   const evidence = validate(kind.evidence, input.evidence, "evidence");
   const classifierVersion = kind.classifiers.length;

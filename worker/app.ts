@@ -8,7 +8,7 @@ import { ROUTES } from "./routes/index.ts";
 
 const PREFLIGHT_HEADERS = {
   ...COMMON_HEADERS,
-  "access-control-allow-headers": "authorization, content-type, content-encoding",
+  "access-control-allow-headers": "authorization, cache-control, content-type, content-encoding",
   "access-control-max-age": "86400",
 };
 

@@ -106,6 +106,7 @@ CREATE TABLE `runs` (
 	`figureGroup` text,
 	`waiting` integer DEFAULT 0 NOT NULL,
 	`withdrawn` integer DEFAULT 0 NOT NULL,
+	`standing` text GENERATED ALWAYS AS (CASE WHEN withdrawn THEN 'withdrawn' ELSE COALESCE(outcome, 'unfinished') END) VIRTUAL NOT NULL,
 	`decisions` text DEFAULT '[]' NOT NULL,
 	`proof` text,
 	`proofKey` text,
@@ -116,4 +117,20 @@ CREATE TABLE `runs` (
 --> statement-breakpoint
 CREATE INDEX `runs_by_seal` ON `runs` (`project`,`sealPosition`);--> statement-breakpoint
 CREATE INDEX `runs_by_checker` ON `runs` (`project`,`checkerName`,`sealPosition`);--> statement-breakpoint
-CREATE INDEX `runs_by_sketch` ON `runs` (`project`,`sketch`);
+CREATE INDEX `runs_by_kind` ON `runs` (`project`,`kind`,`sealPosition`);--> statement-breakpoint
+CREATE INDEX `runs_by_standing` ON `runs` (`project`,`standing`,`sealPosition`);--> statement-breakpoint
+CREATE INDEX `runs_by_checker_standing` ON `runs` (`project`,`checkerName`,`standing`,`sealPosition`);--> statement-breakpoint
+CREATE INDEX `runs_by_branch` ON `runs` (`project`,`branch`,`sealPosition`) WHERE branch IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `runs_by_checker_branch` ON `runs` (`project`,`checkerName`,`branch`,`sealPosition`) WHERE branch IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `runs_waiting` ON `runs` (`project`,`sealPosition`) WHERE waiting = 1;--> statement-breakpoint
+CREATE INDEX `runs_by_figure` ON `runs` (`project`,`kind`,`figureGroup`,`figure`,`sealPosition`) WHERE figureGroup IS NOT NULL;--> statement-breakpoint
+CREATE INDEX `runs_by_sketch` ON `runs` (`project`,`sketch`);--> statement-breakpoint
+CREATE TABLE `tallies` (
+	`project` text NOT NULL,
+	`checkerName` text NOT NULL,
+	`outcome` text NOT NULL,
+	`withdrawn` integer NOT NULL,
+	`runs` integer NOT NULL,
+	PRIMARY KEY(`project`, `checkerName`, `outcome`, `withdrawn`)
+) WITHOUT ROWID;
+

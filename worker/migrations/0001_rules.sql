@@ -74,3 +74,15 @@ END;
 CREATE TRIGGER checkpoints_never_delete BEFORE DELETE ON checkpoints BEGIN
   SELECT RAISE(ABORT, 'the log is append-only');
 END;
+--> statement-breakpoint
+CREATE TRIGGER tallies_count_a_seal AFTER INSERT ON runs BEGIN
+  INSERT INTO tallies VALUES (NEW.project, NEW.checkerName, COALESCE(NEW.outcome, 'unfinished'), NEW.withdrawn, 1)
+    ON CONFLICT DO UPDATE SET runs = runs + 1;
+END;
+--> statement-breakpoint
+CREATE TRIGGER tallies_follow_a_run AFTER UPDATE OF outcome, withdrawn ON runs BEGIN
+  UPDATE tallies SET runs = runs - 1 WHERE project = OLD.project AND checkerName = OLD.checkerName
+    AND outcome = COALESCE(OLD.outcome, 'unfinished') AND withdrawn = OLD.withdrawn;
+  INSERT INTO tallies VALUES (NEW.project, NEW.checkerName, COALESCE(NEW.outcome, 'unfinished'), NEW.withdrawn, 1)
+    ON CONFLICT DO UPDATE SET runs = runs + 1;
+END;

@@ -114,6 +114,14 @@ export const runs = sqliteTable(
     figureGroup: text(),
     waiting: integer().notNull().default(0),
     withdrawn: integer().notNull().default(0),
+    /** What lists filter and count by. */
+    standing: text()
+      .$type<Outcome | "unfinished" | "withdrawn">()
+      .notNull()
+      .generatedAlwaysAs(
+        sql`CASE WHEN withdrawn THEN 'withdrawn' ELSE COALESCE(outcome, 'unfinished') END`,
+        { mode: "virtual" },
+      ),
     decisions: text().notNull().default("[]"),
     /** The verdict's proof, kept so that reading a verdict takes one query. */
     proof: text(),
@@ -123,9 +131,43 @@ export const runs = sqliteTable(
     primaryKey({ columns: [table.project, table.id] }),
     index("runs_by_seal").on(table.project, table.sealPosition),
     index("runs_by_checker").on(table.project, table.checkerName, table.sealPosition),
+    index("runs_by_kind").on(table.project, table.kind, table.sealPosition),
+    index("runs_by_standing").on(table.project, table.standing, table.sealPosition),
+    index("runs_by_checker_standing").on(
+      table.project,
+      table.checkerName,
+      table.standing,
+      table.sealPosition,
+    ),
+    index("runs_by_branch")
+      .on(table.project, table.branch, table.sealPosition)
+      .where(sql`branch IS NOT NULL`),
+    index("runs_by_checker_branch")
+      .on(table.project, table.checkerName, table.branch, table.sealPosition)
+      .where(sql`branch IS NOT NULL`),
+    index("runs_waiting").on(table.project, table.sealPosition).where(sql`waiting = 1`),
+    index("runs_by_figure")
+      .on(table.project, table.kind, table.figureGroup, table.figure, table.sealPosition)
+      .where(sql`figureGroup IS NOT NULL`),
     index("runs_by_sketch").on(table.project, table.sketch),
     check("limit_runBytes", sql`bytesLeft >= 0`),
     check("limit_evidencePartsPerRun", sql`partsLeft >= 0`),
+  ],
+);
+
+/** Each checker's runs, counted by triggers. */
+export const tallies = sqliteTable(
+  "tallies",
+  {
+    project: text().notNull(),
+    checkerName: text().notNull(),
+    /** A run's outcome, or "unfinished". */
+    outcome: text().$type<Outcome | "unfinished">().notNull(),
+    withdrawn: integer().notNull(),
+    runs: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.project, table.checkerName, table.outcome, table.withdrawn] }),
   ],
 );
 

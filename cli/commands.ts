@@ -1,0 +1,43 @@
+/** Each name is a module in `commands/`, loaded only when it runs, so that help is instant. */
+export const COMMAND_GROUPS: Record<string, Record<string, string>> = {
+  Start: {
+    demo: "See the whole story on a throwaway server",
+    serve: "Run the service on this machine, on embedded SQLite",
+    init: "Make a key and a project, and write catchproof.json",
+  },
+  "Graders and judges": {
+    check: "Seal, grade and submit in one step",
+    score: "A catch rate from two files, with no server",
+    seal: "Seal a plan and write the blind handout",
+    submit: "Send scores and get the verdict",
+    unblind: "Give real items' scores back under their own ids",
+    plants: "Derive candidate plants from your own good items",
+    campaign: "Summarize judges' scores over scenarios",
+  },
+  "Test suites": {
+    mutate: "Prove that the right tests fail for each mutation",
+    repro: "Check that a test fails before a fix, for the stated reason, and passes after it",
+    adaptation: "Decide on the runs of a self-healing test",
+    read: "Show what is understood of another tool's report",
+  },
+  Runs: {
+    verdict: "Show a run's verdict",
+    close: "End a run as it stands, and reveal a withheld plan",
+    withdraw: "Mark a run as one not to rely on",
+    runs: "List a project's runs",
+    compare: "Compare two runs on the plants that they share",
+    report: "Save a run's report as a file",
+  },
+  Proof: {
+    bundle: "Save everything about a run in one file",
+    verify: "Check a bundle offline and recompute its verdict",
+    audit: "Replay a project's whole log",
+  },
+  Operate: {
+    keys: "Add, list and revoke a project's keys",
+    secrets: "Make a deployment's signing key and admin token",
+    rotate: "Hand every log over to a deployment's new signing key",
+  },
+};
+
+export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.entries<string>));

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { generateKey } from "../../core/crypto/keys.ts";
+import { CatchproofError } from "../../core/errors.ts";
+import { parseNoteKey } from "../../core/log/note.ts";
+import type { Config } from "../../schemas/config.ts";
+import { createProject } from "../../sdk/project.ts";
+import { defineCommand, UsageError } from "../command.ts";
+import { adminToken, CONFIG_FILE, variable } from "../config.ts";
+import { writeTextFile } from "../files/text.ts";
+import { homePath, keyPath, toPem, writePrivate } from "../home.ts";
+
+export default defineCommand({
+  usage: "--url URL --project NAME",
+  description: `Makes a key and a project, and writes ${CONFIG_FILE} here. That file holds no secret; the private key is kept outside the working copy. It needs the deployment's CATCHPROOF_ADMIN_TOKEN.`,
+  options: {
+    url: { type: "string", value: "URL", help: "The service (default: CATCHPROOF_URL)" },
+    project: { type: "string", value: "NAME", help: "Lower-case letters, digits, - and _" },
+    algorithm: {
+      type: "string",
+      choices: ["ed25519", "p256"],
+      help: "Of the key (default: ed25519)",
+    },
+    force: { type: "boolean", help: `Replace an existing ${CONFIG_FILE}` },
+  },
+  examples: ["catchproof init --url http://127.0.0.1:8787 --project support-bot"],
+  async run({ options }) {
+    const url = options.url ?? variable("CATCHPROOF_URL");
+    const project = options.project ?? variable("CATCHPROOF_PROJECT");
+    if (!url)
+      throw new UsageError(
+        '--url URL is required. "catchproof serve" starts a service on this machine.',
+      );
+    if (!project) throw new UsageError("--project NAME is required.");
+    if (existsSync(CONFIG_FILE) && !options.force) {
+      throw new CatchproofError(
+        "config_exists",
+        `${CONFIG_FILE} is here already. To replace it, add --force.`,
+      );
+    }
+    const token = adminToken();
+
+    // Saved first: a project whose only key could not be written would be lost for good.
+    const key = await generateKey(options.algorithm);
+    const draft = homePath("keys", `new-${key.id}.pem`);
+    await writePrivate(draft, toPem("PRIVATE KEY", key.privateKey));
+    const access = await createProject({
+      url,
+      project,
+      adminToken: token,
+      key: key.privateKey,
+    }).catch(async (error) => {
+      await rm(draft);
+      throw error;
+    });
+    const keyFile = keyPath((await parseNoteKey(access.logKey)).name);
+    await rename(draft, keyFile);
+    const config: Config = { url: access.url, project, logKey: access.logKey };
+    await writeTextFile(CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
+
+    return {
+      json: { ...config, visibility: "public", keyId: key.id, keyFile },
+      text: [
+        `Created ${project}: ${access.url}/p/${project}`,
+        "It is public: anyone who can reach the service can read its verdicts and closed plans.",
+        "",
+        `Commit ${CONFIG_FILE}; it holds no secret.`,
+        `Back up your private key, ${keyFile}`,
+        "",
+        "Next: catchproof check --plants plants.csv --items items.csv --checker NAME -- YOUR_GRADER",
+      ].join("\n"),
+    };
+  },
+});

@@ -1,0 +1,38 @@
+import { CatchproofError } from "../core/errors.ts";
+import { LogConflictError } from "../sdk/errors.ts";
+
+/** What to do next, for the errors whose remedy is the command line's to give. */
+const REMEDIES: Record<string, string> = {
+  network: "Is the service running there? CATCHPROOF_URL and catchproof.json set its address.",
+  admin_token_required:
+    'Set CATCHPROOF_ADMIN_TOKEN. "catchproof serve" and "npm start" say where theirs is.',
+  wrong_origin:
+    "Do catchproof.json and the CATCHPROOF_ variables name the same service and project?",
+};
+
+/** Turns whatever a command threw into a stable code and a message for a person. */
+export async function explain(
+  error: unknown,
+  command: readonly string[],
+): Promise<{ code: string; message: string }> {
+  if (error instanceof LogConflictError) {
+    const { keepConflict } = await import("./home.ts");
+    return {
+      code: error.code,
+      message: `${error.message}\nBoth signed checkpoints are kept in ${await keepConflict(error)}`,
+    };
+  }
+  if (error instanceof CatchproofError) {
+    const { code, message } = error;
+    const remedy =
+      code === "usage" ? `See: ${["catchproof", ...command, "--help"].join(" ")}` : REMEDIES[code];
+    return { code, message: remedy ? `${message}\n${remedy}` : message };
+  }
+  // The system's own errors, such as a full disk, name their cause and their path.
+  if (error instanceof Error && "syscall" in error)
+    return { code: "system", message: error.message };
+  return {
+    code: "internal",
+    message: `This is a fault in Catchproof.\n${error instanceof Error ? error.stack : String(error)}`,
+  };
+}

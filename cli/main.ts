@@ -1,0 +1,97 @@
+import { appendFileSync } from "node:fs";
+import { messageOf } from "../core/errors.ts";
+import { quote } from "../core/text.ts";
+import { didYouMean, parseArguments } from "./arguments.ts";
+import { type Command, EXIT, type Output, type Ui, UsageError } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { explain } from "./explain.ts";
+import { commandHelp, groupHelp } from "./help.ts";
+import { createUi, forTerminal } from "./ui.ts";
+
+type Module = Command | Record<string, Command>;
+
+const isCommand = (module: Module): module is Command => typeof module.run === "function";
+
+async function load(name: string): Promise<Module> {
+  if (!COMMANDS.has(name))
+    throw new UsageError(`There is no command ${quote(name)}.${didYouMean(name, COMMANDS.keys())}`);
+  return (await import(`./commands/${name}.ts`)).default;
+}
+
+/** A command that cleans up gets one chance to; a second interrupt does not wait. */
+function interruption(cleansUp: boolean): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(name, () => {
+      if (!cleansUp || controller.signal.aborted) process.exit(EXIT.interrupted);
+      controller.abort();
+    });
+  }
+  return controller.signal;
+}
+
+function addToJobSummary(markdown: string | undefined, ui: Ui): void {
+  const path = process.env.GITHUB_STEP_SUMMARY;
+  try {
+    if (markdown && path) appendFileSync(path, `${markdown}\n`);
+  } catch (error) {
+    ui.warn(`The job summary could not be written: ${messageOf(error)}`);
+  }
+}
+
+export async function main(argv: string[]): Promise<number> {
+  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const json = own.includes("--json");
+  const ui = createUi();
+  const print = (output: Pick<Output, "json" | "text">): void => {
+    ui.clear();
+    console.log(json ? JSON.stringify(output.json, null, 2) : forTerminal(output.text));
+  };
+  const names: string[] = [];
+  const rest = [...argv];
+  const nextWord = (): string | undefined => {
+    const at = rest.findIndex((word) => word !== "--json");
+    return at < 0 || rest[at]?.startsWith("-") ? undefined : rest.splice(at, 1)[0];
+  };
+  let signal: AbortSignal | undefined;
+  try {
+    const name = nextWord() ?? rest[0] ?? "";
+    let module = await load(name);
+    names.push(name);
+    const wantsHelp = own.includes("--help") || own.includes("-h");
+    if (!isCommand(module)) {
+      const sub = nextWord();
+      if (sub === undefined && wantsHelp) {
+        console.log(groupHelp(name, module));
+        return EXIT.ok;
+      }
+      if (sub === undefined || !Object.hasOwn(module, sub)) {
+        throw new UsageError(
+          `Say which: ${Object.keys(module)
+            .map((each) => `${name} ${each}`)
+            .join(", ")}.`,
+        );
+      }
+      names.push(sub);
+      module = module[sub] as Command;
+    }
+    if (wantsHelp) {
+      console.log(commandHelp(names.join(" "), module));
+      return EXIT.ok;
+    }
+    signal = interruption(module.handlesInterrupt === true);
+    const output = await module.run({ ...parseArguments(module, rest), ui, signal });
+    print(output);
+    addToJobSummary(output.markdown, ui);
+    if (!output.until) return signal.aborted ? EXIT.interrupted : (output.exitCode ?? EXIT.ok);
+    await output.until;
+    return EXIT.ok;
+  } catch (thrown) {
+    const error = signal?.aborted
+      ? { code: "interrupted", message: "Interrupted." }
+      : await explain(thrown, names);
+    ui.note(`Error: ${error.message}`);
+    if (json) console.log(JSON.stringify({ error }, null, 2));
+    return signal?.aborted ? EXIT.interrupted : EXIT.couldNotRun;
+  }
+}

@@ -1,0 +1,31 @@
+export {
+  type Attestation,
+  type AttestationCheck,
+  attest,
+  verifyAttestation,
+} from "../core/attest.ts";
+export { generateKey, type KeyPair } from "../core/crypto/keys.ts";
+export { CaptureIntegrityError, CatchproofError, ValidationError } from "../core/errors.ts";
+export { canonicalJson } from "../core/json/canonical.ts";
+export { classifyCase } from "../core/mutation/classify-case.ts";
+export { summarizeRun } from "../core/mutation/summarize-run.ts";
+export type { HandoutItem, PlantItem, WorkItem } from "../core/plants/blind.ts";
+export { catchRate } from "../core/plants/catch-rate.ts";
+export { definePlant, seedPlants } from "../core/plants/manifest.ts";
+export { judgeFlip } from "../core/repro/judge.ts";
+export { evidenceStrength } from "../core/repro/strength.ts";
+export { type VerifyOptions, verifyBundle } from "../core/verify/bundle.ts";
+export type { PendingRun, Run, Verdict } from "../schemas/api.ts";
+export type { Bundle, Verification } from "../schemas/bundle.ts";
+export type {
+  CatchRateReport,
+  ItemScore,
+  Manifest,
+  Plant,
+  PlantsResult,
+} from "../schemas/plants.ts";
+export { type Client, createClient } from "./client.ts";
+export { ApiError, LogConflictError, NetworkError, ProofError, TimeoutError } from "./errors.ts";
+export type { CheckpointStore } from "./log-watch.ts";
+export { createProject, type ProjectAccess } from "./project.ts";
+export type { ClientOptions } from "./session.ts";

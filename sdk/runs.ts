@@ -1,0 +1,184 @@
+import { OpenBrief } from "../core/brief.ts";
+import { toHex, utf8Length } from "../core/crypto/bytes.ts";
+import { digestOf, sha256Hex } from "../core/crypto/hash.ts";
+import { randomBytes, randomName } from "../core/crypto/random.ts";
+import { limitExceeded, ValidationError } from "../core/errors.ts";
+import { canonicalJson } from "../core/json/canonical.ts";
+import { PROTOCOLS } from "../core/protocols.ts";
+import { validate } from "../core/validate.ts";
+import type { Acknowledgement, Proof, Run } from "../schemas/api.ts";
+import type { Bundle } from "../schemas/bundle.ts";
+import { type Brief, Checker, KindName } from "../schemas/common.ts";
+import { LIMITS } from "../schemas/limits.ts";
+import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
+import { ApiError, ProofError } from "./errors.ts";
+import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
+
+export interface SealOptions {
+  /** `NAME` or `NAME@VERSION`. */
+  checker: string;
+  /** Keep the plan from the worker too, and reveal it after the close. */
+  withhold?: boolean;
+  provenance?: ProvenanceInput;
+}
+
+export interface SealedRun {
+  run: string;
+  url: string;
+  /** Secret while the run is open. A withheld run gets no verdict without it. */
+  opening: Opening;
+  proof: Proof;
+  /** Earlier runs that used some of the same plant ids; null if that is not known yet. */
+  reusedIn: number | null;
+}
+
+export interface SubmitOptions {
+  provenance?: ProvenanceInput;
+  onProgress?: (sentParts: number, parts: number) => void;
+}
+
+export interface RunBrief<KindBrief extends Brief = Brief> {
+  kind: KindName;
+  checker: string;
+  brief: KindBrief;
+}
+
+export interface RunsApi {
+  /** Commits to a plan of any kind. */
+  seal(input: SealOptions & { kind: KindName; plan: unknown }): Promise<SealedRun>;
+  /** What the seal tells a runner. */
+  brief<KindBrief extends Brief = Brief>(run: string): Promise<RunBrief<KindBrief>>;
+  /** Sends evidence, in parts if it is large. The last answer closes the run and gives its verdict. */
+  submit<Result = unknown>(
+    run: string,
+    evidence: unknown,
+    options?: SubmitOptions,
+  ): Promise<Run<Result>>;
+  unanswered(run: string): Promise<string[]>;
+  /** Ends a run as it stands, if it is still open, and reveals its plan if that was withheld. */
+  close<Result = unknown>(
+    run: string,
+    options?: { opening?: Opening; reason?: string },
+  ): Promise<Run<Result>>;
+  /** The verdict, checked against its proof; or the progress of a run that has none. */
+  verdict<Result = unknown>(run: string): Promise<Run<Result>>;
+  bundle(run: string): Promise<Bundle>;
+  /** Logs one of a kind's own decisions beside a verdict. */
+  decide(
+    run: string,
+    decision: { type: string; [detail: string]: unknown },
+  ): Promise<Acknowledgement>;
+  /** Marks a run as one not to rely on. It stays in the log and in the counts. */
+  withdraw(run: string, reason: string): Promise<Acknowledgement>;
+}
+
+const SIGNED_FIELDS = Object.keys(BODIES.verdict.shape);
+
+export function runsApi(session: Session): RunsApi {
+  const pathOf = (run: string): string => `/runs/${checkedRun(run)}`;
+  /** The last run's brief, so that sealing and then submitting fetches no ids. */
+  let known: { run: string; seal: Body<"seal"> } | undefined;
+
+  async function proven<Result>(run: string, view: Run | undefined): Promise<Run<Result>> {
+    if (view?.run !== run)
+      throw new ProofError("bad_proof", `The service did not answer about ${run}.`);
+    if (view.state === "judged") {
+      const body = Object.fromEntries(
+        Object.entries(view).filter(([name]) => SIGNED_FIELDS.includes(name)),
+      );
+      await (await session.watch()).checkProof(view.proof, {
+        action: "verdict",
+        run,
+        bodyDigest: await digestOf(body),
+      });
+    } else if (view.outcome !== null) {
+      throw new ProofError("bad_proof", `The service gave ${run} an outcome with no proof.`);
+    }
+    return view as Run<Result>;
+  }
+
+  async function sealOf(run: string): Promise<Body<"seal">> {
+    if (known?.run === run) return known.seal;
+    const seal = validate(
+      BODIES.seal,
+      (await session.json<Receipt>(`${pathOf(run)}/seal`)).body,
+      "seal",
+    );
+    known = { run, seal };
+    return seal;
+  }
+
+  const api: RunsApi = {
+    async seal({ kind, plan, checker, withhold, provenance }) {
+      const protocol = PROTOCOLS[validate(KindName, kind, "kind")];
+      validate(Checker, checker, "checker");
+      const brief = await protocol.briefOf(validate(protocol.plan, plan, "plan"));
+      const opening: Opening = { kind, plan, salt: toHex(randomBytes(32)) };
+      const openingText = canonicalJson(opening);
+      const seal = { kind, checker, commitment: await sha256Hex(openingText), brief };
+      const run = `run_${randomName(20)}`;
+      const text = JSON.stringify(await session.sign("seal", seal, { run, provenance }));
+      const withPlan = `${text.slice(0, -1)},"opening":${openingText}}`;
+      // For a withheld plan too, or it could be sealed and then never revealed.
+      if (utf8Length(withPlan) > LIMITS.requestBytes)
+        throw limitExceeded("requestBytes", "The size of the plan and its seal");
+      const answer = await session.send(withhold ? text : withPlan);
+      await (await session.watch()).checkProof(answer.proof, {
+        action: "seal",
+        run,
+        bodyDigest: await digestOf(seal),
+      });
+      known = { run, seal };
+      return {
+        run,
+        url: (await proven(run, answer.run)).url,
+        opening,
+        proof: answer.proof as Proof,
+        reusedIn: answer.reusedIn ?? null,
+      };
+    },
+
+    async brief<KindBrief extends Brief>(run: string) {
+      const { kind, checker, brief } = await sealOf(run);
+      return { kind, checker, brief: validate(PROTOCOLS[kind].brief, brief, "brief") as KindBrief };
+    },
+
+    async submit(run, evidence, { provenance, onProgress } = {}) {
+      const { kind, brief } = await sealOf(run);
+      // The whole is checked first, so that a fault in a late part stores no early one.
+      const open = new OpenBrief(PROTOCOLS[kind], brief);
+      const parts = PROTOCOLS[kind].split(open.admit(evidence).evidence, open.brief);
+      if (parts.length === 0) throw new ValidationError("The evidence is empty.");
+      let view: Run | undefined;
+      for (const [index, part] of parts.entries()) {
+        onProgress?.(index, parts.length);
+        view = (await session.send(await session.sign("evidence", part, { run, provenance }))).run;
+      }
+      return proven(run, view);
+    },
+
+    unanswered: async (run) =>
+      (await session.json<{ ids: string[] }>(`${pathOf(run)}/unanswered`)).ids,
+
+    async close(run, { opening, reason } = {}) {
+      let view: Run;
+      try {
+        view = await proven(
+          run,
+          (await session.send(await session.sign("close", reason ? { reason } : {}, { run }))).run,
+        );
+      } catch (error) {
+        if (!(error instanceof ApiError && error.code === "run_closed")) throw error;
+        view = await api.verdict(run);
+      }
+      if (view.state === "judged" || !opening) return view as Run<never>;
+      return proven(run, (await session.send(await session.sign("reveal", opening, { run }))).run);
+    },
+
+    verdict: async (run) => proven(run, await session.json<Run>(pathOf(run))),
+    bundle: async (run) => session.json<Bundle>(`${pathOf(run)}/bundle`),
+    decide: async (run, decision) => session.send(await session.sign("decide", decision, { run })),
+    withdraw: (run, reason) => api.decide(run, { type: "withdraw", reason }),
+  };
+  return api;
+}
