@@ -2,6 +2,7 @@ import * as z from "zod";
 import { openApiDocument } from "../http/openapi.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
+import { intentRoutes } from "./intent.ts";
 import { logRoutes } from "./log.ts";
 import { projectRoutes } from "./projects.ts";
 import { runRoutes } from "./runs.ts";
@@ -37,4 +38,5 @@ export const ROUTES: readonly Route[] = [
   ...projectRoutes,
   ...runRoutes,
   ...logRoutes,
+  ...intentRoutes,
 ];
