@@ -95,7 +95,7 @@ button { background: var(--link); border-color: var(--link); color: var(--card);
   .facts { grid-template-columns: 1fr 1fr }
   .rate, .list > li { grid-template-columns: minmax(0, 1fr) auto }
   .rate > svg, .list > li > .stack { grid-row: 2; grid-column: 1 / -1 } .rate.axis > svg { grid-row: 1 }
-  .list .figure { max-width: 170px }
+  .list .figure { max-width: 170px } .point { transform: scale(.65) }
 }
 @media print { header, footer, nav, form { display: none } .card { break-inside: avoid } }
 `.replace(/\n\s*/g, " ");

@@ -1,0 +1,51 @@
+import { compareRuns } from "../../core/compare/compare.ts";
+import { CONCLUSIONS, comparisonBlocks, comparisonCsv, comparisonMarkdown, describeSide } from "../../core/compare/report.ts";
+import { CatchproofError } from "../../core/errors.ts";
+import { blocksHtml } from "../../core/report/blocks-html.ts";
+import { heroHtml, pairs } from "../../core/report/parts.ts";
+import { linkHtml } from "../../core/report/shell.ts";
+import type { RouteRequest } from "../http/route.ts";
+import { readRun } from "../runs/settle.ts";
+import { runView } from "../runs/view.ts";
+import { type Form, Links } from "./links.ts";
+import { FORM_NAMES } from "./run.ts";
+import { type SectionQuery, send, sendPage } from "./send.ts";
+
+export async function serveComparison(
+  request: RouteRequest,
+  older: string,
+  newer: string,
+  form: Form,
+  shown: SectionQuery = { page: 1 },
+): Promise<Response> {
+  if (form === "svg") throw new CatchproofError("not_found", "A comparison has no badge.");
+  const read = async (id: string) => runView(await readRun(request.project, id), request.base);
+  // One after the other, so that only one verdict's text is in memory at a time.
+  const comparison = compareRuns(await read(older), await read(newer));
+  const lifetime = comparison.older.outcome && comparison.newer.outcome ? "settled" : "never";
+  if (form === "json") return send(request, form, JSON.stringify(comparison), lifetime);
+  if (form === "md") return send(request, form, comparisonMarkdown(comparison), lifetime);
+  if (form === "csv") return send(request, form, comparisonCsv(comparison), lifetime);
+
+  const links = new Links(request);
+  const { label, tone } = CONCLUSIONS[comparison.conclusion];
+  const sides = pairs([
+    ["Older run", linkHtml({ text: describeSide(comparison.older), href: links.run(older) })],
+    ["Newer run", linkHtml({ text: describeSide(comparison.newer), href: links.run(newer) })],
+  ]);
+  const href = (section: string, page: number): string => links.comparison(older, newer, "html", { section, page });
+  return sendPage(
+    request,
+    {
+      title: `Comparison: ${label}`,
+      description: comparison.headline,
+      trail: links.trail(undefined, { text: "Comparison" }),
+      footer: FORM_NAMES.filter(([other]) => other !== "svg").map(([other, text]) => ({ text, href: links.comparison(older, newer, other) })),
+      main: [
+        heroHtml({ label, tone, about: "two runs, paired by id", headline: comparison.headline, context: [sides] }),
+        blocksHtml(comparisonBlocks(comparison), { ...shown, href }),
+      ],
+    },
+    lifetime,
+  );
+}

@@ -1,0 +1,65 @@
+import { toneOfChecker } from "../../core/report/badge.ts";
+import { html, type Markup } from "../../core/report/markup.ts";
+import { buttons, card, figureHtml, pill, recordHtml } from "../../core/report/parts.ts";
+import { type CheckerList, type CheckerStatus, PAGE_SIZE } from "../../schemas/lists.ts";
+import type { RouteRequest } from "../http/route.ts";
+import { describeNewer } from "./checker.ts";
+import { Links } from "./links.ts";
+import { listCheckers, listRuns } from "./queries.ts";
+import { filterOf, runListCard } from "./run-list.ts";
+import { sendPage } from "./send.ts";
+
+function checkerItem(status: CheckerStatus, links: Links): Markup {
+  const { checker, latest, record } = status;
+  const tone = toneOfChecker(status);
+  const newer = describeNewer(status);
+  return html`<li class="${tone}">
+    <p>${pill(latest?.standing ?? "no verdict", tone)}</p>
+    <div class="stack">
+      <p><a class="name" href="${links.checker(checker)}"><bdi>${checker}</bdi></a>${newer && html` <small>${newer}</small>`}</p>
+      <p class="row">${recordHtml(record)}</p>
+    </div>
+    ${latest?.summary && figureHtml(latest.summary.figure)}
+  </li>`;
+}
+
+const checkersCard = ({ checkers, next }: CheckerList, links: Links): Markup =>
+  card(
+    "Checkers, each with its latest verdict",
+    html`<ul class="list">${checkers.map((status) => checkerItem(status, links))}</ul>
+      ${next && html`<p class="row">${buttons([{ text: "More checkers", href: links.project({ checkers: next }) }])}</p>`}`,
+  );
+
+const EMPTY = card(
+  "No runs yet",
+  html`<p>Hide a few answers that you know to be wrong among real ones, and see whether your grader notices:</p>
+    <pre>catchproof check --plants plants.csv --items items.csv --checker my-grader -- ./grade</pre>`,
+);
+
+export async function serveProject(request: RouteRequest): Promise<Response> {
+  const { name, origin } = request.project;
+  const links = new Links(request);
+  const filter = filterOf(request);
+  const [checkers, runs] = await Promise.all([
+    listCheckers(request, { cursor: request.c.req.query("checkers"), limit: PAGE_SIZE.usual }),
+    listRuns(request, filter),
+  ]);
+  const lists = [checkersCard(checkers, links), runListCard(runs, filter, links, (parameters) => links.project(parameters), true)];
+  return sendPage(
+    request,
+    {
+      title: name,
+      description: `The checkers and runs of ${name}.`,
+      trail: links.trail(),
+      footer: [
+        { text: "Runs as JSON", href: links.api("/runs") },
+        { text: "Log checkpoint", href: links.api("/log/checkpoint") },
+      ],
+      main: [
+        html`<div><h1>${name}</h1><p class="muted">Every run is in the append-only log <code>${origin}</code>.</p></div>`,
+        checkers.checkers.length + runs.runs.length > 0 ? lists : EMPTY,
+      ],
+    },
+    "never",
+  );
+}

@@ -1,0 +1,136 @@
+import * as z from "zod";
+import { fromBase64, fromUtf8, toBase64Url, utf8 } from "../../core/crypto/bytes.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { readReceipt } from "../../core/receipts.ts";
+import { quote } from "../../core/text.ts";
+import {
+  type CheckerList,
+  type CheckerQuery,
+  type CheckerStatus,
+  type LatestQuery,
+  type ListedRun,
+  type RunHistory,
+  type RunList,
+  type RunQuery,
+  Standing,
+  type TrackRecord,
+} from "../../schemas/lists.ts";
+import type { RouteRequest } from "../http/route.ts";
+import { runUrl } from "../runs/view.ts";
+import { batch, query } from "../store/database.ts";
+import {
+  type CheckerRow,
+  type ListedRow,
+  ORDERS,
+  selectCheckers,
+  selectPrevious,
+  selectRuns,
+  selectSteps,
+  selectTallies,
+} from "../store/lists.ts";
+import type { RunRow } from "../store/schema.ts";
+import { checkerUrl } from "./links.ts";
+
+// What pages and the API's lists both read. It comes from public columns alone, never from a plan.
+
+const CURSORS = {
+  newest: z.tuple([z.int()]),
+  figure: z.tuple([z.string(), z.number(), z.int()]),
+  checkers: z.tuple([z.string()]),
+};
+
+function readCursor<Shape extends z.ZodType>(shape: Shape, cursor: string): z.output<Shape> {
+  try {
+    return shape.parse(JSON.parse(fromUtf8(fromBase64(cursor) ?? new Uint8Array()) ?? ""));
+  } catch {
+    throw new ValidationError("query.cursor: this is not a cursor that this list gave.", "invalid_request");
+  }
+}
+
+function pageOf<Row>(rows: Row[], limit: number, placeOf: (row: Row) => unknown[]): [Row[], string | null] {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return [rows.slice(0, limit), last ? toBase64Url(utf8(JSON.stringify(placeOf(last)))) : null];
+}
+
+function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
+  const { id, kind, checker, branch, sealedAt, answered, total, standing, outcome } = row;
+  return {
+    run: id,
+    kind,
+    checker,
+    url: runUrl(base, project.name, id),
+    standing,
+    outcome,
+    summary: row.summary === null ? null : JSON.parse(row.summary),
+    waiting: row.waiting === 1,
+    answered,
+    total,
+    branch,
+    codeSha: JSON.parse(row.provenance).codeSha ?? null,
+    sealedAt,
+  };
+}
+
+export async function listRuns(request: RouteRequest, filter: RunQuery): Promise<RunList> {
+  const { database, name } = request.project;
+  const after = filter.cursor ? readCursor(CURSORS[filter.order], filter.cursor) : undefined;
+  const [rows, next] = pageOf(await query(database, selectRuns(name, filter, after)), filter.limit, (row) =>
+    ORDERS[filter.order].map((column) => row[column]),
+  );
+  return { runs: rows.map((row) => listedRun(request, row)), next };
+}
+
+function recordOf(tallies: string): TrackRecord {
+  const runs = Object.fromEntries(Standing.options.map((standing) => [standing, 0])) as TrackRecord["runs"];
+  let withdrawnFailures = 0;
+  for (const [outcome, withdrawn, count] of JSON.parse(tallies) as [Standing, number, number][]) {
+    runs[withdrawn ? "withdrawn" : outcome] += count;
+    if (withdrawn && outcome === "failed") withdrawnFailures += count;
+  }
+  return { runs, withdrawnFailures };
+}
+
+const statusOf = (request: RouteRequest, row: CheckerRow): CheckerStatus => ({
+  checker: row.name,
+  url: checkerUrl(request.base, request.project.name, row.name),
+  record: recordOf(row.tallies),
+  latest: row.id === null ? null : listedRun(request, row),
+  newer: row.newer,
+  unfinished: row.newer + row.earlier,
+});
+
+export async function listCheckers(request: RouteRequest, { cursor, limit }: CheckerQuery): Promise<CheckerList> {
+  const { database, name } = request.project;
+  const [after] = cursor ? readCursor(CURSORS.checkers, cursor) : [""];
+  const [rows, next] = pageOf(await query(database, selectCheckers(name, { after, limit })), limit, (row) => [row.name]);
+  return { checkers: rows.map((row) => statusOf(request, row)), next };
+}
+
+export async function readChecker(request: RouteRequest, name: string, filter: LatestQuery): Promise<CheckerStatus> {
+  const { project } = request;
+  const [row] = await query(project.database, selectCheckers(project.name, { name }, filter));
+  if (row) return statusOf(request, row);
+  const hint = name.lastIndexOf("@") > 0 ? " Give its name without the version." : "";
+  throw new CatchproofError("not_found", `The project ${project.name} has no checker ${quote(name)}.${hint}`);
+}
+
+export async function readHistory({ project }: RouteRequest, run: RunRow): Promise<RunHistory> {
+  const [rows, [counted], [previous]] = await batch(project.database, [
+    selectSteps(run),
+    selectTallies(run),
+    selectPrevious(run),
+  ]);
+  const steps = rows.map(async ({ position, action, keyId, label, envelope }) => ({
+    index: position,
+    action,
+    key: keyId,
+    keyLabel: label,
+    provenance: (await readReceipt(JSON.parse(envelope))).provenance ?? null,
+  }));
+  return {
+    steps: await Promise.all(steps),
+    stepsLeftOut: (rows[0]?.total ?? 0) - rows.length,
+    record: recordOf(counted?.tallies ?? "[]"),
+    previous: previous?.id ?? null,
+  };
+}

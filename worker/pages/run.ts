@@ -1,0 +1,45 @@
+import { COMPARABLE } from "../../core/compare/trials.ts";
+import { runBadge } from "../../core/report/badge.ts";
+import { verdictCsv } from "../../core/report/csv.ts";
+import { verdictMarkdown } from "../../core/report/markdown.ts";
+import { runPage } from "../../core/report/run-html.ts";
+import { lifetimeOf, respond } from "../http/respond.ts";
+import type { RouteRequest } from "../http/route.ts";
+import { readRun } from "../runs/settle.ts";
+import { runEtag, runJson, runView } from "../runs/view.ts";
+import { type Form, Links } from "./links.ts";
+import { readHistory } from "./queries.ts";
+import { type SectionQuery, send, sendPage } from "./send.ts";
+
+export const FORM_NAMES = [["json", "JSON"], ["md", "Markdown"], ["csv", "CSV"], ["svg", "Badge"]] as const;
+
+export async function serveRun(request: RouteRequest<unknown, SectionQuery>, id: string, form: Form): Promise<Response> {
+  const { base, project, query } = request;
+  const settled = await readRun(project, id);
+  const { row } = settled;
+  const lifetime = lifetimeOf(row.state);
+  if (form === "json") return respond(request, runJson(settled, base), { lifetime, etag: runEtag(row) });
+
+  const run = runView(settled, base);
+  if (form === "csv") return send(request, form, verdictCsv(run), lifetime);
+  if (form === "svg") return send(request, form, runBadge(run), lifetime);
+  const history = await readHistory(request, row);
+  if (form === "md") return send(request, form, verdictMarkdown(run, history.record), lifetime);
+
+  const links = new Links(request);
+  const previous = run.state === "judged" && COMPARABLE[run.kind] ? history.previous : null;
+  const page = runPage(run, history, {
+    self: links.run(id),
+    paging: { ...query, href: (section, page) => links.run(id, "html", { section, page }) },
+    checker: links.checker(row.checkerName),
+    runsWith: (outcome) => `${links.checker(row.checkerName, undefined, { outcome })}#runs`,
+    compare: previous ? links.comparison(previous, id) : undefined,
+    proofs: [
+      { text: "Download the bundle", href: links.api(`/runs/${id}/bundle`) },
+      { text: "Check it in your browser", href: `${base}/verify` },
+    ],
+  });
+  const trail = links.trail(row.checkerName, { text: id });
+  const footer = FORM_NAMES.map(([other, text]) => ({ text, href: links.run(id, other) }));
+  return sendPage(request, { ...page, trail, footer }, lifetime);
+}

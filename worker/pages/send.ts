@@ -1,0 +1,76 @@
+import * as z from "zod";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { html } from "../../core/report/markup.ts";
+import { heroHtml } from "../../core/report/parts.ts";
+import { type Page, pageHtml, securityPolicy } from "../../core/report/shell.ts";
+import type { Problem } from "../../schemas/problems.ts";
+import { COMMON_HEADERS, JSON_TYPE, type Lifetime, respond } from "../http/respond.ts";
+import type { RouteRequest } from "../http/route.ts";
+import type { Form } from "./links.ts";
+
+const TYPES: Record<Form, string> = {
+  html: "text/html; charset=utf-8",
+  json: JSON_TYPE,
+  md: "text/markdown; charset=utf-8",
+  csv: "text/csv; charset=utf-8",
+  svg: "image/svg+xml; charset=utf-8",
+};
+
+/** Which page of which long section of a report to show. */
+export const SectionQuery = z.object({
+  section: z.string().max(100).optional(),
+  page: z.coerce.number().int().min(1).default(1),
+});
+export type SectionQuery = z.infer<typeof SectionQuery>;
+
+const policyHeaders = (policy: string): Record<string, string> => ({
+  "content-security-policy": `${policy}; frame-ancestors 'none'`,
+  "referrer-policy": "no-referrer",
+});
+
+/** The tag comes from the text itself, so that it follows a checker's record and a new release too. */
+export async function send(
+  request: RouteRequest,
+  form: Form,
+  text: string,
+  lifetime: Lifetime,
+  policy = "default-src 'none'",
+): Promise<Response> {
+  const etag = lifetime === "never" ? undefined : (await sha256Hex(text)).slice(0, 32);
+  return respond(request, text, { type: TYPES[form], lifetime, etag, headers: policyHeaders(policy) });
+}
+
+export async function sendPage(request: RouteRequest, page: Page, lifetime: Lifetime): Promise<Response> {
+  const { base } = request;
+  const footer = [
+    ...(page.footer ?? []),
+    { text: "Verify a bundle", href: `${base}/verify` },
+    { text: "API", href: `${base}/openapi.json` },
+  ];
+  const text = await pageHtml({ ...page, home: `${base}/`, footer });
+  return send(request, "html", text, lifetime, await securityPolicy(page));
+}
+
+/** A problem, for a person who followed a link. */
+export async function problemPage({ status, title, detail, requestId }: Problem): Promise<Response> {
+  const page: Page = {
+    title,
+    description: detail,
+    main: heroHtml({
+      label: `error ${status}`,
+      tone: "unsure",
+      about: requestId && html`request <code>${requestId}</code>`,
+      headline: `${title}.`,
+      reasons: [detail],
+    }),
+  };
+  return new Response(await pageHtml(page), {
+    status,
+    headers: {
+      ...COMMON_HEADERS,
+      ...policyHeaders(await securityPolicy(page)),
+      "content-type": TYPES.html,
+      "cache-control": "no-store",
+    },
+  });
+}

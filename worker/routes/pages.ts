@@ -1,0 +1,47 @@
+import { CatchproofError } from "../../core/errors.ts";
+import { defineRoute, type Route } from "../http/route.ts";
+import { serveChecker, serveLatest } from "../pages/checker.ts";
+import { serveComparison } from "../pages/comparison.ts";
+import { serveFront } from "../pages/front.ts";
+import { splitForm } from "../pages/links.ts";
+import { serveProject } from "../pages/project.ts";
+import { serveRun } from "../pages/run.ts";
+import { SectionQuery } from "../pages/send.ts";
+
+const PROJECT = "/p/:project";
+
+export const pageRoutes: Route[] = [
+  defineRoute({ method: "GET", path: "/", access: "anyone", handle: serveFront }),
+  defineRoute({ method: "GET", path: PROJECT, access: "reader", handle: serveProject }),
+  defineRoute({
+    method: "GET",
+    path: `${PROJECT}/runs/:run`,
+    access: "reader",
+    query: SectionQuery,
+    handle: (request) => serveRun(request, ...splitForm(request.param("run"))),
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${PROJECT}/checkers/:checker`,
+    access: "reader",
+    handle: (request) => serveChecker(request, ...splitForm(request.param("checker"))),
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${PROJECT}/checkers/:checker/:latest`,
+    access: "reader",
+    handle: (request) => {
+      const [name, form] = splitForm(request.param("latest"));
+      if (name === "latest") return serveLatest(request, request.param("checker"), form);
+      throw new CatchproofError("not_found", "In an address, a / in a checker's name is written %2F.");
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${PROJECT}/compare/:older/:newer`,
+    access: "reader",
+    query: SectionQuery,
+    handle: (request) =>
+      serveComparison(request, request.param("older"), ...splitForm(request.param("newer")), request.query),
+  }),
+];
