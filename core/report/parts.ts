@@ -66,13 +66,15 @@ export interface Hero {
   reasons?: readonly string[];
   /** What a reader needs in order to weigh the headline. */
   context?: readonly Content[];
+  /** Of the heading, where the page has a title of its own. */
+  level?: 1 | 2;
 }
 
 const REASONS_SHOWN = 10;
 
 /** The top of a page: the answer, for a reader who has ten seconds. */
 export function heroHtml(hero: Hero): Markup {
-  const { label, tone, about, headline, figure, reasons = [] } = hero;
+  const { label, tone, about, headline, figure, reasons = [], level = 1 } = hero;
   const context = hero.context?.filter(Boolean) ?? [];
   const rest = reasons.length - REASONS_SHOWN;
   const listed = [...reasons.slice(0, REASONS_SHOWN), ...(rest > 0 ? [`and ${rest} more`] : [])];
@@ -80,7 +82,7 @@ export function heroHtml(hero: Hero): Markup {
     <div class="lead">
       <div class="stack">
         <p class="row">${pill(label, tone)} <span class="muted">${about}</span></p>
-        <h1>${headline}</h1>
+        <h${level}>${headline}</h${level}>
         ${listed.length === 1 && html`<p>${listed}</p>`}
         ${listed.length > 1 && html`<ul>${listed.map((reason) => html`<li>${reason}</li>`)}</ul>`}
       </div>

@@ -15,7 +15,7 @@ body { --tone: var(--neutral); margin: 0; background: var(--page); color: var(--
 a { color: var(--link); text-underline-offset: 2px }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px }
 h1, h2, h3, p, ul, ol, dl, dd, pre { margin: 0 }
-h1 { font-size: 26px; line-height: 1.25; letter-spacing: -.015em; font-weight: 650 }
+h1, .hero h2 { font-size: 26px; line-height: 1.25; letter-spacing: -.015em; font-weight: 650 }
 h2, h3 { font-size: 16px; font-weight: 650 }
 code, pre { font: 13px/1.6 var(--mono) }
 pre { padding: 10px 14px; border-radius: 8px; background: var(--inset); white-space: pre-wrap; overflow-wrap: anywhere }
@@ -31,8 +31,8 @@ header a { color: inherit; text-decoration: none } header a:hover { text-decorat
 header svg { display: inline; vertical-align: -5px; margin-right: 8px }
 main { padding-top: 24px }
 footer { padding-bottom: 36px; color: var(--muted); font-size: 13.5px }
-main, .card, .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start }
-main { gap: 16px } .stack { gap: 8px }
+main, .card, .stack, .results { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start }
+main, .results { gap: 16px } .results { outline: 0 } .results:empty { margin-top: -16px } .stack { gap: 8px }
 .card { padding: 20px 22px; background: var(--card); border: 1px solid var(--line); border-radius: 12px }
 .hero { border-top: 4px solid var(--tone); gap: 14px }
 .lead { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 12px 36px; align-items: start }
@@ -89,7 +89,7 @@ button { background: var(--link); border-color: var(--link); color: var(--card);
 .intro { padding: 28px 0 16px; max-width: 760px; gap: 14px } .intro h1 { font-size: 36px } .intro p { font-size: 17px; color: var(--muted) }
 @media (max-width: 640px) {
   header > *, main, footer { padding-inline: 12px } main { padding-top: 12px; gap: 12px } .card { padding: 16px }
-  h1 { font-size: 21px } .intro h1 { font-size: 27px }
+  h1, .hero h2 { font-size: 21px } .intro h1 { font-size: 27px }
   .lead, .pairs div { grid-template-columns: minmax(0, 1fr) } .lead .figure { text-align: left }
   .steps .pairs div { grid-template-columns: 76px minmax(0, 1fr); gap: 8px }
   .facts { grid-template-columns: 1fr 1fr }

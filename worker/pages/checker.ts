@@ -16,11 +16,16 @@ import { send, sendPage } from "./send.ts";
 import { trendCard } from "./trend.ts";
 
 export const describeNewer = ({ latest, newer }: CheckerStatus): string | null =>
-  latest && newer > 0 ? `${atLeast(newer)} ${newer === 1 ? "run" : "runs"} sealed since then ${newer === 1 ? "has" : "have"} no verdict.` : null;
+  latest && newer > 0
+    ? `${atLeast(newer)} ${newer === 1 ? "run" : "runs"} sealed since then ${newer === 1 ? "has" : "have"} no verdict.`
+    : null;
 
 function badgeCard(status: CheckerStatus, links: Links, scope: LatestQuery): Markup {
   const image = `!${markdownLink("Catchproof", links.checker(status.checker, "svg", scope))}`;
-  const snippet = markdownLink("IMAGE", links.checker(status.checker, undefined, scope)).replace("IMAGE", () => image);
+  const snippet = markdownLink("IMAGE", links.checker(status.checker, undefined, scope)).replace(
+    "IMAGE",
+    () => image,
+  );
   return card(
     "Badge and link",
     html`<p><img alt="The checker's badge" height="20" src="data:image/svg+xml;base64,${toBase64(utf8(checkerBadge(status)))}"></p>
@@ -30,18 +35,37 @@ function badgeCard(status: CheckerStatus, links: Links, scope: LatestQuery): Mar
   );
 }
 
-function redirectToLatest(request: RouteRequest, { checker, latest }: CheckerStatus, form: Form): Response {
-  if (!latest) throw new CatchproofError("not_found", `The checker ${quote(checker)} has no such verdict yet.`);
-  return respond(request, "", { status: 302, headers: { location: new Links(request).run(latest.run, form) } });
+function redirectToLatest(
+  request: RouteRequest,
+  { checker, latest }: CheckerStatus,
+  form: Form,
+): Response {
+  if (!latest)
+    throw new CatchproofError(
+      "not_found",
+      `The checker ${quote(checker)} has no such verdict yet.`,
+    );
+  return respond(request, "", {
+    status: 302,
+    headers: { location: new Links(request).run(latest.run, form) },
+  });
 }
 
-export async function serveLatest(request: RouteRequest, name: string, form: Form): Promise<Response> {
+export async function serveLatest(
+  request: RouteRequest,
+  name: string,
+  form: Form,
+): Promise<Response> {
   const status = await readChecker(request, name, filterOf(request, { checker: name }));
   if (form === "svg") return send(request, form, checkerBadge(status), "brief");
   return redirectToLatest(request, status, form);
 }
 
-export async function serveChecker(request: RouteRequest, name: string, form: Form): Promise<Response> {
+export async function serveChecker(
+  request: RouteRequest,
+  name: string,
+  form: Form,
+): Promise<Response> {
   if (form !== "html" && form !== "json") return serveLatest(request, name, form);
   const filter = filterOf(request, { checker: name });
   const scope = { kind: filter.kind, branch: filter.branch };
@@ -50,7 +74,8 @@ export async function serveChecker(request: RouteRequest, name: string, form: Fo
 
   const list = await listRuns(request, filter);
   const links = new Links(request);
-  const here = (parameters = {}): string => links.checker(name, undefined, { ...parameters, checker: undefined });
+  const here = (parameters = {}): string =>
+    links.checker(name, undefined, { ...parameters, checker: undefined });
   const { latest, record } = status;
   const where = filter.branch && html` on <bdi>${filter.branch}</bdi>`;
   const newer = describeNewer(status);

@@ -1,5 +1,11 @@
 import { compareRuns } from "../../core/compare/compare.ts";
-import { CONCLUSIONS, comparisonBlocks, comparisonCsv, comparisonMarkdown, describeSide } from "../../core/compare/report.ts";
+import {
+  CONCLUSIONS,
+  comparisonBlocks,
+  comparisonCsv,
+  comparisonMarkdown,
+  describeSide,
+} from "../../core/compare/report.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { blocksHtml } from "../../core/report/blocks-html.ts";
 import { heroHtml, pairs } from "../../core/report/parts.ts";
@@ -33,16 +39,26 @@ export async function serveComparison(
     ["Older run", linkHtml({ text: describeSide(comparison.older), href: links.run(older) })],
     ["Newer run", linkHtml({ text: describeSide(comparison.newer), href: links.run(newer) })],
   ]);
-  const href = (section: string, page: number): string => links.comparison(older, newer, "html", { section, page });
+  const href = (section: string, page: number): string =>
+    links.comparison(older, newer, "html", { section, page });
   return sendPage(
     request,
     {
       title: `Comparison: ${label}`,
       description: comparison.headline,
       trail: links.trail(undefined, { text: "Comparison" }),
-      footer: FORM_NAMES.filter(([other]) => other !== "svg").map(([other, text]) => ({ text, href: links.comparison(older, newer, other) })),
+      footer: FORM_NAMES.filter(([other]) => other !== "svg").map(([other, text]) => ({
+        text,
+        href: links.comparison(older, newer, other),
+      })),
       main: [
-        heroHtml({ label, tone, about: "two runs, paired by id", headline: comparison.headline, context: [sides] }),
+        heroHtml({
+          label,
+          tone,
+          about: "two runs, paired by id",
+          headline: comparison.headline,
+          context: [sides],
+        }),
         blocksHtml(comparisonBlocks(comparison), { ...shown, href }),
       ],
     },

@@ -11,9 +11,18 @@ const PURPOSE =
   "A green check says that a grader, judge or test suite found nothing. Catchproof shows whether it could have found anything, and gives a verdict that a stranger can confirm.";
 
 const STEPS = [
-  ["1. Seal the plan", "Which items are planted, or which edits must fail a test, goes into an append-only log before any result exists."],
-  ["2. Submit evidence", "The runner sends signed scores and test results, never a verdict. What is missing is never a pass."],
-  ["3. Recompute", "A pure function gives the verdict. Anyone with the run's bundle and the log's key can compute it again, offline."],
+  [
+    "1. Seal the plan",
+    "Which items are planted, or which edits must fail a test, goes into an append-only log before any result exists.",
+  ],
+  [
+    "2. Submit evidence",
+    "The runner sends signed scores and test results, never a verdict. What is missing is never a pass.",
+  ],
+  [
+    "3. Recompute",
+    "A pure function gives the verdict. Anyone with the run's bundle and the log's key can compute it again, offline.",
+  ],
 ] as const;
 
 const KINDS = [
@@ -29,12 +38,17 @@ const PROJECTS_SHOWN = 60;
 export async function serveFront(request: RouteRequest): Promise<Response> {
   const { base, deployment } = request;
   const projects = await query(deployment.database, selectPublicProjects(PROJECTS_SHOWN + 1));
-  const links = projects.slice(0, PROJECTS_SHOWN).map(({ name }) => ({ text: name, href: projectUrl(base, name) }));
+  const links = projects
+    .slice(0, PROJECTS_SHOWN)
+    .map(({ name }) => ({ text: name, href: projectUrl(base, name) }));
   const main = [
     html`<div class="stack intro"><h1>${QUESTION}</h1><p>${PURPOSE}</p></div>`,
     html`<div class="columns">${STEPS.map(([title, text]) => card(title, html`<p>${text}</p>`))}</div>`,
     links.length > 0 &&
-      card("Public projects", html`<p class="row">${buttons(links)}${projects.length > links.length && html`<small>and more</small>`}</p>`),
+      card(
+        "Public projects",
+        html`<p class="row">${buttons(links)}${projects.length > links.length && html`<small>and more</small>`}</p>`,
+      ),
     card("Five kinds of run", pairs(KINDS)),
     card(
       "Start a project",

@@ -44,7 +44,10 @@ export async function serveProject(request: RouteRequest): Promise<Response> {
     listCheckers(request, { cursor: request.c.req.query("checkers"), limit: PAGE_SIZE.usual }),
     listRuns(request, filter),
   ]);
-  const lists = [checkersCard(checkers, links), runListCard(runs, filter, links, (parameters) => links.project(parameters), true)];
+  const lists = [
+    checkersCard(checkers, links),
+    runListCard(runs, filter, links, (parameters) => links.project(parameters), true),
+  ];
   return sendPage(
     request,
     {

@@ -43,11 +43,18 @@ function readCursor<Shape extends z.ZodType>(shape: Shape, cursor: string): z.ou
   try {
     return shape.parse(JSON.parse(fromUtf8(fromBase64(cursor) ?? new Uint8Array()) ?? ""));
   } catch {
-    throw new ValidationError("query.cursor: this is not a cursor that this list gave.", "invalid_request");
+    throw new ValidationError(
+      "query.cursor: this is not a cursor that this list gave.",
+      "invalid_request",
+    );
   }
 }
 
-function pageOf<Row>(rows: Row[], limit: number, placeOf: (row: Row) => unknown[]): [Row[], string | null] {
+function pageOf<Row>(
+  rows: Row[],
+  limit: number,
+  placeOf: (row: Row) => unknown[],
+): [Row[], string | null] {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return [rows.slice(0, limit), last ? toBase64Url(utf8(JSON.stringify(placeOf(last)))) : null];
 }
@@ -74,14 +81,18 @@ function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
 export async function listRuns(request: RouteRequest, filter: RunQuery): Promise<RunList> {
   const { database, name } = request.project;
   const after = filter.cursor ? readCursor(CURSORS[filter.order], filter.cursor) : undefined;
-  const [rows, next] = pageOf(await query(database, selectRuns(name, filter, after)), filter.limit, (row) =>
-    ORDERS[filter.order].map((column) => row[column]),
+  const [rows, next] = pageOf(
+    await query(database, selectRuns(name, filter, after)),
+    filter.limit,
+    (row) => ORDERS[filter.order].map((column) => row[column]),
   );
   return { runs: rows.map((row) => listedRun(request, row)), next };
 }
 
 function recordOf(tallies: string): TrackRecord {
-  const runs = Object.fromEntries(Standing.options.map((standing) => [standing, 0])) as TrackRecord["runs"];
+  const runs = Object.fromEntries(
+    Standing.options.map((standing) => [standing, 0]),
+  ) as TrackRecord["runs"];
   let withdrawnFailures = 0;
   for (const [outcome, withdrawn, count] of JSON.parse(tallies) as [Standing, number, number][]) {
     runs[withdrawn ? "withdrawn" : outcome] += count;
@@ -99,19 +110,33 @@ const statusOf = (request: RouteRequest, row: CheckerRow): CheckerStatus => ({
   unfinished: row.newer + row.earlier,
 });
 
-export async function listCheckers(request: RouteRequest, { cursor, limit }: CheckerQuery): Promise<CheckerList> {
+export async function listCheckers(
+  request: RouteRequest,
+  { cursor, limit }: CheckerQuery,
+): Promise<CheckerList> {
   const { database, name } = request.project;
   const [after] = cursor ? readCursor(CURSORS.checkers, cursor) : [""];
-  const [rows, next] = pageOf(await query(database, selectCheckers(name, { after, limit })), limit, (row) => [row.name]);
+  const [rows, next] = pageOf(
+    await query(database, selectCheckers(name, { after, limit })),
+    limit,
+    (row) => [row.name],
+  );
   return { checkers: rows.map((row) => statusOf(request, row)), next };
 }
 
-export async function readChecker(request: RouteRequest, name: string, filter: LatestQuery): Promise<CheckerStatus> {
+export async function readChecker(
+  request: RouteRequest,
+  name: string,
+  filter: LatestQuery,
+): Promise<CheckerStatus> {
   const { project } = request;
   const [row] = await query(project.database, selectCheckers(project.name, { name }, filter));
   if (row) return statusOf(request, row);
   const hint = name.lastIndexOf("@") > 0 ? " Give its name without the version." : "";
-  throw new CatchproofError("not_found", `The project ${project.name} has no checker ${quote(name)}.${hint}`);
+  throw new CatchproofError(
+    "not_found",
+    `The project ${project.name} has no checker ${quote(name)}.${hint}`,
+  );
 }
 
 export async function readHistory({ project }: RouteRequest, run: RunRow): Promise<RunHistory> {

@@ -17,7 +17,9 @@ export function filterOf({ c }: RouteRequest, fixed: Partial<RunQuery> = {}): Ru
 
 export function headlineOf({ standing, summary, answered, total }: ListedRun): string {
   if (!summary) return `No verdict: ${formatCount(answered)} of ${formatCount(total)} answered.`;
-  return standing === "withdrawn" ? `Withdrawn. Its verdict was: ${summary.headline}` : summary.headline;
+  return standing === "withdrawn"
+    ? `Withdrawn. Its verdict was: ${summary.headline}`
+    : summary.headline;
 }
 
 function runItem(run: ListedRun, links: Links, ranked: boolean): Markup {
@@ -48,7 +50,9 @@ function filterForm(filter: RunQuery, action: string, anyChecker: boolean): Mark
   const input = (label: string, name: "checker" | "branch"): Markup =>
     html`<label>${label}<input name="${name}" value="${filter[name]}" maxlength="200" placeholder="any"></label>`;
   // A form drops the query of its action, so that is sent again as fields.
-  const kept = [...new URL(action).searchParams].map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`);
+  const kept = [...new URL(action).searchParams].map(
+    ([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`,
+  );
   return html`<form class="row" action="${action}#runs" aria-label="Filter runs">
     ${kept}${select("Kind", "kind", KindName.options)}${select("Outcome", "outcome", Standing.options)}
     ${anyChecker && input("Checker", "checker")}${input("Branch", "branch")}
@@ -72,7 +76,9 @@ export function runListCard(
   });
   const turns = [
     ranked && turn("Newest first", { order: "newest" }),
-    !ranked && runs.some(({ kind, summary }) => kind === filter.kind && summary?.figure.group) && turn("Highest figure first", { order: "figure" }),
+    !ranked &&
+      runs.some(({ kind, summary }) => kind === filter.kind && summary?.figure.group) &&
+      turn("Highest figure first", { order: "figure" }),
     filter.cursor !== undefined && turn("First page", {}),
     next !== null && turn("Next page", { cursor: next }),
   ].filter((link) => link !== false);
@@ -82,7 +88,11 @@ export function runListCard(
       : html`<p class="muted">No run matches.</p>`;
   return card(
     ranked ? "Runs by figure, within groups that compare" : "Runs",
-    [filterForm(filter, here(), anyChecker), list, turns.length > 0 && html`<nav class="row" aria-label="Pages of runs">${buttons(turns)}</nav>`],
+    [
+      filterForm(filter, here(), anyChecker),
+      list,
+      turns.length > 0 && html`<nav class="row" aria-label="Pages of runs">${buttons(turns)}</nav>`,
+    ],
     "runs",
   );
 }

@@ -11,14 +11,24 @@ import { type Form, Links } from "./links.ts";
 import { readHistory } from "./queries.ts";
 import { type SectionQuery, send, sendPage } from "./send.ts";
 
-export const FORM_NAMES = [["json", "JSON"], ["md", "Markdown"], ["csv", "CSV"], ["svg", "Badge"]] as const;
+export const FORM_NAMES = [
+  ["json", "JSON"],
+  ["md", "Markdown"],
+  ["csv", "CSV"],
+  ["svg", "Badge"],
+] as const;
 
-export async function serveRun(request: RouteRequest<unknown, SectionQuery>, id: string, form: Form): Promise<Response> {
+export async function serveRun(
+  request: RouteRequest<unknown, SectionQuery>,
+  id: string,
+  form: Form,
+): Promise<Response> {
   const { base, project, query } = request;
   const settled = await readRun(project, id);
   const { row } = settled;
   const lifetime = lifetimeOf(row.state);
-  if (form === "json") return respond(request, runJson(settled, base), { lifetime, etag: runEtag(row) });
+  if (form === "json")
+    return respond(request, runJson(settled, base), { lifetime, etag: runEtag(row) });
 
   const run = runView(settled, base);
   if (form === "csv") return send(request, form, verdictCsv(run), lifetime);

@@ -37,10 +37,19 @@ export async function send(
   policy = "default-src 'none'",
 ): Promise<Response> {
   const etag = lifetime === "never" ? undefined : (await sha256Hex(text)).slice(0, 32);
-  return respond(request, text, { type: TYPES[form], lifetime, etag, headers: policyHeaders(policy) });
+  return respond(request, text, {
+    type: TYPES[form],
+    lifetime,
+    etag,
+    headers: policyHeaders(policy),
+  });
 }
 
-export async function sendPage(request: RouteRequest, page: Page, lifetime: Lifetime): Promise<Response> {
+export async function sendPage(
+  request: RouteRequest,
+  page: Page,
+  lifetime: Lifetime,
+): Promise<Response> {
   const { base } = request;
   const footer = [
     ...(page.footer ?? []),
@@ -52,7 +61,12 @@ export async function sendPage(request: RouteRequest, page: Page, lifetime: Life
 }
 
 /** A problem, for a person who followed a link. */
-export async function problemPage({ status, title, detail, requestId }: Problem): Promise<Response> {
+export async function problemPage({
+  status,
+  title,
+  detail,
+  requestId,
+}: Problem): Promise<Response> {
   const page: Page = {
     title,
     description: detail,

@@ -15,7 +15,10 @@ const [TOP, BOTTOM] = [12, 162];
 const UNPLOTTED = BOTTOM + 26;
 
 function rangeOf(figures: readonly Figure[]): [number, number] {
-  const values = figures.flatMap(({ value, interval }) => [value as number, ...Object.values(interval ?? {})]);
+  const values = figures.flatMap(({ value, interval }) => [
+    value as number,
+    ...Object.values(interval ?? {}),
+  ]);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   if (low >= 0 && high <= 1) return [0, 1];
   return low === high ? [low - 1, high + 1] : [low, high];
@@ -23,16 +26,20 @@ function rangeOf(figures: readonly Figure[]): [number, number] {
 
 /** One page of runs, newest first, drawn from oldest to newest. Null if fewer than two. */
 export function trendCard(newestFirst: readonly ListedRun[], links: Links): Markup | null {
-  const model = newestFirst.find(({ summary }) => typeof summary?.figure.value === "number")?.summary?.figure;
+  const model = newestFirst.find(({ summary }) => typeof summary?.figure.value === "number")
+    ?.summary?.figure;
   if (!model || newestFirst.length < 2) return null;
   const runs = newestFirst.toReversed();
   const figures = runs.map(({ summary }) => {
     const figure = summary?.figure;
-    return figure?.label === model.label && figure.group === model.group && figure.value !== null ? figure : null;
+    return figure?.label === model.label && figure.group === model.group && figure.value !== null
+      ? figure
+      : null;
   });
   const [low, high] = rangeOf(figures.filter((figure) => figure !== null));
   const x = (index: number): string => across((index + 0.5) / runs.length);
-  const y = (value: number): string => (BOTTOM - ((value - low) / (high - low)) * (BOTTOM - TOP)).toFixed(1);
+  const y = (value: number): string =>
+    (BOTTOM - ((value - low) / (high - low)) * (BOTTOM - TOP)).toFixed(1);
 
   const grid = [0, 0.25, 0.5, 0.75, 1].map((share) => {
     const value = low + share * (high - low);
@@ -41,12 +48,18 @@ export function trendCard(newestFirst: readonly ListedRun[], links: Links): Mark
   });
   const joins = figures.map((figure, index) => {
     const before = figures[index - 1];
-    return figure && before && html`<line class="join" x1="${x(index - 1)}" x2="${x(index)}" y1="${y(before.value as number)}" y2="${y(figure.value as number)}"/>`;
+    return (
+      figure &&
+      before &&
+      html`<line class="join" x1="${x(index - 1)}" x2="${x(index)}" y1="${y(before.value as number)}" y2="${y(figure.value as number)}"/>`
+    );
   });
   const points = runs.map(({ run, checker, standing, summary, sealedAt }, index) => {
     const figure = figures[index];
     const interval = figure && figureInterval(figure);
-    const told = [checker, standing, summary?.figure.text, interval, formatTime(sealedAt)].filter(Boolean).join(", ");
+    const told = [checker, standing, summary?.figure.text, interval, formatTime(sealedAt)]
+      .filter(Boolean)
+      .join(", ");
     // The list under the chart has the same links, so the keyboard passes these by.
     return html`<a class="${TONES[standing]}" href="${links.run(run)}" tabindex="-1"><title>${told}</title>
       ${figure?.interval && html`<line class="whisker" opacity=".45" x1="${x(index)}" x2="${x(index)}" y1="${y(figure.interval.lower)}" y2="${y(figure.interval.upper)}"/>`}

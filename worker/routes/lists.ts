@@ -1,5 +1,13 @@
 import { Comparison } from "../../schemas/comparison.ts";
-import { CheckerList, CheckerQuery, CheckerStatus, LatestQuery, RunHistory, RunList, RunQuery } from "../../schemas/lists.ts";
+import {
+  CheckerList,
+  CheckerQuery,
+  CheckerStatus,
+  LatestQuery,
+  RunHistory,
+  RunList,
+  RunQuery,
+} from "../../schemas/lists.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
 import { serveComparison } from "../pages/comparison.ts";
@@ -23,7 +31,11 @@ export const listRoutes: Route[] = [
     method: "GET",
     path: `${PROJECT}/runs/:run/history`,
     access: "reader",
-    api: { id: "getRunHistory", summary: "A run's log entries with their provenance, and its checker's record", response: RunHistory },
+    api: {
+      id: "getRunHistory",
+      summary: "A run's log entries with their provenance, and its checker's record",
+      response: RunHistory,
+    },
     handle: async (request) => {
       const { project } = request;
       const run = request.param("run");
@@ -45,14 +57,24 @@ export const listRoutes: Route[] = [
     path: `${PROJECT}/checkers/:checker`,
     access: "reader",
     query: LatestQuery,
-    api: { id: "getChecker", summary: "A checker's latest verdict and record", response: CheckerStatus },
-    handle: async (request) => respondJson(request, await readChecker(request, request.param("checker"), request.query)),
+    api: {
+      id: "getChecker",
+      summary: "A checker's latest verdict and record",
+      response: CheckerStatus,
+    },
+    handle: async (request) =>
+      respondJson(request, await readChecker(request, request.param("checker"), request.query)),
   }),
   defineRoute({
     method: "GET",
     path: `${PROJECT}/compare/:older/:newer`,
     access: "reader",
-    api: { id: "compareRuns", summary: "What the newer run missed and caught that the older did not", response: Comparison },
-    handle: (request) => serveComparison(request, request.param("older"), request.param("newer"), "json"),
+    api: {
+      id: "compareRuns",
+      summary: "What the newer run missed and caught that the older did not",
+      response: Comparison,
+    },
+    handle: (request) =>
+      serveComparison(request, request.param("older"), request.param("newer"), "json"),
   }),
 ];

@@ -33,7 +33,10 @@ export const pageRoutes: Route[] = [
     handle: (request) => {
       const [name, form] = splitForm(request.param("latest"));
       if (name === "latest") return serveLatest(request, request.param("checker"), form);
-      throw new CatchproofError("not_found", "In an address, a / in a checker's name is written %2F.");
+      throw new CatchproofError(
+        "not_found",
+        "In an address, a / in a checker's name is written %2F.",
+      );
     },
   }),
   defineRoute({
@@ -42,6 +45,11 @@ export const pageRoutes: Route[] = [
     access: "reader",
     query: SectionQuery,
     handle: (request) =>
-      serveComparison(request, request.param("older"), ...splitForm(request.param("newer")), request.query),
+      serveComparison(
+        request,
+        request.param("older"),
+        ...splitForm(request.param("newer")),
+        request.query,
+      ),
   }),
 ];

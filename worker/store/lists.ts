@@ -11,7 +11,23 @@ import type { EntryRow, RunRow } from "./schema.ts";
 const dialect = new SQLiteAsyncDialect();
 const compile = <Row>(query: SQL): Statement<Row> => dialect.sqlToQuery(query);
 
-const LISTED = ["id", "kind", "checker", "branch", "provenance", "sealPosition", "sealedAt", "answered", "total", "standing", "outcome", "summary", "figure", "figureGroup", "waiting"] as const;
+const LISTED = [
+  "id",
+  "kind",
+  "checker",
+  "branch",
+  "provenance",
+  "sealPosition",
+  "sealedAt",
+  "answered",
+  "total",
+  "standing",
+  "outcome",
+  "summary",
+  "figure",
+  "figureGroup",
+  "waiting",
+] as const;
 export type ListedRow = Pick<RunRow, (typeof LISTED)[number]>;
 const listedColumns = sql.raw(LISTED.map((name) => `listed.${name}`).join(", "));
 
@@ -42,11 +58,22 @@ export const ORDERS = {
 } as const;
 
 /** Gives one row more than asked for, which shows that there is a next page. */
-export function selectRuns(project: string, query: RunQuery, after?: readonly unknown[]): Statement<ListedRow> {
+export function selectRuns(
+  project: string,
+  query: RunQuery,
+  after?: readonly unknown[],
+): Statement<ListedRow> {
   const { kind, checker, version, branch, outcome, waiting, order, limit } = query;
   const versioned = version === undefined ? undefined : `${checker}@${version}`;
   const terms = [
-    matching({ project, kind, checkerName: checker, checker: versioned, branch, standing: outcome }),
+    matching({
+      project,
+      kind,
+      checkerName: checker,
+      checker: versioned,
+      branch,
+      standing: outcome,
+    }),
     waiting && sql`waiting = 1`,
     order === "figure" && sql`figureGroup IS NOT NULL AND figure IS NOT NULL AND NOT withdrawn`,
     after && sql`(${sql.raw(ORDERS[order].join(", "))}) < ${after}`,
@@ -73,7 +100,8 @@ export function selectCheckers(
   const itsRuns = (index: string): SQL =>
     sql`runs INDEXED BY ${sql.raw(branch === undefined ? index : "runs_by_checker_branch")}
       WHERE ${matching({ project, checkerName: sql`checkers.name`, kind, branch })}`;
-  const count = (rows: SQL): SQL => sql`(SELECT COUNT(*) FROM (SELECT 1 FROM ${rows} LIMIT ${UNFINISHED_COUNTED}))`;
+  const count = (rows: SQL): SQL =>
+    sql`(SELECT COUNT(*) FROM (SELECT 1 FROM ${rows} LIMIT ${UNFINISHED_COUNTED}))`;
   return compile(sql`SELECT checkers.name, checkers.tallies, ${listedColumns},
       ${count(sql`${itsRuns("runs_by_checker")} AND sealPosition > COALESCE(listed.sealPosition, -1)`)} AS newer,
       ${count(sql`${itsRuns("runs_by_checker_standing")} AND standing = 'unfinished' AND sealPosition < listed.sealPosition`)} AS earlier
@@ -87,9 +115,16 @@ export function selectCheckers(
 }
 
 export const selectTallies = ({ project, checkerName }: RunRow): Statement<{ tallies: string }> =>
-  compile(sql`SELECT ${TALLIES} AS tallies FROM tallies WHERE ${matching({ project, checkerName })}`);
+  compile(
+    sql`SELECT ${TALLIES} AS tallies FROM tallies WHERE ${matching({ project, checkerName })}`,
+  );
 
-export const selectPrevious = ({ project, checkerName, kind, sealPosition }: RunRow): Statement<{ id: string }> =>
+export const selectPrevious = ({
+  project,
+  checkerName,
+  kind,
+  sealPosition,
+}: RunRow): Statement<{ id: string }> =>
   compile(sql`SELECT id FROM runs INDEXED BY runs_by_checker_standing
     WHERE ${matching({ project, checkerName, kind })} AND standing IN (${OUTCOMES})
     AND sealPosition < ${sealPosition} ORDER BY sealPosition DESC LIMIT 1`);

@@ -1,0 +1,114 @@
+import { compareRuns } from "../../core/compare/compare.ts";
+import { comparisonBlocks, comparisonMarkdown, describeSide } from "../../core/compare/report.ts";
+import { CatchproofError } from "../../core/errors.ts";
+import { checkerName } from "../../core/judge.ts";
+import { isSealed, type Reported } from "../../core/report/run.ts";
+import { formatCount, plural, quote } from "../../core/text.ts";
+import { visible } from "../../core/visible.ts";
+import type { Run } from "../../schemas/api.ts";
+import type { Comparison } from "../../schemas/comparison.ts";
+import { listsApi } from "../../sdk/lists.ts";
+import { runsApi } from "../../sdk/runs.ts";
+import type { Session } from "../../sdk/session.ts";
+import { defineCommand, EXIT, UsageError } from "../command.ts";
+import { writeTextFile } from "../files/text.ts";
+import { loadRun } from "../run-source.ts";
+import { renderBlocks } from "../terminal.ts";
+
+/** The checker's verdict before this one, or its latest other verdict on a branch. */
+async function baselineOf(
+  session: Session,
+  run: Run,
+  branch: string | undefined,
+): Promise<Reported> {
+  const lists = listsApi(session);
+  const checker = checkerName(run.checker);
+  const older =
+    branch === undefined
+      ? (await lists.history(run.run)).previous
+      : (await lists.listRuns({ checker, kind: run.kind, branch, limit: 200 })).runs.find(
+          (other) => other.run !== run.run && other.standing === other.outcome,
+        )?.run;
+  if (older) return runsApi(session).verdict(older);
+  const where = branch === undefined ? "before this one" : `on the branch ${quote(branch)}`;
+  throw new CatchproofError(
+    "no_baseline",
+    `${quote(checker)} has no ${run.kind} verdict ${where} to compare with.`,
+  );
+}
+
+/** Only two runs of one project have a page. */
+function urlOf({ older, newer }: Comparison): string | null {
+  const [first, second] = [older, newer].map(({ url }) => url?.replace(/\/runs\/[^/]+$/, ""));
+  return first && first === second ? `${first}/compare/${older.run}/${newer.run}` : null;
+}
+
+export default defineCommand({
+  usage: "[OLDER] NEWER",
+  description:
+    "Shows what the newer run missed and caught that the older did not, and whether that exceeds chance. Each run is an id, a URL, or a file that --json printed. Without OLDER, it takes the same checker's verdict before NEWER. It exits 1 if the newer run is significantly worse or past --max-new-misses, and 2 if the runs share no plant.",
+  args: ["RUN", "[RUN]"],
+  options: {
+    branch: {
+      type: "string",
+      value: "NAME",
+      help: "Without OLDER: take the checker's latest verdict on this branch",
+    },
+    "max-new-misses": {
+      type: "integer",
+      value: "N",
+      min: 0,
+      help: "Fail past this many new misses, by chance or not",
+    },
+    markdown: {
+      type: "string",
+      value: "FILE",
+      help: "Also save it as Markdown, for a pull request",
+    },
+  },
+  examples: [
+    "catchproof compare OLDER NEWER",
+    "catchproof compare NEWER --branch main --max-new-misses 0",
+  ],
+  async run({ args: [first, second], options, ui }) {
+    const { run: newer, session } = await loadRun(second ?? first, ui);
+    let older: Reported;
+    if (second === undefined) {
+      if (!session || !isSealed(newer))
+        throw new UsageError("A saved verdict has no history. Give the older run too.");
+      older = await baselineOf(session, newer, options.branch);
+    } else {
+      if (options.branch !== undefined)
+        throw new UsageError("Give either the older run or --branch, not both.");
+      older = (await loadRun(first, ui)).run;
+    }
+
+    const comparison = compareRuns(older, newer);
+    const { conclusion, headline, newlyMissed, warnings } = comparison;
+    const most = options["max-new-misses"] ?? Number.POSITIVE_INFINITY;
+    const pastLimit = newlyMissed.length > most;
+    if (pastLimit)
+      warnings.unshift(
+        `Failed: ${plural(newlyMissed.length, "new miss", "new misses")}, and --max-new-misses allows ${formatCount(most)}.`,
+      );
+    const url = urlOf(comparison);
+    const opening = [
+      headline,
+      `  Older: ${describeSide(comparison.older)}`,
+      `  Newer: ${describeSide(comparison.newer)}`,
+    ];
+    const markdown = comparisonMarkdown(comparison);
+    if (options.markdown !== undefined) await writeTextFile(options.markdown, markdown);
+    const otherwise = conclusion === "nothing-shared" ? EXIT.inconclusive : EXIT.ok;
+    return {
+      json: { ...comparison, url },
+      text: [
+        opening.map(visible).join("\n"),
+        ...renderBlocks(comparisonBlocks(comparison)),
+        ...(url ? [`Report: ${url}`] : []),
+      ].join("\n\n"),
+      markdown,
+      exitCode: conclusion === "worse" || pastLimit ? EXIT.failed : otherwise,
+    };
+  },
+});

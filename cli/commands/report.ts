@@ -1,0 +1,58 @@
+import { extname } from "node:path";
+import { runBadge } from "../../core/report/badge.ts";
+import { verdictCsv } from "../../core/report/csv.ts";
+import { verdictMarkdown } from "../../core/report/markdown.ts";
+import { isSealed, type Reported } from "../../core/report/run.ts";
+import { runPage } from "../../core/report/run-html.ts";
+import { pageHtml } from "../../core/report/shell.ts";
+import type { RunHistory } from "../../schemas/lists.ts";
+import { listsApi } from "../../sdk/lists.ts";
+import { defineCommand, UsageError } from "../command.ts";
+import { writeTextFile } from "../files/text.ts";
+import { loadRun } from "../run-source.ts";
+
+const FORMATS = ["html", "md", "csv", "svg", "json"] as const;
+type Format = (typeof FORMATS)[number];
+
+const RENDERERS: Record<Format, (run: Reported, history?: RunHistory) => string | Promise<string>> =
+  {
+    html: (run, history) => pageHtml(runPage(run, history)),
+    md: (run, history) => verdictMarkdown(run, history?.record),
+    csv: verdictCsv,
+    svg: runBadge,
+    json: (run) => `${JSON.stringify(run, null, 2)}\n`,
+  };
+
+function formatOf(path: string): Format {
+  const format = FORMATS.find((each) => extname(path).toLowerCase() === `.${each}`);
+  if (format) return format;
+  throw new UsageError(`End the name of --out in .${FORMATS.join(", .")}, or give --format.`);
+}
+
+export default defineCommand({
+  usage: "RUN [--out FILE]",
+  description:
+    "Saves a run's report as one self-contained HTML file, or as Markdown, CSV, JSON or an SVG badge. RUN is an id, a URL, or a file that --json printed. It exits 0 whatever the outcome.",
+  args: ["RUN"],
+  options: {
+    out: {
+      type: "string",
+      value: "FILE",
+      help: "Where to save it. Default: the run's id, with the format's ending",
+    },
+    format: { type: "string", choices: FORMATS, help: "Default: by the ending of --out, or html" },
+  },
+  examples: ["catchproof report RUN --out report.html", "catchproof report RUN --out comment.md"],
+  async run({ args, options, ui }) {
+    const format = options.format ?? (options.out === undefined ? "html" : formatOf(options.out));
+    const { run, session } = await loadRun(args[0], ui);
+    const id = isSealed(run) ? run.run : null;
+    const history = session && id ? await listsApi(session).history(id) : undefined;
+    const file = options.out ?? `${id ?? "report"}.${format}`;
+    await writeTextFile(file, await RENDERERS[format](run, history));
+    return {
+      json: { run: id, outcome: run.outcome, format, file },
+      text: `Saved the report as ${file}.`,
+    };
+  },
+});

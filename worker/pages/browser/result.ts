@@ -1,0 +1,53 @@
+import type { Tone } from "../../../core/report/document.ts";
+import { html, type Markup } from "../../../core/report/markup.ts";
+import { card, heroHtml, pill } from "../../../core/report/parts.ts";
+import { TONES } from "../../../core/report/standing.ts";
+import type { Check, Verification } from "../../../schemas/bundle.ts";
+
+const CHECK_TONES: Record<Check["status"], Tone> = {
+  passed: "good",
+  failed: "bad",
+  skipped: "unsure",
+};
+
+export const WORKING = html`<p class="muted">Checking…</p>`.source;
+
+const refusal = (headline: string, reasons: string[]): Markup =>
+  heroHtml({ label: "not verified", tone: "bad", about: "", headline, reasons, level: 2 });
+
+export const refusalHtml = (reason: string): string =>
+  refusal("Nothing could be checked.", [reason]).source;
+
+/** A sound proof of a failure is no pass, so the colour and the label are the verdict's. */
+function answerHtml({ valid, verdict, checks, caveats }: Verification): Markup {
+  if (!valid || !verdict) {
+    const failed = checks.filter(({ status }) => status === "failed");
+    return refusal(
+      "The proof does not hold.",
+      failed.map(({ detail }) => detail),
+    );
+  }
+  const { outcome, withdrawn, summary } = verdict;
+  return heroHtml({
+    label: withdrawn ? `withdrawn (was ${outcome})` : outcome,
+    tone: TONES[withdrawn ? "withdrawn" : outcome],
+    about: html`<bdi>${verdict.checker}</bdi> · ${verdict.kind} · <code>${verdict.run}</code>`,
+    headline: `The proof holds, and its verdict is “${outcome}”.`,
+    reasons: [summary.headline],
+    figure: summary.figure,
+    context: [
+      html`<p class="muted">${summary.rule}</p>`,
+      caveats.map((text) => html`<p class="caveat unsure">${text}</p>`),
+    ],
+    level: 2,
+  });
+}
+
+export function verificationHtml(verification: Verification): string {
+  const checks = verification.checks.map(
+    ({ name, status, detail }) =>
+      html`<li><p>${pill(status, CHECK_TONES[status])}</p><div class="stack"><b>${name}</b><small>${detail}</small></div></li>`,
+  );
+  return html`${answerHtml(verification)}${card("Checks", html`<ol class="list">${checks}</ol>`)}`
+    .source;
+}
