@@ -1,6 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { formatCount, percent, plural } from "../../core/text.ts";
 import type { Output } from "../command.ts";
+import { shellWord } from "../shell.ts";
 import type { AuditedMutant, MutationAudit } from "./audit.ts";
 import { firstLine } from "./failure-kind.ts";
 import type { JudgeChoices } from "./judge-choice.ts";
@@ -96,7 +97,7 @@ export function showAudit(audit: MutationAudit, name: string, all: boolean): Out
     ),
     section("Notes:", audit.notes),
     "This is an audit, not a verdict: the report did not say beforehand which tests had to fail.",
-    provable ? `To prove its kills: catchproof mutate --from-stryker ${name}` : "",
+    provable ? `To prove its kills: catchproof mutate --from-stryker ${shellWord(name)}` : "",
   );
   return { text, json: audit };
 }

@@ -1,6 +1,8 @@
 /** The lines of a TAP stream, with diagnostics that are safe and quick to parse as YAML. */
 export const tapLines = (text: string): Iterable<string> => trimDiagnostics(joinQuotedLines(text));
 
+const splitLines = (text: string): string[] => text.split(/\r\n?|\n/).map((line) => line.trimEnd());
+
 const OPENS_QUOTE = /^( +(?:message|actual|expected): )"(.*)$/;
 const closesQuote = (text: string): boolean => text.endsWith('"') && !text.endsWith('\\"');
 
@@ -8,7 +10,7 @@ const closesQuote = (text: string): boolean => text.endsWith('"') && !text.endsW
 function* joinQuotedLines(text: string): Generator<string> {
   let key = "";
   let held: string[] = [];
-  for (const line of text.split(/\r\n?|\n/)) {
+  for (const line of splitLines(text)) {
     const opening = held.length === 0 ? OPENS_QUOTE.exec(line) : null;
     if (opening && !closesQuote(opening[2] as string)) {
       key = opening[1] as string;
@@ -64,7 +66,7 @@ function* trimDiagnostics(lines: Iterable<string>): Generator<string> {
 /** With its plan first, a stream that was cut inside its last result still has the right count. */
 export function endsInsideResult(text: string): boolean {
   const start = Math.max(text.lastIndexOf("\nok"), text.lastIndexOf("\nnot ok"));
-  const [point = "", ...rest] = text.slice(start + 1).split(/\r\n?|\n/);
+  const [point = "", ...rest] = splitLines(text.slice(start + 1));
   const has = (pattern: RegExp): boolean => rest.some((line) => pattern.test(line));
   if (has(/^1\.\.\d/)) return false;
   if (point.endsWith("{")) return !has(/^\}/);

@@ -145,6 +145,10 @@ describe("TAP", () => {
     expect(read(text).complete).toBe(false);
   });
 
+  it("ignores spaces at the ends of lines", () => {
+    expect(read(sample("nodeTap").replaceAll("\n", "  \n"))).toEqual(read(sample("nodeTap")));
+  });
+
   it("follows directives, after other output", () => {
     const text = "> npm test\n1..3\nnot ok 1 - a # todo\nok 2 - b # SKIP\nnot ok 3 - c \\# TODO\n";
     expect(outcomes(read(text))).toEqual({ a: "skipped", b: "skipped", "c # TODO": "unknown" });

@@ -1,0 +1,38 @@
+import { spawn } from "node:child_process";
+import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, it } from "vitest";
+import { finished, newUser, ROOT } from "../support/cli.ts";
+
+const user = newUser();
+const prove = (report) => user.run(["mutate", "--from-stryker", report, "--json"]);
+const verdicts = ({ result }) => result.cases.map(({ verdict }) => verdict).sort();
+
+beforeAll(async () => {
+  cpSync(join(ROOT, "docs/examples/stryker"), user.cwd, { recursive: true });
+  rmSync(join(user.cwd, "mutation.json"));
+  symlinkSync(join(ROOT, "node_modules"), join(user.cwd, "node_modules"));
+  const { cwd, env } = user;
+  const stryker = await finished(spawn("npx", ["--no", "stryker", "run"], { cwd, env }));
+  expect(stryker.code, stryker.stdout + stryker.stderr).toBe(0);
+});
+
+it("confirms the kills of a real StrykerJS run, and counts the survivor as left out", async () => {
+  const { code, stderr, json } = await prove("mutation.json");
+  expect(code, stderr).toBe(0);
+  expect(verdicts(json)).toEqual(["caught", "caught", "caught", "caught"]);
+  expect(json.result.leftOut).toBe(1);
+});
+
+it("refutes a false kill placed in the report", async () => {
+  const report = JSON.parse(user.read("mutation.json"));
+  const { mutants } = report.files["src/shipping.js"];
+  const { killedBy } = mutants.find(({ status }) => status === "Killed");
+  const survivor = mutants.find(({ status }) => status === "Survived");
+  Object.assign(survivor, { status: "Killed", killedBy });
+  user.write("forged.json", JSON.stringify(report));
+
+  const { code, stderr, json } = await prove("forged.json");
+  expect(code, stderr).toBe(1);
+  expect(verdicts(json)).toEqual(["caught", "caught", "caught", "caught", "survived"]);
+});
