@@ -6,6 +6,8 @@ import { plural, quote } from "../../core/text.ts";
 import type { CaseEvidence, Edit } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
 
+type Editable = Pick<Workspace, "directory" | "resolve" | "write">;
+
 /** One character to a byte, so that an edit changes nothing else in a file of any encoding. */
 const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 
@@ -17,9 +19,9 @@ function contentOf(file: string): string | null {
 class Draft {
   /** By real path. Null is no file. */
   readonly files = new Map<string, { before: string | null; after: string | null }>();
-  readonly #workspace: Workspace;
+  readonly #workspace: Editable;
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Editable) {
     this.#workspace = workspace;
   }
 
@@ -95,7 +97,7 @@ export interface Applied {
   isUndone(): boolean;
 }
 
-export function applyEdits(workspace: Workspace, edits: readonly Edit[]): Applied {
+export function applyEdits(workspace: Editable, edits: readonly Edit[]): Applied {
   const draft = new Draft(workspace);
   try {
     for (const edit of edits) applyEdit(draft, edit);
@@ -118,7 +120,7 @@ export function applyEdits(workspace: Workspace, edits: readonly Edit[]): Applie
 }
 
 /** An error's message, fit for evidence: it does not say where the copy lies. */
-export const messageIn = ({ directory }: Workspace, error: unknown): string =>
+export const messageIn = ({ directory }: Editable, error: unknown): string =>
   messageOf(error).replaceAll(directory, ".").toWellFormed();
 
 export function describeEdits(edits: readonly Edit[]): string {

@@ -14,7 +14,9 @@ import {
 import { MutationPlanFile, type MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
 import { JsonReader } from "../files/json.ts";
 import { readTextFile } from "../files/text.ts";
+import { STANDARD_OUTPUT } from "../process/run-tests.ts";
 import { matchesWildcard } from "../process/wildcard.ts";
+import { withReporter } from "../repro/reporter.ts";
 import { describeEdits } from "./edits.ts";
 import { readsReport } from "./stages.ts";
 
@@ -63,6 +65,20 @@ function runnerFault({ expect, report, replay }: CaseDefinition): string | null 
   return replay ? patternFault(replay.tokenPattern) : null;
 }
 
+/** Asks a test runner that we know for its report, so that a plan need not say how. */
+function withReport(definition: CaseDefinition): CaseDefinition {
+  const { test, report, replay, cwd = "." } = definition;
+  if (report !== undefined || !hasCommand(test) || !readsReport(definition)) return definition;
+  const known = withReporter(test, cwd);
+  if (known.report === STANDARD_OUTPUT && known.argv.length === test.length) return definition;
+  return {
+    ...definition,
+    test: known.argv,
+    report: known.report,
+    replay: replay && { ...replay, command: withReporter(replay.command, cwd).argv },
+  };
+}
+
 function definitionOf(
   short: ShortCase,
   file: MutationPlanFile,
@@ -81,7 +97,7 @@ function definitionOf(
     ...("replayRequired" in expect && expect.replayRequired && { replay }),
   };
   const description = short.description ?? describeEdits(edits);
-  const definition = { ...inherited, ...short, description, edits, expect };
+  const definition = withReport({ ...inherited, ...short, description, edits, expect });
   const fault = definitionFault(definition) ?? runnerFault(definition);
   if (fault) throw new ValidationError(`The case ${quote(short.id)} cannot be run. ${fault}`);
   return definition;

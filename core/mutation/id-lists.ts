@@ -58,3 +58,14 @@ export function mapIdLists(evidence: WireEvidence, map: (ids: IdList) => IdList)
   }));
   return { ...evidence, stages };
 }
+
+/** The same evidence with each long list written once. */
+export function compactEvidence({ cases, failures, idLists }: MutationEvidence): MutationEvidence {
+  const table = new IdTable();
+  const refer = (ids: IdList): IdList => table.refer(lookUp(ids, idLists));
+  const compacted = cases.map(({ id, evidence }) => ({
+    id,
+    evidence: mapIdLists(evidence, refer),
+  }));
+  return { cases: compacted, failures, idLists: table.lists };
+}

@@ -11,14 +11,25 @@ import { mapIdLists } from "./id-lists.ts";
 import { mutationProtocol } from "./protocol.ts";
 import { reportMutation, summarizeMutation, tabulateMutation } from "./report.ts";
 
+type Answer = MutationEvidence["cases"][number];
+
+/** Rewritten only while it is read: a second copy of all the evidence would not fit a Worker. */
+function moved(answer: Answer, move: (ids: IdList) => IdList): Answer {
+  return {
+    id: answer.id,
+    get evidence() {
+      return mapIdLists(answer.evidence, move);
+    },
+  };
+}
+
 /** Joins the parts' tables of id lists too, and moves each reference to match. */
 function merge(parts: MutationEvidence[]): MutationEvidence {
   const idLists: string[][] = [];
   const cases = parts.flatMap((part) => {
     const positions = (part.idLists ?? []).map((ids) => idLists.push(ids) - 1);
-    if (parts.length === 1) return part.cases;
     const move = (ids: IdList): IdList => (typeof ids === "number" ? (positions[ids] ?? -1) : ids);
-    return part.cases.map(({ id, evidence }) => ({ id, evidence: mapIdLists(evidence, move) }));
+    return part.cases.map((answer) => moved(answer, move));
   });
   return { cases, failures: parts.flatMap((part) => part.failures), idLists };
 }

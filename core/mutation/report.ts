@@ -67,18 +67,22 @@ const gateLabel = (gate: Gate | null): string =>
 
 function caseTables(result: MutationResult): Block[] {
   const shown = idCells(result);
-  const side = (ending: string | null, ids: IdList | null): Cell =>
-    ending === null ? null : [ending, ...(ids === null ? [] : shown(ids))];
+  const side = (ending: string | null, ids: IdList | null): Cell => {
+    const failing = ids === null ? [] : shown(ids);
+    if (ending === null || failing.length === 0) return ending;
+    return [ending, ...failing.map((id, index) => (index < IDS_SHOWN ? `failing: ${id}` : id))];
+  };
   const table = (id: string, title: string, cases: ReportedCase[]): Block[] => {
     const rows = cases.map((one): Cell[] => [
-      [one.id, one.description],
+      one.id,
+      one.description,
       { text: verdictLabel(one), tone: toneOf(one) },
       gateLabel(one.gate),
       side(one.expected, one.expectedFailures),
       side(one.observed, one.observedFailures),
       one.reason,
     ]);
-    const columns = ["Case", "Verdict", "Gate", "Expected", "Observed", "Why"];
+    const columns = ["Case", "Change", "Verdict", "Gate", "Expected", "Observed", "Why"];
     return rows.length > 0 ? [{ type: "table", id, title, columns, rows }] : [];
   };
   const mutants = mutantsOf(result);

@@ -36,11 +36,12 @@ it("shows the gate, and expected beside observed failures", () => {
   expect(judged.outcome).toBe("failed");
   expect(kind.report(judged).find(({ id }) => id === "not-caught").rows).toEqual([
     [
-      ["n", "Off by one."],
+      "n",
+      "Off by one.",
       { text: "wrong-failure", tone: "bad" },
       "9: expectation",
-      ["test exited with code 1", "a", "b"],
-      ["test exited with code 1", "a", "c"],
+      ["test exited with code 1", "failing: a", "failing: b"],
+      ["test exited with code 1", "failing: a", "failing: c"],
       'The named test "b" did not fail.',
     ],
   ]);

@@ -1,0 +1,106 @@
+import { quote } from "../../core/text.ts";
+import { type Invocation, type Options, UsageError } from "../command.ts";
+import { PROVENANCE_OPTIONS } from "../provenance.ts";
+
+export const MUTATE_OPTIONS = {
+  only: {
+    type: "strings",
+    value: "ID",
+    help: "Run only this case; * stands for any text; may be repeated",
+  },
+  jobs: {
+    type: "integer",
+    value: "N",
+    min: 1,
+    max: 256,
+    help: "Cases to run at once, each in its own copy (default: 1)",
+  },
+  "baseline-runs": {
+    type: "integer",
+    value: "N",
+    min: 1,
+    help: "Repeat the baseline, to expose flaky tests",
+  },
+  logs: {
+    type: "string",
+    value: "DIR",
+    help: "Keep each case's output here; it is never uploaded",
+  },
+  record: { type: "boolean", help: "Write the observed failures into the plan; seal nothing" },
+  local: { type: "boolean", help: "Classify here, even if a project is configured" },
+  checker: {
+    type: "string",
+    value: "NAME",
+    help: "The suite's name (default: the plan's, or tests)",
+  },
+  "seal-only": { type: "boolean", help: "Seal the plan and print the run's id, for shards" },
+  run: {
+    type: "string",
+    value: "RUN",
+    help: "Answer this sealed run instead of sealing a new one",
+  },
+  shard: {
+    type: "string",
+    value: "I/N",
+    help: "With --run: take the Ith of N shares of the cases",
+  },
+  "from-stryker": {
+    type: "string",
+    value: "REPORT",
+    help: "Make the plan from the kills in a StrykerJS report",
+  },
+  report: {
+    type: "string",
+    value: "PATH",
+    help: "With --from-stryker: the test report that COMMAND writes",
+  },
+  out: {
+    type: "string",
+    value: "FILE",
+    help: "With --from-stryker or --record: write the plan here",
+  },
+  schema: { type: "boolean", help: "Print the JSON Schema of plan files" },
+  ...PROVENANCE_OPTIONS,
+} as const satisfies Options;
+
+export type MutateInvocation = Invocation<typeof MUTATE_OPTIONS, readonly ["[PLAN]"]>;
+
+type Name = keyof typeof MUTATE_OPTIONS;
+
+const EXCLUSIVE: Name[][] = [
+  ["record", "local", "seal-only", "run"],
+  ["record", "from-stryker"],
+];
+
+const NEEDS: [Name, ...Name[]][] = [
+  ["shard", "run"],
+  ["report", "from-stryker"],
+  ["out", "from-stryker", "record"],
+];
+
+export function checkOptions({ options, args: [plan], command }: MutateInvocation): void {
+  const given = (name: Name): boolean => options[name] !== undefined && options[name] !== false;
+  if ((plan !== undefined) === given("from-stryker")) {
+    throw new UsageError("Give either a PLAN file or --from-stryker REPORT.");
+  }
+  if (plan !== undefined && command.length > 0) {
+    throw new UsageError('The test command belongs in the plan, as "test".');
+  }
+  for (const group of EXCLUSIVE) {
+    const [one, another] = group.filter(given);
+    if (another) throw new UsageError(`--${one} and --${another} cannot be used together.`);
+  }
+  for (const [name, ...anyOf] of NEEDS) {
+    if (given(name) && !anyOf.some(given))
+      throw new UsageError(`--${name} needs --${anyOf.join(" or --")}.`);
+  }
+}
+
+/** Cases are dealt out in turn, so that neighbours, which tend to cost alike, are spread. */
+export function shareOf<Case>(cases: Case[], shard: string | undefined): Case[] {
+  if (shard === undefined) return cases;
+  const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(shard)?.map(Number) ?? [];
+  if (index < 1 || index > count)
+    throw new UsageError(`--shard must be like 1/4 or 4/4, not ${quote(shard)}.`);
+  return cases.filter((_, position) => position % count === index - 1);
+}
