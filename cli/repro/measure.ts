@@ -26,7 +26,7 @@ async function runMutants(job: MeasureJob): Promise<MutantResult[] | string> {
   if (mutants.length === 0) return "no built-in operator fits a line that the fix added";
   const results: MutantResult[] = [];
   for (const mutant of mutants) {
-    job.progress(`Trying mutant ${results.length + 1} of ${mutants.length}`);
+    job.progress(`Trying mutant ${results.length + 1} of ${mutants.length} (--quick skips this)`);
     results.push(await tryMutant(fixed, plan, mutant, job.timeoutSeconds));
     if (signal?.aborted) return INTERRUPTED;
   }

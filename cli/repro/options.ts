@@ -1,70 +1,71 @@
+import { isAbsolute } from "node:path";
 import { DEFAULT_MIN_RUNS } from "../../schemas/repro.ts";
 import { type Options, UsageError, type Values } from "../command.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./reproduce.ts";
 
 export const REPRO_OPTIONS = {
-  buggy: { type: "string", value: "REV", required: true, help: "A revision that has the bug." },
-  fixed: { type: "string", value: "REV", help: "A revision with the fix." },
-  control: { type: "string", value: "REV", help: "A revision that never had the bug." },
+  buggy: { type: "string", value: "REV", required: true, help: "A revision that has the bug" },
+  fixed: { type: "string", value: "REV", help: "A revision with the fix" },
+  control: { type: "string", value: "REV", help: "A revision that never had the bug" },
   test: {
     type: "strings",
     value: "FILE",
     required: true,
-    help: "A file of the test, taken from the working copy.",
+    help: "A file of the test, taken from the working copy",
   },
   name: {
     type: "strings",
     value: "ID",
-    help: "A test to declare. By default, those that fail in a first run.",
+    help: "A test to declare, by its whole id (default: those that fail in a first run)",
   },
-  expect: { type: "string", value: "TYPE", help: "The type of error that it must fail with." },
-  message: { type: "string", value: "TEXT", help: "Text that the error's message must contain." },
+  expect: { type: "string", value: "TYPE", help: "The type of error that it must fail with" },
+  message: { type: "string", value: "TEXT", help: "Text that the error's message must contain" },
   "on-changed-lines": {
     type: "boolean",
-    help: "The failure must pass through a line that the fix changed.",
+    help: "The failure must pass through a line that the fix changed",
   },
-  "allow-partial": { type: "boolean", help: "With no fix yet, give PARTIAL. Needs --expect." },
+  "allow-partial": { type: "boolean", help: "With no fix yet, give PARTIAL; needs --expect" },
   runs: {
     type: "integer",
     value: "N",
     min: 2,
     max: 1000,
-    help: `Runs on each revision (${DEFAULT_MIN_RUNS}).`,
+    help: `Runs on each revision (default: ${DEFAULT_MIN_RUNS})`,
   },
   report: {
     type: "string",
     value: "PATH",
-    help: "Where the command writes its test report; - for standard output.",
+    help: "Where the command writes its test report; - for standard output",
   },
   timeout: {
     type: "number",
     value: "SECONDS",
     min: 0.1,
-    help: `The limit for one run (${REPRO_DEFAULTS.timeoutSeconds}).`,
+    help: `The limit for one run (default: ${REPRO_DEFAULTS.timeoutSeconds})`,
   },
   carry: {
     type: "strings",
     value: "PATH",
-    help: "An ignored path to copy too, besides node_modules and .venv.",
+    help: "An ignored path to copy too, besides node_modules and .venv",
   },
-  quick: { type: "boolean", help: "Skip mutants and shrinking. The verdict is the same." },
+  quick: { type: "boolean", help: "Skip mutants and shrinking; the verdict is the same" },
   mutants: {
     type: "integer",
     value: "N",
     min: 0,
     max: 1000,
-    help: `The most built-in mutants to try (${REPRO_DEFAULTS.mutants}).`,
+    help: `The most built-in mutants to try (default: ${REPRO_DEFAULTS.mutants})`,
   },
   "mutant-plan": {
     type: "string",
     value: "FILE",
-    help: "A mutation plan whose edits to try in their place.",
+    help: "A mutation plan whose edits to try in their place",
   },
   shrink: {
     type: "integer",
     value: "N",
     min: 0,
-    help: `The most tries at shrinking the test (${REPRO_DEFAULTS.shrinkTries}).`,
+    help: `The most tries at shrinking the test (default: ${REPRO_DEFAULTS.shrinkTries})`,
   },
 } as const satisfies Options;
 
@@ -77,6 +78,10 @@ function checkTogether(given: Given): void {
   }
   if (given.expect !== undefined && !/^[^\s:]*[^\s:.]$/.test(given.expect))
     throw new UsageError("--expect takes a type, such as TypeError. Give any text with --message.");
+  if (given.report !== undefined && (isAbsolute(given.report) || given.report.startsWith("..")))
+    throw new UsageError(
+      "--report takes a path below this directory, since each revision runs in its own copy.",
+    );
   if (given["mutant-plan"] !== undefined && given.mutants !== undefined)
     throw new UsageError("Give --mutants or --mutant-plan, not both.");
 }

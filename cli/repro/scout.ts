@@ -26,7 +26,7 @@ export function missingReport(attempt: Attempt, { command }: Bench): CatchproofE
   const problem =
     command.report === STANDARD_OUTPUT
       ? "It printed no test report. Have it write JUnit XML, TAP, CTRF or `go test -json`, and add --report PATH."
-      : `${attempt.reportProblem} If it writes one elsewhere, give that place with --report PATH.`;
+      : `${attempt.reportProblem} Have it write one there, or give the right place with --report PATH.`;
   const ending = `On the buggy revision, the command ${describeEnding(attempt.outcome)}.`;
   return new CatchproofError("no_report", `${ending} ${problem}${endOfLog(attempt)}`);
 }
@@ -39,7 +39,8 @@ function isFrom(files: Files, test: TestResult, report: TestReport, layout: Layo
   if ([...files.keys()].some((path) => scopes.includes(posix.parse(path).name))) return true;
   const frames = test.failure ? readFailure(test.failure, report.format, layout).frames : [];
   if (frames.length > 0) return frames.some(({ path }) => files.has(path));
-  return [...files.values()].some((content) => content.includes(test.name));
+  const spellings = [`"${test.name}"`, `'${test.name}'`, `\`${test.name}\``, ` ${test.name}(`];
+  return [...files.values()].some((content) => spellings.some((name) => content.includes(name)));
 }
 
 /**

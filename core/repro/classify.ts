@@ -29,7 +29,8 @@ export function cellOf(run: ReproRun, plan: ReproPlan): GridCell {
   if (run.outcome.kind !== "exit") return unsound(describeEnding(run.outcome));
   if (infrastructureFailure(run, plan)) return unsound("setup error");
   if (tests.some((test) => test.status === "skipped")) return unsound("skipped");
-  if (tests.length === 0 || testNotRun(run, plan)) return unsound("not run once");
+  if (tests.length === 0) return unsound("not run");
+  if (testNotRun(run, plan)) return unsound("missing or repeated");
 
   const failed = tests.filter(didFail);
   const mixed = (detail: string): GridCell => ({ state: "mixed", detail });

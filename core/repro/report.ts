@@ -98,7 +98,7 @@ const shorten = (revision: string): string =>
   /^[0-9a-f]{40,64}$/.test(revision) ? revision.slice(0, 10) : revision;
 
 /** Revisions are the columns, so that many reruns make a long table and not a wide one. */
-function gridBlock({ grid, claim }: ReproResult): Block {
+function gridBlock({ grid }: ReproResult): Block {
   const length = grid.reduce((most, { runs }) => Math.max(most, runs.length), 0);
   const rows = Array.from({ length }, (_, index): Cell[] => [
     index + 1,
@@ -112,15 +112,13 @@ function gridBlock({ grid, claim }: ReproResult): Block {
     type: "table",
     id: "runs",
     title: "Runs by revision",
-    ...(claim.scouted && {
-      note: "The first buggy run chose the tests, before the plan was fixed.",
-    }),
+
     columns: ["Run", ...columns],
     rows,
   };
 }
 
-function claimBlock({ claim, signature, gate }: ReproResult): Block {
+function claimBlock({ claim, verdict, signature, gate }: ReproResult): Block {
   const { tests, testFiles, command, expect } = claim;
   const containing = expect?.messageContains ? `, containing ${quote(expect.messageContains)}` : "";
   const facts: [string, Cell | undefined][] = [
@@ -138,6 +136,7 @@ function claimBlock({ claim, signature, gate }: ReproResult): Block {
       "Observed failure",
       signature ? [signature.type, signature.detail].filter(Boolean).join(": ") : undefined,
     ],
+    ["Verdict", verdict],
     [
       "Deciding gate",
       gate
@@ -162,7 +161,7 @@ function strengthBlock({ strength: { composite, coverage, components } }: ReproR
     type: "table",
     id: "strength",
     title: `Evidence strength ${twoPlaces(composite)}, at coverage ${percent(coverage)}`,
-    note: "Strength orders reproductions of like coverage. Its weights are uncalibrated, so it is no probability, and it takes no part in the verdict.",
+
     columns: ["Component", "Score", "Weight", "Basis"],
     rows: STRENGTH_COMPONENTS.map((name) => {
       const { score, weight, basis } = components[name];
@@ -187,11 +186,25 @@ function mutantBlocks({ mutants }: ReproResult): Block[] {
   return [{ type: "table", id: "mutants", title, columns: ["Mutant", "Result"], rows }];
 }
 
+const SCOUTED: Block = {
+  type: "note",
+  text: "The first buggy run chose the tests, so it came before the plan. It is judged with the rest.",
+};
+
+const NO_PROBABILITY: Block = {
+  type: "note",
+  text: "Strength orders reproductions of like coverage. Its weights are uncalibrated, so it is no probability, and it takes no part in the verdict.",
+};
+
 export function reportRepro({ result }: Judgement<ReproResult>): Block[] {
-  const blocks = [claimBlock(result), gridBlock(result)];
+  const blocks = [
+    claimBlock(result),
+    gridBlock(result),
+    ...(result.claim.scouted ? [SCOUTED] : []),
+  ];
   // A score beside an unproven claim would read as partial credit.
   if (result.verdict === "UNCERTAIN") return blocks;
-  return [...blocks, strengthBlock(result), ...mutantBlocks(result)];
+  return [...blocks, strengthBlock(result), NO_PROBABILITY, ...mutantBlocks(result)];
 }
 
 export const tabulateRepro = ({ grid }: ReproResult): Table => ({

@@ -88,7 +88,7 @@ describe("the report", () => {
     const verdict = await classify(plan(files), evidence());
     expect(verdict.summary.figure).toMatchObject({ value: 0.863636, group: "coverage 0.55" });
     const strength = reproKind.report(verdict).find(({ id }) => id === "strength");
-    expect(strength.note).toContain("no probability");
+    expect(reproKind.report(verdict).at(-1).text).toContain("no probability");
     expect(strength.rows[0]).toEqual(["mutation", null, "0.30", "Not measured: none was given."]);
   });
 

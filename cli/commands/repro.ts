@@ -1,0 +1,71 @@
+import { classifyUnsealed } from "../../core/judge.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { validate } from "../../core/validate.ts";
+import { Checker } from "../../schemas/common.ts";
+import type { ReproPlan } from "../../schemas/repro.ts";
+import { defineCommand } from "../command.ts";
+import { connectIfConfigured } from "../connect.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
+import { REPRO_OPTIONS, reproOptionsOf } from "../repro/options.ts";
+import { reproduce } from "../repro/reproduce.ts";
+import { verdictOutput } from "../verdict-output.ts";
+
+/** The end of the test file's path, without what a checker's name reads as a version or forbids. */
+const checkerOf = ({ testFiles = [] }: ReproPlan): string =>
+  (testFiles[0] ?? "repro")
+    .slice(-200)
+    .toWellFormed()
+    .replace(/[@\s\p{Cc}]/gu, "_");
+
+export default defineCommand({
+  usage: "--buggy REV [--fixed REV] [--expect TYPE] --test FILE -- COMMAND",
+  description:
+    "Puts the same test into a disposable copy of each revision and reruns it. It is verified if it fails on the buggy revision, for the stated reason, every time, and passes on the fixed one.",
+  takesCommand: true,
+  handlesInterrupt: true,
+  options: {
+    ...REPRO_OPTIONS,
+    checker: {
+      type: "string",
+      value: "NAME",
+      help: "The name to list the run under (default: the test's file)",
+    },
+    local: { type: "boolean", help: "Seal and submit nothing, even if a project is set up" },
+    ...PROVENANCE_OPTIONS,
+  },
+  examples: [
+    "catchproof repro --buggy HEAD~1 --fixed HEAD --test test/bug.test.js -- npx vitest run test/bug.test.js",
+    "catchproof repro --buggy main --expect KeyError --allow-partial --test test_bug.py -- pytest test_bug.py",
+  ],
+
+  async run({ options, command, ui, signal }) {
+    const job = { ...reproOptionsOf(options, command), ui, signal };
+    if (options.checker !== undefined) validate(Checker, options.checker, "--checker");
+    if (options.fixed === undefined && !options["allow-partial"])
+      ui.warn(
+        "Nothing can be proved without --fixed REV. If there is no fix yet, add --expect TYPE --allow-partial.",
+      );
+    const client = options.local ? null : await connectIfConfigured(ui);
+    if (!client) {
+      const { fault, ...input } = await reproduce(job);
+      if (fault) throw fault;
+      return verdictOutput(await classifyUnsealed(KINDS.repro, input));
+    }
+
+    const provenance = await collectProvenance(options);
+    let run = "";
+    const onPlan = async (plan: ReproPlan): Promise<void> => {
+      const checker = options.checker ?? checkerOf(plan);
+      ({ run } = await client.seal({ kind: "repro", plan, checker, provenance }));
+      ui.note(`Sealed ${run}.`);
+    };
+    const { evidence, fault } = await reproduce({ ...job, onPlan }).catch(async (error) => {
+      // Left open, the run would count against its checker as abandoned.
+      if (run) await client.close(run, { reason: "The runner failed." }).catch(() => undefined);
+      throw error;
+    });
+    const verdict = await client.submit(run, evidence, { provenance });
+    if (fault) throw fault;
+    return verdictOutput(verdict);
+  },
+});
