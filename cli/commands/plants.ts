@@ -7,7 +7,7 @@ import { columnsNamed, requireColumn, type Table } from "../files/rows.ts";
 import { formatOfPath, formatTable } from "../files/table.ts";
 import { writeTextFile } from "../files/text.ts";
 import { type Candidate, CHANGES, makeCandidates, plantsNeeded } from "../plants/make.ts";
-import { ID_OPTION, refuseOverwriting } from "../plants/options.ts";
+import { checkOutput, ID_OPTION } from "../plants/options.ts";
 import { readItemFile } from "../plants/plant-file.ts";
 
 const ANSWER_NAMES = ["answer", "response", "output", "completion", "reply", "solution", "claim"];
@@ -55,36 +55,36 @@ const make = defineCommand({
   description:
     "Derives candidate plants from items that you know to be good, lists each change for review, and says how many plants a wanted interval needs.",
   options: {
-    items: { type: "string", value: "FILE", required: true, help: "Items known to be good." },
-    out: { type: "string", value: "FILE", required: true, help: "The plant file to write." },
+    items: { type: "string", value: "FILE", required: true, help: "Items known to be good" },
+    out: { type: "string", value: "FILE", required: true, help: "The plant file to write" },
     field: {
       type: "strings",
       value: "COLUMN",
-      help: "A column that may be changed. Default: one named like an answer, or else any.",
+      help: "A column that may be changed (default: one named like an answer, or else any)",
     },
-    change: { type: "strings", choices: CHANGES, help: "A change to make. Default: all three." },
+    change: { type: "strings", choices: CHANGES, help: "A change to make (default: all three)" },
     "min-lower-bound": {
       type: "number",
       value: "SHARE",
       min: 0,
       max: 1,
-      help: "The catch rate that you want to be able to show. Default: 0.9.",
+      help: "The catch rate that you want to be able to show (default: 0.9)",
     },
     count: {
       type: "integer",
       value: "N",
       min: 1,
-      help: "The most plants to make. Default: as many as --min-lower-bound needs.",
+      help: "The most plants to make (default: as many as --min-lower-bound needs)",
     },
-    seed: { type: "integer", value: "N", help: "Repeats an earlier choice. Default: random." },
-    force: { type: "boolean", help: "Replace the file at --out." },
+    seed: { type: "integer", value: "N", help: "Repeats an earlier choice (default: random)" },
+    force: { type: "boolean", help: "Replace the file at --out" },
     ...ID_OPTION,
   },
   examples: ["catchproof plants make --items good.csv --field answer --out plants.csv"],
 
   async run({ options }) {
     const { out, "min-lower-bound": lowerBound = 0.9 } = options;
-    await refuseOverwriting("--out", out, [options.items]);
+    await checkOutput("--out", out, [options.items]);
     if (existsSync(out) && !options.force) {
       throw new UsageError(`${out} exists, and may hold reviewed plants. --force replaces it.`);
     }

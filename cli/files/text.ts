@@ -1,6 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import {
+  access,
+  constants,
+  mkdir,
+  open,
+  realpath,
+  rename,
+  rm,
+  stat,
+  writeFile,
+} from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf, ValidationError } from "../../core/errors.ts";
 
@@ -119,6 +129,20 @@ export async function readTextFile(path: string): Promise<string> {
   }
   if (size > MAX_FILE_BYTES) throw tooLarge(path);
   return decodeText(Buffer.concat(chunks), path);
+}
+
+/** Fails now, rather than after work whose result would then have nowhere to go. */
+export async function checkWritable(path: string): Promise<void> {
+  try {
+    const existing = await stat(path).catch(() => undefined);
+    if (existing?.isDirectory() || /[/\\]$/.test(path)) {
+      throw Object.assign(new Error(), { code: "EISDIR" });
+    }
+    await mkdir(dirname(path), { recursive: true });
+    await access(existing && !existing.isFile() ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    throw fileError("write", path, error);
+  }
 }
 
 /** Writes UTF-8 whole or not at all, making folders as needed. An existing file keeps its mode. */

@@ -2,6 +2,9 @@ import { stat } from "node:fs/promises";
 import { givenScoring, type Scoring } from "../../core/plants/blind.ts";
 import { quote } from "../../core/text.ts";
 import { type Option, type Options, UsageError, type Values } from "../command.ts";
+import { TABLE_FORMATS } from "../files/rows.ts";
+import { checkWritable } from "../files/text.ts";
+import { PROVENANCE_OPTIONS } from "../provenance.ts";
 import { JUDGE_OPTIONS } from "../reports/judge-output.ts";
 import type { PlantSources } from "./inputs.ts";
 
@@ -12,7 +15,7 @@ const share = (help: string) =>
   ({ type: "number", value: "SHARE", min: 0, max: 1, help }) as const satisfies Option;
 
 export const ID_OPTION = {
-  "id-column": column("The column of ids, where it is not id or item_id."),
+  "id-column": column("The column of ids, where it is not id or item_id"),
 } as const satisfies Options;
 
 export const PLANT_OPTIONS = {
@@ -20,46 +23,66 @@ export const PLANT_OPTIONS = {
     type: "string",
     value: "FILE",
     required: true,
-    help: "Items whose right verdict is known, or an agent-eval manifest.",
+    help: "Items whose right verdict is known, or an agent-eval manifest",
   },
-  items: { type: "string", value: "FILE", help: "The real work. It needs no labels." },
+  items: { type: "string", value: "FILE", help: "The real work, which needs no labels" },
 } as const satisfies Options;
 
 export const COLUMN_OPTIONS = {
   ...ID_OPTION,
-  "expected-column": column("The plants' right verdicts, where it is not expected_verdict."),
-  "kind-column": column("The plants' kinds, where it is not kind."),
+  "expected-column": column("The plants' right verdicts, where it is not expected_verdict"),
+  "kind-column": column("The plants' kinds, where it is not kind"),
 } as const satisfies Options;
 
 export const CONTENT_OPTIONS = {
-  omit: { type: "strings", value: "COLUMN", help: "Keep a column from the grader." },
-  keep: { type: "strings", value: "COLUMN", help: "Hand out a column that looks like a label." },
+  omit: { type: "strings", value: "COLUMN", help: "Keep a column from the grader" },
+  keep: { type: "strings", value: "COLUMN", help: "Hand out a column that looks like a label" },
 } as const satisfies Options;
 
 export const SCORING_OPTIONS = {
-  scale: { type: "string", value: "MIN..MAX", help: "The range of scores. Default: 0..1." },
+  scale: { type: "string", value: "MIN..MAX", help: "The range of scores (default: 0..1)" },
   threshold: {
     type: "number",
     value: "SCORE",
-    help: "The least score that counts as high. Default: the middle of the scale.",
+    help: "The least score that counts as high (default: the middle of the scale)",
   },
-  "high-rejects": { type: "boolean", help: "High scores mean bad." },
-  "min-rate": share("The least rate, on known-bad and on known-good plants. Default: 1."),
-  "min-lower-bound": share("The same, on the 95% interval's lower end. Default: 0."),
-  "max-indecisive": share("The most plants that the grader may abstain on. Default: 0."),
-  "max-unanswered": share("The most real items that may have no result. Default: 0."),
-  "max-rejection": share("The most real items that may be rejected. Default: 1."),
+  "high-rejects": { type: "boolean", help: "High scores mean bad" },
+  "min-rate": share("The least rate, on known-bad and on known-good plants (default: 1)"),
+  "min-lower-bound": share("The same, on the 95% interval's lower end (default: 0)"),
+  "max-indecisive": share("The most plants that the grader may abstain on (default: 0)"),
+  "max-unanswered": share("The most real items that may have no result (default: 0)"),
+  "max-rejection": share("The most real items that may be rejected (default: 1)"),
 } as const satisfies Options;
 
 export const RESULT_OPTIONS = {
   ...ID_OPTION,
-  "score-column": column("The column of scores, where it is not score, grade or verdict."),
+  "score-column": column("The column of scores, where it is not score, grade or verdict"),
   "yes-means": {
     type: "string",
     choices: ["accept", "reject"],
-    help: "What a score of yes or true means. Default: accept.",
+    help: "What a score of yes or true means (default: accept)",
   },
   ...JUDGE_OPTIONS,
+} as const satisfies Options;
+
+export const SEAL_OPTIONS = {
+  ...PLANT_OPTIONS,
+  checker: {
+    type: "string",
+    value: "NAME",
+    required: true,
+    help: "The grader, as NAME or NAME@VERSION; versions share a history",
+  },
+  format: {
+    type: "string",
+    choices: TABLE_FORMATS,
+    help: "The handout's format, where it is not that of the items",
+  },
+  withhold: { type: "boolean", help: "Keep the plan from the service too, until the run closes" },
+  ...SCORING_OPTIONS,
+  ...COLUMN_OPTIONS,
+  ...CONTENT_OPTIONS,
+  ...PROVENANCE_OPTIONS,
 } as const satisfies Options;
 
 const RANGE = /^(-?\d+(?:\.\d+)?) ?(?:\.\.|-|:|to) ?(-?\d+(?:\.\d+)?)$/;
@@ -105,7 +128,8 @@ export async function isSameFile(first: string, second: string): Promise<boolean
   return a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
 }
 
-export async function refuseOverwriting(
+/** Checks that `out` can be written, and is none of the files that are being read. */
+export async function checkOutput(
   flag: string,
   out: string,
   inputs: readonly (string | undefined)[],
@@ -115,4 +139,5 @@ export async function refuseOverwriting(
       throw new UsageError(`${flag} would overwrite ${input}, which is being read.`);
     }
   }
+  await checkWritable(out);
 }

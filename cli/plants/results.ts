@@ -25,8 +25,8 @@ export interface Results {
   results: ItemScore[];
   /** Why the grader's own log says that it did not finish. Such results must never pass. */
   incomplete: string[];
-  /** The column that the scores came from, if they came from a table. */
-  column?: string;
+  /** Where the scores came from, if from a table. Its rows are in the order of `results`. */
+  source?: { table: Table; idColumn: string; column: string };
   warnings: string[];
 }
 
@@ -96,5 +96,5 @@ export function parseResults(
     return { itemId, score: scoreAt(row) };
   });
   const warnings = warningsOn(table, column, results);
-  return { results, incomplete: [], column, warnings };
+  return { results, incomplete: [], source: { table, idColumn, column }, warnings };
 }

@@ -1,7 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { classifyUnsealed, summarize } from "../../core/judge.ts";
+import { KINDS } from "../../core/kinds.ts";
 import { manifestPlant, type Scoring } from "../../core/plants/blind.ts";
-import { plantsKind } from "../../core/plants/kind.ts";
 import { sealManifest } from "../../core/plants/manifest.ts";
 import { nameSome, quote } from "../../core/text.ts";
 import type { Classification } from "../../schemas/api.ts";
@@ -55,7 +55,8 @@ export async function scoreFiles(
   const file = await readPlantFile(sources.plants, sources);
   const scale = Scale.parse(scoring.scale ?? {});
   const read = parseResults(await readTextFile(path), path, { scale }, choices);
-  const { results, incomplete, column, warnings } = read;
+  const { results, incomplete, warnings } = read;
+  const column = read.source?.column;
   const gradesItself = "plants" in file && column !== undefined && column === file.expectedColumn;
   if (gradesItself && (await isSameFile(path, sources.plants))) {
     throw new ValidationError(
@@ -63,7 +64,7 @@ export async function scoreFiles(
     );
   }
   const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
-  const verdict = await classifyUnsealed<PlantsResult>(plantsKind, {
+  const verdict = await classifyUnsealed<PlantsResult>(KINDS.plants, {
     plan: { manifest, ...scoring },
     evidence: { results },
   });
@@ -73,6 +74,6 @@ export async function scoreFiles(
     reasons: [...incomplete, ...(verdict.outcome === "passed" ? [] : verdict.reasons)],
     result: verdict.result,
   };
-  const summary = summarize(plantsKind, judgement);
+  const summary = summarize(KINDS.plants, judgement);
   return { verdict: { ...verdict, ...judgement, summary }, warnings };
 }

@@ -1,0 +1,127 @@
+import { CatchproofError } from "../../core/errors.ts";
+import { describeOutcome, exitedWith } from "../../core/process.ts";
+import { formatCount } from "../../core/text.ts";
+import type { Run } from "../../schemas/api.ts";
+import type { Client } from "../../sdk/client.ts";
+import { defineCommand, type Ui } from "../command.ts";
+import { connect } from "../connect.ts";
+import { writeTextFile } from "../files/text.ts";
+import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";
+import { type Graded, gradeHandout } from "../plants/grading.ts";
+import { checkOutput, RESULT_OPTIONS, SEAL_OPTIONS } from "../plants/options.ts";
+import { parseResults, type ResultChoices, type Results } from "../plants/results.ts";
+import { describeMix, type SealedFiles, sealFiles } from "../plants/sealing.ts";
+import { shellWord } from "../shell.ts";
+import { verdictOutput } from "../verdict-output.ts";
+
+const OUTPUT = "The grader's output";
+const NOTHING: Results = { results: [], incomplete: [], warnings: [] };
+
+interface Check {
+  client: Client;
+  sealed: SealedFiles;
+  graded: Graded;
+  ui: Ui;
+}
+
+async function readAnswers(
+  { client, sealed, graded }: Check,
+  choices: ResultChoices,
+): Promise<Results> {
+  const text = await graded.read();
+  if (text.trim() === "") return NOTHING;
+  return parseResults(text, OUTPUT, await expectedOf(client, sealed.run), choices);
+}
+
+/** The grader has had its turn, so the run ends even if items are unanswered. */
+async function finish({ client, sealed, graded, ui }: Check, read: Results): Promise<Run> {
+  const { run, opening, provenance, plan } = sealed;
+  const results = read.incomplete.length > 0 ? [] : read.results;
+  const total = plan.manifest.itemIds.length;
+  const reason = `The grader ${describeOutcome(graded.outcome)} and answered ${formatCount(results.length)} of ${formatCount(total)} items.`;
+  for (const warning of read.warnings) ui.warn(warning);
+  if (read.incomplete.length > 0) ui.warn(unfinishedLog(OUTPUT, read));
+  else if (results.length < total) ui.warn(reason);
+  const state = results.length > 0 ? await sendResults(client, run, results, provenance, ui) : null;
+  return state?.state === "judged" ? state : client.close(run, { opening, reason });
+}
+
+/** Grading may have cost time and money, so its output outlives any failure after it. */
+async function sayHowToResume({ sealed: { run }, graded, ui }: Check): Promise<void> {
+  const wrote = (await graded.read().catch(() => "unreadable")).trim() !== "";
+  if (wrote) {
+    const path = shellWord(await graded.keep());
+    const ending = exitedWith(graded.outcome, 0) ? "" : ` It ${describeOutcome(graded.outcome)}.`;
+    ui.note(`What the grader wrote is kept.${ending} To send it, once any fault is put right:`);
+    ui.note(`  catchproof submit ${run} ${path}`);
+  } else await graded.discard();
+  ui.note(`To end the run as it stands:\n  catchproof close ${run}`);
+}
+
+export default defineCommand({
+  usage: "--plants FILE [--items FILE] --checker NAME -- COMMAND",
+  description:
+    "Seals a run, has COMMAND grade the blind handout, and submits its scores. {in} in COMMAND becomes the handout's path and {out} the path for the scores; without them, standard input and output are used. The scores are read whatever the exit code. COMMAND runs without a shell, and inherits no CATCHPROOF_ variable.",
+  takesCommand: true,
+  handlesInterrupt: true,
+  options: {
+    ...SEAL_OPTIONS,
+    out: {
+      type: "string",
+      value: "FILE",
+      help: "Write the real items' scores, under their own ids",
+    },
+    timeout: {
+      type: "number",
+      value: "SECONDS",
+      min: 0.001,
+      max: 2_000_000,
+      help: "Stop the grader after this long (default: never)",
+    },
+    ...RESULT_OPTIONS,
+  },
+  examples: [
+    "catchproof check --plants plants.csv --items items.csv --checker judge -- python judge.py {in} {out}",
+  ],
+
+  async run({ options, command, ui, signal }) {
+    const { out, timeout: timeoutSeconds } = options;
+    const client = await connect(ui);
+    if (out !== undefined) await checkOutput("--out", out, [options.plants, options.items]);
+    const sealed = await sealFiles(client, options, ui);
+    ui.note(`Sealed ${describeMix(sealed.plan)}. Grading…`);
+    // Only afterwards, since the own ids show which items are plants. A withheld plan cannot wait.
+    if (options.withhold) await sealed.saveSecrets();
+    const graded = await gradeHandout(sealed, command, { timeoutSeconds, signal, ui });
+    const check = { client, sealed, graded, ui };
+
+    if (graded.outcome.kind === "launch-failed") {
+      await graded.discard();
+      await client.close(sealed.run, {
+        opening: sealed.opening,
+        reason: "The grader did not start.",
+      });
+      throw new CatchproofError(
+        "grader_not_started",
+        `The grader ${describeOutcome(graded.outcome)}. No shell reads the command: for pipes and the like, use sh -c '…'. ${sealed.run} was closed with no scores.`,
+      );
+    }
+    try {
+      await sealed.saveSecrets();
+      signal.throwIfAborted();
+      const read = await readAnswers(check, options);
+      if (out !== undefined) await writeTextFile(out, unblind(sealed.ownIds, read).format(out));
+      if (read === NOTHING && command.some((part) => part.includes("{out}"))) {
+        ui.warn("The grader wrote nothing to {out}. If it prints its scores, leave {out} out.");
+      }
+      const output = verdictOutput(await finish(check, read));
+      if (read.incomplete.length > 0) ui.note(`The log is kept at ${await graded.keep()}`);
+      else await graded.discard();
+      const extra = { grader: graded.outcome, warnings: [...sealed.warnings, ...read.warnings] };
+      return { ...output, json: { ...(output.json as object), ...extra } };
+    } catch (error) {
+      await sayHowToResume(check);
+      throw error;
+    }
+  },
+});

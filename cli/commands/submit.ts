@@ -1,0 +1,44 @@
+import { ValidationError } from "../../core/errors.ts";
+import { defineCommand, EXIT } from "../command.ts";
+import { connect, runIdOf } from "../connect.ts";
+import { readTextFile } from "../files/text.ts";
+import { describeUnanswered, expectedOf, sendResults, unfinishedLog } from "../plants/answers.ts";
+import { RESULT_OPTIONS } from "../plants/options.ts";
+import { parseResults } from "../plants/results.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
+import { verdictOutput } from "../verdict-output.ts";
+
+export default defineCommand({
+  usage: "RUN FILE",
+  description:
+    "Sends a grader's scores and gives the verdict. FILE is a table of the handout's ids and their scores, promptfoo results or an Inspect log. Scores may come in several files; while items are unanswered, this names them and exits 2. It needs only a key with the submit scope.",
+  args: ["RUN", "FILE"],
+  options: { ...RESULT_OPTIONS, ...PROVENANCE_OPTIONS },
+  examples: ["catchproof submit run_0123456789abcdefghjk scores.csv"],
+
+  async run({ args: [address, path], options, ui }) {
+    const run = runIdOf(address);
+    const text = await readTextFile(path);
+    const client = await connect(ui);
+    const read = parseResults(text, path, await expectedOf(client, run), options);
+    for (const warning of read.warnings) ui.warn(warning);
+    const refused = read.incomplete.length > 0;
+    if (!refused && read.results.length === 0) throw new ValidationError(`${path} has no scores.`);
+
+    const state = refused
+      ? await client.verdict(run)
+      : await sendResults(client, run, read.results, await collectProvenance(options), ui);
+    const unanswered = state.state === "open" ? await client.unanswered(run) : [];
+    const output = verdictOutput(state);
+    const lead = [
+      ...(refused ? [unfinishedLog(path, read)] : []),
+      ...(unanswered.length > 0 ? [describeUnanswered(unanswered)] : []),
+    ];
+    return {
+      ...output,
+      json: { ...(output.json as object), unanswered, incomplete: read.incomplete },
+      text: [...lead, output.text].join("\n\n"),
+      exitCode: refused ? EXIT.inconclusive : output.exitCode,
+    };
+  },
+});

@@ -1,0 +1,51 @@
+import { CatchproofError } from "../../core/errors.ts";
+import { plural } from "../../core/text.ts";
+import { defineCommand } from "../command.ts";
+import { connect, runIdOf } from "../connect.ts";
+import { readTextFile, writeTextFile } from "../files/text.ts";
+import { loadRunSecrets, secretsPath } from "../home.ts";
+import { describeUnanswered, expectedOf, unblind } from "../plants/answers.ts";
+import { checkOutput, RESULT_OPTIONS } from "../plants/options.ts";
+import { parseResults } from "../plants/results.ts";
+
+export default defineCommand({
+  usage: "RUN FILE [--out FILE]",
+  description:
+    "Gives the real items' scores back under their own ids, in their own order and without the plants. FILE is the grader's output; its other columns, such as a reason, are kept. It works on the machine that sealed the run.",
+  args: ["RUN", "FILE"],
+  options: {
+    out: {
+      type: "string",
+      value: "FILE",
+      help: "Write .csv, .tsv, .json or .jsonl there (default: print CSV)",
+    },
+    ...RESULT_OPTIONS,
+  },
+  examples: ["catchproof unblind run_0123456789abcdefghjk scores.csv --out my-scores.csv"],
+
+  async run({ args: [address, path], options, ui }) {
+    const run = runIdOf(address);
+    const { out } = options;
+    const ownIds = (await loadRunSecrets(run))?.ownIds;
+    if (!ownIds) {
+      throw new CatchproofError(
+        "not_sealed_here",
+        `The items' own ids stay on the machine that sealed the run, and there are none at ${secretsPath(run)}. Run this there, or copy that file here.`,
+      );
+    }
+    if (out !== undefined) await checkOutput("--out", out, [path]);
+    const text = await readTextFile(path);
+    const read = parseResults(text, path, await expectedOf(await connect(ui), run), options);
+    const { rows, unanswered, format } = unblind(ownIds, read);
+    for (const warning of [...read.incomplete, ...read.warnings]) ui.warn(warning);
+    if (unanswered.length > 0) ui.warn(describeUnanswered(unanswered));
+    if (out !== undefined) await writeTextFile(out, format(out));
+    return {
+      json: { run, scores: rows, unanswered },
+      text:
+        out === undefined
+          ? format().slice(0, -1)
+          : `Wrote the scores of ${plural(rows.length, "real item")} to ${out}.`,
+    };
+  },
+});
