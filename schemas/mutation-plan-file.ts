@@ -9,15 +9,20 @@ import {
   ReplaceEdit,
 } from "./mutation.ts";
 
-const ShortEdit = z.discriminatedUnion("kind", [
-  ReplaceEdit.partial({ kind: true }),
-  ...OTHER_EDITS,
-]);
+const ShortEdit = z.discriminatedUnion(
+  "kind",
+  [ReplaceEdit.partial({ kind: true }), ...OTHER_EDITS],
+  "expected an edit of the kind replace, create, delete or patch",
+);
 
-const ShortExpectation = z.discriminatedUnion("kind", [
-  NamedTests.partial({ kind: true }).extend({ exitCode: z.int().optional() }),
-  ...OTHER_EXPECTATIONS,
-]);
+const ShortExpectation = z.discriminatedUnion(
+  "kind",
+  [
+    NamedTests.partial({ kind: true }).extend({ exitCode: z.int().optional() }),
+    ...OTHER_EXPECTATIONS,
+  ],
+  "expected an expectation of the kind named-tests, diagnostic, build-rejection, crash or control",
+);
 
 const ShortCase = z.strictObject({
   id: ItemId,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 
 /** A program and its arguments. No shell reads it. */
-export const Argv = z.array(z.string());
+export const Argv = z.array(z.string(), 'expected a list of arguments, such as ["npm", "test"]');
 export type Argv = z.infer<typeof Argv>;
 
 export const ProcessOutcome = z

@@ -12,7 +12,7 @@ import type { RunOptions } from "./runner.ts";
 import type { StageRun } from "./stages.ts";
 
 const LOGS_SHOWN = 3;
-const LINES_SHOWN = 20;
+const LINES_SHOWN = 40;
 
 /** For these the reason is not enough: the cause is in the command's output. */
 const NEEDS_LOG = new Set<CaseVerdict>(["infrastructure-error", "unexpected-build-failure"]);

@@ -22,7 +22,7 @@ const FAILURES: Record<RunFailure["kind"], string> = {
   interrupted: "The run was interrupted",
 };
 
-const FAILURES_NAMED = 5;
+export const FAILURES_NAMED = 5;
 
 export function describeFailure({ kind, message, affected }: RunFailure): string {
   const where = affected.length > 0 ? ` (${nameSome(affected, 3)})` : "";

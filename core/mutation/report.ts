@@ -5,7 +5,7 @@ import type { Judgement } from "../kind.ts";
 import type { Block, Cell, Table, Tone } from "../report/document.ts";
 import { formatCount, plural } from "../text.ts";
 import { lookUp } from "./id-lists.ts";
-import { describeFailure, LAPSES } from "./reasons.ts";
+import { describeFailure, FAILURES_NAMED, LAPSES } from "./reasons.ts";
 
 const IDS_SHOWN = 12;
 const WARNINGS_SHOWN = 10;
@@ -25,7 +25,7 @@ export function summarizeMutation({ result }: Judgement<MutationResult>): Summar
   const caught = mutants.filter(isCaught).length;
   const tally = `these tests caught ${formatCount(caught)} of ${plural(mutants.length, "mutant")}`;
   const leftOut = result.leftOut > 0 ? ` (${formatCount(result.leftOut)} more left out)` : "";
-  const but = caught === mutants.length ? ", but a baseline or control failed" : "";
+  const but = result.failures.length > 0 ? ", and they do not pass even with no edit" : "";
   const headline = {
     passed: `Yes: ${tally}${leftOut}.`,
     failed: `No: ${tally}${leftOut}${but}.`,
@@ -115,8 +115,9 @@ function tallyBlock(result: MutationResult): Block {
 }
 
 export function reportMutation({ result }: Judgement<MutationResult>): Block[] {
+  // The first few are among the reasons already.
   const warnings = result.failures
-    .slice(0, WARNINGS_SHOWN)
+    .slice(FAILURES_NAMED, FAILURES_NAMED + WARNINGS_SHOWN)
     .map((failure): Block => ({ type: "warning", text: describeFailure(failure) }));
   return [...warnings, tallyBlock(result), ...caseTables(result)];
 }
