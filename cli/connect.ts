@@ -8,6 +8,7 @@ import { type Ui, UsageError } from "./command.ts";
 import { projectSettings, type Settings, variable } from "./config.ts";
 import { readTextFile } from "./files/text.ts";
 import { checkpointFiles, keyPath, readIfPresent } from "./home.ts";
+import { outboxFiles } from "./outbox.ts";
 
 async function findKey(origin: string): Promise<string> {
   const given = variable("CATCHPROOF_KEY");
@@ -21,13 +22,14 @@ async function findKey(origin: string): Promise<string> {
 }
 
 export function sessionFor(settings: Settings, ui: Ui): Session {
-  return new Session({
+  const session = new Session({
     ...settings,
     key: findKey,
     checkpoints: checkpointFiles,
     onRetry: (error, waitMs) =>
       ui.progress(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
   });
+  return Object.assign(session, { outbox: outboxFiles });
 }
 
 export async function openSession(ui: Ui): Promise<Session> {

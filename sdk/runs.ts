@@ -1,8 +1,7 @@
-import { OpenBrief } from "../core/brief.ts";
 import { toHex, utf8Length } from "../core/crypto/bytes.ts";
 import { digestOf, sha256Hex } from "../core/crypto/hash.ts";
 import { randomBytes, randomName } from "../core/crypto/random.ts";
-import { limitExceeded, ValidationError } from "../core/errors.ts";
+import { limitExceeded } from "../core/errors.ts";
 import { canonicalJson } from "../core/json/canonical.ts";
 import { PROTOCOLS } from "../core/protocols.ts";
 import { validate } from "../core/validate.ts";
@@ -13,6 +12,7 @@ import { LIMITS } from "../schemas/limits.ts";
 import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
 import { ApiError, ProofError } from "./errors.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
+import { type SubmitApi, submitApi } from "./submit.ts";
 
 export interface SealOptions {
   /** `NAME` or `NAME@VERSION`. */
@@ -32,10 +32,7 @@ export interface SealedRun {
   reusedIn: number | null;
 }
 
-export interface SubmitOptions {
-  provenance?: ProvenanceInput;
-  onProgress?: (sentParts: number, parts: number) => void;
-}
+export type { SubmitOptions } from "./submit.ts";
 
 export interface RunBrief<KindBrief extends Brief = Brief> {
   kind: KindName;
@@ -43,17 +40,11 @@ export interface RunBrief<KindBrief extends Brief = Brief> {
   brief: KindBrief;
 }
 
-export interface RunsApi {
+export interface RunsApi extends SubmitApi {
   /** Commits to a plan of any kind. */
   seal(input: SealOptions & { kind: KindName; plan: unknown }): Promise<SealedRun>;
   /** What the seal tells a runner. */
   brief<KindBrief extends Brief = Brief>(run: string): Promise<RunBrief<KindBrief>>;
-  /** Sends evidence, in parts if it is large. The last answer closes the run and gives its verdict. */
-  submit<Result = unknown>(
-    run: string,
-    evidence: unknown,
-    options?: SubmitOptions,
-  ): Promise<Run<Result>>;
   unanswered(run: string): Promise<string[]>;
   /** Ends a run as it stands, if it is still open, and reveals its plan if that was withheld. */
   close<Result = unknown>(
@@ -143,19 +134,7 @@ export function runsApi(session: Session): RunsApi {
       return { kind, checker, brief: validate(PROTOCOLS[kind].brief, brief, "brief") as KindBrief };
     },
 
-    async submit(run, evidence, { provenance, onProgress } = {}) {
-      const { kind, brief } = await sealOf(run);
-      // The whole is checked first, so that a fault in a late part stores no early one.
-      const open = new OpenBrief(PROTOCOLS[kind], brief);
-      const parts = PROTOCOLS[kind].split(open.admit(evidence).evidence, open.brief);
-      if (parts.length === 0) throw new ValidationError("The evidence is empty.");
-      let view: Run | undefined;
-      for (const [index, part] of parts.entries()) {
-        onProgress?.(index, parts.length);
-        view = (await session.send(await session.sign("evidence", part, { run, provenance }))).run;
-      }
-      return proven(run, view);
-    },
+    ...submitApi(session, { sealOf, proven, close: (run, options) => api.close(run, options) }),
 
     unanswered: async (run) =>
       (await session.json<{ ids: string[] }>(`${pathOf(run)}/unanswered`)).ids,

@@ -1,0 +1,21 @@
+import * as z from "zod";
+import { ProjectName, RunId } from "./common.ts";
+import { Envelope, Opening } from "./receipts.ts";
+
+/** What an outbox keeps: evidence that the service has not acknowledged, and what is to follow it. */
+export const Unsent = z.object({
+  format: z.literal("catchproof.unsent/v1"),
+  url: z.string(),
+  project: ProjectName,
+  /** Absent if the client had pinned none and could not ask. Nothing could be signed then. */
+  logKey: z.string().optional(),
+  run: RunId,
+  provenance: z.looseObject({}).describe("For the parts that are yet to be signed."),
+  parts: z.array(z.object({ body: z.unknown(), envelope: Envelope.optional() })),
+  /** In place of parts: a grader's output whose meaning depends on the run's scale. */
+  scores: z.object({ name: z.string(), text: z.string(), choices: z.looseObject({}) }).optional(),
+  close: z.boolean().optional(),
+  reason: z.string().optional(),
+  opening: Opening.optional(),
+});
+export type Unsent = z.infer<typeof Unsent>;
