@@ -44,8 +44,11 @@ export function crystallize(verdict: {
   run: string;
   outcome: Outcome;
   result: AdaptationResult | null;
+  withdrawn?: boolean;
 }): Crystal {
   const { run, outcome, result } = verdict;
+  if (verdict.withdrawn)
+    throw new ValidationError(`${run} was withdrawn, so it cannot be crystallized.`);
   if (outcome !== "passed" || !result) {
     throw new ValidationError(`${run} is ${outcome}. Only a run that passed can be crystallized.`);
   }

@@ -49,7 +49,7 @@ export interface Recorder<ActionId extends string = string, Ending = AdaptationE
 }
 
 /** Refuses, before anything runs, a set-up that could only give AMBIGUOUS. */
-export function checkWatchers(outline: Outline, { actor, observer, oracle }: Watchers): void {
+function checkWatchers(outline: Outline, { actor, observer, oracle }: Watchers): void {
   for (const name of [actor, observer.name, oracle.name]) {
     if (typeof name === "string" && name.trim() !== "" && name.length <= 200) continue;
     throw new ValidationError(

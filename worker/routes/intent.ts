@@ -63,12 +63,12 @@ async function* adaptationsOf({ name: project, database }: Project): AsyncGenera
 async function judgedAdaptation(
   project: Project,
   run: string,
-): Promise<Judgement<AdaptationResult> & { run: string }> {
+): Promise<Judgement<AdaptationResult> & { run: string; withdrawn: boolean }> {
   const records = await RunRecords.load(project, run);
-  const { kind } = records.row;
+  const { kind, withdrawn } = records.row;
   if (kind !== "adaptation") throw new ValidationError(`${run} is a ${kind} run, with no claims.`);
   const { outcome, reasons, result } = await records.asJudged();
-  return { run, outcome, reasons, result: result as AdaptationResult };
+  return { run, withdrawn: withdrawn === 1, outcome, reasons, result: result as AdaptationResult };
 }
 
 export const intentRoutes: Route[] = [
