@@ -23,6 +23,8 @@ import { LoggedRun } from "./run.ts";
 export interface VerifyOptions {
   /** The log's key, from somewhere other than the bundle or its server. Without it nothing passes. */
   logKey?: string;
+  /** The run that was asked for, so that a server cannot answer with a better one. */
+  run?: string;
   /** The bytes of a disclosed handout, to hold against the seal. */
   handout?: Uint8Array | string;
   require?: Outcome;
@@ -144,12 +146,14 @@ export interface ProvenRun {
 
 async function prove(
   input: unknown,
-  logKey: string | undefined,
+  { logKey, run: wanted }: VerifyOptions,
   check: Checker,
 ): Promise<ProvenRun> {
   let bundle!: Bundle;
   await check("format", () => {
     bundle = readBundle(input);
+    if (wanted !== undefined && wanted !== bundle.run)
+      throw new ValidationError(`This is the bundle of ${bundle.run}, not of ${wanted}.`);
     return BUNDLE_FORMAT;
   });
   const { entries, signers } = await checkLog(bundle, logKey, check);
@@ -300,7 +304,7 @@ export async function examineBundle(
     }
   };
   // Each failure is on record in `found`; a check that never ran is skipped, and no pass.
-  const proven = await prove(input, options.logKey, check).catch(() => undefined);
+  const proven = await prove(input, options, check).catch(() => undefined);
   for (const [name, demand] of proven ? demands : [])
     await check(name, () => demand(proven as ProvenRun)).catch(() => {});
 

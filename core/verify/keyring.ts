@@ -44,12 +44,8 @@ export async function keyAddedBy({
 export class Keyring {
   readonly #keys = new Map<string, KeyHolder & { publicKey: PublicKey; revokedAt?: number }>();
 
-  publicKey(id: string): PublicKey | undefined {
-    return this.#keys.get(id)?.publicKey;
-  }
-
   /** Checks that the entry's signer was allowed to sign it, and applies any change to the keys. */
-  async admit(entry: ReadEntry): Promise<KeyHolder> {
+  async admit(entry: ReadEntry): Promise<KeyHolder & { publicKey: PublicKey }> {
     const { index, receipt, body } = entry;
     const { action, keyId } = receipt;
     // A log opens with two entries, in which the first admin key and the log key name themselves.

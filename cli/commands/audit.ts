@@ -1,0 +1,36 @@
+import { auditSession } from "../../sdk/audit.ts";
+import { auditOutput } from "../audit-output.ts";
+import { defineCommand, UsageError } from "../command.ts";
+import { projectSettings } from "../config.ts";
+import { parseAddress, sessionFor } from "../connect.ts";
+import { LOG_KEY_OPTION, pinnedLogKey } from "../log-key.ts";
+
+export default defineCommand({
+  usage: "[URL --log-key KEY]",
+  description:
+    "Replays a project's whole log: checks its keys' history, recomputes every verdict, and lists the runs that were sealed and never finished. It remembers the log's checkpoint, and reports a log that has shrunk or forked since. URL is the project's page; without it, this folder's project is audited.",
+  args: ["[URL]"],
+  options: { "log-key": LOG_KEY_OPTION },
+  examples: [
+    "catchproof audit",
+    "catchproof audit https://proof.example.com/p/support-bot --log-key KEY",
+  ],
+  async run({ args: [address], options, ui }) {
+    const { logKey, note } = await pinnedLogKey(options["log-key"]);
+    if (logKey === undefined) {
+      throw new UsageError(
+        "An audit needs --log-key KEY. Get it from the project's owner, and not from the service under test.",
+      );
+    }
+    if (note) ui.note(note);
+    // The key names its project, so the service's own address is enough.
+    const where =
+      address === undefined
+        ? await projectSettings()
+        : (parseAddress(address) ?? { url: address, project: logKey.split("/")[1] ?? "" });
+    if (!where) throw new UsageError("Give the URL of the project to audit.");
+    return auditOutput(
+      await auditSession(sessionFor({ ...where, logKey }, ui), { logKey, onProgress: ui.progress }),
+    );
+  },
+});

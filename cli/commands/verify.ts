@@ -1,0 +1,114 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { ValidationError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json/parse.ts";
+import { verifyBundle } from "../../core/verify/bundle.ts";
+import { visible } from "../../core/visible.ts";
+import type { Verification } from "../../schemas/bundle.ts";
+import { Outcome, RunId } from "../../schemas/common.ts";
+import { Transport } from "../../sdk/transport.ts";
+import { defineCommand, EXIT, type Ui } from "../command.ts";
+import { parseAddress, sessionOfRun } from "../connect.ts";
+import { readTextFile } from "../files/text.ts";
+import { LOG_KEY_OPTION, pinnedLogKey } from "../log-key.ts";
+
+const MARKS = { passed: "ok  ", failed: "FAIL", skipped: "-   " } as const;
+
+/** A bundle holds a plan, its evidence and a verdict, each of which may fill a request. */
+const MOST_CONTAINERS = 10_000_000;
+
+async function fetchBundle(source: string, ui: Ui): Promise<{ text: string; run?: string }> {
+  if (parseAddress(source)?.run || (RunId.safeParse(source).success && !existsSync(source))) {
+    const { session, run } = await sessionOfRun(source, ui);
+    return { text: await session.text(`/runs/${run}/bundle`), run };
+  }
+  return {
+    text: /^https?:\/\//.test(source)
+      ? await new Transport({ url: source }).text("")
+      : await readTextFile(source),
+  };
+}
+
+function describe({ valid, checks, verdict, caveats }: Verification): string {
+  const failed = checks.filter(({ status }) => status === "failed").map(({ name }) => name);
+  const opening = valid
+    ? `VERIFIED  The proof holds, and the outcome is ${verdict?.outcome}.`
+    : `REFUSED  ${verdict ? "The proof holds, but not what you asked for" : "The proof does not hold"}: ${failed.join(", ")}.`;
+  const listed = checks.map(
+    ({ name, status, detail }) =>
+      `  ${MARKS[status]} ${name.padEnd(12)} ${status === "skipped" ? "not checked" : detail}`,
+  );
+  const about = verdict
+    ? [
+        `Run ${verdict.run} of ${verdict.checker}: ${verdict.outcome}`,
+        `  ${verdict.summary.headline}`,
+        `  ${verdict.summary.rule}`,
+      ]
+    : [];
+  return [[opening], listed, about, caveats]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(visible).join("\n"))
+    .join("\n\n");
+}
+
+export default defineCommand({
+  usage: "FILE_OR_URL --log-key KEY",
+  description:
+    "Checks a run's bundle and recomputes its verdict. A file is checked with no network. It exits 0 when the proof holds, whatever the outcome, and 1 when it does not; use --require to demand an outcome.",
+  args: ["FILE_OR_URL"],
+  options: {
+    "log-key": LOG_KEY_OPTION,
+    require: {
+      type: "string",
+      choices: Outcome.options,
+      help: "Exit 1 unless this is the outcome",
+    },
+    "min-rate": {
+      type: "number",
+      min: 0,
+      max: 1,
+      value: "SHARE",
+      help: "Your own bar for the share caught, with abstentions and missing answers counted as misses",
+    },
+    handout: {
+      type: "string",
+      value: "FILE",
+      help: "Check that this is the file that the grader was given",
+    },
+  },
+  examples: ["catchproof verify run.bundle.json --log-key catchproof.json --require passed"],
+  async run({ args: [source], options, ui }) {
+    const { logKey, note } = await pinnedLogKey(options["log-key"]);
+    if (note) ui.note(note);
+    const handout = options.handout === undefined ? undefined : await readFile(options.handout);
+    const { text, run } = await fetchBundle(source, ui);
+    const demands = {
+      logKey,
+      handout,
+      run,
+      require: options.require,
+      minRate: options["min-rate"],
+    };
+    let verification: Verification;
+    try {
+      verification = await verifyBundle(
+        parseJson(text, source, { containers: MOST_CONTAINERS, depth: 128 }),
+        demands,
+      );
+    } catch (error) {
+      // A damaged bundle is a proof that does not hold. Any other file is the wrong file.
+      if (!(error instanceof ValidationError) || !text.includes("catchproof.bundle/")) throw error;
+      verification = {
+        valid: false,
+        checks: [{ name: "format", status: "failed", detail: error.message }],
+        verdict: null,
+        caveats: [],
+      };
+    }
+    return {
+      json: { ...verification, outcome: verification.verdict?.outcome ?? null },
+      text: describe(verification),
+      exitCode: verification.valid ? EXIT.ok : EXIT.failed,
+    };
+  },
+});

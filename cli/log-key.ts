@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { readSettings, variable } from "./config.ts";
+import { readTextFile } from "./files/text.ts";
+
+export const LOG_KEY_OPTION = {
+  type: "string",
+  value: "KEY",
+  help: "The log's public key, or a file that holds it, such as the owner's catchproof.json (default: CATCHPROOF_LOG_KEY, or catchproof.json here)",
+} as const;
+
+/** The key that the user pinned, and where it is from. It never comes from what is being checked. */
+export async function pinnedLogKey(
+  given: string | undefined,
+): Promise<{ logKey?: string; note?: string }> {
+  if (given === undefined) {
+    const { logKey } = await readSettings();
+    const source = variable("CATCHPROOF_LOG_KEY") ? "CATCHPROOF_LOG_KEY" : "catchproof.json";
+    return logKey === undefined ? {} : { logKey, note: `Using the log key in ${source}.` };
+  }
+  if (!existsSync(given)) return { logKey: given };
+  const text = (await readTextFile(given)).trim();
+  return { logKey: /"logKey"\s*:\s*"([^"]+)"/.exec(text)?.[1] ?? text };
+}

@@ -1,0 +1,30 @@
+export { AdaptationEvidence, AdaptationPlan, AdaptationResult } from "./adaptation.ts";
+export {
+  Acknowledgement,
+  Classification,
+  Key,
+  PendingRun,
+  Project,
+  Proof,
+  Run,
+  Verdict,
+} from "./api.ts";
+export { Bundle, Verification } from "./bundle.ts";
+export { CampaignEvidence, CampaignPlan, CampaignResult } from "./campaign.ts";
+export { KindName, Outcome, Summary } from "./common.ts";
+export { Config } from "./config.ts";
+export { LIMITS } from "./limits.ts";
+export { MutationEvidence, MutationPlan } from "./mutation.ts";
+export { MutationResult } from "./mutation-result.ts";
+export { Manifest, PassRule, PlantsEvidence, PlantsPlan, PlantsResult } from "./plants.ts";
+export { Problem, type ProblemCode } from "./problems.ts";
+export {
+  Envelope,
+  Opening,
+  Provenance,
+  Receipt,
+  Scope,
+  Statement,
+  Submission,
+} from "./receipts.ts";
+export { ReproEvidence, ReproPlan, ReproResult } from "./repro.ts";
