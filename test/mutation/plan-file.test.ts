@@ -47,6 +47,15 @@ it("spells out the defaults that each case uses", () => {
   });
 });
 
+it("asks a known test runner for its report, unless the plan names one", () => {
+  const [known, own] = expandPlan({
+    test: ["node", "--test"],
+    cases: [named("a"), named("b", { report: "r.xml" })],
+  }).cases;
+  expect([known.test, known.report]).toEqual([["node", "--test", "--test-reporter=tap"], "-"]);
+  expect([own.test, own.report]).toEqual([["node", "--test"], "r.xml"]);
+});
+
 it("counts the cases that a filter leaves out", () => {
   const { cases, leftOut } = expandPlan(
     file(
