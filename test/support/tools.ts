@@ -31,9 +31,9 @@ export const OFFLINE = {
   npm_config_update_notifier: "false",
 };
 
-/** Runs a program as a user from `newUser()`, and gives `{code, stdout, stderr, json}`. */
-export const runAs = (user, program, args, options = {}) =>
-  finished(
+/** Runs a program as a user from `newUser()`. */
+export async function runAs(user, program, args, options = {}) {
+  const { code, stdout, stderr } = await finished(
     spawn(program, args, {
       cwd: user.cwd,
       stdio: ["ignore", "pipe", "pipe"],
@@ -41,6 +41,8 @@ export const runAs = (user, program, args, options = {}) =>
       env: { ...user.env, ...OFFLINE, ...options.env },
     }),
   );
+  return { code, stdout, stderr };
+}
 
 /** The same, for a step that has to work. */
 export async function succeed(user, program, args, options) {
