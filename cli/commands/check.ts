@@ -1,4 +1,4 @@
-import { CatchproofError } from "../../core/errors.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { describeOutcome, exitedWith } from "../../core/process.ts";
 import { formatCount } from "../../core/text.ts";
 import type { Run } from "../../schemas/api.ts";
@@ -7,6 +7,7 @@ import { defineCommand, type Ui } from "../command.ts";
 import { connect } from "../connect.ts";
 import { writeTextFile } from "../files/text.ts";
 import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";
+import { mentions, wasKilled } from "../plants/grader.ts";
 import { type Graded, gradeHandout } from "../plants/grading.ts";
 import { checkOutput, RESULT_OPTIONS, SEAL_OPTIONS } from "../plants/options.ts";
 import { parseResults, type ResultChoices, type Results } from "../plants/results.ts";
@@ -21,16 +22,32 @@ interface Check {
   client: Client;
   sealed: SealedFiles;
   graded: Graded;
+  /** The command names `{out}`. */
+  toFile: boolean;
   ui: Ui;
 }
 
 async function readAnswers(
-  { client, sealed, graded }: Check,
+  { client, sealed, graded, toFile, ui }: Check,
   choices: ResultChoices,
 ): Promise<Results> {
   const text = await graded.read();
-  if (text.trim() === "") return NOTHING;
-  return parseResults(text, OUTPUT, await expectedOf(client, sealed.run), choices);
+  if (text.trim() === "") {
+    if (toFile) ui.warn("The grader wrote nothing to {out}. If it prints its scores, drop {out}.");
+    return NOTHING;
+  }
+  const expected = await expectedOf(client, sealed.run);
+  try {
+    return parseResults(text, OUTPUT, expected, choices);
+  } catch (error) {
+    if (!(error instanceof ValidationError)) throw error;
+    if (wasKilled(graded.outcome)) {
+      const ending = `The grader ${describeOutcome(graded.outcome)}.`;
+      return { ...NOTHING, incomplete: [ending, error.message] };
+    }
+    const hint = toFile ? "" : "\nIf the grader also prints other things, have it write to {out}.";
+    throw new ValidationError(error.message + hint, error.code);
+  }
 }
 
 /** The grader has had its turn, so the run ends even if items are unanswered. */
@@ -93,7 +110,7 @@ export default defineCommand({
     // Only afterwards, since the own ids show which items are plants. A withheld plan cannot wait.
     if (options.withhold) await sealed.saveSecrets();
     const graded = await gradeHandout(sealed, command, { timeoutSeconds, signal, ui });
-    const check = { client, sealed, graded, ui };
+    const check = { client, sealed, graded, toFile: mentions(command, "{out}"), ui };
 
     if (graded.outcome.kind === "launch-failed") {
       await graded.discard();
@@ -111,11 +128,9 @@ export default defineCommand({
       signal.throwIfAborted();
       const read = await readAnswers(check, options);
       if (out !== undefined) await writeTextFile(out, unblind(sealed.ownIds, read).format(out));
-      if (read === NOTHING && command.some((part) => part.includes("{out}"))) {
-        ui.warn("The grader wrote nothing to {out}. If it prints its scores, leave {out} out.");
-      }
       const output = verdictOutput(await finish(check, read));
-      if (read.incomplete.length > 0) ui.note(`The log is kept at ${await graded.keep()}`);
+      if (read.incomplete.length > 0)
+        ui.note(`What the grader wrote is kept at ${await graded.keep()}`);
       else await graded.discard();
       const extra = { grader: graded.outcome, warnings: [...sealed.warnings, ...read.warnings] };
       return { ...output, json: { ...(output.json as object), ...extra } };

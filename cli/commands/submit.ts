@@ -1,4 +1,5 @@
-import { ValidationError } from "../../core/errors.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { ApiError } from "../../sdk/errors.ts";
 import { defineCommand, EXIT } from "../command.ts";
 import { connect, runIdOf } from "../connect.ts";
 import { readTextFile } from "../files/text.ts";
@@ -8,12 +9,21 @@ import { parseResults } from "../plants/results.ts";
 import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
 import { verdictOutput } from "../verdict-output.ts";
 
+function suggestResuming(error: unknown): never {
+  if (!(error instanceof ApiError && error.code === "already_answered")) throw error;
+  throw new CatchproofError(error.code, `${error.message}\n--resume sends only the other scores.`);
+}
+
 export default defineCommand({
   usage: "RUN FILE",
   description:
     "Sends a grader's scores and gives the verdict. FILE is a table of the handout's ids and their scores, promptfoo results or an Inspect log. Scores may come in several files; while items are unanswered, this names them and exits 2. It needs only a key with the submit scope.",
   args: ["RUN", "FILE"],
-  options: { ...RESULT_OPTIONS, ...PROVENANCE_OPTIONS },
+  options: {
+    resume: { type: "boolean", help: "Send only the scores of items that are still unanswered" },
+    ...RESULT_OPTIONS,
+    ...PROVENANCE_OPTIONS,
+  },
   examples: ["catchproof submit run_0123456789abcdefghjk scores.csv"],
 
   async run({ args: [address, path], options, ui }) {
@@ -25,9 +35,13 @@ export default defineCommand({
     const refused = read.incomplete.length > 0;
     if (!refused && read.results.length === 0) throw new ValidationError(`${path} has no scores.`);
 
-    const state = refused
-      ? await client.verdict(run)
-      : await sendResults(client, run, read.results, await collectProvenance(options), ui);
+    const open = options.resume ? new Set(await client.unanswered(run)) : undefined;
+    const results = read.results.filter(({ itemId }) => open?.has(itemId) ?? true);
+    const provenance = await collectProvenance(options);
+    const state =
+      refused || results.length === 0
+        ? await client.verdict(run)
+        : await sendResults(client, run, results, provenance, ui).catch(suggestResuming);
     const unanswered = state.state === "open" ? await client.unanswered(run) : [];
     const output = verdictOutput(state);
     const lead = [

@@ -54,7 +54,7 @@ function conformValue(value: unknown, manner: Manner, plants: Table, items: Tabl
   if (isDelimited(items.format)) return cellText(value);
   const fromCsv = isDelimited(plants.format);
   // CSV has one way to leave a field empty, and JSON three.
-  const unspoken = value === undefined || (fromCsv && value === "");
+  const unspoken = value === undefined || value === null || (fromCsv && value === "");
   if (unspoken)
     return manner.blanks.size > 0 && !manner.blanks.has(value) ? [...manner.blanks][0] : value;
   const read = fromCsv ? typed(value as string, manner) : value;
@@ -69,9 +69,13 @@ export function conformPlants(
   items: Table,
 ): { contents: Content[]; warnings: string[] } {
   const manners = columns.map((column) => [column, mannerOf(items, column)] as const);
+  const shared = new Set(columns);
   const odd = new Set<string>();
   const conformed = contents.map((content) => {
-    const members = new Map(Object.entries(content));
+    // An empty field that only plants have would mark them as surely as a filled one.
+    const members = new Map(
+      Object.entries(content).filter(([column, value]) => shared.has(column) || !isBlank(value)),
+    );
     for (const [column, manner] of manners) {
       const value = conformValue(members.get(column), manner, plants, items);
       if (value === undefined) members.delete(column);

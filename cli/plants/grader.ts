@@ -16,6 +16,9 @@ export interface Grading {
   signal: AbortSignal;
 }
 
+export const mentions = (argv: readonly string[], placeholder: "{in}" | "{out}"): boolean =>
+  argv.some((part) => part.includes(placeholder));
+
 function endOf(child: ChildProcess, program: string): Promise<ProcessOutcome> {
   return new Promise((resolve) => {
     child.on("error", ({ code, message }: NodeJS.ErrnoException) => {
@@ -39,13 +42,12 @@ export async function runGrader(
 ): Promise<ProcessOutcome> {
   const { input, output, timeoutSeconds, signal } = grading;
   if (signal.aborted) return { kind: "cancelled" };
-  const names = (placeholder: string): boolean => argv.some((part) => part.includes(placeholder));
   const [program = "", ...args] = argv.map((part) =>
     part.replace(/\{(?:in|out)\}/g, (found) => (found === "{in}" ? input : output)),
   );
   // Files rather than pipes: a grader may then open /dev/stdin, and no output waits in memory.
-  const stdin = names("{in}") ? undefined : openSync(input, "r");
-  const stdout = names("{out}") ? undefined : openSync(output, "w");
+  const stdin = mentions(argv, "{in}") ? undefined : openSync(input, "r");
+  const stdout = mentions(argv, "{out}") ? undefined : openSync(output, "w");
   const child = spawn(program, args, {
     env: childEnvironment(),
     stdio: [stdin ?? "ignore", stdout ?? STDERR, STDERR],

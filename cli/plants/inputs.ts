@@ -75,9 +75,7 @@ function checkCovers(manifest: Manifest, { table, ids }: IdentifiedTable): void 
 
 function notesOn(plants: PlantTable | undefined, columns: string[], withheld: string[]): string[] {
   return [
-    plants &&
-      plants.expectedColumn === undefined &&
-      `${plants.table.name} has no expected_verdict column, so every plant counts as known-bad.`,
+    ...(plants?.notes ?? []),
     withheld.length > 0 &&
       `Kept from the grader, as labels or notes: ${nameSome(withheld, 12)}. --keep COLUMN hands one out.`,
     columns.length === 0 && "The items have no content, so the handout holds only ids.",

@@ -49,9 +49,11 @@ export const SCORING_OPTIONS = {
   "high-rejects": { type: "boolean", help: "High scores mean bad" },
   "min-rate": share("The least rate, on known-bad and on known-good plants (default: 1)"),
   "min-lower-bound": share("The same, on the 95% interval's lower end (default: 0)"),
-  "max-indecisive": share("The most plants that the grader may abstain on (default: 0)"),
-  "max-unanswered": share("The most real items that may have no result (default: 0)"),
-  "max-rejection": share("The most real items that may be rejected (default: 1)"),
+  "max-indecisive": share(
+    "The largest share of plants that the grader may abstain on (default: 0)",
+  ),
+  "max-unanswered": share("The largest share of real items that may have no result (default: 0)"),
+  "max-rejection": share("The largest share of real items that may be rejected (default: 1)"),
 } as const satisfies Options;
 
 export const RESULT_OPTIONS = {

@@ -50,6 +50,7 @@ export interface PlantTable extends IdentifiedTable {
   expectedColumn: string | undefined;
   kindColumn: string | undefined;
   plants: { id: string; expectedVerdict: ExpectedVerdict; kind: string }[];
+  notes: string[];
 }
 
 /** One `--id-column` serves all the files of a command, so a file may have a usual name instead. */
@@ -104,7 +105,9 @@ function toPlantTable(table: Table, choices: ColumnChoices): PlantTable {
     }
     return { id, expectedVerdict: expectedAt(row), kind: kindAt(row) };
   });
-  return { ...identified, expectedColumn, kindColumn, plants };
+  const assumed = `${table.name} has no expected_verdict column, so every plant counts as known-bad.`;
+  const notes = expectedColumn === undefined ? [assumed] : [];
+  return { ...identified, expectedColumn, kindColumn, plants, notes };
 }
 
 /** A manifest by itself, or the `{items, manifest}` that `seedPlants` gives. */

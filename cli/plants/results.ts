@@ -84,7 +84,7 @@ export function parseResults(
     headerNames: [...ID_COLUMN.names, ...SCORE_COLUMN.names, givenId, givenScore],
     valueColumn: givenScore ?? "score",
   });
-  if (table.rows.length === 0) return { results: [], incomplete: [], warnings: [] };
+  if (table.columns.length === 0) return { results: [], incomplete: [], warnings: [] };
   const idColumn = idColumnOf(table, givenId);
   const column = requireColumn(table, SCORE_COLUMN, givenScore);
   const scoreAt = scoreReader(table, column, { scale, yesMeans: choices["yes-means"] });

@@ -55,7 +55,8 @@ export async function scoreFiles(
   const file = await readPlantFile(sources.plants, sources);
   const scale = Scale.parse(scoring.scale ?? {});
   const read = parseResults(await readTextFile(path), path, { scale }, choices);
-  const { results, incomplete, warnings } = read;
+  const { results, incomplete } = read;
+  const warnings = [...("notes" in file ? file.notes : []), ...read.warnings];
   const column = read.source?.column;
   const gradesItself = "plants" in file && column !== undefined && column === file.expectedColumn;
   if (gradesItself && (await isSameFile(path, sources.plants))) {

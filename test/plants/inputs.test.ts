@@ -91,6 +91,17 @@ describe("what the grader sees", () => {
     expect(plants[0].content).toEqual({ n: "2", hint: "" });
   });
 
+  it("leaves no empty field that only plants have", async () => {
+    const { plants } = await read(
+      [{ id: "p", a: "x", b: null, c: "" }],
+      [
+        { id: "r", a: "y" },
+        { id: "s", a: "y", b: 1 },
+      ],
+    );
+    expect(Object.keys(plants[0].content)).toEqual(["a"]);
+  });
+
   it("warns of a type that still marks the plants", async () => {
     const { warnings } = await read("id,n\np,two\n", [{ id: "r", n: 1 }]);
     expect(warnings.join()).toMatch(/by the type of "n"/);
