@@ -6,7 +6,6 @@ import { MutationPlanFile } from "../../schemas/mutation-plan-file.ts";
 import { readTextFile } from "../files/text.ts";
 import { applyEdits, describeEdits } from "../mutation/edits.ts";
 import { parsePlanFile } from "../mutation/plan-file.ts";
-import type { Workspace } from "../process/workspace.ts";
 import { withSlashes } from "./frames.ts";
 import type { Mutant } from "./mutants.ts";
 
@@ -50,10 +49,7 @@ export function plannedMutants(
           workspace.write(path, content);
         },
       };
-      const { kind, message = "its edits change nothing" } = applyEdits(
-        guarded as Workspace,
-        edits,
-      ).mutation;
+      const { kind, message = "its edits change nothing" } = applyEdits(guarded, edits).mutation;
       if (kind !== "changed") throw new ValidationError(message);
     },
   }));
