@@ -23,6 +23,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   Runs: {
     verdict: "Show a run's verdict",
     close: "End a run as it stands, and reveal a withheld plan",
+    send: "Send the evidence that was kept while the service was away",
     withdraw: "Mark a run as one not to rely on",
     runs: "List a project's runs",
     compare: "Compare two runs on the plants that they share",
@@ -35,6 +36,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   },
   Operate: {
     keys: "Add, list and revoke a project's keys",
+    doctor: "Check a deployment and this machine's set-up",
     secrets: "Make a deployment's signing key and admin token",
     rotate: "Hand every log over to a deployment's new signing key",
   },

@@ -22,14 +22,14 @@ async function findKey(origin: string): Promise<string> {
 }
 
 export function sessionFor(settings: Settings, ui: Ui): Session {
-  const session = new Session({
+  return new Session({
     ...settings,
     key: findKey,
     checkpoints: checkpointFiles,
+    outbox: outboxFiles,
     onRetry: (error, waitMs) =>
       ui.progress(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
   });
-  return Object.assign(session, { outbox: outboxFiles });
 }
 
 export async function openSession(ui: Ui): Promise<Session> {

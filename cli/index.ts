@@ -1,3 +1,5 @@
+export { readMutationPlan } from "./mutation/plan-file.ts";
+export { runMutationPlan } from "./mutation/runner.ts";
 export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
 export { type JudgeChoices, type JudgeOutput, parseJudgeOutput } from "./reports/judge-output.ts";
 export { parseTestReport, readTestReport } from "./reports/read-tests.ts";

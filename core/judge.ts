@@ -42,16 +42,23 @@ export interface Judged extends Judgement<unknown> {
 const INVALID_PLAN = "The revealed plan is invalid, or is not the one that its seal described.";
 const UNFIT_EVIDENCE = "The evidence does not fit the sealed plan.";
 
+/** The plan and the parts are fetched when due, so that raw copies do not outlive their parsing. */
+export interface RunInputs {
+  seal: Body<"seal">;
+  opening(): unknown;
+  parts: Iterable<unknown>;
+}
+
 /** The verdict of a closed run. The worker and every verifier call this, and nothing else. */
 export async function judge(
   kind: Kind,
-  run: { seal: Body<"seal">; opening: unknown; parts: readonly unknown[] },
+  run: RunInputs,
   version = kind.classifiers.length,
 ): Promise<Judged> {
   const classify = classifierOf(kind, version);
   let fault = INVALID_PLAN;
   try {
-    const plan = await openPlan(kind, run.seal, run.opening);
+    const plan = await openPlan(kind, run.seal, run.opening());
     fault = UNFIT_EVIDENCE;
     const evidence = mergeParts(kind, run.seal.brief, run.parts);
     return { ...(await classify(plan, evidence)), inputs: { plan, evidence } };
@@ -61,10 +68,10 @@ export async function judge(
   }
 }
 
-function mergeParts(kind: Kind, brief: unknown, parts: readonly unknown[]): unknown {
+function mergeParts(kind: Kind, brief: unknown, parts: Iterable<unknown>): unknown {
   const open = new OpenBrief(kind, brief);
   const answered = new Uint8Array(open.brief.ids.length);
-  const admitted = parts.map((part) => {
+  const admitted = Array.from(parts, (part) => {
     const { evidence, positions } = open.admit(part);
     for (const position of positions) {
       if (answered[position]) throw new ValidationError("Two parts answer one id.", "repeated_id");

@@ -19,7 +19,7 @@ export interface Protocol<Plan, Evidence, KindBrief extends Brief = Brief> {
    */
   answeredBy(part: Evidence, brief: KindBrief): string[];
   /** Cuts evidence into parts that each fit a request, the same way for the same evidence. */
-  split(evidence: Evidence, brief: KindBrief): Evidence[];
+  split(evidence: Evidence): Evidence[];
 }
 
 export interface Judgement<Result> {

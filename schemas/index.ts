@@ -12,8 +12,10 @@ export {
 export { Bundle, Verification } from "./bundle.ts";
 export { CampaignEvidence, CampaignPlan, CampaignResult } from "./campaign.ts";
 export { KindName, Outcome, Summary } from "./common.ts";
+export { Comparison } from "./comparison.ts";
 export { Config } from "./config.ts";
 export { LIMITS } from "./limits.ts";
+export { CheckerList, CheckerStatus, RunList } from "./lists.ts";
 export { MutationEvidence, MutationPlan } from "./mutation.ts";
 export { MutationResult } from "./mutation-result.ts";
 export { Manifest, PassRule, PlantsEvidence, PlantsPlan, PlantsResult } from "./plants.ts";

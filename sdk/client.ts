@@ -1,16 +1,28 @@
+import { type AdaptationApi, adaptationApi } from "./adaptation.ts";
+import { type CampaignApi, campaignApi } from "./campaign.ts";
 import { type KeysApi, keysApi } from "./keys.ts";
+import { type ListsApi, listsApi } from "./lists.ts";
 import { type PlantsApi, plantsApi } from "./plants.ts";
 import { type RunsApi, runsApi } from "./runs.ts";
 import { type ClientOptions, Session } from "./session.ts";
 
-export interface Client extends RunsApi {
+export interface Client extends RunsApi, ListsApi {
   plants: PlantsApi;
+  adaptation: AdaptationApi;
+  campaign: CampaignApi;
   keys: KeysApi;
 }
 
 export function clientOf(session: Session): Client {
   const runs = runsApi(session);
-  return { ...runs, plants: plantsApi(runs), keys: keysApi(session) };
+  return {
+    ...runs,
+    ...listsApi(session),
+    plants: plantsApi(runs),
+    adaptation: adaptationApi(runs, session),
+    campaign: campaignApi(runs),
+    keys: keysApi(session),
+  };
 }
 
 /** A client for one project. It needs only fetch and WebCrypto. */

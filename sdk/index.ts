@@ -1,9 +1,15 @@
+export { classifyAdaptation } from "../core/adaptation/classify.ts";
 export {
   type Attestation,
   type AttestationCheck,
   attest,
   verifyAttestation,
 } from "../core/attest.ts";
+export { aggregateCampaign } from "../core/campaign/aggregate.ts";
+export { confidenceInterval } from "../core/campaign/bootstrap.ts";
+export { buildCellSchedule } from "../core/campaign/schedule.ts";
+export { summarizeNumberSeries } from "../core/campaign/series.ts";
+export { compareRuns } from "../core/compare/compare.ts";
 export { generateKey, type KeyPair } from "../core/crypto/keys.ts";
 export { CaptureIntegrityError, CatchproofError, ValidationError } from "../core/errors.ts";
 export { canonicalJson } from "../core/json/canonical.ts";
@@ -24,8 +30,12 @@ export type {
   Plant,
   PlantsResult,
 } from "../schemas/plants.ts";
+export { createRecorder } from "./adaptation/recorder.ts";
+export { type Audit, auditProject } from "./audit.ts";
 export { type Client, createClient } from "./client.ts";
 export { ApiError, LogConflictError, NetworkError, ProofError, TimeoutError } from "./errors.ts";
 export type { CheckpointStore } from "./log-watch.ts";
+export type { Outbox } from "./outbox.ts";
 export { createProject, type ProjectAccess } from "./project.ts";
 export type { ClientOptions } from "./session.ts";
+export type { Delivery } from "./submit.ts";

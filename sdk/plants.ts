@@ -107,8 +107,11 @@ export function plantsApi(runs: RunsApi): PlantsApi {
         warnings.push(
           `The grader failed on ${errors.length} of ${handout.length} items, which count as abstentions. The first error: ${String(errors[0])}`,
         );
-      const submitted = await api.submit(run, results, { provenance: input.provenance });
-      const verdict = submitted.state === "judged" ? submitted : await runs.close(run, { opening });
+      const reveal = input.withhold ? opening : undefined;
+      const verdict = await api.submit(run, results, {
+        provenance: input.provenance,
+        opening: reveal,
+      });
       const scoreOf = new Map(results.map(({ itemId, score }) => [itemId, score]));
       const scores = [...ownIds].map(([blindId, itemId]) => ({
         itemId,

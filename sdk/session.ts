@@ -9,6 +9,7 @@ import type { Acknowledgement, Project } from "../schemas/api.ts";
 import { ProjectName, RunId } from "../schemas/common.ts";
 import { type Action, Provenance, type Receipt, type Submission } from "../schemas/receipts.ts";
 import { type CheckpointStore, LogWatch } from "./log-watch.ts";
+import type { Outbox } from "./outbox.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 
 export type ProvenanceInput = Partial<Provenance>;
@@ -23,6 +24,8 @@ export interface ClientOptions extends TransportOptions {
   provenance?: ProvenanceInput;
   /** Default: in memory, for the life of the client. */
   checkpoints?: CheckpointStore;
+  /** Keeps signed evidence until the service has acknowledged it. */
+  outbox?: Outbox;
 }
 
 export function provenanceOf(...layers: (ProvenanceInput | undefined)[]): Provenance {
@@ -52,11 +55,13 @@ function lazily<Value>(make: () => Promise<Value>): () => Promise<Value> {
 export class Session {
   readonly transport: Transport;
   readonly project: string;
+  readonly outbox: Outbox | undefined;
   readonly #options: ClientOptions;
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
     this.project = validate(ProjectName, options.project, "project");
+    this.outbox = options.outbox;
     this.#options = options;
   }
 

@@ -56,11 +56,11 @@ export function partsOf(evidence: unknown, seal?: Body<"seal">): unknown[] {
   if (seal) {
     // The whole is checked first, so that a fault in a late part stores no early one.
     const open = new OpenBrief(PROTOCOLS[seal.kind], seal.brief);
-    return PROTOCOLS[seal.kind].split(open.admit(evidence).evidence, open.brief);
+    return PROTOCOLS[seal.kind].split(open.admit(evidence).evidence);
   }
   for (const protocol of Object.values(PROTOCOLS)) {
     const parsed = protocol.evidence.safeParse(evidence);
-    if (parsed.success) return protocol.split(parsed.data, { ids: [] });
+    if (parsed.success) return protocol.split(parsed.data);
   }
   return [evidence];
 }
@@ -94,7 +94,7 @@ export async function prepare(
 }
 
 class Sender {
-  readonly #session: Session & { outbox?: Outbox };
+  readonly #session: Session;
   readonly #steps: RunSteps;
 
   constructor(session: Session, steps: RunSteps) {

@@ -1,9 +1,11 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { CatchproofError } from "../core/errors.ts";
 import { Deployment, type Environment } from "./deployment.ts";
 import { problemOf, problemResponse } from "./http/problem.ts";
 import { COMMON_HEADERS } from "./http/respond.ts";
+import type { Route } from "./http/route.ts";
 import { serveRoute } from "./http/serve.ts";
+import { problemPage } from "./pages/send.ts";
 import { ROUTES } from "./routes/index.ts";
 
 const PREFLIGHT_HEADERS = {
@@ -11,6 +13,12 @@ const PREFLIGHT_HEADERS = {
   "access-control-allow-headers": "authorization, cache-control, content-type, content-encoding",
   "access-control-max-age": "86400",
 };
+
+function refuse(c: Context, error: unknown, route?: Route): Response | Promise<Response> {
+  const problem = problemOf(error);
+  const forPerson = !route?.api && c.req.header("accept")?.includes("text/html");
+  return forPerson ? problemPage(problem) : problemResponse(problem);
+}
 
 /**
  * The whole service. It takes its bindings from each request, as on Cloudflare, unless they are
@@ -31,16 +39,15 @@ export function createApp(environment?: Environment): Hono {
       try {
         return await serveRoute(route, c, await deploymentOf(environment ?? c.env ?? {}));
       } catch (error) {
-        return problemResponse(problemOf(error));
+        return refuse(c, error, route);
       }
     });
   }
   app.options("/v1/*", () => new Response(null, { status: 204, headers: PREFLIGHT_HEADERS }));
-  app.notFound(() =>
-    problemResponse(
-      problemOf(
-        new CatchproofError("not_found", "There is no such route. /openapi.json lists them."),
-      ),
+  app.notFound((c) =>
+    refuse(
+      c,
+      new CatchproofError("not_found", "There is no such route. /openapi.json lists them."),
     ),
   );
   return app;

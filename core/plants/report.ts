@@ -2,6 +2,7 @@ import type { Summary } from "../../schemas/common.ts";
 import type { GradedPlant, PlantsResult, Tally } from "../../schemas/plants.ts";
 import type { Judgement } from "../kind.ts";
 import type { Block, Rate, Table } from "../report/document.ts";
+import { wilsonInterval } from "../stats/wilson.ts";
 import { formatCount, percent, plural } from "../text.ts";
 import { describeRule, outOf, PLANT_NOUN } from "./pass-rule.ts";
 
@@ -23,14 +24,14 @@ function headline({ outcome, result }: Judgement<PlantsResult>): string {
 export function summarizePlants(judgement: Judgement<PlantsResult>): Summary {
   const { byExpected, rule } = judgement.result;
   // Out of all seeded, so that neither abstaining nor easy known-good plants can flatter it.
-  const { caught, seeded, rate, interval } = byExpected.reject;
+  const { caught, seeded, rate } = byExpected.reject;
   return {
     headline: headline(judgement),
     figure: {
       label: "known-bad plants caught",
       text: `${caught}/${seeded}`,
-      value: rate,
-      interval,
+      value: rate === null ? null : caught / seeded,
+      interval: rate === null ? null : wilsonInterval(caught, seeded),
       group: null,
     },
     rule: describeRule(rule),

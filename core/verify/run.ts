@@ -126,7 +126,7 @@ export class LoggedRun {
     const parts = this.#withAction("evidence").map(({ body }) => body);
     const judged = await judge(
       kind,
-      { seal, opening: this.#opening, parts },
+      { seal, opening: () => this.#opening, parts },
       verdict.classifierVersion,
     );
     const { outcome, reasons, result } = judged;

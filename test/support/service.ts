@@ -12,7 +12,7 @@ import { Session } from "../../sdk/session.ts";
 export async function startEmbedded() {
   const { startServer } = await import("../../worker/entry/node.ts");
   const data = mkdtempSync(join(tmpdir(), "catchproof-data-"));
-  const server = await startServer({ data, port: 0 });
+  const server = await startServer({ data, port: 0, variables: { CATCHPROOF_RATE_LIMITS: "off" } });
   return {
     ...server,
     data,

@@ -1,39 +1,28 @@
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
 import { Miniflare } from "miniflare";
 import { generateKey } from "../../core/crypto/keys.ts";
-import { readMigrations } from "../../worker/entry/embedded.ts";
+import { bundleWorker, migrateD1, WORKERD_OPTIONS } from "../../scripts/local-worker.mjs";
 
 export const ADMIN_TOKEN = "test-admin-token";
 
 let bundled: Promise<string> | undefined;
 
 export function workerScript() {
-  bundled ??= build({
-    entryPoints: [fileURLToPath(new URL("../../worker/entry/cloudflare.ts", import.meta.url))],
-    bundle: true,
-    format: "esm",
-    write: false,
-  }).then(({ outputFiles }) => outputFiles[0].text);
+  bundled ??= bundleWorker();
   return bundled;
 }
 
-export async function migrate(database) {
-  const statements = readMigrations().flatMap(({ sql }) => sql.split("--> statement-breakpoint"));
-  await database.batch(statements.map((sql) => database.prepare(sql)));
-}
+export const migrate = migrateD1;
 
 /** The real worker on workerd, with a migrated D1 database. */
 export async function startWorkerd({ bindings, migrated = true, ...options } = {}) {
   const settings = {
-    modules: true,
     script: await workerScript(),
-    compatibilityDate: "2026-04-26",
-    cf: false,
+    ...WORKERD_OPTIONS,
     d1Databases: ["DB"],
     bindings: bindings ?? {
       CATCHPROOF_SIGNING_KEY: (await generateKey()).privateKey,
       CATCHPROOF_ADMIN_TOKEN: ADMIN_TOKEN,
+      CATCHPROOF_RATE_LIMITS: "off",
     },
     ...options,
   };

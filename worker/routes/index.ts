@@ -3,7 +3,9 @@ import { openApiDocument } from "../http/openapi.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
 import { intentRoutes } from "./intent.ts";
+import { listRoutes } from "./lists.ts";
 import { logRoutes } from "./log.ts";
+import { pageRoutes } from "./pages.ts";
 import { projectRoutes } from "./projects.ts";
 import { runRoutes } from "./runs.ts";
 import { statelessRoutes } from "./stateless.ts";
@@ -37,6 +39,8 @@ export const ROUTES: readonly Route[] = [
   ...statelessRoutes,
   ...projectRoutes,
   ...runRoutes,
+  ...listRoutes,
   ...logRoutes,
+  ...pageRoutes,
   ...intentRoutes,
 ];

@@ -45,12 +45,13 @@ export class RunRecords {
   judge(version?: number): Promise<Judged> {
     const { kind, sealDigest, commitment } = this.row;
     const parse = (digest: string) => JSON.parse(this.text(digest));
-    const parts = this.entries
-      .filter((entry) => entry.action === "evidence")
-      .map((entry) => parse(entry.bodyDigest));
+    const evidence = this.entries.filter((entry) => entry.action === "evidence");
+    function* parts(): Generator<unknown> {
+      for (const { bodyDigest } of evidence) yield parse(bodyDigest);
+    }
     return judge(
       KINDS[kind],
-      { seal: parse(sealDigest), opening: parse(commitment), parts },
+      { seal: parse(sealDigest), opening: () => parse(commitment), parts: parts() },
       version,
     );
   }
