@@ -153,7 +153,8 @@ const byPlace = (a: StrykerMutant, b: StrykerMutant): number =>
     Number((a.replacement ?? "") < (b.replacement ?? ""));
 
 function caseId(path: string, { location, mutatorName, replacement }: StrykerMutant): string {
-  const identity = JSON.stringify([path, location, mutatorName, replacement]);
+  const span = [location?.start, location?.end].map((place) => [place?.line, place?.column]);
+  const identity = JSON.stringify([path, span, mutatorName, replacement]);
   const digest = createHash("sha256").update(identity).digest("hex").slice(0, 8);
   const name = posix
     .basename(path)
@@ -175,7 +176,7 @@ async function listTests(
     if (run.report?.complete) return run.report;
     const problem = run.reportProblem ?? run.report.incomplete.join(" ");
     throw new ValidationError(
-      `Cannot list the tests with \`${command.join(" ")}\`. ${problem}\n${run.log.slice(-2000)}`.trim(),
+      `Cannot list the tests with \`${command.join(" ")}\` in a copy of this folder, which must hold its own dependencies. ${problem}\n${run.log.slice(-2000)}`.trim(),
     );
   } finally {
     await snapshot.dispose();

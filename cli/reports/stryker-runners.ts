@@ -42,7 +42,16 @@ export function runnerOf(config: JsonObject, name: string): TestRunner {
     const flag = (option: string, value: unknown): string[] =>
       typeof value === "string" ? [`--${option}=${value}`] : [];
     const command = [
-      ...["npx", "--no", "vitest", "run", "--retry=0", "--bail=0", "--coverage.enabled=false"],
+      ...[
+        "npx",
+        "--no",
+        "--offline",
+        "vitest",
+        "run",
+        "--retry=0",
+        "--bail=0",
+        "--coverage.enabled=false",
+      ],
       ...["--reporter=junit", `--outputFile.junit=${DEFAULT_REPORT}`],
       ...flag("config", settings.configFile),
       ...flag("dir", settings.dir),

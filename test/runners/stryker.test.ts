@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { finished, newUser, ROOT } from "../support/cli.ts";
@@ -11,9 +11,15 @@ const verdicts = ({ result }) => result.cases.map(({ verdict }) => verdict).sort
 beforeAll(async () => {
   cpSync(join(ROOT, "docs/examples/stryker"), user.cwd, { recursive: true });
   rmSync(join(user.cwd, "mutation.json"));
-  symlinkSync(join(ROOT, "node_modules"), join(user.cwd, "node_modules"));
+  // Links to single packages stay links in a disposable copy; all of node_modules would be copied.
+  mkdirSync(join(user.cwd, "node_modules"));
+  for (const name of [".bin", "vitest", "@stryker-mutator"]) {
+    symlinkSync(join(ROOT, "node_modules", name), join(user.cwd, "node_modules", name));
+  }
   const { cwd, env } = user;
-  const stryker = await finished(spawn("npx", ["--no", "stryker", "run"], { cwd, env }));
+  const stryker = await finished(
+    spawn("npx", ["--no", "--offline", "stryker", "run"], { cwd, env }),
+  );
   expect(stryker.code, stryker.stdout + stryker.stderr).toBe(0);
 });
 
