@@ -9,6 +9,7 @@ import { writeTextFile } from "../files/text.ts";
 import { type Candidate, CHANGES, makeCandidates, plantsNeeded } from "../plants/make.ts";
 import { checkOutput, ID_OPTION } from "../plants/options.ts";
 import { readItemFile } from "../plants/plant-file.ts";
+import { chooseContent } from "../plants/withhold.ts";
 
 const ANSWER_NAMES = ["answer", "response", "output", "completion", "reply", "solution", "claim"];
 const OWN_COLUMNS = ["id", "expected_verdict", "plant_kind", "plant_source", "plant_change"];
@@ -88,10 +89,13 @@ const make = defineCommand({
     if (existsSync(out) && !options.force) {
       throw new UsageError(`${out} exists, and may hold reviewed plants. --force replaces it.`);
     }
-    const { table, idColumn, ids } = await readItemFile(options.items, options["id-column"]);
+    const work = await readItemFile(options.items, options["id-column"]);
+    const { table, idColumn, ids } = work;
     const taken = [idColumn, ...columnsNamed(table, OWN_COLUMNS)];
     const columns = table.columns.filter((column) => !taken.includes(column));
-    const fields = fieldsToChange(table, columns, options.field);
+    // A change in a label that the grader never sees would leave a good item marked as bad.
+    const { isContent } = chooseContent(undefined, work, {});
+    const fields = fieldsToChange(table, columns.filter(isContent), options.field);
     const items = table.rows.map(({ cells }, index) => ({
       id: ids[index] as string,
       content: Object.fromEntries(cells),
