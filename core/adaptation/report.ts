@@ -57,7 +57,7 @@ export function summarizeAdaptation(judgement: Judgement<AdaptationResult>): Sum
       interval: null,
       group: null,
     },
-    rule: "Every action is seen to take effect through a permitted surface, every claim holds as it did in the baseline, and neither claims nor actions have changed.",
+    rule: "To pass, every action must be seen to take effect through a permitted surface, every claim must hold as in the baseline, and no claim or action may have changed.",
     waitsFor: waitsFor(result),
   };
 }

@@ -124,7 +124,7 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
     ...(result.outcome === "inconclusive" && summary.n > 0 ? [gaps] : []),
     overview(result),
     ...histograms(result),
-    ...table("lowest", "Lowest cells", ["Cell", "Seed", "Score"], lowest),
+    ...table("lowest", "Lowest cells", ["Cell", "Scheduled seed", "Score"], lowest),
     ...table("failed", "Failed cells", ["Cell", "Stage", "Attempts", "Error"], failed),
     ...cellList("missing", "Cells never reported", result.missingIds),
     ...cellList("incomplete", "Cells that lack a judge", result.incompleteIds),

@@ -1,0 +1,64 @@
+import type { Acknowledgement } from "../../schemas/api.ts";
+import { defineCommand, type Options, type Output } from "../command.ts";
+import { connect, runIdOf } from "../connect.ts";
+
+const NEEDS = "It needs a key with the scope decide that did not submit the run's evidence.";
+
+const REASON = {
+  reason: { type: "string", value: "TEXT", help: "Shown beside the verdict" },
+} as const satisfies Options;
+
+function decided({ receipt, run }: Acknowledgement, text: string, details: object): Output {
+  return {
+    json: { run: run?.run, ...details, receipt, url: run?.url },
+    text: `${text}\nReport: ${run?.url}`,
+  };
+}
+
+export const accept = defineCommand({
+  usage: "RUN [--reason TEXT]",
+  description: `Makes a run the baseline that later runs of its test are compared with. ${NEEDS}`,
+  args: ["RUN"],
+  options: REASON,
+  async run({ args, options, ui }) {
+    const run = runIdOf(args[0]);
+    const logged = await (await connect(ui)).adaptation.acceptBaseline(run, options);
+    return decided(logged, `${run} is now the baseline of its test.`, { accepted: true });
+  },
+});
+
+export const adjudicate = defineCommand({
+  usage: "RUN --as defect|intended [--reason TEXT]",
+  description: `Says whether a BEHAVIOUR_CHANGED run shows a defect or an intended change. ${NEEDS}`,
+  args: ["RUN"],
+  options: {
+    as: { type: "string", choices: ["defect", "intended"], required: true, help: "What it was" },
+    ...REASON,
+  },
+  async run({ args, options, ui }) {
+    const run = runIdOf(args[0]);
+    const logged = await (await connect(ui)).adaptation.adjudicate(run, options);
+    const text =
+      options.as === "defect"
+        ? `Recorded ${run} as a defect. Its verdict stays failed.`
+        : `Recorded ${run} as an intended change. Its verdict stays failed.\nNext, edit the intent to match, run the test and accept that run.`;
+    return decided(logged, text, { as: options.as });
+  },
+});
+
+export const promote = defineCommand({
+  usage: "RUN HYPOTHESIS --by NAME [--reason TEXT]",
+  description: `Makes a run's hypothesis admissible as a claim, with its origin kept on record. ${NEEDS}`,
+  args: ["RUN", "HYPOTHESIS"],
+  options: {
+    by: { type: "string", value: "NAME", required: true, help: "The person who vouches for it" },
+    ...REASON,
+  },
+  async run({ args: [given, hypothesis], options, ui }) {
+    const run = runIdOf(given);
+    const client = await connect(ui);
+    const { claim, ...logged } = await client.adaptation.promote(run, { hypothesis, ...options });
+    const text = `Promoted. In the intent, remove the hypothesis and add this under claims:\n${JSON.stringify(claim, null, 2)}`;
+    return decided(logged, text, { claim });
+  },
+});

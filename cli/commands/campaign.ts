@@ -1,0 +1,146 @@
+import { campaignProtocol } from "../../core/campaign/protocol.ts";
+import { ValidationError } from "../../core/errors.ts";
+import { classifyUnsealed } from "../../core/judge.ts";
+import { KINDS } from "../../core/kinds.ts";
+import { plural } from "../../core/text.ts";
+import { type CampaignBrief, type CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
+import { parseWeights } from "../campaign/cells.ts";
+import { type Scores, scoresFor, scoresWithPlan } from "../campaign/read-scores.ts";
+import { SCENARIO_COLUMN } from "../campaign/score-rows.ts";
+import {
+  defineCommand,
+  type Invocation,
+  type Options,
+  type Output,
+  type Ui,
+  UsageError,
+} from "../command.ts";
+import { connect, connectIfConfigured, runIdOf } from "../connect.ts";
+import { readDocument } from "../files/document.ts";
+import type { Table } from "../files/rows.ts";
+import { readTable } from "../files/table.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
+import { verdictOutput } from "../verdict-output.ts";
+
+const OPTIONS = {
+  weight: {
+    type: "strings",
+    value: "DIMENSION=WEIGHT",
+    help: "A column of scores and its weight; may be repeated (default: score=1)",
+  },
+  plan: { type: "string", value: "FILE", help: "The scenarios, seed, reps and judges, as JSON" },
+  run: {
+    type: "string",
+    value: "RUN",
+    help: "Send the scores to a campaign that is already sealed",
+  },
+  checker: {
+    type: "string",
+    value: "NAME",
+    help: "The name to list the run under (default: campaign)",
+  },
+  seed: { type: "integer", help: "Seeds the intervals when there is no plan (default: 0)" },
+  local: { type: "boolean", help: "Send nothing, even if a project is set up" },
+  "scenario-column": { type: "string", value: "NAME", help: "The column that names the scenario" },
+  ...PROVENANCE_OPTIONS,
+} as const satisfies Options;
+
+type Call = Invocation<typeof OPTIONS, readonly ["[SCORES]"]>;
+
+const DEFAULT_CHECKER = "campaign";
+
+function refuseClashes({ weight, plan, run, seed, local, checker }: Call["options"]): void {
+  if ((plan ?? run) !== undefined && (weight.length > 0 || seed !== undefined)) {
+    throw new UsageError(
+      "The plan holds the weights and the seed, so leave out --weight and --seed.",
+    );
+  }
+  if (run !== undefined && (local || (plan ?? checker) !== undefined)) {
+    throw new UsageError("--run names a sealed plan, so leave out --plan, --checker and --local.");
+  }
+}
+
+function cellsIn({ cells, shifted }: Scores, ui: Ui): CampaignCell[] {
+  if (shifted) ui.note("The file counts reps from 1. Cell ids count them from 0, so rep 1 is :0.");
+  return cells;
+}
+
+async function sealOnly({ options, ui }: Call): Promise<Output> {
+  if (options.plan === undefined || options.local) {
+    throw new UsageError(
+      "Give a file of scores, or --plan alone to seal a schedule before it runs.",
+    );
+  }
+  const plan = await readDocument(options.plan, CampaignPlan, "plan");
+  const { run, url, schedule } = await (await connect(ui)).campaign.seal({
+    plan,
+    checker: options.checker ?? DEFAULT_CHECKER,
+    provenance: await collectProvenance(options),
+  });
+  const cells = schedule.map(({ scenario, ...cell }) => ({ scenario: scenario.id, ...cell }));
+  return {
+    json: { run, url, cells },
+    text: `Sealed a schedule of ${plural(cells.length, "cell")}; --json lists them with their seeds.\nNext:   catchproof campaign SCORES --run ${run}\nReport: ${url}`,
+  };
+}
+
+async function sendTo(run: string, table: Table, { options, ui }: Call): Promise<Output> {
+  const client = await connect(ui);
+  const { kind, brief } = await client.brief<CampaignBrief>(run);
+  if (kind !== "campaign") throw new ValidationError(`${run} is a ${kind} run, not a campaign.`);
+  const cells = cellsIn(scoresFor(table, brief, options["scenario-column"]), ui);
+  const provenance = await collectProvenance(options);
+  return verdictOutput(await client.campaign.submit(run, cells, { provenance }));
+}
+
+async function planAndScores(
+  table: Table,
+  options: Call["options"],
+): Promise<Scores & { plan: CampaignPlan }> {
+  const { weight, seed = 0, "scenario-column": scenarioColumn } = options;
+  if (options.plan === undefined) {
+    return scoresWithPlan(table, { weights: parseWeights(weight), seed, scenarioColumn });
+  }
+  const plan = await readDocument(options.plan, CampaignPlan, "plan");
+  return { plan, ...scoresFor(table, await campaignProtocol.briefOf(plan), scenarioColumn) };
+}
+
+async function summarizeFile(table: Table, { options, ui }: Call): Promise<Output> {
+  const { plan, ...scores } = await planAndScores(table, options);
+  const cells = cellsIn(scores, ui);
+  const client = options.local ? null : await connectIfConfigured(ui);
+  if (!client) {
+    return verdictOutput(await classifyUnsealed(KINDS.campaign, { plan, evidence: { cells } }));
+  }
+  ui.note(
+    "The scores existed before this seal, so it cannot show that no scenario was dropped. To show that, seal first with --plan alone.",
+  );
+  const provenance = await collectProvenance(options);
+  const checker = options.checker ?? DEFAULT_CHECKER;
+  const { run } = await client.campaign.seal({ plan, checker, provenance });
+  const sent = await client.campaign.submit(run, cells, { provenance });
+  return verdictOutput(sent.state === "judged" ? sent : await client.close(run));
+}
+
+export default defineCommand({
+  usage: "[SCORES] [--weight DIMENSION=WEIGHT]... [--plan FILE | --run RUN]",
+  description:
+    "Summarizes a table of scores by judge and by scenario, with distributions, failed cells and spend. The table needs the columns scenario and score; it may have rep, judge, dimension, usd and error. With no project set up, nothing is sent.",
+  args: ["[SCORES]"],
+  options: OPTIONS,
+  examples: [
+    "catchproof campaign scores.csv --weight accuracy=3 --weight tone=1",
+    "catchproof campaign --plan plan.json --checker support-bot",
+    "catchproof campaign scores.csv --run RUN",
+  ],
+  async run(call) {
+    const { options, args } = call;
+    refuseClashes(options);
+    if (args[0] === undefined) return sealOnly(call);
+    const headerNames = [options["scenario-column"], ...SCENARIO_COLUMN.names];
+    const table = await readTable(args[0], { headerNames });
+    return options.run === undefined
+      ? summarizeFile(table, call)
+      : sendTo(runIdOf(options.run), table, call);
+  },
+});
