@@ -1,6 +1,6 @@
 import { compareRuns } from "../../core/compare/compare.ts";
 import { comparisonBlocks, comparisonMarkdown, describeSide } from "../../core/compare/report.ts";
-import { CatchproofError } from "../../core/errors.ts";
+
 import { checkerName } from "../../core/judge.ts";
 import { isSealed, type Reported } from "../../core/report/run.ts";
 import { formatCount, plural, quote } from "../../core/text.ts";
@@ -10,7 +10,7 @@ import type { Comparison } from "../../schemas/comparison.ts";
 import { listsApi } from "../../sdk/lists.ts";
 import { runsApi } from "../../sdk/runs.ts";
 import type { Session } from "../../sdk/session.ts";
-import { defineCommand, EXIT, UsageError } from "../command.ts";
+import { defineCommand, EXIT, type Output, UsageError } from "../command.ts";
 import { writeTextFile } from "../files/text.ts";
 import { loadRun } from "../run-source.ts";
 import { renderBlocks } from "../terminal.ts";
@@ -20,7 +20,7 @@ async function baselineOf(
   session: Session,
   run: Run,
   branch: string | undefined,
-): Promise<Reported> {
+): Promise<Run | undefined> {
   const lists = listsApi(session);
   const checker = checkerName(run.checker);
   const older =
@@ -29,12 +29,18 @@ async function baselineOf(
       : (await lists.listRuns({ checker, kind: run.kind, branch, limit: 200 })).runs.find(
           (other) => other.run !== run.run && other.standing === other.outcome,
         )?.run;
-  if (older) return runsApi(session).verdict(older);
+  return older ? runsApi(session).verdict(older) : undefined;
+}
+
+/** A checker's first run is no error, but nothing shows that it is no worse. */
+function noBaseline({ checker, kind }: Run, branch: string | undefined): Output {
   const where = branch === undefined ? "before this one" : `on the branch ${quote(branch)}`;
-  throw new CatchproofError(
-    "no_baseline",
-    `${quote(checker)} has no ${run.kind} verdict ${where} to compare with.`,
-  );
+  const headline = `Nothing to compare: ${quote(checkerName(checker))} has no ${kind} verdict ${where}.`;
+  return {
+    json: { conclusion: "nothing-shared", headline, older: null },
+    text: headline,
+    exitCode: EXIT.inconclusive,
+  };
 }
 
 /** Only two runs of one project have a page. */
@@ -76,7 +82,9 @@ export default defineCommand({
     if (second === undefined) {
       if (!session || !isSealed(newer))
         throw new UsageError("A saved verdict has no history. Give the older run too.");
-      older = await baselineOf(session, newer, options.branch);
+      const baseline = await baselineOf(session, newer, options.branch);
+      if (!baseline) return noBaseline(newer, options.branch);
+      older = baseline;
     } else {
       if (options.branch !== undefined)
         throw new UsageError("Give either the older run or --branch, not both.");

@@ -33,9 +33,13 @@ function tableHtml(title: string, { columns, rows }: Table): Markup {
       return "short number";
     return cells.some((cell) => widthOf(cell) > 24) ? "wide" : "short";
   });
-  return html`<div class="scroll" role="region" aria-label="${title}" tabindex="0"><table>
+  // On a phone, each row of a table that holds sentences becomes a short list.
+  const stacked = columns.length > 2 && classes.includes("wide");
+  const cellAt = (cell: Cell, at: number): Markup =>
+    html`<td class="${classes[at]}"${stacked && html` data-label="${columns[at]}"`}><div>${cellHtml(cell)}</div></td>`;
+  return html`<div class="scroll" role="group" aria-label="${title}" tabindex="0"><table${stacked && html` class="stacked"`}>
     <thead><tr>${columns.map((name, at) => html`<th scope="col" class="${classes[at]}">${name}</th>`)}</tr></thead>
-    <tbody>${rows.map((row) => html`<tr>${row.map((cell, at) => html`<td class="${classes[at]}">${cellHtml(cell)}</td>`)}</tr>`)}</tbody>
+    <tbody>${rows.map((row) => html`<tr>${row.map(cellAt)}</tr>`)}</tbody>
   </table></div>`;
 }
 

@@ -45,7 +45,7 @@ export function figureInterval(figure: Summary["figure"]): string | null {
 }
 
 export const figureHtml = ({ text, label }: Summary["figure"]): Markup =>
-  html`<p class="figure${text.length > 9 && " long"}"><b>${text}</b> <small>${label}</small></p>`;
+  html`<p class="figure${(text.length > 9 || /[a-z]/.test(text)) && " long"}"><b>${text}</b> <small>${label}</small></p>`;
 
 export function recordHtml(record: TrackRecord, hrefOf?: (standing: Standing) => string): Markup[] {
   return recordTerms(record).map(([standing, text]) => {

@@ -49,10 +49,13 @@ function provenanceHtml(provenance: Provenance, isSeal: boolean): Markup {
 }
 
 function stepHtml({ index, action, key, keyLabel, provenance }: LogStep): Markup {
+  const id = html`<code title="${key}">${key.slice(0, 8)}</code>`;
   const signer =
-    action === "verdict" ? "the log's key" : html`${keyLabel && html`<bdi>${keyLabel}</bdi>, `}key`;
+    action === "verdict"
+      ? html`the log's key ${id}`
+      : html`key ${id}${keyLabel && html` (<bdi>${keyLabel}</bdi>)`}`;
   return html`<li>
-    <p><b>${STEP_NAMES[action] ?? action}</b> <span class="muted">entry ${formatCount(index)} · ${signer} <code title="${key}">${key.slice(0, 8)}</code></span></p>
+    <p><b>${STEP_NAMES[action] ?? action}</b> <span class="muted">entry ${formatCount(index)} · ${signer}</span></p>
     ${provenance && provenanceHtml(provenance, action === "seal")}
   </li>`;
 }

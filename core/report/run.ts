@@ -5,7 +5,7 @@ import { KINDS } from "../kinds.ts";
 import { plural, quote } from "../text.ts";
 import { formatTime } from "./cells.ts";
 import type { Block, Tone } from "./document.ts";
-import { standingOf, TONES } from "./standing.ts";
+import { headlineFor, standingOf, TONES } from "./standing.ts";
 
 export type Reported = Run | Classification;
 
@@ -82,7 +82,7 @@ export function describeRun(run: Reported): RunReport {
   const own = result === null ? [] : KINDS[run.kind].report({ outcome, reasons, result });
   return {
     ...shared,
-    headline: withdrawal ? `Withdrawn. Its verdict was: ${summary.headline}` : summary.headline,
+    headline: headlineFor(standing, summary),
     reasons: reasons.filter((reason) => !summary.headline.includes(reason)),
     rule: summary.rule,
     blocks: [...warnings, ...own, ...decisionBlocks(decisions)],

@@ -1,4 +1,5 @@
 import type { Classification, Run } from "../../schemas/api.ts";
+import type { Summary } from "../../schemas/common.ts";
 import { Standing, type TrackRecord } from "../../schemas/lists.ts";
 import { isWithdrawal } from "../decisions.ts";
 import { formatCount } from "../text.ts";
@@ -19,6 +20,9 @@ export function standingOf(run: Run | Classification): Standing {
   return run.outcome ?? "unfinished";
 }
 
+export const headlineFor = (standing: Standing, { headline }: Summary): string =>
+  standing === "withdrawn" ? `Withdrawn. Its verdict read: “${headline}”` : headline;
+
 /** Failed and abandoned runs are counted even when there are none, because that is news too. */
 export function recordTerms({ runs, withdrawnFailures }: TrackRecord): [Standing, string][] {
   const words: Partial<Record<Standing, string>> = {
@@ -29,6 +33,7 @@ export function recordTerms({ runs, withdrawnFailures }: TrackRecord): [Standing
   };
   return Standing.options
     .filter((standing) => runs[standing] > 0 || standing === "failed" || standing === "unfinished")
+    .sort((a, b) => Number(runs[a] === 0) - Number(runs[b] === 0))
     .map((standing) => [standing, `${formatCount(runs[standing])} ${words[standing] ?? standing}`]);
 }
 

@@ -30,7 +30,7 @@ header li + li::before { content: "/"; margin-right: 10px; color: var(--muted) }
 header a { color: inherit; text-decoration: none } header a:hover { text-decoration: underline }
 header svg { display: inline; vertical-align: -5px; margin-right: 8px }
 main { padding-top: 24px }
-footer { padding-bottom: 36px; color: var(--muted); font-size: 13.5px }
+footer .row { column-gap: 20px } footer { padding-bottom: 36px; color: var(--muted); font-size: 13.5px }
 main, .card, .stack, .results { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start }
 main, .results { gap: 16px } .results { outline: 0 } .results:empty { margin-top: -16px } .stack { gap: 8px }
 .card { padding: 20px 22px; background: var(--card); border: 1px solid var(--line); border-radius: 12px }
@@ -50,7 +50,7 @@ main, .results { gap: 16px } .results { outline: 0 } .results:empty { margin-top
 .toned { color: var(--tone); font-weight: 600 }
 .warning { padding: 11px 16px; border-radius: 8px; border-left: 4px solid var(--tone); background: var(--tint) }
 .caveat { font-size: 13.5px; padding-left: 10px; border-left: 3px solid var(--tone) }
-.facts { display: grid; grid-template-columns: repeat(auto-fill, minmax(135px, 1fr)); gap: 14px 20px }
+.facts { display: flex; flex-wrap: wrap; gap: 14px 40px }
 .facts dt { color: var(--muted); font-size: 13.5px } .facts dd { font-size: 19px; font-weight: 600 }
 .pairs div { display: grid; grid-template-columns: 170px minmax(0, 1fr); gap: 0 16px; padding: 5px 0 }
 .pairs dt, .absent { color: var(--muted); font-weight: 400 }
@@ -59,6 +59,7 @@ table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-nu
 th { text-align: left; font-size: 13px; font-weight: 600; color: var(--muted); white-space: nowrap }
 th, td { padding: 8px 18px 8px 0; vertical-align: top } td { border-top: 1px solid var(--line) }
 td.wide { min-width: 190px; overflow-wrap: anywhere } td.short { white-space: nowrap } .number { text-align: right }
+.number + :not(.number) { padding-left: 14px } tr > :last-child { padding-right: 0 }
 .rate { display: grid; grid-template-columns: 210px minmax(0, 1fr) 190px; gap: 0 24px; align-items: center; padding: 5px 0 }
 .rate > :last-child { text-align: right; font-variant-numeric: tabular-nums } .rate small { display: block }
 .track { fill: var(--inset) } .fill { fill: var(--tone); opacity: .28 } .solid { fill: var(--tone) }
@@ -67,13 +68,12 @@ td.wide { min-width: 190px; overflow-wrap: anywhere } td.short { white-space: no
 svg text { fill: var(--muted); font-size: 12px } .trend { padding-left: 44px }
 .list { list-style: none; padding: 0 }
 .list > li { display: grid; grid-template-columns: 140px minmax(0, 1fr) auto; gap: 4px 16px; align-items: start; padding: 12px 0; border-top: 1px solid var(--line) }
-.list .stack { gap: 3px } .list .name { font-weight: 600 }
+.list .stack { gap: 3px } .list.tight > li { grid-template-columns: 96px minmax(0, 1fr); padding: 7px 0 } .list .name { font-weight: 600 }
 .list .figure b { font-size: 18px; letter-spacing: 0; line-height: 1.4 }
 .steps { list-style: none; padding: 0 }
-.steps > li { position: relative; margin-left: 5px; padding: 0 0 14px 22px; border-left: 2px solid var(--line) }
-.steps > li:last-child { border-color: transparent; padding-bottom: 0 }
-.steps > li::before { content: ""; position: absolute; left: -7px; top: 0; width: 12px; height: 12px; border-radius: 50%; background: var(--tone) }
-.steps > li > :first-child { margin-top: -5px; float: left; width: 100% } .steps .pairs { clear: both } .steps > li::after { content: ""; display: block; clear: both }
+.steps > li { position: relative; padding: 0 0 14px 26px } .steps > li:last-child { padding-bottom: 0 }
+.steps > li::before { content: ""; position: absolute; left: 0; top: 6px; width: 12px; height: 12px; border-radius: 50%; background: var(--tone) }
+.steps > li:not(:last-child)::after { content: ""; position: absolute; left: 5px; top: 22px; bottom: -2px; width: 2px; background: var(--line) }
 .steps .pairs div { padding: 0; font-size: 13.5px; grid-template-columns: 110px minmax(0, 1fr) }
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); gap: 16px }
 .spread { justify-content: space-between } form.row { align-items: end }
@@ -84,18 +84,23 @@ input:not([type=checkbox], [type=file]), select, button { height: 36px }
 input, select { border-color: color-mix(in srgb, var(--muted) 70%, var(--card)) }
 button { background: var(--link); border-color: var(--link); color: var(--card); font-weight: 600; cursor: pointer; justify-self: start }
 .button { text-decoration: none; padding: 4px 12px } .button:hover { background: var(--inset) }
-.drop { padding: 24px; border: 2px dashed var(--line); border-radius: 12px; gap: 10px } .drop input { border: 0; padding: 0; background: none }
+.drop { padding: 24px; border: 2px dashed var(--line); border-radius: 12px; gap: 10px } .drop input { border: 0; border-radius: 0; padding: 0; background: none }
+::file-selector-button { font: inherit; color: inherit; margin-right: 12px; padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--inset) }
 .drop.over { border-color: var(--link); background: var(--inset) }
 .intro { padding: 28px 0 16px; max-width: 760px; gap: 14px } .intro h1 { font-size: 36px } .intro p { font-size: 17px; color: var(--muted) }
 @media (max-width: 640px) {
   header > *, main, footer { padding-inline: 12px } main { padding-top: 12px; gap: 12px } .card { padding: 16px }
   h1, .hero h2 { font-size: 21px } .intro h1 { font-size: 27px }
   .lead, .pairs div { grid-template-columns: minmax(0, 1fr) } .lead .figure { text-align: left }
-  .steps .pairs div { grid-template-columns: 76px minmax(0, 1fr); gap: 8px }
-  .facts { grid-template-columns: 1fr 1fr }
+  .steps .pairs div { grid-template-columns: 84px minmax(0, 1fr); gap: 8px }
+  .facts { gap: 12px 28px } header ol { flex-wrap: nowrap } header b { position: absolute; opacity: 0 } header svg { margin: 0 } header li:first-child { flex: none }
+  .stacked :is(tbody, tr), table.stacked { display: block } .stacked thead { display: none }
+  .stacked tr { padding: 8px 0; border-top: 1px solid var(--line) }
+  .stacked td { display: grid; grid-template-columns: 88px minmax(0, 1fr); gap: 10px; padding: 2px 0; border: 0; text-align: left; white-space: normal }
+  .stacked td::before { content: attr(data-label); color: var(--muted); font-size: 13px }
   .rate, .list > li { grid-template-columns: minmax(0, 1fr) auto }
   .rate > svg, .list > li > .stack { grid-row: 2; grid-column: 1 / -1 } .rate.axis > svg { grid-row: 1 }
-  .list .figure { max-width: 170px } .point { transform: scale(.65) }
+  .list .figure { max-width: 190px } .list .figure small { font-size: 12px } .point { transform: scale(.65) }
 }
 @media print { header, footer, nav, form { display: none } .card { break-inside: avoid } }
 `.replace(/\n\s*/g, " ");

@@ -1,7 +1,7 @@
 import { formatTime } from "../../core/report/cells.ts";
 import { type Content, html, type Markup } from "../../core/report/markup.ts";
 import { buttons, card, figureHtml, pill } from "../../core/report/parts.ts";
-import { TONES } from "../../core/report/standing.ts";
+import { headlineFor, TONES } from "../../core/report/standing.ts";
 import { formatCount } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { KindName } from "../../schemas/common.ts";
@@ -17,9 +17,7 @@ export function filterOf({ c }: RouteRequest, fixed: Partial<RunQuery> = {}): Ru
 
 export function headlineOf({ standing, summary, answered, total }: ListedRun): string {
   if (!summary) return `No verdict: ${formatCount(answered)} of ${formatCount(total)} answered.`;
-  return standing === "withdrawn"
-    ? `Withdrawn. Its verdict was: ${summary.headline}`
-    : summary.headline;
+  return headlineFor(standing, summary);
 }
 
 function runItem(run: ListedRun, links: Links, ranked: boolean): Markup {

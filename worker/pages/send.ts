@@ -56,7 +56,7 @@ export async function sendPage(
     { text: "Verify a bundle", href: `${base}/verify` },
     { text: "API", href: `${base}/openapi.json` },
   ];
-  const text = await pageHtml({ ...page, home: `${base}/`, footer });
+  const text = await pageHtml({ ...page, home: base, footer });
   return send(request, "html", text, lifetime, await securityPolicy(page));
 }
 

@@ -10,7 +10,7 @@ import type { Links } from "./links.ts";
 
 type Figure = Summary["figure"];
 
-const [TOP, BOTTOM] = [12, 162];
+const [TOP, BOTTOM] = [12, 192];
 /** Runs with no figure to plot keep their place in a row under the axis, so that gaps show. */
 const UNPLOTTED = BOTTOM + 26;
 
@@ -20,7 +20,7 @@ function rangeOf(figures: readonly Figure[]): [number, number] {
     ...Object.values(interval ?? {}),
   ]);
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  if (low >= 0 && high <= 1) return [0, 1];
+  if (low >= 0 && high <= 1) return [Math.min(Math.floor(low * 5) / 5, 0.8), 1];
   return low === high ? [low - 1, high + 1] : [low, high];
 }
 

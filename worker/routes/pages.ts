@@ -7,11 +7,13 @@ import { splitForm } from "../pages/links.ts";
 import { serveProject } from "../pages/project.ts";
 import { serveRun } from "../pages/run.ts";
 import { SectionQuery } from "../pages/send.ts";
+import { serveVerify } from "../pages/verify.ts";
 
 const PROJECT = "/p/:project";
 
 export const pageRoutes: Route[] = [
   defineRoute({ method: "GET", path: "/", access: "anyone", handle: serveFront }),
+  defineRoute({ method: "GET", path: "/verify", access: "anyone", handle: serveVerify }),
   defineRoute({ method: "GET", path: PROJECT, access: "reader", handle: serveProject }),
   defineRoute({
     method: "GET",

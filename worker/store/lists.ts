@@ -97,19 +97,21 @@ export function selectCheckers(
   which: { name: string } | { after: string; limit: number },
   { kind, branch }: LatestQuery = {},
 ): Statement<CheckerRow> {
+  const narrowest = (index: string): string =>
+    branch === undefined ? index : "runs_by_checker_branch";
   const itsRuns = (index: string): SQL =>
-    sql`runs INDEXED BY ${sql.raw(branch === undefined ? index : "runs_by_checker_branch")}
+    sql`runs INDEXED BY ${sql.raw(index)}
       WHERE ${matching({ project, checkerName: sql`checkers.name`, kind, branch })}`;
   const count = (rows: SQL): SQL =>
     sql`(SELECT COUNT(*) FROM (SELECT 1 FROM ${rows} LIMIT ${UNFINISHED_COUNTED}))`;
   return compile(sql`SELECT checkers.name, checkers.tallies, ${listedColumns},
-      ${count(sql`${itsRuns("runs_by_checker")} AND sealPosition > COALESCE(listed.sealPosition, -1)`)} AS newer,
+      ${count(sql`${itsRuns(narrowest("runs_by_checker"))} AND sealPosition > COALESCE(listed.sealPosition, -1)`)} AS newer,
       ${count(sql`${itsRuns("runs_by_checker_standing")} AND standing = 'unfinished' AND sealPosition < listed.sealPosition`)} AS earlier
     FROM (SELECT checkerName AS name, ${TALLIES} AS tallies FROM tallies WHERE project = ${project}
       AND checkerName ${"name" in which ? sql`= ${which.name}` : sql`> ${which.after}`}
       GROUP BY checkerName ORDER BY checkerName LIMIT ${"name" in which ? 1 : which.limit + 1}) AS checkers
     LEFT JOIN runs AS listed INDEXED BY runs_by_seal ON listed.project = ${project} AND listed.sealPosition =
-      (SELECT sealPosition FROM ${itsRuns("runs_by_checker_standing")} AND state = 'judged'
+      (SELECT sealPosition FROM ${itsRuns(narrowest("runs_by_checker_standing"))} AND state = 'judged'
         AND standing IN (${OUTCOMES}, 'withdrawn') ORDER BY sealPosition DESC LIMIT 1)
     ORDER BY checkers.name`);
 }

@@ -46,8 +46,8 @@ function answerHtml({ valid, verdict, checks, caveats }: Verification): Markup {
 export function verificationHtml(verification: Verification): string {
   const checks = verification.checks.map(
     ({ name, status, detail }) =>
-      html`<li><p>${pill(status, CHECK_TONES[status])}</p><div class="stack"><b>${name}</b><small>${detail}</small></div></li>`,
+      html`<li><p>${pill(status === "passed" ? "holds" : status, CHECK_TONES[status])}</p><p><b>${name}</b> <small>${detail}</small></p></li>`,
   );
-  return html`${answerHtml(verification)}${card("Checks", html`<ol class="list">${checks}</ol>`)}`
+  return html`${answerHtml(verification)}${card("Checks", html`<ol class="list tight">${checks}</ol>`)}`
     .source;
 }
