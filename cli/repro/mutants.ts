@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { behaviourOf } from "../../core/repro/derive.ts";
 import { infrastructureFailure, tampering, testNotRun } from "../../core/repro/gates.ts";
@@ -28,8 +29,11 @@ export function builtInMutants(
   const byFile = changes.map(({ fixed: side }) => {
     if (!side?.lines.length || !isSourceFile(side.path) || isTestCode(side.path, testFiles))
       return [];
+    const file = join(fixed.layout.root, side.path);
+    // A link, or a submodule named like a source, has no lines of its own.
+    if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return [];
     // Latin-1 keeps every byte as it is, whatever the file's encoding.
-    const source = readFileSync(fixed.workspace.resolve(side.path), "latin1");
+    const source = readFileSync(file, "latin1");
     return mutantsOf(side.path, source, side.lines, most).map(
       ({ description, content }): Mutant => ({
         description,

@@ -50,7 +50,12 @@ export function withReporter(command: readonly string[], cwd: string): Reporting
     argv: argv.toSpliced(after + 1, 0, flag),
     report: STANDARD_OUTPUT,
   });
-  if (argv.includes("--test") && !argv.some((word) => word.startsWith("--test-reporter")))
+  const runsNode = programs.some((program) => program === "node" || program === "tsx");
+  if (
+    runsNode &&
+    argv.includes("--test") &&
+    !argv.some((word) => word.startsWith("--test-reporter"))
+  )
     return printing(argv.indexOf("--test"), "--test-reporter=tap");
   if (programs[0] === "go" && argv[1] === "test") return printing(1, "-json");
 

@@ -111,7 +111,7 @@ test.each([
   ["go test ./...", "go test -json ./..."],
   ["npm test", "npm test -- --reporter=junit --outputFile.junit=catchproof-report.xml"],
   ["npm run piped", "npm run piped"],
-  ["make check", "make check"],
+  ["cargo test --test cart", "cargo test --test cart"],
 ])("%s is asked for a report", (command, expected) => {
   const scripts = { test: "tsc && vitest run", piped: "vitest run | cat" };
   const { root } = buildRepository({ only: { "package.json": JSON.stringify({ scripts }) } });
