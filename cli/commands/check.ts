@@ -3,9 +3,11 @@ import { describeOutcome, exitedWith } from "../../core/process.ts";
 import { formatCount } from "../../core/text.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { Client } from "../../sdk/client.ts";
+import { isOutage } from "../../sdk/outbox.ts";
 import { defineCommand, type Ui } from "../command.ts";
 import { connect } from "../connect.ts";
 import { writeTextFile } from "../files/text.ts";
+import { keptNames } from "../outbox.ts";
 import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";
 import { mentions, wasKilled } from "../plants/grader.ts";
 import { type Graded, gradeHandout } from "../plants/grading.ts";
@@ -36,7 +38,7 @@ async function readAnswers(
     if (toFile) ui.warn("The grader wrote nothing to {out}. If it prints its scores, drop {out}.");
     return NOTHING;
   }
-  const expected = await expectedOf(client, sealed.run);
+  const expected = expectedOf(sealed.run, await client.brief(sealed.run));
   try {
     return parseResults(text, OUTPUT, expected, choices);
   } catch (error) {
@@ -59,8 +61,8 @@ async function finish({ client, sealed, graded, ui }: Check, read: Results): Pro
   for (const warning of read.warnings) ui.warn(warning);
   if (read.incomplete.length > 0) ui.warn(unfinishedLog(OUTPUT, read));
   else if (results.length < total) ui.warn(reason);
-  const state = results.length > 0 ? await sendResults(client, run, results, provenance, ui) : null;
-  return state?.state === "judged" ? state : client.close(run, { opening, reason });
+  if (results.length === 0) return client.close(run, { opening, reason });
+  return sendResults(client, run, results, { provenance, close: true, opening, reason }, ui);
 }
 
 /** Grading may have cost time and money, so its output outlives any failure after it. */
@@ -135,7 +137,10 @@ export default defineCommand({
       const extra = { grader: graded.outcome, warnings: [...sealed.warnings, ...read.warnings] };
       return { ...output, json: { ...(output.json as object), ...extra } };
     } catch (error) {
-      await sayHowToResume(check);
+      const outbox = isOutage(error) ? await keptNames().catch(() => []) : [];
+      // The error then says how to send it, and one remedy is enough.
+      if (outbox.some((name) => name.startsWith(sealed.run))) await graded.discard();
+      else await sayHowToResume(check);
       throw error;
     }
   },

@@ -1,8 +1,10 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { clientOf } from "../../sdk/client.ts";
 import { ApiError } from "../../sdk/errors.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { connect, runIdOf } from "../connect.ts";
+import { openSession, runIdOf } from "../connect.ts";
 import { readTextFile } from "../files/text.ts";
+import { briefOrKeep } from "../outbox.ts";
 import { describeUnanswered, expectedOf, sendResults, unfinishedLog } from "../plants/answers.ts";
 import { RESULT_OPTIONS } from "../plants/options.ts";
 import { parseResults } from "../plants/results.ts";
@@ -29,19 +31,26 @@ export default defineCommand({
   async run({ args: [address, path], options, ui }) {
     const run = runIdOf(address);
     const text = await readTextFile(path);
-    const client = await connect(ui);
-    const read = parseResults(text, path, await expectedOf(client, run), options);
+    const provenance = await collectProvenance(options);
+    const session = await openSession(ui);
+    const client = clientOf(session);
+    const brief = await briefOrKeep(session, run, {
+      name: path,
+      text,
+      choices: options,
+      provenance,
+    });
+    const read = parseResults(text, path, expectedOf(run, brief), options);
     for (const warning of read.warnings) ui.warn(warning);
     const refused = read.incomplete.length > 0;
     if (!refused && read.results.length === 0) throw new ValidationError(`${path} has no scores.`);
 
     const open = options.resume ? new Set(await client.unanswered(run)) : undefined;
     const results = read.results.filter(({ itemId }) => open?.has(itemId) ?? true);
-    const provenance = await collectProvenance(options);
     const state =
       refused || results.length === 0
         ? await client.verdict(run)
-        : await sendResults(client, run, results, provenance, ui).catch(suggestResuming);
+        : await sendResults(client, run, results, { provenance }, ui).catch(suggestResuming);
     const unanswered = state.state === "open" ? await client.unanswered(run) : [];
     const output = verdictOutput(state);
     const lead = [

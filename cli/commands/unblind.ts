@@ -35,7 +35,8 @@ export default defineCommand({
     }
     if (out !== undefined) await checkOutput("--out", out, [path]);
     const text = await readTextFile(path);
-    const read = parseResults(text, path, await expectedOf(await connect(ui), run), options);
+    const client = await connect(ui);
+    const read = parseResults(text, path, expectedOf(run, await client.brief(run)), options);
     const { rows, unanswered, format } = unblind(ownIds, read);
     for (const warning of [...read.incomplete, ...read.warnings]) ui.warn(warning);
     if (unanswered.length > 0) ui.warn(describeUnanswered(unanswered));

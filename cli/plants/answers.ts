@@ -3,15 +3,14 @@ import { nameSome, plural } from "../../core/text.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { Client } from "../../sdk/client.ts";
-import type { ProvenanceInput } from "../../sdk/session.ts";
+import type { RunBrief, SubmitOptions } from "../../sdk/runs.ts";
 import type { Ui } from "../command.ts";
 import { columnKey } from "../files/rows.ts";
 import { formatOfPath, formatTable } from "../files/table.ts";
 import type { Expected, Results } from "./results.ts";
 
 /** The ids and the scale that a run's seal states. It needs none of the sealer's secrets. */
-export async function expectedOf(client: Client, run: string): Promise<Expected> {
-  const { kind, brief } = await client.brief<PlantsBrief>(run);
+export function expectedOf(run: string, { kind, brief }: RunBrief<PlantsBrief>): Expected {
   if (kind !== "plants")
     throw new ValidationError(`${run} is a ${kind} run, which takes no scores.`);
   return { scale: brief.scale, ids: new Set(brief.ids) };
@@ -21,11 +20,11 @@ export function sendResults(
   client: Client,
   run: string,
   results: readonly ItemScore[],
-  provenance: ProvenanceInput,
+  options: SubmitOptions,
   ui: Ui,
 ): Promise<Run> {
   return client.plants.submit(run, results, {
-    provenance,
+    ...options,
     onProgress: (sent, parts) =>
       ui.progress(`Sending ${plural(results.length, "score")}: part ${sent + 1} of ${parts}`),
   });

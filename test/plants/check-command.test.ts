@@ -92,6 +92,8 @@ describe.concurrent("check", () => {
     other.write("gone", "");
     const failed = await ended;
     expect(failed.code).toBe(3);
-    expect(rowsOf(readFileSync(keptIn(failed)[1], "utf8"))).toHaveLength(32);
+    expect(failed.stderr).toContain("catchproof send");
+    const kept = JSON.parse(readFileSync(/kept in (\S+)/.exec(failed.stderr)[1], "utf8"));
+    expect(kept.parts[0].body.results).toHaveLength(32);
   });
 });
