@@ -13,8 +13,9 @@ export function copyCheckout(folder) {
       encoding: "utf8",
     },
   );
-  for (const path of listed.split("\0")) {
-    if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(folder, path));
+  for (const path of [...listed.split("\0"), "worker/generated"]) {
+    if (path && existsSync(join(ROOT, path)))
+      cpSync(join(ROOT, path), join(folder, path), { recursive: true });
   }
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
 }

@@ -18,6 +18,7 @@ async function startProcess(commandFor) {
     stdio: ["ignore", "pipe", "pipe"],
     env: {
       ...OFFLINE,
+      CATCHPROOF_RATE_LIMITS: "off",
       HOME: process.env.HOME,
       PATH: join(ROOT, "node_modules/.bin") + delimiter + process.env.PATH,
     },

@@ -7,6 +7,7 @@ import { randomName } from "../../core/crypto/random.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { createProject } from "../../sdk/project.ts";
 import { Session } from "../../sdk/session.ts";
+import { RUNTIMES } from "./runtimes.ts";
 
 /** The app on embedded SQLite, in this process. It starts in milliseconds. */
 export async function startEmbedded() {
@@ -20,16 +21,19 @@ export async function startEmbedded() {
   };
 }
 
-const STARTERS = {
-  embedded: startEmbedded,
-  workerd: async () => (await import("./workerd.ts")).startWorkerd(),
-};
+const STARTERS = { embedded: startEmbedded, ...RUNTIMES };
 
-/** A server for the tests of one file or suite: `{url, adminToken}`, filled in before they run. */
-export function useService(start = "workerd") {
+/**
+ * A server for the tests of one file or suite: `{url, adminToken}`, filled in before they run.
+ * `runtime` is a name or a function that starts one. A suite that gives none must work on any, and
+ * TEST_RUNTIME chooses.
+ */
+export function useService(runtime = process.env.TEST_RUNTIME || "workerd") {
+  const start = typeof runtime === "string" ? STARTERS[runtime] : runtime;
+  if (!start) throw new Error(`There is no runtime ${runtime}. Use ${Object.keys(STARTERS)}.`);
   const service = {};
   beforeAll(async () => {
-    Object.assign(service, await (STARTERS[start] ?? start)());
+    Object.assign(service, await start());
   });
   afterAll(() => service.close?.());
   return service;

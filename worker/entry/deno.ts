@@ -1,3 +1,4 @@
+import { env } from "node:process";
 import { parseArgs } from "node:util";
 import { messageOf } from "../../core/errors.ts";
 import { createApp } from "../app.ts";
@@ -7,7 +8,6 @@ import { openEmbedded, SECRET_FILES } from "./embedded.ts";
 /** The little of Deno that is used here, so that Node's compiler can check this file too. */
 declare const Deno: {
   args: string[];
-  env: { get(name: string): string | undefined };
   exit(code: number): never;
   serve(
     options: { port: number; hostname: string; onListen(address: { port: number }): void },
@@ -15,30 +15,26 @@ declare const Deno: {
   ): unknown;
 };
 
-// Read one by one, since listing the environment would need permission for all of it.
-const VARIABLES = [...Object.keys(SECRET_FILES), "CATCHPROOF_PUBLIC_URL"];
-
 async function serve(): Promise<void> {
   const { data, host, port } = parseArgs({
     args: Deno.args,
     options: {
       data: { type: "string", default: ".catchproof/server" },
       host: { type: "string", default: "127.0.0.1" },
-      port: { type: "string", default: Deno.env.get("PORT") || "8787" },
+      port: { type: "string", default: env.PORT || "8787" },
     },
   }).values;
   if (!/^\d+$/.test(port) || Number(port) > 65_535)
     throw new Error(`the port must be a number from 0 to 65535, and "${port}" is not.`);
 
-  const variables = Object.fromEntries(VARIABLES.map((name) => [name, Deno.env.get(name)]));
-  const { environment } = await openEmbedded(data, variables);
+  const { environment } = await openEmbedded(data, env);
   // A bad secret stops the start, and not the first request.
   await Deployment.from(environment);
   const app = createApp(environment);
   function onListen(address: { port: number }): void {
     const url = `http://${host.includes(":") ? `[${host}]` : host}:${address.port}`;
     console.log(`Catchproof is serving at ${url}\nData: ${data}`);
-    if (!variables.CATCHPROOF_ADMIN_TOKEN)
+    if (!env.CATCHPROOF_ADMIN_TOKEN)
       console.log(`The admin token is in ${data}/${SECRET_FILES.CATCHPROOF_ADMIN_TOKEN}`);
   }
   // A write is on disk before it is acknowledged, so the process may simply be stopped.
