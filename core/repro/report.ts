@@ -79,7 +79,10 @@ export function summarizeRepro({ result }: Judgement<ReproResult>): Summary {
     headline: headline(result),
     figure: {
       label: ranked ? "evidence strength" : "reproduction",
-      text: ranked ? composite.toFixed(2) : result.verdict.toLowerCase(),
+      // With its coverage, or a badge would favour the run that measured least.
+      text: ranked
+        ? `${composite.toFixed(2)} at ${percent(coverage)} coverage`
+        : result.verdict.toLowerCase(),
       value: ranked ? composite : null,
       interval: null,
       group: ranked ? `coverage ${coverage.toFixed(2)}` : null,
