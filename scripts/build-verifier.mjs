@@ -1,9 +1,47 @@
 // Bundles the script of the /verify page into a module that the worker can import as a string.
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 const inRepository = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+const exportsOf = (source) => [...source.matchAll(/^export (?:const|function) (\w+)/gm)];
+
+/**
+ * The worker carries this script beside its own copy of the same code, so what no verification
+ * calls is cut out. Tree shaking cannot, because these are members of objects that are used.
+ */
+const CUTS = [
+  // A kind's report, table and example.
+  [
+    /[\\/]core[\\/]\w+[\\/]kind\.ts$/,
+    (source) =>
+      source.replace(/^ {2}(?:(?:report|tabulate): \w+|example: \{$[\s\S]*?^ {2}\}),$/gm, ""),
+  ],
+  // The API's descriptions, and zod's conversion to JSON Schema.
+  [
+    /[\\/]schemas[\\/][\w-]+\.ts$/,
+    (source) => source.replace(/\.describe\(\s*"[^"\n]*",?\s*\)/g, ""),
+  ],
+  [
+    /[\\/]zod[\\/]v4[\\/]core[\\/](?:to-json-schema|json-schema-processors)\.js$/,
+    (source) =>
+      exportsOf(source)
+        .map(([, name]) => `export function ${name}() {}`)
+        .join("\n"),
+  ],
+];
+
+const cutUnused = {
+  name: "cut-unused",
+  setup({ onLoad }) {
+    for (const [filter, cut] of CUTS)
+      onLoad({ filter }, ({ path }) => ({
+        contents: cut(readFileSync(path, "utf8")),
+        loader: "ts",
+      }));
+  },
+};
 
 const { outputFiles } = await build({
   entryPoints: [inRepository("worker/pages/browser/verify.ts")],
@@ -13,6 +51,7 @@ const { outputFiles } = await build({
   target: "es2023",
   // Otherwise zod tries `new Function`, which the page's policy refuses and reports.
   banner: { js: "globalThis.__zod_globalConfig={jitless:true};" },
+  plugins: [cutUnused],
   write: false,
 });
 const script = outputFiles[0].text.trim();
