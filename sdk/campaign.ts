@@ -97,7 +97,7 @@ export function campaignApi(runs: RunsApi): CampaignApi {
       const { run, opening, schedule } = await api.seal(input);
       const panel = panelOf(sealable(input));
       const send = (cells: CampaignCell[]): Promise<Run<CampaignResult>> =>
-        api.submit(run, cells, { provenance: input.provenance });
+        api.submit(run, cells, { provenance: input.provenance, opening });
       const done: CampaignCell[] = [];
       // A batch that failed goes again as it was, since it may have been stored.
       const unsent: CampaignCell[][] = [];
@@ -115,9 +115,12 @@ export function campaignApi(runs: RunsApi): CampaignApi {
       }
 
       await Promise.all(Array.from({ length: Math.max(1, input.concurrency ?? 4) }, work));
-      let view: Run<CampaignResult> | undefined;
-      for (const batch of [...unsent, done]) if (batch.length > 0) view = await send(batch);
-      if (view?.state !== "judged") view = await runs.close(run, { opening });
+      // All are tried before any error is thrown, so that an outbox can keep every one.
+      const sends = [...unsent, done].filter((batch) => batch.length > 0).map(send);
+      await Promise.allSettled(sends);
+      const views = await Promise.all(sends);
+      const view =
+        views.find(({ state }) => state === "judged") ?? (await runs.close(run, { opening }));
       return view as Verdict<CampaignResult>;
     },
   };

@@ -9,6 +9,7 @@ import {
   isBlank,
   nameAt,
   type Row,
+  readIds,
   requireColumn,
   type Table,
 } from "../files/rows.ts";
@@ -116,6 +117,8 @@ export function readScoreRows(
 ): ScoreRow[] {
   if (table.rows.length === 0) throw new ValidationError(`${table.name} has no rows.`);
   const scenarios = requireColumn(table, SCENARIO_COLUMN, scenarioColumn);
+  // For its refusal of a last row of totals. Scenarios may repeat, so it sees no other row.
+  readIds({ ...table, rows: table.rows.slice(-1) }, scenarios);
   const judges = optionalColumn(table, "judge");
   const stacked = optionalColumn(table, "dimension");
   const groups = optionalColumn(table, "seedGroup");

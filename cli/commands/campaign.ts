@@ -118,8 +118,7 @@ async function summarizeFile(table: Table, { options, ui }: Call): Promise<Outpu
   const provenance = await collectProvenance(options);
   const checker = options.checker ?? DEFAULT_CHECKER;
   const { run } = await client.campaign.seal({ plan, checker, provenance });
-  const sent = await client.campaign.submit(run, cells, { provenance });
-  return verdictOutput(sent.state === "judged" ? sent : await client.close(run));
+  return verdictOutput(await client.campaign.submit(run, cells, { provenance, close: true }));
 }
 
 export default defineCommand({
