@@ -55,7 +55,7 @@ async function deliver(unsent: Unsent, to: Settings, signAgain: boolean, ui: Ui)
 async function failure(file: string, thrown: unknown): Promise<Output> {
   const error = await explain(thrown, ["send"]);
   const place =
-    isFinal(thrown) && dirname(file) === outboxPath()
+    (isFinal(thrown) || error.code === "bad_file") && dirname(file) === outboxPath()
       ? outboxPath("refused", basename(file))
       : file;
   if (place !== file) {

@@ -76,7 +76,7 @@ const apps = new Map();
 export default {
   async fetch(request, bindings) {
     const { secrets, fault, counted } = JSON.parse(request.headers.get("x-rig") ?? "{}");
-    const environment = { ...bindings, ...secrets };
+    const environment = { ...bindings, CATCHPROOF_RATE_LIMITS: "off", ...secrets };
     if (new URL(request.url).pathname === "/rig/race")
       return Response.json(await race(environment, await request.json()));
     if (fault || counted) return withFault(request, environment, fault);

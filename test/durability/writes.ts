@@ -26,13 +26,13 @@ export async function judgedRun({ client }, kind) {
 
 /** The request that an SDK call would make, caught before it leaves. */
 async function unsentRequest(call) {
-  let request;
+  const held = [];
   const fetch = (url, { method, headers, body }) => {
-    request = { url, method, headers, body };
+    held.push({ url, method, headers, body });
     throw new Error("held back");
   };
   await call({ fetch, retries: 0 }).catch(() => {});
-  return request;
+  return held[0];
 }
 
 const asAdmin = ({ adminToken }) => ({ authorization: `Bearer ${adminToken}` });
