@@ -1,6 +1,12 @@
 import * as z from "zod";
 import { Problem } from "../../schemas/problems.ts";
 import { Statement } from "../../schemas/receipts.ts";
+import {
+  PARAMETER_EXAMPLES,
+  PROBLEM_EXAMPLE,
+  REQUEST_EXAMPLES,
+  RESPONSE_EXAMPLES,
+} from "./openapi-examples.ts";
 import { JSON_TYPE } from "./respond.ts";
 import type { Operation, Route } from "./route.ts";
 
@@ -28,11 +34,12 @@ class Components {
 const PARAMETER = /:(\w+)(?:\{[^}]*\})?/g;
 
 function parametersOf(route: Route, components: Components): unknown[] {
-  const inPath = [...route.path.matchAll(PARAMETER)].map(([, name]) => ({
+  const inPath = [...route.path.matchAll(PARAMETER)].map(([, name = ""]) => ({
     name,
     in: "path",
     required: true,
     schema: { type: "string" },
+    example: PARAMETER_EXAMPLES[name],
   }));
   if (!route.query) return inPath;
   const { properties = {}, required = [] } = components.describe(route.query) as {
@@ -44,33 +51,41 @@ function parametersOf(route: Route, components: Components): unknown[] {
     in: "query",
     required: required.includes(name),
     schema,
+    example: PARAMETER_EXAMPLES[name],
   }));
   return [...inPath, ...inQuery];
 }
 
-function operationOf(route: Route, api: Operation, components: Components): unknown {
-  const { id, summary, description, response, status = 200, example } = api;
+function requestBodyOf(route: Route, api: Operation, components: Components): unknown {
   const request = api.request ?? route.body;
+  if (!request) return undefined;
+  const named = Object.entries(REQUEST_EXAMPLES[api.id] ?? { example: api.example });
+  const examples = Object.fromEntries(
+    named.filter(([, value]) => value !== undefined).map(([name, value]) => [name, { value }]),
+  );
+  return {
+    required: true,
+    content: { [JSON_TYPE]: { schema: components.describe(request), examples } },
+  };
+}
+
+function operationOf(route: Route, api: Operation, components: Components): unknown {
+  const { id, summary, description, response, status = 200 } = api;
+  const example = RESPONSE_EXAMPLES[id];
   const content =
     typeof response === "string"
-      ? { [response]: {} }
-      : { [JSON_TYPE]: { schema: components.describe(response) } };
+      ? { [response]: { example } }
+      : { [JSON_TYPE]: { schema: components.describe(response), example } };
   return {
     operationId: id,
     summary,
     description,
     parameters: parametersOf(route, components),
     security: route.access === "admin" ? [{ adminToken: [] }] : undefined,
-    requestBody: request && {
-      required: true,
-      content: { [JSON_TYPE]: { schema: components.describe(request), example } },
-    },
+    requestBody: requestBodyOf(route, api, components),
     responses: {
       [status]: { description: summary, content },
-      default: {
-        description: "A problem",
-        content: { "application/problem+json": { schema: components.describe(Problem) } },
-      },
+      default: { $ref: "#/components/responses/Problem" },
     },
   };
 }
@@ -78,6 +93,7 @@ function operationOf(route: Route, api: Operation, components: Components): unkn
 export function openApiDocument(routes: readonly Route[], base: string): unknown {
   const components = new Components();
   components.describe(Statement);
+  const problem = { schema: components.describe(Problem), example: PROBLEM_EXAMPLE };
   const paths: Record<string, Record<string, unknown>> = {};
   for (const route of routes) {
     if (!route.api) continue;
@@ -100,6 +116,9 @@ export function openApiDocument(routes: readonly Route[], base: string): unknown
     paths,
     components: {
       schemas: components.schemas,
+      responses: {
+        Problem: { description: "A problem", content: { "application/problem+json": problem } },
+      },
       securitySchemes: { adminToken: { type: "http", scheme: "bearer" } },
     },
   };

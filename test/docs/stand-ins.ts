@@ -1,0 +1,41 @@
+// The commands that a test cannot run as they are written: what runs in their place, and why.
+// `as: null` runs nothing. An entry that matches no command of its page fails the test.
+
+const ACCOUNT = "It needs a Cloudflare account.";
+const ENDLESS = "A server never ends, so it is stopped once it is serving, on a free port.";
+
+const account = (command, as = null) => ({ command, as, why: ACCOUNT });
+const server = (command, as = command) => ({ command, as: `briefly ${as}`, why: ENDLESS });
+
+const secretsFrom = (file) =>
+  account(`npx wrangler secret bulk ${file}`, `jq -e '.CATCHPROOF_SIGNING_KEY' ${file}`);
+
+const tokenFrom = (file) => ({
+  command: `export CATCHPROOF_ADMIN_TOKEN=$(jq -r .CATCHPROOF_ADMIN_TOKEN ${file})`,
+  as: `jq -e .CATCHPROOF_ADMIN_TOKEN ${file}`,
+  why: "The local service that stands for the deployment has a token of its own.",
+});
+
+export const STAND_INS = {
+  "docs/deploy.md": [
+    account("npx wrangler login"),
+    account("npx wrangler d1 create catchproof"),
+    account(
+      "npx wrangler d1 migrations apply catchproof --remote",
+      "npx wrangler d1 migrations apply catchproof --local",
+    ),
+    account("npx wrangler deploy", "npx wrangler deploy --dry-run"),
+    account("npx wrangler secret delete CATCHPROOF_PREVIOUS_SIGNING_KEY"),
+    ...["~/catchproof-secrets.json", "~/catchproof-both.json"].map(secretsFrom),
+    ...["~/catchproof-secrets.json", "~/catchproof-next.json"].map(tokenFrom),
+    server("npx catchproof serve --data ~/catchproof-data"),
+    server("npm run start:deno"),
+  ],
+};
+
+/** Pages whose commands are run in a clone of the repository, and not in a user's project. */
+export const IN_A_CLONE = ["README.md", "CONTRIBUTING.md", "docs/deploy.md"];
+
+/** Addresses that stand for the reader's own service. */
+export const SERVICE_ADDRESS =
+  /http:\/\/(?:127\.0\.0\.1|localhost):8787|https:\/\/catchproof\.example\.\w+/g;
