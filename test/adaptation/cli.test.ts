@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { newUser } from "../support/cli.ts";
-import { useService } from "../support/service.ts";
+import { newProject, useService } from "../support/service.ts";
 import { claim, derived, evidence, intent } from "./cases.ts";
 
 const service = useService("embedded");
@@ -41,4 +41,12 @@ it("seals, decides, freezes and checks intent from the command line", async () =
   expect((await adaptation("adjudicate", failed.run, "--as", "defect")).json.as).toBe("defect");
   const checked = await adaptation("check-intent");
   expect([checked.code, checked.json.runs]).toEqual([0, 3]);
+});
+
+it("checks intent over more runs than one query reads", async () => {
+  const { adaptation } = (await newProject(service)).client;
+  const runs = [];
+  while (runs.length < 101)
+    runs.push((await adaptation.seal({ checker: "sharing", intent: intent() })).run);
+  expect((await adaptation.checkIntent()).unread).toEqual(runs);
 });
