@@ -27,7 +27,7 @@ const CUTS = [
     /[\\/]zod[\\/]v4[\\/]core[\\/](?:to-json-schema|json-schema-processors)\.js$/,
     (source) =>
       exportsOf(source)
-        .map(([, name]) => `export function ${name}() {}`)
+        .map(([, name]) => `export const ${name} = () => ({});`)
         .join("\n"),
   ],
 ];
