@@ -97,7 +97,7 @@ export default defineCommand({
     const pastLimit = newlyMissed.length > most;
     if (pastLimit)
       warnings.unshift(
-        `Failed: ${plural(newlyMissed.length, "new miss", "new misses")}, and --max-new-misses allows ${formatCount(most)}.`,
+        `The newer run fails, with ${plural(newlyMissed.length, "new miss", "new misses")} where --max-new-misses allows ${formatCount(most)}.`,
       );
     const url = urlOf(comparison);
     const opening = [

@@ -48,14 +48,24 @@ export default defineCommand({
   usage: "[options]",
   description: "Lists the project's runs, newest first, or its checkers.",
   options: {
-    kind: { type: "string", choices: KindName.options, help: "Only runs of this kind" },
+    kind: {
+      type: "string",
+      value: "KIND",
+      choices: KindName.options,
+      help: `One of ${KindName.options.join(", ")}`,
+    },
     checker: {
       type: "string",
       value: "NAME",
       help: "Only this checker, or NAME@VERSION for one version",
     },
     branch: { type: "string", value: "NAME", help: "Only runs sealed on this branch" },
-    outcome: { type: "string", choices: Standing.options, help: "Only runs that stand so" },
+    outcome: {
+      type: "string",
+      value: "OUTCOME",
+      choices: Standing.options,
+      help: `One of ${Standing.options.join(", ")}`,
+    },
     waiting: { type: "boolean", help: "Only runs that wait for a person's decision" },
     order: {
       type: "string",

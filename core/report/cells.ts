@@ -27,5 +27,7 @@ export const roughly = (value: number): string =>
   String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
 
 /** In UTC, since a page is the same for every reader. */
-export const formatTime = (iso: string): string =>
-  `${new Date(iso).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+export function formatTime(stated: string): string {
+  const iso: string | null = new Date(stated).toJSON();
+  return iso ? `${iso.slice(0, 16).replace("T", " ")} UTC` : stated;
+}

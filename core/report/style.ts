@@ -93,7 +93,7 @@ button { background: var(--link); border-color: var(--link); color: var(--card);
   h1, .hero h2 { font-size: 21px } .intro h1 { font-size: 27px }
   .lead, .pairs div { grid-template-columns: minmax(0, 1fr) } .lead .figure { text-align: left }
   .steps .pairs div { grid-template-columns: 84px minmax(0, 1fr); gap: 8px }
-  .facts { gap: 12px 28px } header ol { flex-wrap: nowrap } header b { position: absolute; opacity: 0 } header svg { margin: 0 } header li:first-child { flex: none }
+  .facts { gap: 12px 28px } header ol { flex-wrap: nowrap } header b { position: absolute; opacity: 0 } header svg { margin: 0 } header li:first-child { flex: none } header li:nth-child(4) { display: none }
   .stacked :is(tbody, tr), table.stacked { display: block } .stacked thead { display: none }
   .stacked tr { padding: 8px 0; border-top: 1px solid var(--line) }
   .stacked td { display: grid; grid-template-columns: 88px minmax(0, 1fr); gap: 10px; padding: 2px 0; border: 0; text-align: left; white-space: normal }

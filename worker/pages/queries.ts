@@ -69,7 +69,7 @@ function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
     standing,
     outcome,
     summary: row.summary === null ? null : JSON.parse(row.summary),
-    waiting: row.waiting === 1,
+    waiting: row.waiting === 1 && standing !== "withdrawn",
     answered,
     total,
     branch,

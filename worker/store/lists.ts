@@ -74,7 +74,7 @@ export function selectRuns(
       branch,
       standing: outcome,
     }),
-    waiting && sql`waiting = 1`,
+    waiting && sql`waiting = 1 AND NOT withdrawn`,
     order === "figure" && sql`figureGroup IS NOT NULL AND figure IS NOT NULL AND NOT withdrawn`,
     after && sql`(${sql.raw(ORDERS[order].join(", "))}) < ${after}`,
   ].filter((term) => typeof term === "object");
