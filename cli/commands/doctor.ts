@@ -36,7 +36,7 @@ function conclusion(findings: readonly Finding[]): string {
 export default defineCommand({
   usage: "[--url URL | --scope SCOPE]",
   description:
-    "Checks this machine, the service, the project's log and your key, and says what to put right. It logs nothing. It exits 1 if a check fails.",
+    "Checks this machine, the service, the project's log and your key, and says what to put right. It changes nothing on the service. It exits 1 if a check fails.",
   options: {
     url: { type: "string", value: "URL", help: "Check only this deployment, with no project" },
     scope: {

@@ -57,8 +57,14 @@ export async function checkDeployment(checkup: Checkup, url: string): Promise<bo
   const connect = (): Transport => new Transport({ url, ...IMPATIENT, fetch: timedFetch });
 
   const isUp = await checkup.check("service", async () => {
-    if ((await connect().json<{ status?: string } | null>("/health"))?.status !== "ok")
-      return failed(`${url} answers, but not as a Catchproof service does.`);
+    const health = await connect()
+      .json<{ status?: string } | null>("/health")
+      .catch((error) => {
+        if (error instanceof ApiError && error.code === "not_found") return null;
+        throw error;
+      });
+    if (health?.status !== "ok")
+      return failed(`${url} answers, but not as a Catchproof service does. Is its path right?`);
     const { protocol, hostname } = new URL(url);
     return protocol === "http:" && !LOOPBACK.test(hostname)
       ? warning(`${url} answers without TLS, so plans and the admin token travel in the clear.`)

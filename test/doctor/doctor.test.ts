@@ -100,7 +100,10 @@ describe("a deployment", () => {
     );
   });
 
-  it("does not take another service for Catchproof", async () => {
+  it("does not take another service, or another path, for Catchproof", async () => {
+    expect(await examine(`${service.url}/p/absent/page`)).toMatchObject(
+      finds(1, /Is its path right/),
+    );
     expect(await examine(await listen(() => Response.json({})))).toMatchObject(
       finds(1, /not as a Catchproof service does/),
     );
