@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { parse } from "yaml";
 import { newUser, ROOT } from "../support/cli.ts";
@@ -14,8 +14,7 @@ const workflow = parse(text);
 const service = useService();
 
 function actionlint(source) {
-  // Its folder also holds shellcheck, which it then runs on each script.
-  const user = newUser({ PATH: dirname(tool("actionlint")) + delimiter + process.env.PATH });
+  const user = newUser();
   user.write("workflow.yml", source);
   return runAs(user, tool("actionlint"), ["workflow.yml"]);
 }
@@ -24,6 +23,8 @@ it("passes actionlint, which would notice a mistake in it", async () => {
   expect(await actionlint(text)).toEqual({ code: 0, stdout: "", stderr: "" });
   const broken = await actionlint(text.replace("needs.seal.outputs.run", "needs.seal.outputs.id"));
   expect(broken).toMatchObject({ code: 1, stdout: expect.stringContaining('"id" is not defined') });
+  // It leaves scripts unchecked, without a word, if shellcheck is absent.
+  expect((await actionlint(text.replace('"$RUN"', "$RUN"))).stdout).toContain("SC2086");
 });
 
 it("names no secret in the grading job, and the sealing secrets in the sealing job alone", () => {
