@@ -12,17 +12,27 @@ const exportsOf = (source) => [...source.matchAll(/^export (?:const|function) (\
  * calls is cut out. Tree shaking cannot, because these are members of objects that are used.
  */
 const CUTS = [
-  // A kind's report, table and example.
+  // A kind's result schema, report, table and example.
   [
     /[\\/]core[\\/]\w+[\\/]kind\.ts$/,
     (source) =>
-      source.replace(/^ {2}(?:(?:report|tabulate): \w+|example: \{$[\s\S]*?^ {2}\}),$/gm, ""),
+      source.replace(
+        /^ {2}(?:(?:result|report|tabulate): \w+|example: \{$[\s\S]*?^ {2}\}),$/gm,
+        "",
+      ),
   ],
-  // The API's descriptions, and zod's conversion to JSON Schema.
+  // The API's descriptions, and unused schemas: building one looks like a side effect.
   [
     /[\\/]schemas[\\/][\w-]+\.ts$/,
-    (source) => source.replace(/\.describe\(\s*"[^"\n]*",?\s*\)/g, ""),
+    (source) =>
+      source
+        .replace(/\.describe\(\s*"[^"\n]*",?\s*\)|\.meta\(\{\s*id: [^}]*\}\)/g, "")
+        .replace(
+          /^((?:export )?const [A-Z][a-z]\w* =)\s([^;]*);$/gm,
+          "$1 /* @__PURE__ */ (() => ($2))();",
+        ),
   ],
+  // zod's conversion to JSON Schema.
   [
     /[\\/]zod[\\/]v4[\\/]core[\\/](?:to-json-schema|json-schema-processors)\.js$/,
     (source) =>
