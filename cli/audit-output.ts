@@ -54,6 +54,10 @@ export async function auditOutput(audit: Audit): Promise<Output> {
       columns: ["Checker", "Runs"],
       rows: countsByChecker(runs),
     },
+    listOf(
+      "erased",
+      "Erased, or resting on an erased run: their outcomes are signed, and cannot be recomputed",
+    ),
     listOf("abandoned", "Sealed, and never closed or never revealed"),
   ]);
   return {

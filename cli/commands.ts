@@ -36,6 +36,11 @@ export const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   },
   Operate: {
     keys: "Add, list and revoke a project's keys",
+    token: "Open a private project for reading, for a while",
+    share: "Share one run or badge of a private project by a link",
+    erase: "Erase a run's contents, keeping the log whole",
+    export: "Freeze a project and save it, to move it to another deployment",
+    import: "Load an exported project into a deployment",
     doctor: "Check a deployment and this machine's set-up",
     secrets: "Make a deployment's signing key and admin token",
     rotate: "Hand every log over to a deployment's new signing key",

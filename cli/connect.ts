@@ -21,10 +21,11 @@ async function findKey(origin: string): Promise<string> {
   );
 }
 
-export function sessionFor(settings: Settings, ui: Ui): Session {
+export function sessionFor(settings: Settings & { token?: string }, ui: Ui): Session {
   return new Session({
     ...settings,
     key: findKey,
+    token: settings.token ?? variable("CATCHPROOF_TOKEN"),
     checkpoints: checkpointFiles,
     outbox: outboxFiles,
     onRetry: (error, waitMs) =>
@@ -52,12 +53,19 @@ export async function connectIfConfigured(ui: Ui): Promise<Client | null> {
 /** Takes apart the address of a project or a run: its page, any of its forms, or its API path. */
 export function parseAddress(
   address: string,
-): { url: string; project: string; run?: string } | null {
+): { url: string; project: string; run?: string; token?: string } | null {
   const found =
     /^(https?:\/\/[^?#]+?)\/(?:p|v1\/projects)\/([\w-]+)(?:\/runs\/(run_\w+)[^?#]*|\/(?:log\/?)?)?(?:[?#].*)?$/.exec(
       address,
     );
-  return found && { url: found[1] as string, project: found[2] as string, run: found[3] };
+  return (
+    found && {
+      url: found[1] as string,
+      project: found[2] as string,
+      run: found[3],
+      token: /[?&]token=([\w.-]+)/.exec(address)?.[1],
+    }
+  );
 }
 
 /** A run's id, from the id itself or from the run's URL. */
@@ -79,5 +87,5 @@ export async function sessionOfRun(
   if (!address) return { session: await openSession(ui), run };
   const own = await projectSettings().catch(() => null);
   const isOwn = own?.project === address.project && own.url.replace(/\/+$/, "") === address.url;
-  return { session: sessionFor(isOwn ? own : address, ui), run };
+  return { session: sessionFor(isOwn ? { ...own, token: address.token } : address, ui), run };
 }

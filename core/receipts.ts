@@ -1,3 +1,4 @@
+import type { Outcome } from "../schemas/common.ts";
 import { LIMITS } from "../schemas/limits.ts";
 import {
   type Action,
@@ -34,6 +35,10 @@ export const ACTION_RULES: Record<Action, { scopes: readonly Authority[]; aboutR
   reveal: { scopes: ["seal", "admin"], aboutRun: true },
   verdict: { scopes: ["log"], aboutRun: true },
   decide: { scopes: ["decide"], aboutRun: true },
+  erase: { scopes: ["admin"], aboutRun: true },
+  share: { scopes: ["admin"], aboutRun: false },
+  unshare: { scopes: ["admin"], aboutRun: false },
+  freeze: { scopes: ["admin"], aboutRun: false },
 };
 
 export interface KeyHolder {
@@ -60,6 +65,7 @@ export interface Claim {
   origin: string;
   action: Action;
   run?: string;
+  outcome?: Outcome;
   provenance?: Provenance;
   bodyDigest: string;
 }
@@ -117,6 +123,11 @@ export async function readReceipt(envelope: Envelope): Promise<ReadReceipt> {
   if (aboutRun !== (run !== undefined)) {
     throw misshapen(
       `statement.predicate.run must be ${aboutRun ? "given" : "absent"} for "${action}".`,
+    );
+  }
+  if ((action === "verdict") !== (statement.predicate.outcome !== undefined)) {
+    throw misshapen(
+      "statement.predicate.outcome belongs to a verdict, which the worker alone signs.",
     );
   }
   if (!provenance && !scopes.includes("log"))

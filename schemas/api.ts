@@ -36,6 +36,11 @@ export const Key = z
   .meta({ id: "Key" });
 export type Key = z.infer<typeof Key>;
 
+export const Share = z
+  .object({ ...BODIES.share.shape, revoked: z.boolean() })
+  .meta({ id: "Share" });
+export type Share = z.infer<typeof Share>;
+
 export const Proof = z
   .object({
     envelope: Envelope,

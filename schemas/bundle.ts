@@ -13,6 +13,7 @@ export const Bundle = z
     entries: z
       .array(
         Receipt.extend({
+          body: z.unknown().optional().describe("Absent only if an admin erased it."),
           index: z.int().min(0),
           proof: z.array(z.string()).max(64).describe("Inclusion hashes in base64, deepest first."),
         }),

@@ -17,6 +17,7 @@ export { Config } from "./config.ts";
 export { LIMITS } from "./limits.ts";
 export { CheckerList, CheckerStatus, RunList } from "./lists.ts";
 export { MutationEvidence, MutationPlan } from "./mutation.ts";
+export { MutationPlanFile } from "./mutation-plan-file.ts";
 export { MutationResult } from "./mutation-result.ts";
 export { Manifest, PassRule, PlantsEvidence, PlantsPlan, PlantsResult } from "./plants.ts";
 export { Problem, type ProblemCode } from "./problems.ts";

@@ -14,3 +14,10 @@ export const LIMITS = {
 } as const;
 
 export type LimitName = keyof typeof LIMITS;
+
+export const RATE_PERIOD_SECONDS = 10;
+
+/** Requests in each period: from one address, to the costly routes from one address, by one key. */
+export const RATE_LIMITS = { address: 2000, costly: 100, key: 1000 } as const;
+
+export type RateLimitName = keyof typeof RATE_LIMITS;

@@ -50,7 +50,7 @@ const NewKey = z.strictObject({
   label: Label.default(""),
 });
 
-export const Visibility = z.enum(["public"]);
+export const Visibility = z.enum(["public", "private"]);
 export type Visibility = z.infer<typeof Visibility>;
 
 export const Opening = z
@@ -95,6 +95,16 @@ export const BODIES = {
     precedents: z.array(Sha256).describe("The decisions that the plan rests on."),
   }),
   decide: z.looseObject({ type: z.string().max(64) }),
+  erase: z.strictObject({ reason: z.string().min(1).max(1000) }),
+  share: z.strictObject({
+    id: Sha256.describe("The digest of the link's secret."),
+    target: z
+      .string()
+      .max(210)
+      .regex(/^(run|badge):./, "expected run:ID or badge:CHECKER"),
+  }),
+  unshare: z.strictObject({ id: Sha256 }),
+  freeze: z.strictObject({ successor: PublicKey }),
 } as const;
 
 export type Action = keyof typeof BODIES;
@@ -112,6 +122,9 @@ export const Statement = z
       origin: Origin,
       action: Action,
       run: RunId.optional(),
+      outcome: Outcome.optional().describe(
+        "A verdict's, stated here too so that it outlives an erasure.",
+      ),
       provenance: Provenance.optional().describe("Absent only in what the worker itself signs."),
     }),
   })

@@ -1,3 +1,4 @@
+import { digestOf } from "../core/crypto/hash.ts";
 import { isWithdrawal } from "../core/decisions.ts";
 import { ValidationError } from "../core/errors.ts";
 import { checkerName } from "../core/judge.ts";
@@ -7,6 +8,7 @@ import { validate } from "../core/validate.ts";
 import { examineBundle, type ProvenRun } from "../core/verify/bundle.ts";
 import { Replay, type ReplayedRun } from "../core/verify/replay.ts";
 import { LogPage } from "../schemas/api.ts";
+import type { Bundle } from "../schemas/bundle.ts";
 import type { KindName, Outcome } from "../schemas/common.ts";
 import { BODIES, type Receipt } from "../schemas/receipts.ts";
 import { ApiError, LogConflictError } from "./errors.ts";
@@ -18,8 +20,8 @@ export interface AuditedRun {
   checker: string | null;
   /** The time that its sealer stated. */
   sealedAt: string;
-  /** `abandoned` was never closed, or never revealed. `unproven` has a fault. */
-  state: "verified" | "abandoned" | "unproven";
+  /** `abandoned` was never closed, or never revealed. `erased` keeps its signed outcome. `unproven` has a fault. */
+  state: "verified" | "abandoned" | "erased" | "unproven";
   outcome: Outcome | null;
   withdrawn: boolean;
 }
@@ -42,6 +44,8 @@ export interface AuditOptions extends ClientOptions {
   onProgress?: (text: string) => void;
 }
 
+type Finding = Pick<AuditedRun, "kind" | "checker" | "state" | "outcome">;
+
 const PAGE = 1000;
 
 /** The service failed to back its own log, as opposed to being out of reach. */
@@ -52,6 +56,7 @@ const isFault = (error: unknown): error is Error =>
 class Auditor {
   readonly #session: Session;
   readonly #logKey: string;
+  readonly #erasedDecisions = new Set<string>();
   readonly #progress: (text: string) => void;
   /** The decisions on each topic. A run's decisions are known once the run has been verified. */
   readonly #topics = new Map<string, { index: number; digest: string }[]>();
@@ -90,11 +95,11 @@ class Auditor {
       withdrawn: decisions.some(({ body }) => isWithdrawal(body)),
     };
     try {
+      if (logged.stage !== "erase" && decisions.some(({ body }) => body === undefined))
+        throw new ValidationError("The service withholds a decision about it.");
       return {
         ...known,
-        ...(logged.stage === "verdict"
-          ? await this.#judged(logged)
-          : await this.#abandoned(logged)),
+        ...(await (logged.stage === "verdict" ? this.#judged(logged) : this.#bySeal(logged))),
       };
     } catch (error) {
       if (!isFault(error)) throw error;
@@ -103,22 +108,27 @@ class Auditor {
     }
   }
 
-  async #abandoned({
-    run,
-    seal,
-  }: ReplayedRun): Promise<Pick<AuditedRun, "kind" | "checker" | "state" | "outcome">> {
+  /** For a run that has no verdict, or whose verdict can no longer be recomputed. */
+  async #bySeal({ run, seal, verdict, decisions, stage }: ReplayedRun): Promise<Finding> {
     const { body } = await this.#session.json<Receipt>(`/runs/${run}/seal`);
     await checkBody(seal, body);
     const { kind, checker } = validate(BODIES.seal, body, "seal");
-    return { kind, checker, state: "abandoned", outcome: null };
+    if (stage === "erase")
+      for (const { receipt } of decisions) this.#erasedDecisions.add(receipt.digest);
+    return {
+      kind,
+      checker,
+      state: verdict ? "erased" : "abandoned",
+      outcome: verdict?.outcome ?? null,
+    };
   }
 
-  async #judged(
-    logged: ReplayedRun,
-  ): Promise<Pick<AuditedRun, "kind" | "checker" | "state" | "outcome">> {
+  async #judged(logged: ReplayedRun): Promise<Finding> {
     const bundle = await this.#session.json(`/runs/${logged.run}/bundle`);
     const { verification, proven } = await examineBundle(bundle, { logKey: this.#logKey });
     const failed = verification.checks.find(({ status }) => status === "failed");
+    if (failed?.name === "erased" && (await this.#restsOnErased(logged, bundle as Bundle)))
+      return this.#bySeal(logged);
     if (!proven)
       throw new ValidationError(`Its bundle fails the check "${failed?.name}". ${failed?.detail}`);
 
@@ -135,6 +145,15 @@ class Auditor {
       state: "verified",
       outcome: verdict.outcome,
     };
+  }
+
+  async #restsOnErased({ verdict }: ReplayedRun, { entries }: Bundle): Promise<boolean> {
+    for (const { body } of entries) {
+      const parsed = BODIES.verdict.safeParse(body);
+      if (!parsed.success || (await digestOf(body)) !== verdict?.bodyDigest) continue;
+      return parsed.data.precedents.some((digest) => this.#erasedDecisions.has(digest));
+    }
+    return false;
   }
 
   /** A bundle shows that its decisions were made. Only the whole log shows that they were the last. */

@@ -1,3 +1,4 @@
+import { type AccessApi, accessApi } from "./access.ts";
 import { type AdaptationApi, adaptationApi } from "./adaptation.ts";
 import { type CampaignApi, campaignApi } from "./campaign.ts";
 import { type KeysApi, keysApi } from "./keys.ts";
@@ -11,6 +12,7 @@ export interface Client extends RunsApi, ListsApi {
   adaptation: AdaptationApi;
   campaign: CampaignApi;
   keys: KeysApi;
+  access: AccessApi;
 }
 
 export function clientOf(session: Session): Client {
@@ -22,6 +24,7 @@ export function clientOf(session: Session): Client {
     adaptation: adaptationApi(runs, session),
     campaign: campaignApi(runs),
     keys: keysApi(session),
+    access: accessApi(session),
   };
 }
 

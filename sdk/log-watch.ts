@@ -74,7 +74,7 @@ export class LogWatch {
   /** The log as it stands, which must extend the checkpoint remembered. */
   latest(): Promise<{ checkpoint: Checkpoint; remembered: Checkpoint | null }> {
     return this.#inTurn(async () => {
-      const remembered = await this.#recall();
+      const remembered = await this.remembered();
       const checkpoint = await this.#open(await this.#log.text("/checkpoint"));
       if (remembered && checkpoint.size < remembered.size) throw shrank(remembered, checkpoint);
       await this.#remember(checkpoint);
@@ -105,13 +105,13 @@ export class LogWatch {
     return done;
   }
 
-  async #recall(): Promise<Checkpoint | null> {
+  async remembered(): Promise<Checkpoint | null> {
     const note = await this.#store.get(this.#pinned.name);
     return note === undefined ? null : parseCheckpoint(note);
   }
 
   async #remember(offered: Checkpoint): Promise<void> {
-    const remembered = await this.#recall();
+    const remembered = await this.remembered();
     if (remembered) {
       // A stored verdict comes with the checkpoint of its day, which may be the smaller.
       const [older, newer] =

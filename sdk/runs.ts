@@ -61,6 +61,8 @@ export interface RunsApi extends SubmitApi {
   ): Promise<Acknowledgement>;
   /** Marks a run as one not to rely on. It stays in the log and in the counts. */
   withdraw(run: string, reason: string): Promise<Acknowledgement>;
+  /** Deletes a judged run's contents for good. The log and the outcome stay. */
+  erase(run: string, reason: string): Promise<Acknowledgement>;
 }
 
 const SIGNED_FIELDS = Object.keys(BODIES.verdict.shape);
@@ -86,6 +88,18 @@ export function runsApi(session: Session): RunsApi {
       throw new ProofError("bad_proof", `The service gave ${run} an outcome with no proof.`);
     }
     return view as Run<Result>;
+  }
+
+  async function reveal<Result>(run: string, opening: Opening): Promise<Run<Result>> {
+    try {
+      return await proven(
+        run,
+        (await session.send(await session.sign("reveal", opening, { run }))).run,
+      );
+    } catch (error) {
+      if (error instanceof ApiError && error.code === "already_revealed") return api.verdict(run);
+      throw error;
+    }
   }
 
   async function sealOf(run: string): Promise<Body<"seal">> {
@@ -148,15 +162,17 @@ export function runsApi(session: Session): RunsApi {
         );
       } catch (error) {
         if (!(error instanceof ApiError && error.code === "run_closed")) throw error;
-        view = await api.verdict(run);
+        // Revealing comes first, since a private project's sealer may not be allowed to read.
+        return opening ? reveal(run, opening) : api.verdict(run);
       }
       if (view.state === "judged" || !opening) return view as Run<never>;
-      return proven(run, (await session.send(await session.sign("reveal", opening, { run }))).run);
+      return reveal(run, opening);
     },
 
     verdict: async (run) => proven(run, await session.json<Run>(pathOf(run))),
     bundle: async (run) => session.json<Bundle>(`${pathOf(run)}/bundle`),
     decide: async (run, decision) => session.send(await session.sign("decide", decision, { run })),
+    erase: async (run, reason) => session.send(await session.sign("erase", { reason }, { run })),
     withdraw: (run, reason) => api.decide(run, { type: "withdraw", reason }),
   };
   return api;

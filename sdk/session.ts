@@ -4,10 +4,12 @@ import { ValidationError } from "../core/errors.ts";
 import { type NoteKey, parseNoteKey } from "../core/log/note.ts";
 import { isOriginOf } from "../core/origin.ts";
 import { signStatement } from "../core/receipts.ts";
+import { signToken } from "../core/token.ts";
 import { validate } from "../core/validate.ts";
 import type { Acknowledgement, Project } from "../schemas/api.ts";
 import { ProjectName, RunId } from "../schemas/common.ts";
 import { type Action, Provenance, type Receipt, type Submission } from "../schemas/receipts.ts";
+import { ApiError } from "./errors.ts";
 import { type CheckpointStore, LogWatch } from "./log-watch.ts";
 import type { Outbox } from "./outbox.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
@@ -18,6 +20,8 @@ export interface ClientOptions extends TransportOptions {
   project: string;
   /** A private key as PKCS #8, in PEM or base64, or a way to find the one for a log's origin. */
   key?: string | ((origin: string) => string | Promise<string>);
+  /** Opens a private project with no key: a token, or the secret of a shared link. */
+  token?: string;
   /** Pins the log. Without it, proofs are checked against the key that the service names. */
   logKey?: string;
   /** Goes into every receipt, under what a call adds. */
@@ -39,6 +43,9 @@ export function provenanceOf(...layers: (ProvenanceInput | undefined)[]): Proven
   );
 }
 
+/** Long enough for retries and for a clock that is behind. */
+const TOKEN_MS = 15 * 60_000;
+
 /** Makes a value once. A failure is not kept, so the next call tries again. */
 function lazily<Value>(make: () => Promise<Value>): () => Promise<Value> {
   let made: Promise<Value> | undefined;
@@ -57,6 +64,8 @@ export class Session {
   readonly project: string;
   readonly outbox: Outbox | undefined;
   readonly #options: ClientOptions;
+  #signer: Signer | undefined;
+  #needsToken = false;
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
@@ -74,15 +83,19 @@ export class Session {
     );
   });
 
-  readonly signer = lazily(async (): Promise<Signer> => {
+  async signer(): Promise<Signer> {
     const { key } = this.#options;
     if (key === undefined)
       throw new ValidationError(
         "This needs a signature, and the client was given no key.",
         "invalid_key",
       );
-    return importSigner(typeof key === "string" ? key : await key((await this.logKey()).name));
-  });
+    // A private project gives its origin only to a caller who can already sign.
+    const origin = async (): Promise<string> =>
+      this.#options.logKey || !this.#needsToken ? (await this.logKey()).name : "";
+    this.#signer ??= await importSigner(typeof key === "string" ? key : await key(await origin()));
+    return this.#signer;
+  }
 
   readonly watch = lazily(async (): Promise<LogWatch> => {
     const log = {
@@ -94,11 +107,36 @@ export class Session {
 
   /** Reads a path under the project's place in the API. */
   text(path: string): Promise<string> {
-    return this.transport.text(`/v1/projects/${this.project}${path}`);
+    return this.withToken((token) =>
+      this.transport.text(`/v1/projects/${this.project}${path}`, { token }),
+    );
   }
 
-  json<Answer>(path: string): Promise<Answer> {
-    return this.transport.json(`/v1/projects/${this.project}${path}`);
+  json<Answer>(path: string, body?: string): Promise<Answer> {
+    return this.withToken((token) =>
+      this.transport.json(`/v1/projects/${this.project}${path}`, { token, body }),
+    );
+  }
+
+  /** Tries with no token first, since reading a public project needs no key. */
+  async withToken<Answer>(call: (token?: string) => Promise<Answer>): Promise<Answer> {
+    if (this.#options.token !== undefined) return call(this.#options.token);
+    if (this.#needsToken) return call(await this.#freshToken());
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof ApiError && ["not_found", "token_required"].includes(error.code)))
+        throw error;
+      this.#needsToken = true;
+      const token = await this.#freshToken().catch(() => undefined);
+      this.#needsToken = token !== undefined;
+      if (token === undefined) throw error;
+      return call(token);
+    }
+  }
+
+  async #freshToken(): Promise<string> {
+    return signToken(this.project, new Date(Date.now() + TOKEN_MS), await this.signer());
   }
 
   async sign(
@@ -116,9 +154,17 @@ export class Session {
     return { envelope: await signStatement(claim, await this.signer()), body };
   }
 
-  send(submission: Submission | string): Promise<Acknowledgement> {
+  async send(submission: Submission | string): Promise<Acknowledgement> {
     const body = typeof submission === "string" ? submission : JSON.stringify(submission);
-    return this.transport.json(`/v1/projects/${this.project}/receipts`, { body });
+    const watch = await this.watch();
+    const seen = (await watch.remembered())?.size;
+    try {
+      return await this.json(seen ? `/receipts?seen=${seen}` : "/receipts", body);
+    } catch (error) {
+      // This throws, with both checkpoints as the evidence.
+      if (error instanceof ApiError && error.code === "log_behind") await watch.latest();
+      throw error;
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 import { type Context, Hono } from "hono";
 import { CatchproofError } from "../core/errors.ts";
 import { Deployment, type Environment } from "./deployment.ts";
-import { problemOf, problemResponse } from "./http/problem.ts";
+import { logRequest } from "./http/log.ts";
+import { problemOf, problemResponse, retryAfter } from "./http/problem.ts";
 import { COMMON_HEADERS } from "./http/respond.ts";
 import type { Route } from "./http/route.ts";
 import { serveRoute } from "./http/serve.ts";
@@ -14,10 +15,19 @@ const PREFLIGHT_HEADERS = {
   "access-control-max-age": "86400",
 };
 
-function refuse(c: Context, error: unknown, route?: Route): Response | Promise<Response> {
-  const problem = problemOf(error);
+async function refuse(
+  c: Context,
+  error: unknown,
+  requestId: string,
+  route?: Route,
+): Promise<Response> {
+  const problem = problemOf(error, requestId);
   const forPerson = !route?.api && c.req.header("accept")?.includes("text/html");
-  return forPerson ? problemPage(problem) : problemResponse(problem);
+  const response = forPerson ? await problemPage(problem) : problemResponse(problem);
+  const wait = retryAfter(error);
+  if (wait !== undefined) response.headers.set("retry-after", String(wait));
+  response.headers.set("x-request-id", requestId);
+  return response;
 }
 
 /**
@@ -28,26 +38,45 @@ export function createApp(environment?: Environment): Hono {
   // Only finished values are kept: a Worker cannot wait on another request's promise.
   const deployments = new WeakMap<Environment, Deployment>();
   async function deploymentOf(bindings: Environment): Promise<Deployment> {
-    const deployment = deployments.get(bindings) ?? (await Deployment.from(bindings));
-    deployments.set(bindings, deployment);
-    return deployment;
+    const made = deployments.get(bindings) ?? (await Deployment.from(bindings));
+    if (!deployments.has(bindings)) deployments.set(bindings, made);
+    return deployments.get(bindings) as Deployment;
+  }
+
+  async function handle(route: Route, c: Context): Promise<Response> {
+    const bindings: Environment = environment ?? c.env ?? {};
+    const requestId = crypto.randomUUID();
+    const started = Date.now();
+    let error: unknown;
+    let response: Response;
+    try {
+      response = await serveRoute(route, c, await deploymentOf(bindings), requestId);
+    } catch (thrown) {
+      error = thrown;
+      response = await refuse(c, error, requestId, route);
+    }
+    const { status } = response;
+    if (status >= 500 || bindings.CATCHPROOF_LOG === "requests") {
+      logRequest({
+        requestId,
+        method: route.method,
+        route: route.path,
+        status,
+        ms: Date.now() - started,
+        error,
+      });
+    }
+    return response;
   }
 
   const app = new Hono();
-  for (const route of ROUTES) {
-    app.on(route.method, route.path, async (c) => {
-      try {
-        return await serveRoute(route, c, await deploymentOf(environment ?? c.env ?? {}));
-      } catch (error) {
-        return refuse(c, error, route);
-      }
-    });
-  }
+  for (const route of ROUTES) app.on(route.method, route.path, (c) => handle(route, c));
   app.options("/v1/*", () => new Response(null, { status: 204, headers: PREFLIGHT_HEADERS }));
   app.notFound((c) =>
     refuse(
       c,
       new CatchproofError("not_found", "There is no such route. /openapi.json lists them."),
+      crypto.randomUUID(),
     ),
   );
   return app;

@@ -1,21 +1,39 @@
 import { sha256 } from "../core/crypto/hash.ts";
 import { importSigner, type Signer } from "../core/crypto/keys.ts";
 import { CatchproofError } from "../core/errors.ts";
+import { type RateLimiter, RateLimits } from "./rate-limits.ts";
 import { type Database, query } from "./store/database.ts";
 import { selectProject } from "./store/projects.ts";
 import type { ProjectRow } from "./store/schema.ts";
 
+/** Settings that are plain variables on every runtime. */
+export interface Settings {
+  /** The address to put in links, if it is not the one that requests arrive at. */
+  CATCHPROOF_PUBLIC_URL?: string;
+  /** `requests` logs every request. Failures are always logged. */
+  CATCHPROOF_LOG?: string;
+  /** `off`, or other figures for the limits that are counted in this process: `key=5000`. */
+  CATCHPROOF_RATE_LIMITS?: string;
+  /** Behind a proxy: the header in which it gives the caller's address. */
+  CATCHPROOF_ADDRESS_HEADER?: string;
+}
+
 /** Bindings and secrets. There are no defaults: a deployment without its secrets serves nothing. */
-export interface Environment {
+export interface Environment extends Settings {
   DB?: Database;
+  /** Further databases: DB_2, DB_3 and so on. Each project lives in one. */
+  [more: `DB_${number}`]: Database | undefined;
   /** The Ed25519 key that signs checkpoints and verdicts, as PKCS #8. */
   CATCHPROOF_SIGNING_KEY?: string;
   /** While that key is being replaced, the one before it. */
   CATCHPROOF_PREVIOUS_SIGNING_KEY?: string;
-  /** Lets its holder create projects. */
+  /** Lets its holder create and import projects. */
   CATCHPROOF_ADMIN_TOKEN?: string;
-  /** The address to put in links, if it is not the one that requests arrive at. */
-  CATCHPROOF_PUBLIC_URL?: string;
+  /** The bindings that take new projects, such as `DB_2,DB_3`. Default: all. */
+  CATCHPROOF_NEW_PROJECTS_IN?: string;
+  ADDRESS_LIMIT?: RateLimiter;
+  COSTLY_LIMIT?: RateLimiter;
+  KEY_LIMIT?: RateLimiter;
 }
 
 export interface Project extends ProjectRow {
@@ -36,18 +54,42 @@ async function logSigner(name: string, secret: string): Promise<Signer> {
   throw notConfigured(`${name} is not an Ed25519 private key. Make one with "catchproof secrets".`);
 }
 
+function databasesNamed(environment: Environment, names: string[]): Database[] {
+  return names.map((name) => {
+    const database = environment[name.trim() as "DB"];
+    if (typeof database?.batch === "function") return database;
+    throw notConfigured(`${name} is not a database binding.`);
+  });
+}
+
 export class Deployment {
-  readonly database: Database;
+  readonly databases: readonly Database[];
   readonly signer: Signer;
   readonly previousSigner: Signer | undefined;
   readonly publicUrl: string | undefined;
+  readonly addressHeader: string | undefined;
+  readonly rateLimits: RateLimits;
+  readonly #forNewProjects: readonly Database[];
   readonly #adminToken: string;
   readonly #projects = new Map<string, { project: Project; until: number }>();
 
   private constructor(environment: Environment, signer: Signer, previousSigner?: Signer) {
-    this.database = environment.DB as Database;
+    const names = [
+      "DB",
+      ...Object.keys(environment)
+        .filter((name) => /^DB_\d+$/.test(name))
+        .sort(),
+    ];
+    const { ADDRESS_LIMIT: address, COSTLY_LIMIT: costly, KEY_LIMIT: key } = environment;
+    this.databases = databasesNamed(environment, names);
+    this.#forNewProjects = databasesNamed(
+      environment,
+      environment.CATCHPROOF_NEW_PROJECTS_IN?.split(",") ?? names,
+    );
     this.#adminToken = environment.CATCHPROOF_ADMIN_TOKEN?.trim() as string;
     this.publicUrl = environment.CATCHPROOF_PUBLIC_URL?.replace(/\/+$/, "") || undefined;
+    this.addressHeader = environment.CATCHPROOF_ADDRESS_HEADER;
+    this.rateLimits = new RateLimits(environment.CATCHPROOF_RATE_LIMITS, { address, costly, key });
     this.signer = signer;
     this.previousSigner = previousSigner;
   }
@@ -82,13 +124,36 @@ export class Deployment {
     );
   }
 
+  /** Asks every database, so that adding one moves nothing. It finds a half-imported project too. */
+  async locate(name: string): Promise<Project | undefined> {
+    const found = await Promise.all(
+      this.databases.map(async (database) =>
+        (await query(database, selectProject({ name }))).map((row) => ({
+          ...row,
+          database,
+          deployment: this,
+        })),
+      ),
+    );
+    return found.flat()[0];
+  }
+
+  /** Where a new project goes. It follows from the name, so two creations of one name meet. */
+  async databaseFor(name: string): Promise<Database> {
+    const draw = new DataView((await sha256(name)).buffer).getUint32(0);
+    return (
+      (await this.locate(name))?.database ??
+      (this.#forNewProjects[draw % this.#forNewProjects.length] as Database)
+    );
+  }
+
   async findProject(name: string, { fresh = false } = {}): Promise<Project | undefined> {
     const cached = this.#projects.get(name);
     if (cached && !fresh && cached.until > Date.now()) return cached.project;
-    const [row] = await query(this.database, selectProject({ name }));
-    if (!row) return undefined;
+    const project = await this.locate(name);
+    this.#projects.delete(name);
+    if (!project || project.state === "importing") return undefined;
     if (this.#projects.size >= PROJECT_CACHE_SIZE) this.#projects.clear();
-    const project = { ...row, database: this.database, deployment: this };
     this.#projects.set(name, { project, until: Date.now() + PROJECT_CACHE_MS });
     return project;
   }

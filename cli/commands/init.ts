@@ -21,6 +21,10 @@ export default defineCommand({
       choices: ["ed25519", "p256"],
       help: "Of the key (default: ed25519)",
     },
+    private: {
+      type: "boolean",
+      help: "Hide it from everyone who has no key, token or shared link",
+    },
     force: { type: "boolean", help: `Replace an existing ${CONFIG_FILE}` },
   },
   examples: ["catchproof init --url http://127.0.0.1:8787 --project support-bot"],
@@ -39,6 +43,7 @@ export default defineCommand({
       );
     }
     const token = adminToken();
+    const visibility = options.private ? "private" : "public";
 
     // Saved first: a project whose only key could not be written would be lost for good.
     const key = await generateKey(options.algorithm);
@@ -49,6 +54,7 @@ export default defineCommand({
       project,
       adminToken: token,
       key: key.privateKey,
+      visibility,
     }).catch(async (error) => {
       await rm(draft);
       throw error;
@@ -59,10 +65,12 @@ export default defineCommand({
     await writeTextFile(CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
 
     return {
-      json: { ...config, visibility: "public", keyId: key.id, keyFile },
+      json: { ...config, visibility, keyId: key.id, keyFile },
       text: [
         `Created ${project}: ${access.url}/p/${project}`,
-        "It is public: anyone who can reach the service can read its verdicts and closed plans.",
+        options.private
+          ? 'It is private. "catchproof token" gives a link that opens it in a browser.'
+          : "It is public: anyone who can reach the service can read its verdicts and closed plans.",
         "",
         `Commit ${CONFIG_FILE}; it holds no secret.`,
         `Back up your private key, ${keyFile}`,

@@ -36,6 +36,7 @@ const PROOF_CHECKS = [
   "format",
   "pinned-key",
   "signatures",
+  "erased",
   "bodies",
   "checkpoint",
   "inclusion",
@@ -110,6 +111,13 @@ async function checkLog(bundle: Bundle, logKey: string | undefined, check: Check
       entries.push(entry);
     });
     return `${plural(entries.length, "statement")} carry valid signatures for this log.`;
+  });
+  await check("erased", () => {
+    const erasure = entries.find(({ receipt }) => receipt.action === "erase");
+    if (!erasure) return "Nothing that the verdict needs has been erased.";
+    throw new ValidationError(
+      `The contents of ${erasure.receipt.run} were erased at entry ${erasure.index}, so this verdict can no longer be recomputed.`,
+    );
   });
   await check("bodies", async () => {
     await eachEntry(entries, ({ receipt, body }) => checkBody(receipt, body));

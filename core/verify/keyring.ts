@@ -61,7 +61,9 @@ export class Keyring {
     }
     const added = await keyAddedBy(entry);
     if (added) {
-      if (this.#keys.has(added.publicKey.id))
+      // A log key may return, when a project moves back to a deployment that it once left.
+      const before = this.#keys.get(added.publicKey.id);
+      if (before && !(action === "log-key" && before.scopes.includes("log")))
         throw new ValidationError(`Key ${added.publicKey.id} is added twice.`);
       if (!opening && added.publicKey.id === keyId)
         throw new ValidationError(`Key ${keyId} adds itself.`);

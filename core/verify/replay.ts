@@ -1,4 +1,5 @@
 import type { LogPage } from "../../schemas/api.ts";
+import type { Outcome } from "../../schemas/common.ts";
 import type { Action } from "../../schemas/receipts.ts";
 import { equalBytes } from "../crypto/bytes.ts";
 import { messageOf, ValidationError } from "../errors.ts";
@@ -18,6 +19,7 @@ export interface ReplayedRun {
   /** The digests of its receipts and its verdict, in order. */
   digests: string[];
   decisions: ReadEntry[];
+  verdict?: { bodyDigest: string; outcome: Outcome };
 }
 
 /** Replays a log from its first entry: its tree, its keys and the order within each run. */
@@ -44,7 +46,8 @@ export class Replay {
     const entry = { index, receipt, body };
     try {
       checkOrigin(receipt, this.#origin);
-      if (receipt.run === undefined || receipt.action === "decide") await checkBody(receipt, body);
+      // A decision's body may have been erased, which only a later entry shows.
+      if (receipt.run === undefined || body !== undefined) await checkBody(receipt, body);
       const signer = await this.#keyring.admit(entry);
       await checkSignature(receipt, signer.publicKey);
     } catch (error) {
@@ -55,7 +58,7 @@ export class Replay {
   }
 
   #follow(id: string, entry: ReadEntry): void {
-    const { action, digest, bodyDigest, provenance } = entry.receipt;
+    const { action, digest, bodyDigest, provenance, outcome } = entry.receipt;
     const run = this.runs.get(id);
     try {
       checkSequence(id, run?.stage, action);
@@ -69,6 +72,7 @@ export class Replay {
     } else if (action === "decide") {
       run.decisions.push(entry);
     } else {
+      if (outcome) run.verdict = { bodyDigest, outcome };
       run.stage = action;
       run.digests.push(digest);
     }

@@ -13,7 +13,7 @@ import type { ReadEntry } from "./keyring.ts";
 export type AnyPrecedent = Precedent<unknown, unknown, unknown, { type: string }>;
 
 /** A run's actions must come in this order. Decisions may stand anywhere after the seal. */
-const STAGES = ["seal", "evidence", "close", "reveal", "verdict"];
+const STAGES = ["seal", "evidence", "close", "reveal", "verdict", "erase"];
 
 /** Throws unless `next` may follow `last` in one run. */
 export function checkSequence(run: string, last: string | undefined, next: string): void {
@@ -21,7 +21,7 @@ export function checkSequence(run: string, last: string | undefined, next: strin
     throw new ValidationError(`In ${run}, "${next}" is logged before the seal.`);
   if (last === undefined || next === "decide" || (last === "evidence" && next === "evidence"))
     return;
-  if (STAGES.indexOf(next) <= STAGES.indexOf(last))
+  if (STAGES.indexOf(next) <= STAGES.indexOf(last) || (next === "erase" && last !== "verdict"))
     throw new ValidationError(`In ${run}, "${next}" is logged after "${last}".`);
 }
 
@@ -139,11 +139,12 @@ export class LoggedRun {
       reasons,
       result,
     };
-    if ((await digestOf(due)) !== this.verdictEntry.receipt.bodyDigest) {
+    const signed = this.verdictEntry.receipt;
+    if ((await digestOf(due)) !== signed.bodyDigest || signed.outcome !== outcome) {
       const how =
-        outcome === verdict.outcome
+        outcome === signed.outcome
           ? "its figures or reasons differ"
-          : `it says ${verdict.outcome}, and the evidence gives ${outcome}`;
+          : `it says ${signed.outcome}, and the evidence gives ${outcome}`;
       throw new ValidationError(
         `The signed verdict of ${id} does not follow from its evidence: ${how}.`,
       );

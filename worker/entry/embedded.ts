@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
-import type { Environment } from "../deployment.ts";
+import type { Environment, Settings } from "../deployment.ts";
 import { asD1, type Sqlite, transaction } from "../sqlite/adapter.ts";
 
 // What Node and Deno share: a folder that holds the database and the secrets.
@@ -62,6 +62,13 @@ export const SECRET_FILES = {
   CATCHPROOF_ADMIN_TOKEN: "admin-token",
 } as const;
 
+const SETTINGS = [
+  "CATCHPROOF_PUBLIC_URL",
+  "CATCHPROOF_LOG",
+  "CATCHPROOF_RATE_LIMITS",
+  "CATCHPROOF_ADDRESS_HEADER",
+] satisfies (keyof Settings)[];
+
 export const newAdminToken = (): string => randomName(40);
 
 /** A folder's secrets, made on first use. Variables of the same names come first. */
@@ -81,7 +88,7 @@ export async function localSecrets(
     CATCHPROOF_SIGNING_KEY: secret("CATCHPROOF_SIGNING_KEY", (await generateKey()).privateKey),
     CATCHPROOF_PREVIOUS_SIGNING_KEY: secret("CATCHPROOF_PREVIOUS_SIGNING_KEY"),
     CATCHPROOF_ADMIN_TOKEN: secret("CATCHPROOF_ADMIN_TOKEN", newAdminToken()),
-    CATCHPROOF_PUBLIC_URL: variables.CATCHPROOF_PUBLIC_URL,
+    ...Object.fromEntries(SETTINGS.map((name) => [name, variables[name]])),
   };
   return Object.fromEntries(Object.entries(secrets).filter(([, value]) => value));
 }

@@ -7,6 +7,15 @@ const tooLarge = (): Error => limitExceeded("requestBytes", "The request's size 
 
 const malformed = (detail: string): Error => new CatchproofError("malformed_json", detail);
 
+/** Many clients see only a reset if the answer comes while they send, so a near miss is drained. */
+async function refuseLarge(reader?: ReadableStreamDefaultReader<Uint8Array>): Promise<Error> {
+  for (let room = 2 * LIMITS.requestBytes; reader && room > 0; ) {
+    const { done, value } = await reader.read();
+    room = done ? 0 : room - value.length;
+  }
+  return tooLarge();
+}
+
 function decompressed(request: Request, encoding: string): ReadableStream<Uint8Array> | null {
   if (encoding === "identity" || !request.body) return request.body;
   if (encoding === "gzip" || encoding === "deflate")
@@ -20,7 +29,7 @@ function decompressed(request: Request, encoding: string): ReadableStream<Uint8A
 /** Stops reading at the limit, whatever the headers claim and however well the body compresses. */
 async function readText(request: Request): Promise<string> {
   const length = Number(request.headers.get("content-length") ?? Number.NaN);
-  if (length > LIMITS.requestBytes) throw tooLarge();
+  if (length > LIMITS.requestBytes) throw await refuseLarge(request.body?.getReader());
   const encoding = request.headers.get("content-encoding")?.trim().toLowerCase() || "identity";
   // This drops a byte order mark, which is outside whatever is signed.
   const decoder = new TextDecoder("utf-8", { fatal: true });
@@ -34,7 +43,8 @@ async function readText(request: Request): Promise<string> {
   let size = 0;
   for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
     size += read.value.length;
-    if (size > LIMITS.requestBytes) throw tooLarge();
+    if (size > LIMITS.requestBytes)
+      throw await refuseLarge(encoding === "identity" ? reader : undefined);
     text += decoder.decode(read.value, { stream: true });
   }
   return text + decoder.decode();

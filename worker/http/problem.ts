@@ -1,29 +1,27 @@
 import { CatchproofError } from "../../core/errors.ts";
 import { PROBLEMS, type Problem, type ProblemCode } from "../../schemas/problems.ts";
+import { RateLimited } from "../rate-limits.ts";
 import { COMMON_HEADERS } from "./respond.ts";
 
 const isProblem = (error: unknown): error is CatchproofError<ProblemCode> =>
   error instanceof CatchproofError && Object.hasOwn(PROBLEMS, error.code);
 
-/** Anything unforeseen is logged, and reaches the caller only as a request id. */
-export function problemOf(error: unknown): Problem {
+/** Anything unforeseen reaches the caller only as a request id, to look up in the log. */
+export function problemOf(error: unknown, requestId: string): Problem {
   const code = isProblem(error) ? error.code : "internal";
   const [status, title] = PROBLEMS[code];
   const problem = { type: `urn:catchproof:problem:${code}`, title, status, code };
   if (isProblem(error)) return { ...problem, detail: error.message };
-  const requestId = crypto.randomUUID();
-  console.error(
-    JSON.stringify({
-      level: "error",
-      requestId,
-      error: error instanceof Error ? error.stack : String(error),
-    }),
-  );
   return {
     ...problem,
     detail: "Something went wrong here. Sending the same request again is safe.",
     requestId,
   };
+}
+
+export function retryAfter(error: unknown): number | undefined {
+  if (error instanceof RateLimited) return error.retryAfter;
+  return isProblem(error) && error.code === "unavailable" ? 1 : undefined;
 }
 
 export function problemResponse(problem: Problem): Response {
@@ -33,7 +31,6 @@ export function problemResponse(problem: Problem): Response {
       ...COMMON_HEADERS,
       "content-type": "application/problem+json",
       "cache-control": "no-store",
-      ...(problem.code === "unavailable" && { "retry-after": "1" }),
     },
   });
 }

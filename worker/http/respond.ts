@@ -16,8 +16,8 @@ const LIFETIMES = {
 export type Lifetime = keyof typeof LIFETIMES;
 
 /** The one place that decides what a cache may keep. */
-export const cacheControl = (_request: RouteRequest, lifetime: Lifetime): string =>
-  LIFETIMES[lifetime];
+export const cacheControl = ({ project }: RouteRequest, lifetime: Lifetime): string =>
+  project?.visibility === "private" ? "private, no-store" : LIFETIMES[lifetime];
 
 export const lifetimeOf = (state: Run["state"]): Lifetime =>
   state === "judged" ? "settled" : "never";
@@ -34,7 +34,7 @@ export interface Delivery {
 /** The API holds no cookies, so any site may call it. */
 export const COMMON_HEADERS = {
   "access-control-allow-origin": "*",
-  "access-control-expose-headers": "retry-after",
+  "access-control-expose-headers": "retry-after, x-request-id",
   "x-content-type-options": "nosniff",
 } as const;
 
@@ -42,6 +42,7 @@ export function respond(request: RouteRequest, body: BodyInit, delivery: Deliver
   const { type = JSON_TYPE, status = 200, lifetime = "never", etag } = delivery;
   const headers: Record<string, string> = {
     ...COMMON_HEADERS,
+    "x-request-id": request.id,
     "content-type": type,
     "cache-control": cacheControl(request, lifetime),
     ...delivery.headers,

@@ -3,6 +3,8 @@ import type * as z from "zod";
 import type { Deployment, Project } from "../deployment.ts";
 
 export interface RouteRequest<Body = unknown, Query = unknown> {
+  /** Names the request in its response and in the log. */
+  id: string;
   c: Context;
   deployment: Deployment;
   /** The app's own address, without a final slash. It includes the path that it is mounted at. */
@@ -31,10 +33,15 @@ export interface Route<Body = unknown, Query = unknown> {
   method: "GET" | "POST";
   path: string;
   /**
-   * `reader`: whoever may see the project. `signer`: the signature in the body is the credential.
-   * `admin`: the deployment's admin token.
+   * `admin` needs the deployment's token, and `owner` a token by one of the project's admin keys.
+   * The rest are open on a public project. On a private one, `reader` needs a token by a `read`
+   * key; `runner` and `signer` (whose body is signed too) a token by any of its keys.
    */
-  access: "anyone" | "reader" | "signer" | "admin";
+  access: "anyone" | "reader" | "runner" | "signer" | "owner" | "admin";
+  /** What a shared link must be for to open this route: `run:ID` or `badge:CHECKER`. */
+  shows?(param: (name: string) => string): string | undefined;
+  /** Counts against the tighter rate limit. */
+  costly?: boolean;
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query>;
   api?: Operation;

@@ -1,51 +1,55 @@
 import type { Context } from "hono";
 import { basePath } from "hono/route";
-import { CatchproofError } from "../../core/errors.ts";
-import { quote } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import type { Deployment, Project } from "../deployment.ts";
+import { admit, rememberLink, requireAdmin } from "./access.ts";
 import { readJson } from "./body.ts";
 import type { Route } from "./route.ts";
-
-async function requireAdmin(c: Context, deployment: Deployment): Promise<void> {
-  const token = /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
-  if (token !== undefined && (await deployment.isAdmin(token))) return;
-  throw new CatchproofError(
-    "admin_token_required",
-    `The admin token is ${token === undefined ? "missing" : "wrong"}. It is the deployment's CATCHPROOF_ADMIN_TOKEN, sent as a bearer token.`,
-  );
-}
-
-async function requireProject(deployment: Deployment, name: string): Promise<Project> {
-  const project = await deployment.findProject(name);
-  if (project) return project;
-  throw new CatchproofError("not_found", `There is no project ${quote(name)} here.`);
-}
 
 function baseOf(c: Context): string {
   const { url } = c.req;
   return url.slice(0, url.indexOf("/", "https://".length)) + basePath(c).replace(/\/$/, "");
 }
 
-/** Every request passes here: who may call, then what they sent, then the handler. */
+/** From the socket on Node and Deno, and from Cloudflare's own header where there is no socket. */
+function addressOf(c: Context, header: string | undefined): string {
+  // A proxy appends the address that it saw; anything before that is the caller's own claim.
+  const forwarded = header && c.req.header(header)?.split(",").at(-1)?.trim();
+  return (
+    forwarded ||
+    (c.env?.incoming?.socket?.remoteAddress ??
+      c.env?.remoteAddr?.hostname ??
+      c.req.header("cf-connecting-ip") ??
+      "")
+  );
+}
+
+/** Every request passes here: how often, then who may call, then what they sent, then the handler. */
 export async function serveRoute(
   route: Route,
   c: Context,
   deployment: Deployment,
+  id: string,
 ): Promise<Response> {
+  await deployment.rateLimits.charge(
+    route.costly ? "costly" : "address",
+    addressOf(c, deployment.addressHeader),
+  );
   if (route.access === "admin") await requireAdmin(c, deployment);
-  const param = (name: string): string => c.req.param(name) ?? "";
-  const project = route.path.includes(":project")
-    ? await requireProject(deployment, param("project"))
-    : undefined;
-  return route.handle({
+  const admission = route.path.includes(":project") ? await admit(route, c, deployment) : undefined;
+  const base = deployment.publicUrl ?? baseOf(c);
+  const response = await route.handle({
+    id,
     c,
     deployment,
-    base: deployment.publicUrl ?? baseOf(c),
-    project: project as Project,
-    param,
+    base,
+    project: admission?.project as Project,
+    param: (name) => c.req.param(name) ?? "",
     query: route.query && validate(route.query, c.req.query(), "query", "invalid_request"),
     body:
       route.body && validate(route.body, await readJson(c.req.raw), "request", "invalid_request"),
   });
+  if (admission?.fromLink && !route.api)
+    await rememberLink(response, base, admission.project.name, admission.fromLink);
+  return response;
 }

@@ -1,30 +1,44 @@
 import type { PublicKey, Signer } from "../../core/crypto/keys.ts";
+import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import type { Project } from "../deployment.ts";
 import { batch, type Statement } from "../store/database.ts";
-import { insertKey, revokeKey, updateLogKey } from "../store/projects.ts";
+import { deleteLogKey, insertKey, revokeKey, updateLogKey } from "../store/projects.ts";
 import { append, entryOf, signOwn } from "./append.ts";
 
-/** The statements by which `from` names `to` as the log's key. The first key names itself. */
-export async function handOver(
-  { name, origin }: Pick<Project, "name" | "origin">,
+type Log = Pick<Project, "name" | "origin">;
+
+/** The entry in which `from` names `to` as the log's key. The first key names itself. */
+export async function nameSuccessor(
+  { name, origin }: Log,
   from: Signer,
   to: PublicKey,
 ): Promise<Statement[]> {
   const signed = await signOwn({ origin, action: "log-key" }, { publicKey: to.spki }, from);
+  // The same handover may come twice in a log. A repeat is stopped by `from` being retired.
+  return append(entryOf(name, signed, `log-key:${randomName(20)}`), signed.text);
+}
+
+export const installLogKey = (project: string, { id, spki }: PublicKey): Statement[] => [
+  deleteLogKey({ project, id }),
+  insertKey({ project, id, publicKey: spki, scopes: '["log"]', label: "" }),
+  updateLogKey({ name: project, logKey: spki }),
+];
+
+export async function handOver(log: Log, from: Signer, to: PublicKey): Promise<Statement[]> {
   return [
-    insertKey({ project: name, id: to.id, publicKey: to.spki, scopes: '["log"]', label: "" }),
-    ...append(entryOf(name, signed, `log-key:${to.id}`), signed.text),
-    ...(from.publicKey.id === to.id ? [] : [revokeKey({ project: name, id: from.publicKey.id })]),
-    updateLogKey({ name, logKey: to.spki }),
+    ...installLogKey(log.name, to),
+    ...(await nameSuccessor(log, from, to)),
+    ...(from.publicKey.id === to.id
+      ? []
+      : [revokeKey({ project: log.name, id: from.publicKey.id })]),
   ];
 }
 
 /** Whether the deployment holds the key that a project's log names, or the means to take over. */
-export function canSign({ logKey, deployment }: Project): boolean {
-  return [deployment.signer, deployment.previousSigner].some(
-    (signer) => signer?.publicKey.spki === logKey,
-  );
+export function canSign({ logKey, state, deployment }: Project): boolean {
+  if (logKey === deployment.signer.publicKey.spki) return true;
+  return state === "live" && logKey === deployment.previousSigner?.publicKey.spki;
 }
 
 /** The key to sign with. If the worker's key has been replaced, this logs the handover first. */

@@ -72,7 +72,8 @@ CREATE TABLE `projects` (
 	`name` text PRIMARY KEY NOT NULL,
 	`origin` text NOT NULL,
 	`visibility` text NOT NULL,
-	`logKey` text NOT NULL
+	`logKey` text NOT NULL,
+	`state` text DEFAULT 'live' NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `runs` (
@@ -106,6 +107,7 @@ CREATE TABLE `runs` (
 	`figureGroup` text,
 	`waiting` integer DEFAULT 0 NOT NULL,
 	`withdrawn` integer DEFAULT 0 NOT NULL,
+	`erased` integer DEFAULT 0 NOT NULL,
 	`standing` text GENERATED ALWAYS AS (CASE WHEN withdrawn THEN 'withdrawn' ELSE COALESCE(outcome, 'unfinished') END) VIRTUAL NOT NULL,
 	`decisions` text DEFAULT '[]' NOT NULL,
 	`proof` text,
@@ -125,6 +127,14 @@ CREATE INDEX `runs_by_checker_branch` ON `runs` (`project`,`checkerName`,`branch
 CREATE INDEX `runs_waiting` ON `runs` (`project`,`sealPosition`) WHERE waiting = 1;--> statement-breakpoint
 CREATE INDEX `runs_by_figure` ON `runs` (`project`,`kind`,`figureGroup`,`figure`,`sealPosition`) WHERE figureGroup IS NOT NULL;--> statement-breakpoint
 CREATE INDEX `runs_by_sketch` ON `runs` (`project`,`sketch`);--> statement-breakpoint
+CREATE TABLE `shares` (
+	`project` text NOT NULL,
+	`id` text NOT NULL,
+	`target` text NOT NULL,
+	`revoked` integer DEFAULT 0 NOT NULL,
+	PRIMARY KEY(`project`, `id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `tallies` (
 	`project` text NOT NULL,
 	`checkerName` text NOT NULL,

@@ -2,12 +2,17 @@
 -- worker/store/failures.ts turns each "rule:" message into the API's error.
 
 CREATE TRIGGER entries_admit BEFORE INSERT ON entries BEGIN
+  -- An import passes over the entries that are here already.
+  SELECT RAISE(IGNORE) FROM projects WHERE name = NEW.project AND state = 'importing' AND NEW.digest =
+    (SELECT digest FROM entries WHERE project = NEW.project AND position = NEW.position);
   SELECT RAISE(ABORT, 'rule:already_logged')
     FROM entries WHERE project = NEW.project AND identity = NEW.identity;
   -- INSERT OR REPLACE gets past UPDATE and DELETE triggers, but not past this.
   SELECT RAISE(ABORT, 'the log is append-only') WHERE NEW.position IS NOT
     (SELECT COALESCE(MAX(position), -1) + 1 FROM entries WHERE project = NEW.project);
-  SELECT RAISE(ABORT, 'rule:key_revoked') WHERE NOT EXISTS
+  SELECT RAISE(ABORT, 'rule:project_frozen') FROM projects WHERE name = NEW.project AND state = 'frozen';
+  SELECT RAISE(ABORT, 'rule:key_revoked') FROM projects
+    WHERE name = NEW.project AND state = 'live' AND NOT EXISTS
     (SELECT 1 FROM keys WHERE project = NEW.project AND id = NEW.keyId AND revokedAt IS NULL);
   SELECT RAISE(ABORT, 'rule:run_closed') FROM runs WHERE NEW.action IN ('evidence', 'close')
     AND project = NEW.project AND id = NEW.run AND state != 'open';
@@ -15,6 +20,12 @@ CREATE TRIGGER entries_admit BEFORE INSERT ON entries BEGIN
     AND project = NEW.project AND id = NEW.run AND hasPlan;
   SELECT RAISE(ABORT, 'rule:run_open') FROM runs WHERE NEW.action IN ('reveal', 'verdict')
     AND project = NEW.project AND id = NEW.run AND state = 'open';
+  SELECT RAISE(ABORT, 'rule:not_judged') FROM runs WHERE NEW.action = 'erase'
+    AND project = NEW.project AND id = NEW.run AND state != 'judged';
+  SELECT RAISE(ABORT, 'rule:erased') FROM runs WHERE NEW.action = 'decide'
+    AND project = NEW.project AND id = NEW.run AND erased;
+  SELECT RAISE(ABORT, 'rule:runs_unsettled') FROM runs WHERE NEW.action = 'freeze'
+    AND project = NEW.project AND (state = 'open' OR (state = 'closed' AND hasPlan));
 END;
 --> statement-breakpoint
 CREATE TRIGGER projects_admit BEFORE INSERT ON projects BEGIN
@@ -22,7 +33,8 @@ CREATE TRIGGER projects_admit BEFORE INSERT ON projects BEGIN
 END;
 --> statement-breakpoint
 CREATE TRIGGER keys_admit BEFORE INSERT ON keys BEGIN
-  SELECT RAISE(ABORT, 'rule:key_exists') FROM keys WHERE project = NEW.project AND id = NEW.id;
+  SELECT RAISE(ABORT, 'rule:key_exists') FROM keys WHERE project = NEW.project AND id = NEW.id
+    AND (SELECT state FROM projects WHERE name = NEW.project) != 'importing';
 END;
 --> statement-breakpoint
 CREATE TRIGGER keys_keep_an_admin AFTER UPDATE OF revokedAt ON keys BEGIN
@@ -30,10 +42,12 @@ CREATE TRIGGER keys_keep_an_admin AFTER UPDATE OF revokedAt ON keys BEGIN
     (SELECT 1 FROM keys WHERE project = NEW.project AND revokedAt IS NULL AND instr(scopes, 'admin'));
 END;
 --> statement-breakpoint
-CREATE TRIGGER runs_rest_on_the_last_decisions BEFORE INSERT ON runs BEGIN
+CREATE TRIGGER runs_rest_on_the_last_decisions BEFORE INSERT ON runs WHEN NEW.state = 'open' BEGIN
   SELECT RAISE(ABORT, 'rule:precedent_changed') FROM json_each(NEW.precedents)
     WHERE value ->> 1 IS NOT
-      (SELECT MAX(position) FROM entries WHERE project = NEW.project AND topic = value ->> 0);
+      (SELECT position FROM entries WHERE project = NEW.project AND topic = value ->> 0
+        AND NOT (SELECT erased FROM runs WHERE project = NEW.project AND id = entries.run)
+        ORDER BY position DESC LIMIT 1);
 END;
 --> statement-breakpoint
 CREATE TRIGGER nodes_admit BEFORE INSERT ON nodes BEGIN

@@ -1,5 +1,4 @@
 import type { OpenBrief } from "../../core/brief.ts";
-import { importPublicKey, type PublicKey } from "../../core/crypto/keys.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import {
   checkBody,
@@ -16,20 +15,24 @@ import type { Action, Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import { append, entryOf } from "../log/append.ts";
 import { signerFor } from "../log/signer.ts";
+import { storedPublicKey } from "../public-keys.ts";
 import { cacheBrief, cachedBrief, forgetBrief } from "../runs/briefs.ts";
 import { noSuchRun } from "../runs/records.ts";
 import { joinChunks, selectSealBody } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryByIdentity } from "../store/entries.ts";
 import { AlreadyLogged } from "../store/failures.ts";
-import { selectKey } from "../store/projects.ts";
+import { selectSigner } from "../store/projects.ts";
 import { selectRun } from "../store/runs.ts";
 import type { EntryRow, KeyRow, RunRow } from "../store/schema.ts";
 import { decide } from "./decide.ts";
+import { erase } from "./erase.ts";
 import { close, evidence, explainOverlap } from "./evidence.ts";
+import { freeze } from "./freeze.ts";
 import type { Admitted, Handler } from "./handler.ts";
 import { addKey, revokeKey } from "./keys.ts";
 import { reveal, seal } from "./seal.ts";
+import { share, unshare } from "./share.ts";
 
 const HANDLERS: Partial<Record<Action, Handler>> = {
   "add-key": addKey,
@@ -39,6 +42,10 @@ const HANDLERS: Partial<Record<Action, Handler>> = {
   close,
   reveal,
   decide,
+  erase,
+  share,
+  unshare,
+  freeze,
 };
 
 export interface Accepted {
@@ -48,7 +55,11 @@ export interface Accepted {
 }
 
 /** Checks a signed receipt and logs it with its effects, or finds that it is logged already. */
-export async function acceptReceipt(project: Project, submission: Submission): Promise<Accepted> {
+export async function acceptReceipt(
+  project: Project,
+  submission: Submission,
+  seen = 0,
+): Promise<Accepted> {
   const receipt = await readReceipt(submission.envelope);
   checkOrigin(receipt, project.origin);
   const handler = HANDLERS[receipt.action];
@@ -65,8 +76,16 @@ export async function acceptReceipt(project: Project, submission: Submission): P
       "unknown_key",
       `The project ${project.name} has no key ${quote(receipt.keyId)}. An admin can add it with "catchproof keys add".`,
     );
-  const publicKey = await publicKeyOf(key);
+  const publicKey = await storedPublicKey(key.publicKey);
   await checkSignature(receipt, publicKey);
+  // Charged only once the signature holds, so that a stranger cannot use up a key's share.
+  await project.deployment.rateLimits.charge("key", `${project.name} ${key.id}`);
+  if (seen > key.logSize) {
+    throw new CatchproofError(
+      "log_behind",
+      `The log has ${key.logSize} entries, and the caller has seen ${seen}. Writing now would fork it.`,
+    );
+  }
   const text = await checkBody(receipt, submission.body);
 
   // The retry of a logged request succeeds even if its key has been revoked since.
@@ -83,11 +102,16 @@ async function lookUp(
   { database, name: project, origin }: Project,
   { keyId, action, run: id = "" }: ReadReceipt,
   identity: string,
-): Promise<{ key?: KeyRow; earlier?: EntryRow; run?: RunRow; brief?: OpenBrief }> {
+): Promise<{
+  key?: KeyRow & { logSize: number };
+  earlier?: EntryRow;
+  run?: RunRow;
+  brief?: OpenBrief;
+}> {
   const place = { project, run: id };
   const cached = cachedBrief(origin, id);
   const [[key], [earlier], [run], chunks] = await batch(database, [
-    selectKey({ project, id: keyId }),
+    selectSigner({ project, id: keyId }),
     selectEntryByIdentity({ project, identity }),
     selectRun(place),
     ...(action === "evidence" && !cached ? [selectSealBody(place)] : []),
@@ -96,15 +120,6 @@ async function lookUp(
   if (cached?.sealDigest === run.sealDigest) return { key, earlier, run, brief: cached.brief };
   const sealText = joinChunks(chunks ?? (await query(database, selectSealBody(place))));
   return { key, earlier, run, brief: cacheBrief(origin, id, run.sealDigest, sealText) };
-}
-
-const imported = new Map<string, PublicKey>();
-
-async function publicKeyOf({ publicKey }: KeyRow): Promise<PublicKey> {
-  const key = imported.get(publicKey) ?? (await importPublicKey(publicKey));
-  if (imported.size >= 1000) imported.clear();
-  imported.set(publicKey, key);
-  return key;
 }
 
 function authorise(

@@ -36,7 +36,8 @@ export async function createProject(
   if (!isOriginOf(origin, name))
     throw new ValidationError(`The origin must begin with catchproof/${name}/.`, "wrong_origin");
 
-  const { database, signer } = deployment;
+  const { signer } = deployment;
+  const database = await deployment.databaseFor(name);
   const entry = entryOf(
     name,
     { receipt, envelope: normalEnvelope(receipt, publicKey), text },

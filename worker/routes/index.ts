@@ -5,6 +5,7 @@ import { defineRoute, type Route } from "../http/route.ts";
 import { intentRoutes } from "./intent.ts";
 import { listRoutes } from "./lists.ts";
 import { logRoutes } from "./log.ts";
+import { operationRoutes } from "./operations.ts";
 import { pageRoutes } from "./pages.ts";
 import { projectRoutes } from "./projects.ts";
 import { runRoutes } from "./runs.ts";
@@ -41,6 +42,7 @@ export const ROUTES: readonly Route[] = [
   ...runRoutes,
   ...listRoutes,
   ...logRoutes,
+  ...operationRoutes,
   ...pageRoutes,
   ...intentRoutes,
 ];

@@ -14,21 +14,16 @@ import { LogPage, Proof } from "../../schemas/api.ts";
 import type { Project } from "../deployment.ts";
 import { respond, respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
-import { signerFor } from "../log/signer.ts";
 import { Tree } from "../log/tree.ts";
 import { gatherBodies, selectRangeBodies, selectRunBodies } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryRange, selectRunEntries } from "../store/entries.ts";
-import { selectProjectsNotUnder } from "../store/projects.ts";
 import type { EntryRow } from "../store/schema.ts";
 import { selectNodeRange } from "../store/tree.ts";
 
 const LOG = "/v1/projects/:project/log";
 
 const Count = z.coerce.number().int().min(0);
-
-/** Few enough for the queries that one invocation may make. */
-const HANDOVERS_PER_CALL = 15;
 
 const beyond = (tree: Tree): Error =>
   new CatchproofError("not_found", `The log has only ${tree.size} entries.`);
@@ -62,7 +57,7 @@ export const logRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: `${LOG}/checkpoint`,
-    access: "reader",
+    access: "runner",
     api: {
       id: "getCheckpoint",
       summary: "The log's latest signed C2SP checkpoint",
@@ -108,7 +103,7 @@ export const logRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: `${LOG}/keys`,
-    access: "reader",
+    access: "runner",
     api: {
       id: "listLogKeys",
       summary: "The handovers from each log key to the next",
@@ -156,7 +151,7 @@ export const logRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: `${LOG}/consistency`,
-    access: "reader",
+    access: "runner",
     query: z
       .object({ from: Count.min(1), to: Count.min(1) })
       .refine(({ from, to }) => from <= to, "from is above to"),
@@ -172,37 +167,6 @@ export const logRoutes: Route[] = [
       return respondJson(request, {
         hashes: (await tree.consistencyProof(from, to)).map(toBase64),
       });
-    },
-  }),
-  defineRoute({
-    method: "POST",
-    path: "/v1/admin/rotate",
-    access: "admin",
-    api: {
-      id: "rotateLogKey",
-      summary: "Hand some logs over from the previous signing key to the current one",
-      description: "Call it until none remain; then the previous key can be removed.",
-      response: z.object({
-        moved: z.array(z.string()),
-        remaining: z.int(),
-        stranded: z
-          .array(z.string())
-          .describe("Projects under a key that the deployment does not have."),
-      }),
-    },
-    handle: async (request) => {
-      const { deployment } = request;
-      const rows = await query(
-        deployment.database,
-        selectProjectsNotUnder({ logKey: deployment.signer.publicKey.spki }),
-      );
-      const isMovable = ({ logKey }: { logKey: string }): boolean =>
-        logKey === deployment.previousSigner?.publicKey.spki;
-      const movable = rows.filter(isMovable).map(({ name }) => name);
-      const moved = movable.slice(0, HANDOVERS_PER_CALL);
-      for (const name of moved) await signerFor((await deployment.findProject(name)) as Project);
-      const stranded = rows.filter((row) => !isMovable(row)).map(({ name }) => name);
-      return respondJson(request, { moved, remaining: movable.length - moved.length, stranded });
     },
   }),
 ];

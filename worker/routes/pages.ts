@@ -19,6 +19,7 @@ export const pageRoutes: Route[] = [
     method: "GET",
     path: `${PROJECT}/runs/:run`,
     access: "reader",
+    shows: (param) => `run:${splitForm(param("run"))[0]}`,
     query: SectionQuery,
     handle: (request) => serveRun(request, ...splitForm(request.param("run"))),
   }),
@@ -26,6 +27,10 @@ export const pageRoutes: Route[] = [
     method: "GET",
     path: `${PROJECT}/checkers/:checker`,
     access: "reader",
+    shows(param) {
+      const [name, form] = splitForm(param("checker"));
+      return form === "svg" ? `badge:${name}` : undefined;
+    },
     handle: (request) => serveChecker(request, ...splitForm(request.param("checker"))),
   }),
   defineRoute({

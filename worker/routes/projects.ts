@@ -20,7 +20,7 @@ export async function logKeyOf(project: Project): Promise<string> {
   return formatNoteKey(await noteKey(project.origin, await importPublicKey(project.logKey)));
 }
 
-async function viewOf(project: Project, base: string): Promise<ProjectView> {
+export async function projectView(project: Project, base: string): Promise<ProjectView> {
   const { name, origin, visibility } = project;
   return {
     project: name,
@@ -43,7 +43,9 @@ async function acknowledge(
     if (!repeated) answer.reusedIn = run?.reusedIn;
   }
   const json = JSON.stringify(answer);
-  return run ? `${json.slice(0, -1)},"run":${runJson(await settle(project, run), base)}}` : json;
+  return run && !run.erased
+    ? `${json.slice(0, -1)},"run":${runJson(await settle(project, run), base)}}`
+    : json;
 }
 
 export const projectRoutes: Route[] = [
@@ -61,15 +63,16 @@ export const projectRoutes: Route[] = [
     },
     handle: async (request) => {
       const project = await createProject(request.deployment, request.body);
-      return respondJson(request, await viewOf(project, request.base), { status: 201 });
+      return respondJson(request, await projectView(project, request.base), { status: 201 });
     },
   }),
   defineRoute({
     method: "GET",
     path: "/v1/projects/:project",
-    access: "reader",
+    access: "runner",
     api: { id: "getProject", summary: "A project's origin and log key", response: ProjectView },
-    handle: async (request) => respondJson(request, await viewOf(request.project, request.base)),
+    handle: async (request) =>
+      respondJson(request, await projectView(request.project, request.base)),
   }),
   defineRoute({
     method: "GET",
@@ -93,6 +96,16 @@ export const projectRoutes: Route[] = [
     path: "/v1/projects/:project/receipts",
     access: "signer",
     body: Submission,
+    query: z.object({
+      seen: z.coerce
+        .number()
+        .int()
+        .min(0)
+        .optional()
+        .describe(
+          "The size of the largest checkpoint that you hold. A shorter log refuses the write.",
+        ),
+    }),
     api: {
       id: "submitReceipt",
       summary: "Log a signed receipt",
@@ -102,7 +115,10 @@ export const projectRoutes: Route[] = [
     },
     handle: async (request) => {
       const { project, body, base } = request;
-      return respond(request, await acknowledge(project, await acceptReceipt(project, body), base));
+      return respond(
+        request,
+        await acknowledge(project, await acceptReceipt(project, body, request.query.seen), base),
+      );
     },
   }),
 ];

@@ -17,6 +17,8 @@ import { logKeyOf } from "./projects.ts";
 
 const RUN = "/v1/projects/:project/runs/:run";
 
+const showsRun: Route["shows"] = (param) => `run:${param("run")}`;
+
 const placeOf = ({ project, param }: RouteRequest) => ({
   project: project.name,
   run: param("run"),
@@ -27,6 +29,7 @@ export const runRoutes: Route[] = [
     method: "GET",
     path: RUN,
     access: "reader",
+    shows: showsRun,
     api: {
       id: "getRun",
       summary: "A run's verdict with its proof, or its progress",
@@ -43,7 +46,7 @@ export const runRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: `${RUN}/seal`,
-    access: "reader",
+    access: "runner",
     api: {
       id: "getSeal",
       summary: "A run's seal, whose brief lists the ids to answer",
@@ -62,7 +65,7 @@ export const runRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: `${RUN}/unanswered`,
-    access: "reader",
+    access: "runner",
     api: {
       id: "getUnanswered",
       summary: "The ids that have no answer",
@@ -88,6 +91,8 @@ export const runRoutes: Route[] = [
     method: "GET",
     path: `${RUN}/bundle`,
     access: "reader",
+    shows: showsRun,
+    costly: true,
     api: {
       id: "getBundle",
       summary: "Everything about a closed run, to check offline",
@@ -104,6 +109,8 @@ export const runRoutes: Route[] = [
     method: "GET",
     path: `${RUN}/verify`,
     access: "reader",
+    shows: showsRun,
+    costly: true,
     api: {
       id: "recheckRun",
       summary: "Have the worker check a closed run again",

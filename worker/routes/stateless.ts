@@ -24,6 +24,7 @@ const classifyRoute = (kind: Kind): Route =>
     method: "POST",
     path: `/v1/classify/${kind.name}`,
     access: "anyone",
+    costly: true,
     body: z.object({ plan: z.unknown(), evidence: z.unknown() }),
     api: {
       id: `classify_${kind.name}`,
@@ -79,6 +80,7 @@ export const statelessRoutes: Route[] = [
     method: "POST",
     path: "/v1/verify",
     access: "anyone",
+    costly: true,
     body: z.record(z.string(), z.unknown()),
     api: {
       id: "verify",

@@ -4,15 +4,20 @@ import { BUNDLE_FORMAT } from "../../schemas/bundle.ts";
 import type { Project } from "../deployment.ts";
 import { Tree } from "../log/tree.ts";
 import { gatherBodies, selectRunBodies } from "../store/bodies.ts";
-import { batch } from "../store/database.ts";
+import { batch, query } from "../store/database.ts";
 import { selectRunEntries } from "../store/entries.ts";
+import { selectRun } from "../store/runs.ts";
 import { storedPrecedents } from "./precedents.ts";
-import { RunRecords } from "./records.ts";
-import { readRun } from "./settle.ts";
+import { noSuchRun, RunRecords } from "./records.ts";
+import { settle } from "./settle.ts";
+
+const KEY_ACTIONS: readonly string[] = ["create", "add-key", "revoke-key", "log-key"];
 
 /** A run's bundle as pieces of JSON text. Stored bodies are never parsed or copied. */
 export async function bundlePieces(project: Project, run: string): Promise<string[]> {
-  const { row } = await readRun(project, run);
+  const [stored] = await query(project.database, selectRun({ project: project.name, run }));
+  if (!stored) throw noSuchRun(project, run);
+  const { row } = stored.state === "judged" ? { row: stored } : await settle(project, stored);
   if (row.state !== "judged")
     throw new CatchproofError("run_open", `${run} has no verdict yet, so it has no bundle.`);
 
@@ -27,15 +32,25 @@ export async function bundlePieces(project: Project, run: string): Promise<strin
   const keyBodies = gatherBodies(keyChunks);
 
   const entries = [
-    ...keyEntries.map((entry) => ({ ...entry, body: keyBodies.get(entry.bodyDigest) as string })),
+    ...keyEntries
+      .filter(({ action }) => KEY_ACTIONS.includes(action))
+      .map((entry) => ({ ...entry, body: keyBodies.get(entry.bodyDigest) as string })),
     ...runs.flatMap((records) =>
-      records.entries.map((entry) => ({ ...entry, body: records.text(entry.bodyDigest) })),
+      records.entries.map((entry) => ({
+        ...entry,
+        body:
+          records.row.erased && !records.has(entry.bodyDigest)
+            ? null
+            : records.text(entry.bodyDigest),
+      })),
     ),
   ]
     .filter(({ position }) => position < tree.size)
     .sort((a, b) => a.position - b.position);
   const proofs = await tree.inclusionProofs(entries.map(({ position }) => position));
-  const held = runs.filter((records) => !records.entries.some(({ action }) => action === "reveal"));
+  const held = runs.filter(
+    (records) => !records.row.erased && !records.entries.some(({ action }) => action === "reveal"),
+  );
 
   const head = JSON.stringify({
     format: BUNDLE_FORMAT,
@@ -49,8 +64,8 @@ export async function bundlePieces(project: Project, run: string): Promise<strin
     ...entries.flatMap(({ position, envelope, body }, index) => {
       const proof = JSON.stringify(proofs[index]?.map(toBase64));
       return [
-        `${comma(index)}{"index":${position},"envelope":${envelope},"proof":${proof},"body":`,
-        body,
+        `${comma(index)}{"index":${position},"envelope":${envelope},"proof":${proof}`,
+        ...(body === null ? [] : [',"body":', body]),
         "}",
       ];
     }),

@@ -13,6 +13,12 @@ import type { EntryRow, RunRow } from "../store/schema.ts";
 export const noSuchRun = (project: Project, run: string): CatchproofError =>
   new CatchproofError("not_found", `The project ${project.name} has no run ${quote(run)}.`);
 
+export const wasErased = ({ id, outcome }: RunRow): CatchproofError =>
+  new CatchproofError(
+    "erased",
+    `An admin erased the contents of ${id}. Its outcome was ${outcome}, and still counts.`,
+  );
+
 /** All that is stored of a run, its secret plan included. */
 export class RunRecords {
   readonly row: RunRow;
@@ -36,10 +42,16 @@ export class RunRecords {
     return new RunRecords(row, entries, gatherBodies(chunks));
   }
 
+  has(digest: string): boolean {
+    return this.#bodies.has(digest);
+  }
+
   text(digest: string): string {
     const text = this.#bodies.get(digest);
-    if (text === undefined) throw new Error(`${this.row.id} lacks the body ${digest}.`);
-    return text;
+    if (text !== undefined) return text;
+    throw this.row.erased
+      ? wasErased(this.row)
+      : new Error(`${this.row.id} lacks the body ${digest}.`);
   }
 
   judge(version?: number): Promise<Judged> {

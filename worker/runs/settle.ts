@@ -12,7 +12,7 @@ import { AlreadyLogged } from "../store/failures.ts";
 import { recordProof, recordVerdict, selectRunWithVerdict } from "../store/runs.ts";
 import type { EntryRow, RunRow } from "../store/schema.ts";
 import { storedPrecedents } from "./precedents.ts";
-import { noSuchRun, RunRecords } from "./records.ts";
+import { noSuchRun, RunRecords, wasErased } from "./records.ts";
 
 export interface SettledRun {
   row: RunRow;
@@ -28,6 +28,7 @@ export async function readRun(project: Project, run: string): Promise<SettledRun
   const [row] = rows;
   if (!row) throw noSuchRun(project, run);
   if (row.state !== "judged") return settle(project, row);
+  if (row.erased) throw wasErased(row);
   const verdict = joinChunks(rows);
   const current = project.deployment.signer.publicKey.id;
   if (row.proofKey === current || (row.proof !== null && !canSign(project)))
@@ -81,7 +82,11 @@ async function logVerdict(project: Project, run: string): Promise<SettledRun> {
   const signer = await signerFor(project);
   const body = await verdictOf(project, run);
   const summary = summarize(KINDS[body.kind], { ...body, result: body.result });
-  const signed = await signOwn({ origin: project.origin, action: "verdict", run }, body, signer);
+  const signed = await signOwn(
+    { origin: project.origin, action: "verdict", run, outcome: body.outcome },
+    body,
+    signer,
+  );
   const entry = entryOf(project.name, signed, verdictIdentity(run));
   const [logEntry, ...storeBody] = append(entry, signed.text);
   const [[logged], [row], checkpoint, unpublished] = await batch(project.database, [

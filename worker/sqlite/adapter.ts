@@ -40,7 +40,9 @@ export function transaction<Result>(sqlite: Sqlite, writes: boolean, work: () =>
 
 /** Gives an embedded SQLite database the shape and the guarantees of D1. */
 export function asD1(sqlite: Sqlite): Database {
-  sqlite.exec("PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+  sqlite.exec(
+    "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
+  );
   const compiled = new Map<string, ReturnType<Sqlite["prepare"]>>();
 
   function run({ sql, params }: BoundStatement): { results: unknown[] } {
@@ -58,7 +60,11 @@ export function asD1(sqlite: Sqlite): Database {
       const bound = statements as BoundStatement[];
       const writes = bound.some(({ sql }) => !sql.startsWith("select"));
       if (!writes && bound.length === 1) return bound.map(run);
-      return transaction(sqlite, writes, () => bound.map(run));
+      const results = transaction(sqlite, writes, () => bound.map(run));
+      // An erased body would otherwise linger in the write-ahead log.
+      if (bound.some(({ sql }) => sql.startsWith("delete")))
+        sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      return results;
     },
   };
 }

@@ -56,12 +56,19 @@ export const selectEntryRange = prepared<{ project: string; start: number; end: 
       .orderBy(entries.position),
 );
 
+/** An erased decision no longer counts, or nothing could be sealed on its topic again. */
 export const selectLastDecision = prepared<{ project: string; topic: string }>()(
   ({ project, topic }) =>
     orm
       .select()
       .from(entries)
-      .where(and(eq(entries.project, project), eq(entries.topic, topic)))
+      .where(
+        and(
+          eq(entries.project, project),
+          eq(entries.topic, topic),
+          sql`NOT (SELECT erased FROM runs WHERE project = ${project} AND id = entries.run)`,
+        ),
+      )
       .orderBy(desc(entries.position))
       .limit(1),
 );

@@ -5,6 +5,11 @@ import type { ProblemCode } from "../../schemas/problems.ts";
 /** Another request logged the same write first. */
 export class AlreadyLogged extends Error {}
 
+/** SQLite's own message names tables and constraints, and never a value, so it may be logged. */
+export class DatabaseFailure extends Error {
+  override readonly name = "DatabaseFailure";
+}
+
 /** By a text in the database's error: a trigger's message, or a constraint's name. */
 const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
   ["rule:key_revoked", "key_revoked", "The signing key was revoked."],
@@ -31,6 +36,18 @@ const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
     "The project already has this key. A revoked key cannot come back.",
   ],
   ["rule:project_exists", "project_exists", "A project of this name exists. Choose another name."],
+  [
+    "rule:not_judged",
+    "run_open",
+    "Only a run with a verdict can be erased. Close it, and reveal its plan, first.",
+  ],
+  ["rule:runs_unsettled", "run_open", "A project moves only with its runs closed."],
+  ["rule:erased", "erased", "The run has been erased."],
+  [
+    "rule:project_frozen",
+    "project_frozen",
+    "The project has moved to another deployment, and takes no more writes here.",
+  ],
   ["answers.bits", "already_answered", "The evidence answers an id that an earlier part answered."],
   ["no such table", "not_configured", "The database has no tables. Apply the migrations."],
 ];
@@ -45,7 +62,7 @@ export function explainFailure(error: unknown): unknown {
   if (limit) return limitExceeded(limit as LimitName, "With this receipt, the run");
   const refusal = REFUSALS.find(([sign]) => message.includes(sign));
   if (refusal) return new CatchproofError(refusal[1], refusal[2]);
-  if (!TRANSIENT.test(message)) return error;
+  if (!TRANSIENT.test(message)) return new DatabaseFailure(messageOf(error), { cause: error });
   return new CatchproofError(
     "unavailable",
     "The database did not answer. Sending the same request again is safe.",

@@ -1,4 +1,4 @@
-import { and, eq, isNull, ne, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, isNull, ne, sql } from "drizzle-orm";
 import { orm, prepared } from "./database.ts";
 import { lastPosition } from "./entries.ts";
 import { type KeyRow, keys, type ProjectRow, projects } from "./schema.ts";
@@ -8,11 +8,15 @@ export const selectProject = prepared<{ name: string }>()(({ name }) =>
 );
 
 export const selectProjectsNotUnder = prepared<{ logKey: string }>()(({ logKey }) =>
-  orm.select().from(projects).where(ne(projects.logKey, logKey)),
+  orm
+    .select()
+    .from(projects)
+    .where(and(ne(projects.logKey, logKey), eq(projects.state, "live"))),
 );
 
-export const insertProject = prepared<ProjectRow>()(({ name, origin, visibility, logKey }) =>
-  orm.insert(projects).values({ name, origin, visibility, logKey }),
+export const insertProject = prepared<Omit<ProjectRow, "state">>()(
+  ({ name, origin, visibility, logKey }) =>
+    orm.insert(projects).values({ name, origin, visibility, logKey }),
 );
 
 export const updateLogKey = prepared<{ name: string; logKey: string }>()(({ name, logKey }) =>
@@ -49,4 +53,25 @@ export const revokeKey = prepared<{ project: string; id: string }>()(({ project,
     .update(keys)
     .set({ revokedAt: lastPosition(project) })
     .where(and(eq(keys.project, project), eq(keys.id, id), isNull(keys.revokedAt))),
+);
+
+export const updateState = prepared<Pick<ProjectRow, "name" | "state">>()(({ name, state }) =>
+  orm.update(projects).set({ state }).where(eq(projects.name, name)),
+);
+
+export const deleteLogKey = prepared<{ project: string; id: string }>()(({ project, id }) =>
+  orm
+    .delete(keys)
+    .where(and(eq(keys.project, project), eq(keys.id, id), eq(keys.scopes, '["log"]'))),
+);
+
+/** A signer's key, with the log's size. */
+export const selectSigner = prepared<{ project: string; id: string }>()(({ project, id }) =>
+  orm
+    .select({
+      ...getTableColumns(keys),
+      logSize: sql<number>`${lastPosition(project)} + 1`.as("logSize"),
+    })
+    .from(keys)
+    .where(and(eq(keys.project, project), eq(keys.id, id))),
 );

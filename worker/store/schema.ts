@@ -21,6 +21,7 @@ export const projects = sqliteTable("projects", {
   visibility: text().$type<Visibility>().notNull(),
   /** The public key that signs checkpoints and verdicts now. */
   logKey: text().notNull(),
+  state: text().$type<"live" | "frozen" | "importing">().notNull().default("live"),
 });
 
 export const keys = sqliteTable(
@@ -114,6 +115,7 @@ export const runs = sqliteTable(
     figureGroup: text(),
     waiting: integer().notNull().default(0),
     withdrawn: integer().notNull().default(0),
+    erased: integer().notNull().default(0),
     /** What lists filter and count by. */
     standing: text()
       .$type<Outcome | "unfinished" | "withdrawn">()
@@ -188,6 +190,18 @@ export const marks = sqliteTable(
   "marks",
   { project: text().notNull(), mark: text().notNull(), sketch: text().notNull() },
   (table) => [primaryKey({ columns: [table.project, table.mark, table.sketch] })],
+);
+
+/** The links that open one run or badge of a private project. */
+export const shares = sqliteTable(
+  "shares",
+  {
+    project: text().notNull(),
+    id: text().notNull(),
+    target: text().notNull(),
+    revoked: integer().notNull().default(0),
+  },
+  (table) => [primaryKey({ columns: [table.project, table.id] })],
 );
 
 /** The hashes of complete subtrees, in base64. */

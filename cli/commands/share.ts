@@ -1,0 +1,65 @@
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { checkerName } from "../../core/judge.ts";
+import { defineCommand, type Output } from "../command.ts";
+import { connect, parseAddress, runIdOf } from "../connect.ts";
+import { align } from "../terminal.ts";
+
+const shared = (link: { id: string; url: string }): Output => ({
+  json: link,
+  text: `${link.url}\n\nAnyone with this link can open it, and it is not shown again. To end it:\n  catchproof share revoke ${link.id}`,
+});
+
+const run = defineCommand({
+  usage: "RUN",
+  description:
+    "Makes a link to one run of a private project. It opens the run's page, its other forms and its bundle.",
+  args: ["RUN"],
+  options: {},
+  run: async ({ args, ui }) =>
+    shared(await (await connect(ui)).access.share({ run: runIdOf(args[0]) })),
+});
+
+const badge = defineCommand({
+  usage: "CHECKER",
+  description: "Makes a link to one checker's badge in a private project. It opens nothing else.",
+  args: ["CHECKER"],
+  options: {},
+  run: async ({ args, ui }) =>
+    shared(await (await connect(ui)).access.share({ badge: checkerName(args[0]) })),
+});
+
+const list = defineCommand({
+  usage: "",
+  description: "Lists what has been shared.",
+  options: {},
+  async run({ ui }) {
+    const shares = await (await connect(ui)).access.shares();
+    const rows = shares.map(({ id, target, revoked }) => [
+      id,
+      revoked ? "revoked" : "active",
+      target,
+    ]);
+    return {
+      json: { shares },
+      text:
+        rows.length > 0
+          ? align([["Link", "State", "Opens"], ...rows], "").join("\n")
+          : "Nothing has been shared.",
+    };
+  },
+});
+
+const revoke = defineCommand({
+  usage: "ID_OR_LINK",
+  description: "Ends a shared link for good.",
+  args: ["ID_OR_LINK"],
+  options: {},
+  async run({ args: [given], ui }) {
+    const secret = parseAddress(given)?.token;
+    const id = secret === undefined ? given : await sha256Hex(secret);
+    await (await connect(ui)).access.unshare(id);
+    return { json: { id, revoked: true }, text: "That link opens nothing now." };
+  },
+});
+
+export default { run, badge, list, revoke };
