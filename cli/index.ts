@@ -1,3 +1,4 @@
+export { readTable } from "./files/table.ts";
 export { readMutationPlan } from "./mutation/plan-file.ts";
 export { runMutationPlan } from "./mutation/runner.ts";
 export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
@@ -5,3 +6,4 @@ export { type JudgeChoices, type JudgeOutput, parseJudgeOutput } from "./reports
 export { parseTestReport, readTestReport } from "./reports/read-tests.ts";
 export { planFromStryker } from "./reports/stryker-plan.ts";
 export type { SetupError, TestFailure, TestReport, TestResult } from "./reports/test-report.ts";
+export { type Reproduction, type ReproOptions, reproduce } from "./repro/reproduce.ts";

@@ -69,7 +69,13 @@ function blockLines(block: Block): string[] {
     case "facts":
       return [visible(block.title), ...align(block.facts)];
     case "table":
-      return block.rows.length === 0 ? [] : [visible(block.title), ...tableLines(block)];
+      return block.rows.length === 0
+        ? []
+        : [
+            visible(block.title),
+            ...tableLines(block),
+            ...(block.note ? [`  ${visible(block.note)}`] : []),
+          ];
     case "rates":
       return [
         visible(block.title),
@@ -83,7 +89,11 @@ function blockLines(block: Block): string[] {
         count,
         "#".repeat(Math.ceil((count / tallest) * BAR_WIDTH)),
       ]);
-      return [visible(block.title), ...align(rows)];
+      return [
+        visible(block.title),
+        ...align(rows),
+        ...(block.note ? [`  ${visible(block.note)}`] : []),
+      ];
     }
   }
 }

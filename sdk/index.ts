@@ -21,8 +21,10 @@ export { definePlant, seedPlants } from "../core/plants/manifest.ts";
 export { judgeFlip } from "../core/repro/judge.ts";
 export { evidenceStrength } from "../core/repro/strength.ts";
 export { type VerifyOptions, verifyBundle } from "../core/verify/bundle.ts";
+export type { AdaptationEvidence, AdaptationResult, Claim } from "../schemas/adaptation.ts";
 export type { PendingRun, Run, Verdict } from "../schemas/api.ts";
 export type { Bundle, Verification } from "../schemas/bundle.ts";
+export type { CampaignCell, CampaignResult } from "../schemas/campaign.ts";
 export type {
   CatchRateReport,
   ItemScore,
@@ -30,6 +32,8 @@ export type {
   Plant,
   PlantsResult,
 } from "../schemas/plants.ts";
+export type { Unsent } from "../schemas/unsent.ts";
+export type { Recorder, Surface, Watchers } from "./adaptation/recorder.ts";
 export { createRecorder } from "./adaptation/recorder.ts";
 export { type Audit, auditProject } from "./audit.ts";
 export { type Client, createClient } from "./client.ts";

@@ -1,14 +1,10 @@
 import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
-import { generateKey } from "../../core/crypto/keys.ts";
 import { CatchproofError } from "../../core/errors.ts";
-import { parseNoteKey } from "../../core/log/note.ts";
 import type { Config } from "../../schemas/config.ts";
-import { createProject } from "../../sdk/project.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { adminToken, CONFIG_FILE, variable } from "../config.ts";
 import { writeTextFile } from "../files/text.ts";
-import { homePath, keyPath, toPem, writePrivate } from "../home.ts";
+import { createWithKeyFile } from "../first-key.ts";
 
 export default defineCommand({
   usage: "--url URL --project NAME",
@@ -45,27 +41,15 @@ export default defineCommand({
     const token = adminToken();
     const visibility = options.private ? "private" : "public";
 
-    // Saved first: a project whose only key could not be written would be lost for good.
-    const key = await generateKey(options.algorithm);
-    const draft = homePath("keys", `new-${key.id}.pem`);
-    await writePrivate(draft, toPem("PRIVATE KEY", key.privateKey));
-    const access = await createProject({
-      url,
-      project,
-      adminToken: token,
-      key: key.privateKey,
-      visibility,
-    }).catch(async (error) => {
-      await rm(draft);
-      throw error;
-    });
-    const keyFile = keyPath((await parseNoteKey(access.logKey)).name);
-    await rename(draft, keyFile);
+    const { access, keyId, keyFile } = await createWithKeyFile(
+      { url, project, adminToken: token, visibility },
+      options.algorithm,
+    );
     const config: Config = { url: access.url, project, logKey: access.logKey };
     await writeTextFile(CONFIG_FILE, `${JSON.stringify(config, null, 2)}\n`);
 
     return {
-      json: { ...config, visibility, keyId: key.id, keyFile },
+      json: { ...config, visibility, keyId, keyFile },
       text: [
         `Created ${project}: ${access.url}/p/${project}`,
         options.private

@@ -158,6 +158,13 @@ export class LoggedRun {
     const { inputs, ...judgement } = await this.recompute();
     if (!inputs || index < this.verdictEntry.index)
       throw new ValidationError(`Entry ${index} decides on ${this.id} without a usable verdict.`);
+    if (
+      this.#withAction("decide").some(
+        (earlier) => earlier.index < index && isWithdrawal(earlier.body),
+      )
+    ) {
+      throw new ValidationError(`Entry ${index} decides on ${this.id} after its withdrawal.`);
+    }
     const about = {
       run: this.id,
       checker: checkerName(this.seal.checker),

@@ -33,7 +33,7 @@ export async function startWorkerd({ bindings, migrated = true, ...options } = {
     url,
     adminToken: ADMIN_TOKEN,
     bindings: settings.bindings,
-    database: () => miniflare.getD1Database("DB"),
+    database: (binding = "DB") => miniflare.getD1Database(binding),
     /** Deploys again with other secrets, keeping the data and the address. */
     redeploy: (next) => miniflare.setOptions({ ...settings, port: Number(port), bindings: next }),
     close: () => miniflare.dispose(),

@@ -75,7 +75,7 @@ export const newAdminToken = (): string => randomName(40);
 export async function localSecrets(
   folder: string,
   variables: Record<string, string | undefined>,
-): Promise<Omit<Environment, "DB">> {
+): Promise<Settings & Partial<Record<keyof typeof SECRET_FILES, string>>> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   function secret(name: keyof typeof SECRET_FILES, fresh?: string): string | undefined {
     if (variables[name]) return variables[name];

@@ -11,6 +11,9 @@ CREATE TRIGGER entries_admit BEFORE INSERT ON entries BEGIN
   SELECT RAISE(ABORT, 'the log is append-only') WHERE NEW.position IS NOT
     (SELECT COALESCE(MAX(position), -1) + 1 FROM entries WHERE project = NEW.project);
   SELECT RAISE(ABORT, 'rule:project_frozen') FROM projects WHERE name = NEW.project AND state = 'frozen';
+  SELECT RAISE(ABORT, 'rule:log_key_retired') FROM projects
+    WHERE NEW.action IN ('verdict', 'log-key') AND name = NEW.project AND state = 'live' AND NOT EXISTS
+    (SELECT 1 FROM keys WHERE project = NEW.project AND id = NEW.keyId AND revokedAt IS NULL);
   SELECT RAISE(ABORT, 'rule:key_revoked') FROM projects
     WHERE name = NEW.project AND state = 'live' AND NOT EXISTS
     (SELECT 1 FROM keys WHERE project = NEW.project AND id = NEW.keyId AND revokedAt IS NULL);
@@ -24,6 +27,8 @@ CREATE TRIGGER entries_admit BEFORE INSERT ON entries BEGIN
     AND project = NEW.project AND id = NEW.run AND state != 'judged';
   SELECT RAISE(ABORT, 'rule:erased') FROM runs WHERE NEW.action = 'decide'
     AND project = NEW.project AND id = NEW.run AND erased;
+  SELECT RAISE(ABORT, 'rule:withdrawn') FROM runs WHERE NEW.topic IS NOT NULL
+    AND project = NEW.project AND id = NEW.run AND withdrawn;
   SELECT RAISE(ABORT, 'rule:runs_unsettled') FROM runs WHERE NEW.action = 'freeze'
     AND project = NEW.project AND (state = 'open' OR (state = 'closed' AND hasPlan));
 END;
@@ -60,7 +65,7 @@ END;
 CREATE TRIGGER checkpoints_admit BEFORE INSERT ON checkpoints BEGIN
   SELECT RAISE(ABORT, 'the log is append-only') FROM checkpoints
     WHERE project = NEW.project AND size = NEW.size AND frontier != NEW.frontier;
-  SELECT RAISE(ABORT, 'rule:key_revoked') WHERE NOT EXISTS
+  SELECT RAISE(ABORT, 'rule:log_key_retired') WHERE NOT EXISTS
     (SELECT 1 FROM keys WHERE project = NEW.project AND id = NEW.keyId AND revokedAt IS NULL);
   SELECT RAISE(IGNORE) FROM checkpoints WHERE project = NEW.project AND size = NEW.size;
 END;

@@ -37,7 +37,9 @@ const PROJECTS_SHOWN = 60;
 
 export async function serveFront(request: RouteRequest): Promise<Response> {
   const { base, deployment } = request;
-  const projects = await query(deployment.database, selectPublicProjects(PROJECTS_SHOWN + 1));
+  const select = selectPublicProjects(PROJECTS_SHOWN + 1);
+  const found = await Promise.all(deployment.databases.map((database) => query(database, select)));
+  const projects = found.flat().sort((a, b) => (a.name < b.name ? -1 : 1));
   const links = projects
     .slice(0, PROJECTS_SHOWN)
     .map(({ name }) => ({ text: name, href: projectUrl(base, name) }));

@@ -4,6 +4,7 @@ import { validate } from "../../core/validate.ts";
 import type { LoggedDecision } from "../../schemas/api.ts";
 import { BODIES, Withdrawal } from "../../schemas/receipts.ts";
 import { RunRecords } from "../runs/records.ts";
+import { settle } from "../runs/settle.ts";
 import { recordDecision } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
@@ -13,7 +14,7 @@ export const decide: Handler = {
   identity: ({ digest }) => `decide:${digest}`,
 
   async effects({ project, submission, receipt, run }) {
-    const { id, kind } = run as RunRow;
+    const { id, kind } = (await settle(project, run as RunRow)).row;
     const decision = validate(BODIES.decide, submission.body, "body");
     let topic: string | undefined;
     if (isWithdrawal(decision)) {

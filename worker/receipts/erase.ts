@@ -1,6 +1,7 @@
-import { and, eq, notInArray, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { validate } from "../../core/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
+import { settle } from "../runs/settle.ts";
 import { orm, prepared } from "../store/database.ts";
 import { isRun, type RunPlace } from "../store/runs.ts";
 import { bodies, type RunRow, runs } from "../store/schema.ts";
@@ -14,7 +15,7 @@ const deleteBodies = prepared<RunPlace & { seal: string; erasure: string }>()(
         and(
           eq(bodies.project, project),
           eq(bodies.run, run),
-          notInArray(bodies.digest, [seal, erasure]),
+          sql`${bodies.digest} NOT IN (${seal}, ${erasure})`,
         ),
       ),
 );
@@ -37,7 +38,7 @@ export const erase: Handler = {
   identity: ({ run }) => `erase:${run}`,
   async effects({ project, submission, receipt, run }) {
     validate(BODIES.erase, submission.body, "body");
-    const { id, sealDigest } = run as RunRow;
+    const { id, sealDigest } = (await settle(project, run as RunRow)).row;
     const place = { project: project.name, run: id };
     return {
       after: [

@@ -11,7 +11,7 @@ import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { checkPrecedents } from "../runs/precedents.ts";
 import { insertBody } from "../store/bodies.ts";
 import { recordReuse } from "../store/reuse.ts";
-import { countPlan, insertRun } from "../store/runs.ts";
+import { insertRun, markRevealed } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
 
@@ -74,7 +74,7 @@ export const reveal: Handler = {
   identity: ({ run }) => `reveal:${run}`,
   conflict: edited,
 
-  async effects({ project, submission, receipt, text, run }) {
+  async effects({ project, submission, receipt, run }) {
     const { id, kind, commitment } = run as RunRow;
     if (receipt.bodyDigest !== commitment) throw edited();
     // An invalid plan is logged all the same, and makes the verdict inconclusive.
@@ -84,6 +84,6 @@ export const reveal: Handler = {
       place,
       plan.success ? KINDS[kind].reusableIds?.(plan.data) : undefined,
     );
-    return { after: [countPlan({ ...place, bytes: utf8Length(text) }), ...reuse] };
+    return { after: [markRevealed(place), ...reuse] };
   },
 };

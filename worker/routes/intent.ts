@@ -75,7 +75,7 @@ export const intentRoutes: Route[] = [
   defineRoute({
     method: "GET",
     path: "/v1/projects/:project/baseline",
-    access: "reader",
+    access: "runner",
     query: z.object({ checker: Checker }),
     api: {
       id: "getBaseline",
@@ -111,6 +111,7 @@ export const intentRoutes: Route[] = [
     method: "GET",
     path: "/v1/projects/:project/intent",
     access: "reader",
+    costly: true,
     api: {
       id: "checkIntent",
       summary: "Claims in the project's history that rest on the implementation, unpromoted",

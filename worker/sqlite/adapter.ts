@@ -58,7 +58,7 @@ export function asD1(sqlite: Sqlite): Database {
     prepare: (sql) => new BoundStatement(sql),
     async batch(statements) {
       const bound = statements as BoundStatement[];
-      const writes = bound.some(({ sql }) => !sql.startsWith("select"));
+      const writes = bound.some(({ sql }) => !/^select/i.test(sql));
       if (!writes && bound.length === 1) return bound.map(run);
       const results = transaction(sqlite, writes, () => bound.map(run));
       // An erased body would otherwise linger in the write-ahead log.

@@ -42,6 +42,12 @@ const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
     "Only a run with a verdict can be erased. Close it, and reveal its plan, first.",
   ],
   ["rule:runs_unsettled", "run_open", "A project moves only with its runs closed."],
+  ["rule:log_key_retired", "unavailable", "The log's key is being replaced. Try again."],
+  [
+    "rule:withdrawn",
+    "invalid_input",
+    "The run has been withdrawn, so nothing can be decided on it.",
+  ],
   ["rule:erased", "erased", "The run has been erased."],
   [
     "rule:project_frozen",
@@ -53,7 +59,7 @@ const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
 ];
 
 const TRANSIENT =
-  /Network connection lost|caused object to be reset|because its code was updated|transient issue|overloaded|database is locked/;
+  /Network connection lost|caused object to be reset|because its code was updated|transient issue|overloaded|and was reset|internal error|disk is full|disk I\/O|maximum DB size|database is locked/;
 
 export function explainFailure(error: unknown): unknown {
   const message = `${messageOf(error)} ${error instanceof Error ? messageOf(error.cause) : ""}`;

@@ -150,4 +150,6 @@ export function selectSteps({ project, id }: RunRow): Statement<StepRow> {
 }
 
 export const selectPublicProjects = (limit: number): Statement<{ name: string }> =>
-  compile(sql`SELECT name FROM projects WHERE visibility = 'public' ORDER BY name LIMIT ${limit}`);
+  compile(
+    sql`SELECT name FROM projects WHERE visibility = 'public' AND state != 'importing' ORDER BY name LIMIT ${limit}`,
+  );

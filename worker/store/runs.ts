@@ -84,11 +84,9 @@ export const closeRun = prepared<RunPlace & { now: string }>()((slots) =>
   orm.update(runs).set({ state: "closed", closedAt: slots.now }).where(isRun(slots)),
 );
 
-export const countPlan = prepared<RunPlace & { bytes: number }>()((slots) =>
-  orm
-    .update(runs)
-    .set({ hasPlan: 1, bytesLeft: sql`${runs.bytesLeft} - ${slots.bytes}` })
-    .where(isRun(slots)),
+/** Never refused, or evidence that used up the run's bytes would keep it from its verdict. */
+export const markRevealed = prepared<RunPlace>()((place) =>
+  orm.update(runs).set({ hasPlan: 1 }).where(isRun(place)),
 );
 
 type VerdictColumns = Pick<

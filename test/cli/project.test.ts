@@ -1,0 +1,153 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { COMMANDS } from "../../cli/commands.ts";
+import { finished, newUser, printed, ROOT } from "../support/cli.ts";
+import { useService } from "../support/service.ts";
+
+const service = useService("embedded");
+const example = (name) => join(ROOT, "docs/examples/plants", name);
+const INPUTS = ["--plants", example("plants.csv"), "--items", example("items.csv")];
+
+describe("the command line", () => {
+  it("has a module with help for every command, and no other", async () => {
+    expect(readdirSync(join(ROOT, "cli/commands")).sort()).toEqual(
+      [...COMMANDS.keys()].map((name) => `${name}.ts`).sort(),
+    );
+    for (const name of COMMANDS.keys()) {
+      const { default: module } = await import(`../../cli/commands/${name}.ts`);
+      for (const command of "options" in module ? [module] : Object.values(module))
+        expect(command.description, name).toMatch(/\w/);
+    }
+    expect((await newUser().run(["share", "run", "--help"])).stdout).toMatch(
+      /^Usage: catchproof share run RUN/,
+    );
+  });
+
+  it.each([
+    [["verfy"], /Did you mean verify\?/],
+    [["verify", "x", "--logkey", "k"], /Did you mean --log-key\?/],
+    [["verify", "x", "--min-rate", "95"], /from 0 to 1/],
+    [["keys"], /keys add, keys list/],
+    [["verdict", "latest"], /is not a run/],
+    [["verdict", `run_${"0".repeat(20)}`], /catchproof init/],
+    [["init", "--url", "http://127.0.0.1:1", "--project", "p"], /CATCHPROOF_ADMIN_TOKEN/],
+  ])("explains %j, and exits 3", async (args, message) => {
+    const { code, stderr, json } = await newUser().run([...args, "--json"]);
+    expect([code, stderr, json.error.message]).toEqual([
+      3,
+      expect.stringMatching(message),
+      expect.stringMatching(message),
+    ]);
+  });
+});
+
+it("keeps the private key out of the working copy, and adds, lists and revokes keys", async () => {
+  const user = newUser();
+  const { keyFile, keyId } = await user.init(service);
+  expect(Object.keys(JSON.parse(user.read("catchproof.json")))).toEqual([
+    "url",
+    "project",
+    "logKey",
+  ]);
+  expect([readdirSync(user.cwd), statSync(keyFile).mode & 0o777]).toEqual([
+    ["catchproof.json"],
+    0o600,
+  ]);
+  await expect(user.init(service)).rejects.toThrow(/--force/);
+
+  const added = (await user.run(["keys", "add", "--scope", "seal,submit", "--json"])).json;
+  const seal = () =>
+    user.run(["seal", ...INPUTS, "--checker", "c", "--out", "h.csv"], {
+      env: { CATCHPROOF_KEY: added.privateKey },
+    });
+  expect((await seal()).code).toBe(0);
+  expect((await user.run(["keys", "revoke", added.id])).code).toBe(0);
+  expect(await seal()).toMatchObject({ code: 3, stderr: expect.stringMatching(/revoked/) });
+  expect((await user.run(["keys", "list"])).stdout).toMatch(
+    new RegExp(`${keyId} +active.*\\n${added.id} +revoked +seal,submit`),
+  );
+});
+
+it("lets a stranger verify a run from its file or its URL, and only with a key", async () => {
+  const [owner, stranger] = [newUser(), newUser()];
+  const { logKey } = await owner.init(service);
+  const { run } = (
+    await owner.run([
+      "seal",
+      ...INPUTS,
+      "--checker",
+      "c",
+      "--out",
+      "handout.csv",
+      "--withhold",
+      "--json",
+    ])
+  ).json;
+  const closed = await owner.run(["close", run, "--json"]);
+  expect([closed.code, closed.json.outcome]).toEqual([2, "inconclusive"]);
+  expect((await stranger.run(["verdict", closed.json.url])).code).toBe(2);
+  await stranger.run(["bundle", closed.json.url, "--out", "b.json"]);
+  stranger.write(
+    "saved.json",
+    `\ufeff${JSON.stringify(JSON.parse(stranger.read("b.json")), null, 2).replaceAll("\n", "\r\n")}`,
+  );
+  stranger.write("cut.json", stranger.read("b.json").slice(0, 500));
+
+  const exitOf = async (...args) => (await stranger.run(["verify", ...args])).code;
+  const key = ["--log-key", logKey];
+  expect(await exitOf("saved.json", ...key, "--handout", join(owner.cwd, "handout.csv"))).toBe(0);
+  expect(await exitOf(closed.json.url, "--log-key", join(owner.cwd, "catchproof.json"))).toBe(0);
+  expect(await exitOf(closed.json.url)).toBe(1);
+  expect(await exitOf("b.json", ...key, "--require", "passed")).toBe(1);
+  expect(await exitOf("cut.json", ...key)).toBe(1);
+  expect(await exitOf("absent.json", ...key)).toBe(3);
+});
+
+it("tells the whole story with no set-up", async () => {
+  const { code, json } = await newUser().run(["demo", "--json"]);
+  expect([
+    code,
+    ...json.verdicts.map(({ outcome }) => outcome),
+    json.genuine.valid,
+    json.forged.valid,
+  ]).toEqual([0, "failed", "passed", true, false]);
+});
+
+it("serves until it is interrupted, and says when its port is taken", async () => {
+  const user = newUser();
+  const server = user.start(["serve", "--port", "0", "--data", "data"]);
+  const ended = finished(server);
+  const [url, port] = await printed(server, /http:\/\/127\.0\.0\.1:(\d+)/);
+  await user.init({ url, adminToken: user.read("data/admin-token").trim() });
+  expect(await user.run(["serve", "--port", port, "--data", "other"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/port is in use/),
+  });
+  server.kill("SIGINT");
+  expect((await ended).code).toBe(0);
+});
+
+it("npm start runs the example on workerd once, and keeps it across a restart", async () => {
+  const user = newUser({ PORT: "0" });
+  async function start() {
+    const server = spawn(process.execPath, [join(ROOT, "scripts/start.mjs")], {
+      cwd: user.cwd,
+      env: user.env,
+    });
+    onTestFinished(() => server.kill());
+    const { 1: url, input } = await printed(server, /serving at (\S+)[\s\S]*--project NAME/);
+    const { runs } = await (await fetch(`${url}/v1/projects/example/runs`)).json();
+    server.kill("SIGINT");
+    await once(server, "exit");
+    return { input, runs: runs.map(({ checker, outcome }) => `${checker} ${outcome}`) };
+  }
+  const runs = ["content-check passed", "format-gate failed"];
+  expect(await start()).toEqual({
+    input: expect.stringMatching(/FAILED[\s\S]*\/runs\/run_[\s\S]*PASSED/),
+    runs,
+  });
+  expect(await start()).toEqual({ input: expect.not.stringContaining("FAILED"), runs });
+});

@@ -1,0 +1,48 @@
+import { toBase64 } from "../../core/crypto/bytes.ts";
+import { digestOf } from "../../core/crypto/hash.ts";
+import { signCheckpoint } from "../../core/log/checkpoint.ts";
+import { entryHash } from "../../core/log/entry.ts";
+import { Frontier, inclusionSpans, joinHashes, nodesOf } from "../../core/log/merkle.ts";
+import { readReceipt, signStatement } from "../../core/receipts.ts";
+
+// What an operator who holds the log's key could do. Everything made here is correctly signed.
+
+/** The entry with another body, signed again. */
+export async function resign(entry, changes, signer) {
+  const { origin, action, run, provenance, outcome } = await readReceipt(entry.envelope);
+  const body = { ...entry.body, ...changes };
+  const claim = {
+    origin,
+    action,
+    run,
+    provenance,
+    outcome: outcome && body.outcome,
+    bodyDigest: await digestOf(body),
+  };
+  return { ...entry, body, envelope: await signStatement(claim, signer) };
+}
+
+/** The bundle over a new log that holds these entries, in this order. */
+export async function relog(bundle, entries, signer) {
+  const tree = new Frontier();
+  const nodes = new Map();
+  for (const { envelope } of entries) {
+    for (const { level, index, hash } of await tree.append(
+      await entryHash(await readReceipt(envelope)),
+    ))
+      nodes.set(`${level}/${index}`, hash);
+  }
+  const hashOf = (span) =>
+    joinHashes(nodesOf(span).map(({ level, index }) => nodes.get(`${level}/${index}`)));
+  const prove = async (entry, index) => ({
+    ...entry,
+    index,
+    proof: (await Promise.all(inclusionSpans(index, tree.size).map(hashOf))).map(toBase64),
+  });
+  const { note } = await signCheckpoint(
+    bundle.origin,
+    { size: tree.size, root: await tree.root() },
+    signer,
+  );
+  return { ...bundle, checkpoint: note, entries: await Promise.all(entries.map(prove)) };
+}
