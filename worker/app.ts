@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { CatchproofError } from "../core/errors.ts";
 import { Deployment, type Environment } from "./deployment.ts";
+import { drain } from "./http/body.ts";
 import { logRequest } from "./http/log.ts";
 import { problemOf, problemResponse, retryAfter } from "./http/problem.ts";
 import { COMMON_HEADERS } from "./http/respond.ts";
@@ -55,6 +56,7 @@ export function createApp(environment?: Environment): Hono {
       error = thrown;
       response = await refuse(c, error, requestId, route);
     }
+    if (route.method === "POST" && (error || !route.body)) await drain(c.req.raw);
     const { status } = response;
     if (status >= 500 || bindings.CATCHPROOF_LOG === "requests") {
       logRequest({

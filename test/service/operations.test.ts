@@ -166,7 +166,7 @@ it("uses Cloudflare's rate-limit binding, and spreads projects over two D1 datab
     await newProject(worker, { project: "delta" }),
   ];
   await worker.redeploy({ ...bindings, CATCHPROOF_NEW_PROJECTS_IN: "DB_2" });
-  await expect(newProject(worker, { project: "alpha" })).rejects.toMatchObject({
+  await expect(newProject(worker, { project: "delta" })).rejects.toMatchObject({
     code: "project_exists",
   });
   await newProject(worker, { project: "late" });
@@ -178,7 +178,7 @@ it("uses Cloudflare's rate-limit binding, and spreads projects over two D1 datab
         .prepare("SELECT name FROM projects ORDER BY name")
         .all()
     ).results.map(({ name }) => name);
-  expect([await namesIn("DB"), await namesIn("DB_2")]).toEqual([["alpha"], ["delta", "late"]]);
+  expect([await namesIn("DB"), await namesIn("DB_2")]).toEqual([["delta"], ["alpha", "late"]]);
   for (const project of projects) {
     const { url, run } = await project.client.plants.check({ ...sums(), grade: checksTheSum });
     expect(url).toBe(`${worker.url}/p/${project.project}/runs/${run}`);

@@ -7,13 +7,17 @@ const tooLarge = (): Error => limitExceeded("requestBytes", "The request's size 
 
 const malformed = (detail: string): Error => new CatchproofError("malformed_json", detail);
 
-/** Many clients see only a reset if the answer comes while they send, so a near miss is drained. */
-async function refuseLarge(reader?: ReadableStreamDefaultReader<Uint8Array>): Promise<Error> {
-  for (let room = 2 * LIMITS.requestBytes; reader && room > 0; ) {
-    const { done, value } = await reader.read();
-    room = done ? 0 : room - value.length;
+/**
+ * Discards what is left of a body, up to a bound. Answering while a caller still sends resets the
+ * connection, and most clients then report that in place of the answer.
+ */
+export async function drain(request: Request): Promise<void> {
+  if (!request.body || request.body.locked) return;
+  const reader = request.body.getReader();
+  for (let room = 2 * LIMITS.requestBytes; room > 0; ) {
+    const read = await reader.read().catch(() => undefined);
+    room = read?.value ? room - read.value.length : 0;
   }
-  return tooLarge();
 }
 
 function decompressed(request: Request, encoding: string): ReadableStream<Uint8Array> | null {
@@ -29,7 +33,7 @@ function decompressed(request: Request, encoding: string): ReadableStream<Uint8A
 /** Stops reading at the limit, whatever the headers claim and however well the body compresses. */
 async function readText(request: Request): Promise<string> {
   const length = Number(request.headers.get("content-length") ?? Number.NaN);
-  if (length > LIMITS.requestBytes) throw await refuseLarge(request.body?.getReader());
+  if (length > LIMITS.requestBytes) throw tooLarge();
   const encoding = request.headers.get("content-encoding")?.trim().toLowerCase() || "identity";
   // This drops a byte order mark, which is outside whatever is signed.
   const decoder = new TextDecoder("utf-8", { fatal: true });
@@ -43,8 +47,10 @@ async function readText(request: Request): Promise<string> {
   let size = 0;
   for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
     size += read.value.length;
-    if (size > LIMITS.requestBytes)
-      throw await refuseLarge(encoding === "identity" ? reader : undefined);
+    if (size > LIMITS.requestBytes) {
+      reader?.releaseLock();
+      throw tooLarge();
+    }
     text += decoder.decode(read.value, { stream: true });
   }
   return text + decoder.decode();

@@ -4,8 +4,8 @@ import { orm, prepared, type Statement } from "./database.ts";
 import { isRun, type RunPlace } from "./runs.ts";
 import { marks, runs } from "./schema.ts";
 
-/** Two sets that share much of their ids share some of their lowest hashes too. */
-const SAMPLE = 64;
+/** Up to this many ids are compared exactly. Larger sets that share much share their lowest hashes. */
+const SAMPLE = 500;
 
 /** Two 32-bit multiplicative hashes. They only pick and compare a sample, and are never shown. */
 function markOf(id: string): number {
