@@ -25,11 +25,13 @@ export interface Signer {
 const SUITES = {
   ed25519: {
     parameters: { name: "Ed25519" },
+    identifier: "300506032b6570",
     spkiPrefix: "302a300506032b6570032100",
     pointLength: 32,
   },
   p256: {
     parameters: { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" },
+    identifier: "301306072a8648ce3d020106082a8648ce3d030107",
     spkiPrefix: "3059301306072a8648ce3d020106082a8648ce3d03010703420004",
     pointLength: 64,
   },
@@ -94,7 +96,9 @@ export const publicKeyOfPoint = (algorithm: KeyAlgorithm, point: Uint8Array): Pr
 export async function importSigner(text: string): Promise<Signer> {
   const der = unarmour(text) ?? new Uint8Array();
   for (const algorithm of ALGORITHMS) {
-    const { parameters } = SUITES[algorithm];
+    const { parameters, identifier } = SUITES[algorithm];
+    // workerd imports a P-256 key as Ed25519 if asked to, and fails only on using it.
+    if (!toHex(der.subarray(0, 32)).includes(identifier)) continue;
     const key = await crypto.subtle
       .importKey("pkcs8", der, parameters, true, ["sign"])
       .catch(() => null);
