@@ -4,7 +4,9 @@ import { generateKey } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds.ts";
+import { sealManifest } from "../../core/plants/manifest.ts";
 import { validate } from "../../core/validate.ts";
+import { Manifest } from "../../schemas/plants.ts";
 import { Action } from "../../schemas/receipts.ts";
 import { expectSoundHistory, logOf, report } from "../durability/history.ts";
 import { newStage, RIGS } from "../durability/stage.ts";
@@ -16,6 +18,12 @@ import { damager, RUNS } from "./damage.ts";
 
 const PAGES = ["", ".json", ".md", ".csv", ".svg"];
 const LISTS = ["/runs", "/checkers", "/intent", "/keys"];
+
+/** A manifest has a seal of its own, at which all damage to it would otherwise stop. */
+async function reseal(plan) {
+  const parsed = Manifest.safeParse(plan?.manifest);
+  if (parsed.success) plan.manifest.seal = (await sealManifest(parsed.data)).seal;
+}
 
 describe.each([
   ["embedded", RUNS / 5],
@@ -86,6 +94,7 @@ describe.each([
         ]);
         const spoil = (part, value) => (part === victim ? damage.value(value) : value);
         const { plan = null, evidence = null } = spoil("input", sound) ?? {};
+        await reseal(plan);
         const opening = spoil("opening", { kind: name, plan, salt: await digestOf(turn) });
         const brief = (await briefOf(kind, plan)) ?? soundBrief;
         const seal = spoil("seal", {
