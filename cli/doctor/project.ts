@@ -3,6 +3,7 @@ import { CatchproofError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import type { Project } from "../../schemas/api.ts";
 import type { Scope } from "../../schemas/receipts.ts";
+import { ApiError } from "../../sdk/errors.ts";
 import { keysApi } from "../../sdk/keys.ts";
 import type { Session } from "../../sdk/session.ts";
 import { type Settings, variable } from "../config.ts";
@@ -23,13 +24,24 @@ async function examineKey(session: Session, needed: readonly Scope[]): Promise<R
   if (signer instanceof Error) return warning(`This machine can only read. ${signer.message}`);
 
   const { id } = signer.publicKey;
-  const key = (await keysApi(session).list()).find((each) => each.id === id);
+  const keys = await keysApi(session)
+    .list()
+    .catch((error) => {
+      // A private project has let this key in, and shows its keys only to readers.
+      if (error instanceof ApiError && error.code === "not_found") return null;
+      throw error;
+    });
+  if (!keys) {
+    const detail = `Key ${id} is accepted. In a private project, only a key with the scope read can see its own scopes.`;
+    return needed.length > 0 ? failed(detail) : passed(detail);
+  }
+  const key = keys.find((each) => each.id === id);
   if (!key) return failed(`The project has no key ${id}. An admin adds one with "keys add".`);
   if (key.revokedAt !== null) return failed(`Key ${id} was revoked.`);
   const may = `Key ${id} has the ${key.scopes.length > 1 ? "scopes" : "scope"} ${key.scopes.join(", ")}`;
   const lacking = needed.filter((scope) => !key.scopes.includes(scope));
   if (lacking.length > 0) return failed(`${may}, and lacks ${lacking.join(", ")}.`);
-  // Reading is no power over a run, and a job on a private project needs it.
+  // Reading is no power over a run.
   const spare = key.scopes.filter((scope) => scope !== "read" && !needed.includes(scope));
   if (needed.length > 0 && spare.length > 0)
     return failed(`${may}, and this job should not hold ${spare.join(", ")}.`);

@@ -3,11 +3,14 @@ import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { beforeAll, expect, it } from "vitest";
 import { KINDS } from "../../core/kinds.ts";
+import { signToken } from "../../core/token.ts";
+import { ExportTable } from "../../schemas/move.ts";
 import { REQUEST_EXAMPLES, RESPONSE_EXAMPLES } from "../../worker/http/openapi-examples.ts";
 import { ROUTES } from "../../worker/routes/index.ts";
 import { newProject, useService } from "../support/service.ts";
 
 const service = useService();
+const destination = useService("embedded");
 const ajv = addFormats(new Ajv({ strict: false }));
 let document = {};
 let operations = [];
@@ -35,21 +38,31 @@ beforeAll(async () => {
 });
 
 const named = (id) => operations.find(({ operationId }) => operationId === id);
+/** These need the project's own key or another deployment, which no example can supply. */
+const MOVING = [
+  "listShares",
+  "getExportHeader",
+  "getExportRows",
+  "beginImport",
+  "importRows",
+  "finishImport",
+];
+
 const examplesOf = ({ requestBody }) =>
   Object.values(requestBody?.content["application/json"].examples ?? {}).map(({ value }) => value);
 
 /** Calls an operation with its examples, or other values, and holds the answer to the document. */
-async function call(operation, { body, token = service.adminToken, ...given } = {}) {
-  const url = new URL(service.url + operation.path);
+async function call(operation, { at = service, body, token = at.adminToken, ...given } = {}) {
+  const url = new URL(at.url + operation.path);
   for (const { name, in: place, required, example } of operation.parameters) {
     const value = given[name] ?? example;
     if (place === "path") url.pathname = url.pathname.replace(`%7B${name}%7D`, value);
     else if (required) url.searchParams.set(name, value);
   }
-  const isAdmins = operation.security?.some((scheme) => "adminToken" in scheme);
+  const isOpen = operation.security.some((needs) => Object.keys(needs).length === 0);
   const response = await fetch(url, {
     method: operation.method.toUpperCase(),
-    headers: isAdmins ? { authorization: `Bearer ${token}` } : {},
+    headers: operation.security.length > 0 && !isOpen ? { authorization: `Bearer ${token}` } : {},
     body: body && JSON.stringify(body),
   });
   const what = `${operation.operationId}, which answered ${response.status}`;
@@ -110,13 +123,37 @@ it("matches the answer of every operation to its own examples", async () => {
   const elsewhere = { getCrystal: { project, run }, checkIntent: { project } };
 
   const writesFirst = ["post", "get"].flatMap((wanted) =>
-    operations.filter(({ method }) => method === wanted),
+    operations.filter(
+      ({ method, operationId }) => method === wanted && !MOVING.includes(operationId),
+    ),
   );
   for (const operation of writesFirst) {
     for (const body of operation.requestBody ? examplesOf(operation) : [undefined])
       await succeeds(operation, { body, ...elsewhere[operation.operationId] });
   }
   expect((await succeeds(named("getRun"))).result).toEqual(RESPONSE_EXAMPLES.getRun.result);
+});
+
+it("matches the answers to an owner who moves a project", async () => {
+  const { client, session, project } = await newProject(service, { visibility: "private" });
+  const { plan, evidence } = KINDS.plants.example;
+  const { run } = await client.seal({ kind: "plants", plan, checker: "judge" });
+  await client.submit(run, evidence);
+  await session.send(await session.sign("share", { id: "0".repeat(64), target: `run:${run}` }));
+  const token = await signToken(project, new Date(Date.now() + 600_000), await session.signer());
+  expect((await succeeds(named("listShares"), { project, token })).shares).toHaveLength(1);
+
+  const at = destination;
+  const { publicKey: successor } = await succeeds(named("getDeployment"), { at });
+  await session.send(await session.sign("freeze", { successor }));
+  const header = await succeeds(named("getExportHeader"), { project, token });
+  await succeeds(named("beginImport"), { at, body: header });
+  for (const table of ExportTable.options) {
+    const { rows } = await succeeds(named("getExportRows"), { project, token, table });
+    if (rows.length > 0)
+      await succeeds(named("importRows"), { at, body: { project, table, rows } });
+  }
+  expect(await succeeds(named("finishImport"), { at, body: header })).toMatchObject({ project });
 });
 
 it("matches a run that is open, closed, judged and withdrawn", async () => {
@@ -146,7 +183,9 @@ it("matches a run that is open, closed, judged and withdrawn", async () => {
 });
 
 it("matches every operation's refusal", async () => {
-  const refusable = operations.filter(({ operationId }) => operationId !== "health");
+  const refusable = operations.filter(
+    ({ operationId }) => !["health", "getDeployment"].includes(operationId),
+  );
   for (const operation of refusable) {
     const body = operation.method === "post" ? [] : undefined;
     const { ok } = await call(operation, { project: "absent", token: "wrong", body });

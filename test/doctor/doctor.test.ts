@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { createApp } from "../../worker/app.ts";
 import { newUser } from "../support/cli.ts";
@@ -61,7 +61,7 @@ describe("a runner's set-up", () => {
   it("fails with no project, an unknown one, or another log's key", async () => {
     expect(await doctor(newUser())).toMatchObject(finds(1, /^failed settings: No project/));
     expect(await doctor(newUser(variables), [], { CATCHPROOF_PROJECT: "absent" })).toMatchObject(
-      finds(1, /^failed project: There is no project/),
+      finds(1, /^failed project: There is no such project/),
     );
     const { logKey } = await newProject(service);
     expect(await doctor(newUser(variables), [], { CATCHPROOF_LOG_KEY: logKey })).toMatchObject(
@@ -83,6 +83,19 @@ describe("a runner's set-up", () => {
     await project.client.keys.revoke(grader.id);
     expect(await withKey(grader.key)).toMatchObject(finds(1, /was revoked/));
   });
+
+  it("does not vouch for scopes that a private project hides", async () => {
+    const hidden = await newProject(service, { visibility: "private" });
+    const as = async (scopes, ...args) =>
+      doctor(newUser(variables), args, {
+        CATCHPROOF_PROJECT: hidden.project,
+        CATCHPROOF_LOG_KEY: hidden.logKey,
+        CATCHPROOF_KEY: (await hidden.withKey(scopes)).key,
+      });
+    expect(await as(["seal"])).toMatchObject({ code: 0, faults: "" });
+    expect(await as(["seal"], "--scope", "seal")).toMatchObject(finds(1, /with the scope read/));
+    expect(await as(["seal", "read"], "--scope", "seal")).toMatchObject({ code: 0, faults: "" });
+  });
 });
 
 describe("a deployment", () => {
@@ -95,6 +108,8 @@ describe("a deployment", () => {
   });
 
   it("names the secrets that are missing", async () => {
+    const log = vi.spyOn(console, "error").mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
     expect(await examine(await listen(createApp({}).fetch))).toMatchObject(
       finds(1, /^failed service: .*CATCHPROOF_SIGNING_KEY/),
     );

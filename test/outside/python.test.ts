@@ -11,8 +11,8 @@ const EXAMPLE = `${ROOT}docs/examples/python`;
 
 const service = useService();
 
-async function submitFromPython(grade, scopes = ["submit"]) {
-  const project = await newProject(service);
+async function submitFromPython(grade, { scopes = ["submit"], visibility = "public" } = {}) {
+  const project = await newProject(service, { visibility });
   const { run, handout } = await project.client.plants.seal(sums());
   const grader = await project.withKey(scopes);
   const user = newUser({
@@ -37,10 +37,16 @@ it("signs a receipt that the worker logs and a stranger can verify", async () =>
   });
 });
 
+it("submits to a private project", async () => {
+  expect(await submitFromPython(checksTheSum, { visibility: "private" })).toMatchObject({
+    code: 0,
+  });
+});
+
 it("exits as the command line does for a failure, blanks and a refusal", async () => {
   expect(await submitFromPython(() => 1)).toMatchObject({ code: 1, stderr: "" });
   expect(await submitFromPython(() => "")).toMatchObject({ code: 2, stderr: "" });
-  expect(await submitFromPython(checksTheSum, ["read"])).toMatchObject({
+  expect(await submitFromPython(checksTheSum, { scopes: ["read"] })).toMatchObject({
     code: 3,
     stderr: expect.stringContaining("wrong_scope"),
   });

@@ -9,7 +9,7 @@ import { OFFLINE, tool } from "./tools.ts";
 export const DENO = join(ROOT, "node_modules/.bin/deno");
 
 /** A server in a process group of its own, on a free port, with a new data folder. */
-async function startProcess(commandFor) {
+async function startProcess(commandFor, variables) {
   const data = realpathSync(mkdtempSync(join(tmpdir(), "catchproof-data-")));
   const [program, ...args] = commandFor(data);
   const child = spawn(program, [...args, "--port", "0", "--data", data], {
@@ -19,12 +19,16 @@ async function startProcess(commandFor) {
     env: {
       ...OFFLINE,
       CATCHPROOF_RATE_LIMITS: "off",
+      ...variables,
       HOME: process.env.HOME,
       PATH: join(ROOT, "node_modules/.bin") + delimiter + process.env.PATH,
     },
   });
   const closed = once(child, "close");
-  const [, url] = await printed(child, /serving at (\S+)\n/);
+  const [, url] = await printed(child, /serving at (\S+)\n/).catch((error) => {
+    rmSync(data, { recursive: true });
+    throw error;
+  });
   child.stderr.pipe(process.stderr);
   return {
     url,
@@ -55,7 +59,7 @@ export function nodeOf(major) {
 /** Every place where the service runs. Each gives `{url, adminToken, close}`. */
 export const RUNTIMES = {
   workerd: async () => (await import("./workerd.ts")).startWorkerd(),
-  deno: () => startProcess(denoCommand),
-  node20: () => startProcess(() => [nodeOf(20), BIN, "serve"]),
-  node24: () => startProcess(() => [nodeOf(24), BIN, "serve"]),
+  deno: (variables) => startProcess(denoCommand, variables),
+  node20: (variables) => startProcess(() => [nodeOf(20), BIN, "serve"], variables),
+  node24: (variables) => startProcess(() => [nodeOf(24), BIN, "serve"], variables),
 };

@@ -11,7 +11,7 @@ declare const Deno: {
   exit(code: number): never;
   serve(
     options: { port: number; hostname: string; onListen(address: { port: number }): void },
-    handler: (request: Request) => Response | Promise<Response>,
+    handler: (request: Request, connection: object) => Response | Promise<Response>,
   ): unknown;
 };
 
@@ -38,7 +38,7 @@ async function serve(): Promise<void> {
       console.log(`The admin token is in ${data}/${SECRET_FILES.CATCHPROOF_ADMIN_TOKEN}`);
   }
   // A write is on disk before it is acknowledged, so the process may simply be stopped.
-  Deno.serve({ port: Number(port), hostname: host, onListen }, (request) => app.fetch(request));
+  Deno.serve({ port: Number(port), hostname: host, onListen }, app.fetch);
 }
 
 await serve().catch((error) => {

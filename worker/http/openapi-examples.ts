@@ -1,6 +1,6 @@
 import { KINDS } from "../../core/kinds.ts";
 
-// One real exchange, as it was recorded. Its requests still work, in order, on any deployment.
+// One real exchange, as it was recorded. Its receipts still work, in order, on any deployment.
 
 const { plan, evidence } = KINDS.plants.example;
 
@@ -8,11 +8,11 @@ const create = {
   envelope: {
     payloadType: "application/vnd.in-toto+json",
     payload:
-      "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoiY3JlYXRlIiwib3JpZ2luIjoiY2F0Y2hwcm9vZi9zdXBwb3J0LWJvdC9rMnR4M2phbXZwMW44anozZG40bTlrdzMiLCJwcm92ZW5hbmNlIjp7ImNvZGVTaGEiOm51bGwsImNyZWF0ZWRBdCI6IjIwMjYtMTItMjVUMDc6Mjk6NTUuNjc4WiIsIm1vZGVsVmVyc2lvbnMiOnt9fX0sInByZWRpY2F0ZVR5cGUiOiJ1cm46Y2F0Y2hwcm9vZjpyZWNlaXB0OnYxIiwic3ViamVjdCI6W3siZGlnZXN0Ijp7InNoYTI1NiI6IjI2ODEzODlmYmViNzhjZjIwMWE1YzcyNWM3YTFhYTg5ZDVjMjEwZDVkZmQ3ZWUxZTdiN2VjMTgwNmM5NmJlNWMifSwibmFtZSI6ImNyZWF0ZSJ9XX0=",
+      "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoiY3JlYXRlIiwib3JpZ2luIjoiY2F0Y2hwcm9vZi9zdXBwb3J0LWJvdC96MXA0anhlejh3bTluNWR4YWQyNGp0czMiLCJwcm92ZW5hbmNlIjp7ImNvZGVTaGEiOm51bGwsImNyZWF0ZWRBdCI6IjIwMjYtMTItMjVUMDc6NDI6MzcuODc2WiIsIm1vZGVsVmVyc2lvbnMiOnt9fX0sInByZWRpY2F0ZVR5cGUiOiJ1cm46Y2F0Y2hwcm9vZjpyZWNlaXB0OnYxIiwic3ViamVjdCI6W3siZGlnZXN0Ijp7InNoYTI1NiI6IjUyMmFjOWVkMDhjMGRiZTlkNWI0Zjc4MmE2NGY4YTUwNTE3ZTA3ZjVhNjI5YWNlMGViMmEwNzU3ZmZlYmUyYmYifSwibmFtZSI6ImNyZWF0ZSJ9XX0=",
     signatures: [
       {
-        keyid: "96db82b77ad27a433dc2ea075757b15c",
-        sig: "69pZKI++SzLcgtIFufU66daTfSazZdEF5HGKRzkXlX86i2kk0HqWDIPqBnwKqlAOLBxPj9PNbRvdo2iTVJhqBg==",
+        keyid: "a23a96cf2ff1740cf37fd128573552a5",
+        sig: "xS8QyMTALRiI4cSkpEKfAVF0XfWXQtFKIWd1Gbf/mLbTFGP8ZFqUtQyLnyLP8idGv8mcu11L0LTzOgcFxObuAA==",
       },
     ],
   },
@@ -20,7 +20,7 @@ const create = {
     project: "support-bot",
     visibility: "public",
     key: {
-      publicKey: "MCowBQYDK2VwAyEAfcs6HAsQLJthop/ufwYwzTJt3y3d6Rb09OsalQLGhgU=",
+      publicKey: "MCowBQYDK2VwAyEA9mXu7uEhvjoBgHRgrmvEPrO6SotGGEx0Bb0z05aEtYk=",
       scopes: ["admin", "seal", "submit", "decide", "read"],
       label: "first key",
     },
@@ -31,24 +31,24 @@ const seal = {
   envelope: {
     payloadType: "application/vnd.in-toto+json",
     payload:
-      "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoic2VhbCIsIm9yaWdpbiI6ImNhdGNocHJvb2Yvc3VwcG9ydC1ib3QvazJ0eDNqYW12cDFuOGp6M2RuNG05a3czIiwicHJvdmVuYW5jZSI6eyJjb2RlU2hhIjpudWxsLCJjcmVhdGVkQXQiOiIyMDI2LTEyLTI1VDA3OjI5OjU1LjgzM1oiLCJtb2RlbFZlcnNpb25zIjp7fX0sInJ1biI6InJ1bl8xODJ5YzRraGZtMGI4MmhmeTFoOCJ9LCJwcmVkaWNhdGVUeXBlIjoidXJuOmNhdGNocHJvb2Y6cmVjZWlwdDp2MSIsInN1YmplY3QiOlt7ImRpZ2VzdCI6eyJzaGEyNTYiOiJkY2QzZjg1YWI0MTc0YTA5OTkwY2MwNjBlOGMxY2M2MWQ5MzQ4OGIxNGU2YzNkYmM0ZjljYWNjMmU5YTQzOTQyIn0sIm5hbWUiOiJzZWFsIn1dfQ==",
+      "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoic2VhbCIsIm9yaWdpbiI6ImNhdGNocHJvb2Yvc3VwcG9ydC1ib3QvejFwNGp4ZXo4d205bjVkeGFkMjRqdHMzIiwicHJvdmVuYW5jZSI6eyJjb2RlU2hhIjpudWxsLCJjcmVhdGVkQXQiOiIyMDI2LTEyLTI1VDA3OjQyOjM3Ljk2NFoiLCJtb2RlbFZlcnNpb25zIjp7fX0sInJ1biI6InJ1bl90ZzhlNWFobXJnZmdnam40ajI3MyJ9LCJwcmVkaWNhdGVUeXBlIjoidXJuOmNhdGNocHJvb2Y6cmVjZWlwdDp2MSIsInN1YmplY3QiOlt7ImRpZ2VzdCI6eyJzaGEyNTYiOiI3NGQ2NjA3OWI1NWRkMmM1NjkxNjY0MTFiYjI5MjAxYTcxODE2ZDdiYTg1ZGI5MTdhNzdjNThhZTI2NDUyNGJjIn0sIm5hbWUiOiJzZWFsIn1dfQ==",
     signatures: [
       {
-        keyid: "96db82b77ad27a433dc2ea075757b15c",
-        sig: "2ylQvjqa0KLibcnbku2z4BYb+QlZMLUFDJj+fM0tKJZq6QsAzDCndq2hmGG/fMpCANIISkkD98+7eU8x0zTsDQ==",
+        keyid: "a23a96cf2ff1740cf37fd128573552a5",
+        sig: "pHejWzu6jaRSsnVNGptOb69UiD+55GLq+l3+cPnxtkigFv7faMHn51EfufIHqCab4Cij+XaiJ+eLhJA+18ZSCA==",
       },
     ],
   },
   body: {
     kind: "plants",
     checker: "judge@v3",
-    commitment: "2c0ef6e7b9c5218d1f070fde2d3f9b66dd6a6e66b8c362aad26c5158a308407d",
+    commitment: "deed7c7e9c52f60dedd53ffb60b0cd47fad5b6e246eb5155791c98d90daaafb1",
     brief: { ids: ["a", "b"], scale: { min: 0, max: 1, highRejects: false } },
   },
   opening: {
     kind: "plants",
     plan,
-    salt: "763c58e02663617bbce5bcd05b93827e6632014bad75c7a277d086dac83e3663",
+    salt: "0a0456ae7abe35c565f898bbe11ab4a8e1adc165d7d31b9c214abffe07e3b364",
   },
 };
 
@@ -56,11 +56,11 @@ const scores = {
   envelope: {
     payloadType: "application/vnd.in-toto+json",
     payload:
-      "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoiZXZpZGVuY2UiLCJvcmlnaW4iOiJjYXRjaHByb29mL3N1cHBvcnQtYm90L2sydHgzamFtdnAxbjhqejNkbjRtOWt3MyIsInByb3ZlbmFuY2UiOnsiY29kZVNoYSI6bnVsbCwiY3JlYXRlZEF0IjoiMjAyNi0xMi0yNVQwNzoyOTo1NS45MTRaIiwibW9kZWxWZXJzaW9ucyI6e319LCJydW4iOiJydW5fMTgyeWM0a2hmbTBiODJoZnkxaDgifSwicHJlZGljYXRlVHlwZSI6InVybjpjYXRjaHByb29mOnJlY2VpcHQ6djEiLCJzdWJqZWN0IjpbeyJkaWdlc3QiOnsic2hhMjU2IjoiNmUxZjRhNzhiN2FiN2FjNDk0NmZjZWUxMTJhYmQ4OTdlMzE2MjA3ZDM2NjFkY2IxNDMzZDVlNDVlMWNhNTA2MiJ9LCJuYW1lIjoiZXZpZGVuY2UifV19",
+      "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoiZXZpZGVuY2UiLCJvcmlnaW4iOiJjYXRjaHByb29mL3N1cHBvcnQtYm90L3oxcDRqeGV6OHdtOW41ZHhhZDI0anRzMyIsInByb3ZlbmFuY2UiOnsiY29kZVNoYSI6bnVsbCwiY3JlYXRlZEF0IjoiMjAyNi0xMi0yNVQwNzo0MjozOC4wMDJaIiwibW9kZWxWZXJzaW9ucyI6e319LCJydW4iOiJydW5fdGc4ZTVhaG1yZ2ZnZ2puNGoyNzMifSwicHJlZGljYXRlVHlwZSI6InVybjpjYXRjaHByb29mOnJlY2VpcHQ6djEiLCJzdWJqZWN0IjpbeyJkaWdlc3QiOnsic2hhMjU2IjoiNmUxZjRhNzhiN2FiN2FjNDk0NmZjZWUxMTJhYmQ4OTdlMzE2MjA3ZDM2NjFkY2IxNDMzZDVlNDVlMWNhNTA2MiJ9LCJuYW1lIjoiZXZpZGVuY2UifV19",
     signatures: [
       {
-        keyid: "96db82b77ad27a433dc2ea075757b15c",
-        sig: "GEzvL2IIzZhh47E3r3lCbILRIHGTeppScYStWZ2hkGSGN5/waWoY7KpZIlU779yA1Bz8P24n+5GymwM2ONDsCw==",
+        keyid: "a23a96cf2ff1740cf37fd128573552a5",
+        sig: "+k3FOeSO6JvQtRS9uTU7f64/qWe7jrMXGnB43xK+oXDYzqgk/A0B+1hoXpgIQAzAPuj1xPdwenuCwH7X6eUmCQ==",
       },
     ],
   },
@@ -69,24 +69,24 @@ const scores = {
 
 const project = {
   project: "support-bot",
-  origin: "catchproof/support-bot/k2tx3jamvp1n8jz3dn4m9kw3",
+  origin: "catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3",
   visibility: "public",
   logKey:
-    "catchproof/support-bot/k2tx3jamvp1n8jz3dn4m9kw3+13b65da3+AXUmPXwd6fWSwadFpK0swDp8C8hE+QD3HTG+vRlJZWVh",
+    "catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3+af53ecbf+AVrxrRaBOMmK9boCMH0q98mia/dvfW4XL5iJbaGQv85g",
   url: "https://catchproof.example.com/p/support-bot",
 };
 
 const verdict = {
   state: "judged",
   project: "support-bot",
-  url: "https://catchproof.example.com/p/support-bot/runs/run_182yc4khfm0b82hfy1h8",
+  url: "https://catchproof.example.com/p/support-bot/runs/run_tg8e5ahmrgfggjn4j273",
   answered: 2,
   total: 2,
-  sealedAt: "2026-12-25T07:29:55.861Z",
-  closedAt: "2026-12-25T07:29:55.920Z",
-  sealer: "96db82b77ad27a433dc2ea075757b15c",
+  sealedAt: "2026-12-25T07:42:37.986Z",
+  closedAt: "2026-12-25T07:42:38.010Z",
+  sealer: "a23a96cf2ff1740cf37fd128573552a5",
   selfSubmitted: true,
-  provenance: { createdAt: "2026-12-25T07:29:55.833Z", codeSha: null, modelVersions: {} },
+  provenance: { createdAt: "2026-12-25T07:42:37.964Z", codeSha: null, modelVersions: {} },
   decisions: [],
   reusedIn: 0,
   summary: {
@@ -105,18 +105,18 @@ const verdict = {
     envelope: {
       payloadType: "application/vnd.in-toto+json",
       payload:
-        "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoidmVyZGljdCIsIm9yaWdpbiI6ImNhdGNocHJvb2Yvc3VwcG9ydC1ib3QvazJ0eDNqYW12cDFuOGp6M2RuNG05a3czIiwicnVuIjoicnVuXzE4MnljNGtoZm0wYjgyaGZ5MWg4In0sInByZWRpY2F0ZVR5cGUiOiJ1cm46Y2F0Y2hwcm9vZjpyZWNlaXB0OnYxIiwic3ViamVjdCI6W3siZGlnZXN0Ijp7InNoYTI1NiI6IjgyODJkOWRjNDk2NzgxZDlhMDJjNDliYTVjYjlhYjUxMTBjZjcxNDk0NDk4ZTkxZjcyODUwOGI2NzE2M2QwOTMifSwibmFtZSI6InZlcmRpY3QifV19",
+        "eyJfdHlwZSI6Imh0dHBzOi8vaW4tdG90by5pby9TdGF0ZW1lbnQvdjEiLCJwcmVkaWNhdGUiOnsiYWN0aW9uIjoidmVyZGljdCIsIm9yaWdpbiI6ImNhdGNocHJvb2Yvc3VwcG9ydC1ib3QvejFwNGp4ZXo4d205bjVkeGFkMjRqdHMzIiwib3V0Y29tZSI6InBhc3NlZCIsInJ1biI6InJ1bl90ZzhlNWFobXJnZmdnam40ajI3MyJ9LCJwcmVkaWNhdGVUeXBlIjoidXJuOmNhdGNocHJvb2Y6cmVjZWlwdDp2MSIsInN1YmplY3QiOlt7ImRpZ2VzdCI6eyJzaGEyNTYiOiI1MTExNTkyOTBiNjYzZDM3MjE5YzI5ODIzNzQ2ZmMzNjg2NDE3OTI3MzgxNzZlOTcwMThkZjI4MWM0NjNiYTViIn0sIm5hbWUiOiJ2ZXJkaWN0In1dfQ==",
       signatures: [
         {
-          keyid: "70ef856dfa93c9b46f2a372f23369f50",
-          sig: "UhGAjC9DfMH75HtJzXHaV3f8QmiZojE6XcKQgtbyR3W8D+C3J1sgZ6wdRyfp98iqvvjK1vUkAfT6Xw8r565KAw==",
+          keyid: "a6756cf3f7fa57b030586a4e21046b65",
+          sig: "uU9qYl1zCEGTZqTBHlm+sRUxbE9fmnSjrp0lHOfZZuT7TUyrzPY9DVKtDq20Eud0KCLVm184K9EkcROnaNSNDA==",
         },
       ],
     },
     entry:
-      '{"action":"verdict","key":"70ef856dfa93c9b46f2a372f23369f50","receipt":"4c4325800ed79f1dea3202a7b449c01bd2ac08a8e4d654e453f77d94a3631335","run":"run_182yc4khfm0b82hfy1h8","v":1}',
+      '{"action":"verdict","key":"a6756cf3f7fa57b030586a4e21046b65","receipt":"0a506e6924995f32f06421769da3a6ec95d4017276872e2e1764d35ec6245a10","run":"run_tg8e5ahmrgfggjn4j273","v":1}',
     tlogProof:
-      "c2sp.org/tlog-proof@v1\nindex 4\n9RFVRDmFZVaGPZNGaJeJtt+rlk/ZfaAn8J1gt6lpSog=\n\ncatchproof/support-bot/k2tx3jamvp1n8jz3dn4m9kw3\n5\nROBQvX15MYL9jtLE3C2y3lw3JaZLXR8txI6vXiLQfT4=\n\n— catchproof/support-bot/k2tx3jamvp1n8jz3dn4m9kw3 E7ZdozsBQpgJEA5upJ6kXxB578u/6vTR+0vqYqoD01rTYzti8b75o1p+dINSJwPhHt5g+XTr+z6d85k5Bho3vLihsAQ=\n",
+      "c2sp.org/tlog-proof@v1\nindex 4\nwjzwbOsoe6y89McMXEezFB/Yp1ihboTj5wF1RgbqLjo=\n\ncatchproof/support-bot/z1p4jxez8wm9n5dxad24jts3\n5\nuCWYa2FsMj2vIAHpazmzwomqncWUoHTbigA3IprYz+Q=\n\n— catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3 r1Psv5eJ1BTPOTmGBdP2vmD1cE/FMNUiOlxUGqlv1qTN6gtUXKL5wwuws+vo2y2AtIyHCMDCLBAMlufIu9NeLyYz4A4=\n",
   },
   checker: "judge@v3",
   classifierVersion: 1,
@@ -125,8 +125,8 @@ const verdict = {
   precedents: [],
   reasons: ["The grader rejected 1 of 1 known-bad plant."],
   receipts: [
-    "6dcfa26864f649f6d3767132af889647bba50e65a6dcacbe31260bee41774707",
-    "97890d30157b9f98d7bb7b2e3127737ceb934faa4b32f94c49af10d745ff7c17",
+    "ebd685033fd52337f40967d78c671dd2b0fd3c64266f50bdfe7d484569df4298",
+    "12b9e6467862b85a675789f8289ac5f3cfc18fb8dacd3ccfa6a7351e52e263f8",
   ],
   result: {
     blinded: false,
@@ -177,13 +177,40 @@ const verdict = {
     unanswered: 0,
     unseeded: { decided: 1, n: 1, rejected: 0, rejectionRate: 0 },
   },
-  run: "run_182yc4khfm0b82hfy1h8",
+  run: "run_tg8e5ahmrgfggjn4j273",
+};
+
+const exportHeader = {
+  format: "catchproof.export/v1",
+  project: "support-bot",
+  origin: "catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3",
+  visibility: "public",
+  successor: "MCowBQYDK2VwAyEAi8ZsXbGdJINcx5h8menDeiqMrrVrqbteHnMbw4Ge2oQ=",
+  checkpoint:
+    "catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3\n7\n+WSD7SzfClNrcFFqSTy4yXit2RZAec2ny8F8/s8IEkU=\n\n— catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3 r1Psvw31t+230Y5BW6/pbOYOARtyY05ggbuDd/KgllJ5vnemcHGHlWg4Nm6nbB8V/K3Jv4Z/3GilF6NXD98W+KrlBwE=\n",
+};
+
+const exportRows = {
+  table: "keys",
+  rows: [
+    {
+      id: "a23a96cf2ff1740cf37fd128573552a5",
+      publicKey: "MCowBQYDK2VwAyEA9mXu7uEhvjoBgHRgrmvEPrO6SotGGEx0Bb0z05aEtYk=",
+      scopes: '["admin","seal","submit","decide","read"]',
+      label: "first key",
+      addedAt: 0,
+      revokedAt: null,
+    },
+  ],
 };
 
 /** By operation, and then by what each shows. */
 export const REQUEST_EXAMPLES: Record<string, Record<string, unknown>> = {
   createProject: { create },
   submitReceipt: { seal, evidence: scores },
+  beginImport: { header: exportHeader },
+  importRows: { keys: { project: project.project, ...exportRows } },
+  finishImport: { header: exportHeader },
 };
 
 /** By operation. */
@@ -194,7 +221,7 @@ export const RESPONSE_EXAMPLES: Record<string, unknown> = {
   getProject: project,
   submitReceipt: {
     index: 3,
-    receipt: "97890d30157b9f98d7bb7b2e3127737ceb934faa4b32f94c49af10d745ff7c17",
+    receipt: "12b9e6467862b85a675789f8289ac5f3cfc18fb8dacd3ccfa6a7351e52e263f8",
     repeated: false,
     run: verdict,
   },
@@ -213,6 +240,7 @@ export const PARAMETER_EXAMPLES: Record<string, unknown> = {
   newer: verdict.run,
   checker: "judge",
   tile: "0/000.p/5",
+  table: exportRows.table,
   index: 4,
   from: 2,
   to: 5,
@@ -223,5 +251,5 @@ export const PROBLEM_EXAMPLE = {
   title: "There is nothing at this address",
   status: 404,
   code: "not_found",
-  detail: 'There is no project "support-bot" here.',
+  detail: "The log has no such tile.",
 };

@@ -56,6 +56,23 @@ function parametersOf(route: Route, components: Components): unknown[] {
   return [...inPath, ...inQuery];
 }
 
+const bearer = (description: string): unknown => ({ type: "http", scheme: "bearer", description });
+
+const SECURITY_SCHEMES = {
+  adminToken: bearer("The deployment's CATCHPROOF_ADMIN_TOKEN."),
+  projectToken: bearer("Signed by a key of the project, with any scope named. See docs/http.md."),
+};
+
+/** The empty requirement is for a public project, which needs no token. */
+const SECURITY: Record<Route["access"], Record<string, string[]>[]> = {
+  anyone: [],
+  reader: [{}, { projectToken: ["read"] }],
+  runner: [{}, { projectToken: [] }],
+  signer: [{}, { projectToken: [] }],
+  owner: [{ projectToken: ["admin"] }],
+  admin: [{ adminToken: [] }],
+};
+
 function requestBodyOf(route: Route, api: Operation, components: Components): unknown {
   const request = api.request ?? route.body;
   if (!request) return undefined;
@@ -81,7 +98,7 @@ function operationOf(route: Route, api: Operation, components: Components): unkn
     summary,
     description,
     parameters: parametersOf(route, components),
-    security: route.access === "admin" ? [{ adminToken: [] }] : undefined,
+    security: SECURITY[route.access],
     requestBody: requestBodyOf(route, api, components),
     responses: {
       [status]: { description: summary, content },
@@ -119,7 +136,7 @@ export function openApiDocument(routes: readonly Route[], base: string): unknown
       responses: {
         Problem: { description: "A problem", content: { "application/problem+json": problem } },
       },
-      securitySchemes: { adminToken: { type: "http", scheme: "bearer" } },
+      securitySchemes: SECURITY_SCHEMES,
     },
   };
 }

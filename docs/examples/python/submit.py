@@ -7,17 +7,23 @@ CATCHPROOF_LOG_KEY and CATCHPROOF_KEY (an Ed25519 key, as "catchproof keys add" 
 import csv
 import json
 import sys
-from base64 import b64decode, b64encode
+from base64 import b64decode, b64encode, urlsafe_b64encode
 from datetime import datetime, timezone
 from decimal import Decimal
 from hashlib import sha256
 from os import environ
+from time import time
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
-from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    PublicFormat,
+    load_der_private_key,
+)
 
-PAYLOAD_TYPE = "application/vnd.in-toto+json"
+RECEIPT_TYPE = "application/vnd.in-toto+json"
+TOKEN_TYPE = "application/vnd.catchproof.token+json"
 EXIT_CODES = {"passed": 0, "failed": 1}
 
 
@@ -36,7 +42,16 @@ def canonical(value):
     return text.replace("e-0", "e-") if isinstance(value, float) else text
 
 
-def sign(key, origin, action, run, body):
+def key_id(key):
+    spki = key.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+    return sha256(spki).hexdigest()[:32]
+
+
+def signature(key, payload_type, payload):
+    return key.sign(f"DSSEv1 {len(payload_type)} {payload_type} {len(payload)} ".encode() + payload)
+
+
+def receipt(key, origin, action, run, body):
     digest = sha256(canonical(body).encode()).hexdigest()
     provenance = {"createdAt": datetime.now(timezone.utc).isoformat(timespec="seconds")}
     statement = {
@@ -46,17 +61,21 @@ def sign(key, origin, action, run, body):
         "predicate": {"origin": origin, "action": action, "run": run, "provenance": provenance},
     }
     payload = json.dumps(statement).encode()
-    signed = f"DSSEv1 {len(PAYLOAD_TYPE)} {PAYLOAD_TYPE} {len(payload)} ".encode() + payload
-    spki = key.public_key().public_bytes(
-        serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
-    )
-    signature = {"keyid": sha256(spki).hexdigest()[:32], "sig": b64encode(key.sign(signed)).decode()}
+    sig = b64encode(signature(key, RECEIPT_TYPE, payload)).decode()
     envelope = {
-        "payloadType": PAYLOAD_TYPE,
+        "payloadType": RECEIPT_TYPE,
         "payload": b64encode(payload).decode(),
-        "signatures": [signature],
+        "signatures": [{"keyid": key_id(key), "sig": sig}],
     }
     return {"envelope": envelope, "body": body}
+
+
+def token(key, project):
+    """Only a private project asks for this."""
+    claims = {"project": project, "key": key_id(key), "expires": int(time()) + 600}
+    payload = json.dumps(claims).encode()
+    parts = payload, signature(key, TOKEN_TYPE, payload)
+    return ".".join(urlsafe_b64encode(part).decode().rstrip("=") for part in parts)
 
 
 def main(run, path):
@@ -66,12 +85,17 @@ def main(run, path):
             {"itemId": row["id"], "score": float(row["score"]) if row["score"].strip() else None}
             for row in csv.DictReader(file)
         ]
-    key = serialization.load_der_private_key(b64decode(environ["CATCHPROOF_KEY"]), password=None)
+    key = load_der_private_key(b64decode(environ["CATCHPROOF_KEY"]), password=None)
     origin = environ["CATCHPROOF_LOG_KEY"].split("+")[0]
+    project = environ["CATCHPROOF_PROJECT"]
     request = Request(
-        f"{environ['CATCHPROOF_URL']}/v1/projects/{environ['CATCHPROOF_PROJECT']}/receipts",
-        json.dumps(sign(key, origin, "evidence", run, {"results": results})).encode(),
-        {"content-type": "application/json", "user-agent": "catchproof-example"},
+        f"{environ['CATCHPROOF_URL']}/v1/projects/{project}/receipts",
+        json.dumps(receipt(key, origin, "evidence", run, {"results": results})).encode(),
+        {
+            "authorization": f"Bearer {token(key, project)}",
+            "content-type": "application/json",
+            "user-agent": "catchproof-example",
+        },
     )
     try:
         with urlopen(request, timeout=60) as response:
