@@ -82,7 +82,7 @@ describe("bad input gets a 4xx that names the cause, and stores nothing", () => 
     ["malformed_json", /not valid JSON/, () => '{"envelope":'],
     ["malformed_json", /UTF-8/, () => new Uint8Array([34, 255, 34])],
     ["invalid_request", /request\.envelope/, () => ({})],
-    ["invalid_request", /cannot be sent/, () => project.session.sign("verdict", {}, { run })],
+    ["invalid_request", /cannot be sent/, () => project.session.sign("log-key", {})],
     [
       "not_found",
       /no run/,

@@ -63,6 +63,7 @@ const ADMITTED = {
   "GET /v1/projects/:project/runs/:run/crystal": READERS,
   "GET /v1/projects/:project/runs/:run/history": READERS,
   "GET /v1/projects/:project/checkers": READERS,
+  "GET /v1/projects/:project/compare/:older/:newer": READERS,
   "GET /v1/projects/:project/checkers/:checker": READERS,
   "GET /v1/projects/:project/shares": ["adminKey"],
   "GET /v1/projects/:project/export": ["adminKey"],
