@@ -108,7 +108,7 @@ describe("this suite", () => {
     ["a success that should be a failure", fence("sh", "true # exit 1"), "exited with 0"],
     ["the wrong failure", fence("sh exit=2", "false"), "exited with 1"],
     ["a module that throws", fence("js", 'throw new Error("broken");'), "Error: broken"],
-    ["a server that never starts", fence("sh", "briefly catchproof serve --port x"), "--port"],
+    ["a server that never starts", fence("sh", "serving catchproof serve --port x"), "--port"],
   ])("notices %s", async (_, markdown, sign) => {
     expect(await runSamples("a page", markdown)).toContain(sign);
   });

@@ -27,17 +27,18 @@ export const blocksOf = (markdown) =>
 const SHOWN = /^(text|json|jsonl|csv|tsv|toml|yaml|xml|markdown|md|diff|http)$/;
 
 const PRELUDE = `set -eo pipefail
-trap 'status=$?; kill $(jobs -p) 2>/dev/null || true; exit $status' EXIT
+trap 'status=$?; kill -- $(jobs -p) $server_groups 2>/dev/null || true; wait; exit $status' EXIT
 exited() { [ "$1" = "$2" ] || { echo "It exited with $1, and the page says $2." >&2; exit 1; }; }
-# Starts a server, waits until it says that it is serving, and stops it.
-briefly() (
-  set -m
-  log=$(mktemp)
-  "$@" >"$log" 2>&1 &
-  until grep -q "serving at" "$log"; do kill -0 $! || { cat "$log" >&2; exit 1; }; sleep 0.2; done
-  kill -- -$!
-  wait $! || rm "$log"
-)`;
+# Leaves a server running until the page ends, as another terminal would, with its URL in SERVED.
+serving() {
+  local log=$(mktemp)
+  setsid "$@" >"$log" 2>&1 &
+  server_groups+=" -$!"
+  until SERVED=$(grep -oP 'serving at \\K\\S+' "$log"); do
+    kill -0 $! || { cat "$log" >&2; exit 1; }
+    sleep 0.2
+  done
+}`;
 
 function shellOf({ info, code, line }, variables) {
   const [, language, exit] = /^(\S*)(?: exit=(\d+))?$/.exec(info) ?? [];

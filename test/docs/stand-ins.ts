@@ -2,10 +2,10 @@
 // `as: null` runs nothing. An entry that matches no command of its page fails the test.
 
 const ACCOUNT = "It needs a Cloudflare account.";
-const ENDLESS = "A server never ends, so it is stopped once it is serving, on a free port.";
+const ENDLESS = "A server never ends, so it runs in the background, on a free port.";
 
 const account = (command, as = null) => ({ command, as, why: ACCOUNT });
-const server = (command, as = command) => ({ command, as: `briefly ${as}`, why: ENDLESS });
+const server = (command, as = command) => ({ command, as: `serving ${as}`, why: ENDLESS });
 
 const secretsFrom = (file) =>
   account(`npx wrangler secret bulk ${file}`, `jq -e '.CATCHPROOF_SIGNING_KEY' ${file}`);
@@ -17,6 +17,15 @@ const tokenFrom = (file) => ({
 });
 
 export const STAND_INS = {
+  "README.md": [
+    server("npm ci && npm start", "npm start"),
+    { command: "npm ci && npm test", as: null, why: "CI runs these itself, before this suite." },
+    {
+      command: "npx catchproof init --url http://127.0.0.1:8787 --project my-project",
+      as: 'npx catchproof init --url "$SERVED" --project my-project',
+      why: "The server above is on a free port.",
+    },
+  ],
   "docs/deploy.md": [
     account("npx wrangler login"),
     account("npx wrangler d1 create catchproof"),
