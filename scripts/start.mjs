@@ -27,24 +27,31 @@ const { url } = await startLocalWorker({ port, bindings, d1Persist: join(data, "
     ),
 );
 
+async function createExampleProject(project) {
+  try {
+    return await createProject({ url, project, adminToken: bindings.CATCHPROOF_ADMIN_TOKEN });
+  } catch (error) {
+    // A first start that was interrupted has used the name.
+    if (error.code === "project_exists") return createExampleProject(`${project}-again`);
+    throw error;
+  }
+}
+
 const exampleFile = join(data, "example.json");
 if (!existsSync(exampleFile)) {
-  const access = await createProject({
-    url,
-    project: "example",
-    adminToken: bindings.CATCHPROOF_ADMIN_TOKEN,
-  });
-  writeFileSync(exampleFile, JSON.stringify(access), { mode: 0o600 });
+  const access = await createExampleProject("example");
   console.log(`${(await runExample(access)).text}\n`);
+  writeFileSync(exampleFile, JSON.stringify(access), { mode: 0o600 });
 }
+const example = JSON.parse(readFileSync(exampleFile, "utf8"));
 
 const tokenFile = shellWord(relative(process.cwd(), join(data, "admin-token")));
 const token = process.env.CATCHPROOF_ADMIN_TOKEN
   ? ""
   : `CATCHPROOF_ADMIN_TOKEN=$(cat ${tokenFile}) `;
 console.log(`Catchproof is serving at ${url} (workerd with local D1). Ctrl-C stops it.
-The example's reports: ${url}/p/example
-Its log key: ${JSON.parse(readFileSync(exampleFile, "utf8")).logKey}
+The example's reports: ${url}/p/${example.project}
+Its log key: ${example.logKey}
 
 To make a project of your own, in another terminal:
   ${token}npx catchproof init --url ${url} --project NAME`);

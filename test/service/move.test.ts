@@ -40,6 +40,7 @@ it("moves a private project from D1 to SQLite and back, with every bundle still 
   await at(d1).plants.submit(withheld.run, scoresOf(withheld.handout));
 
   expect((await exporting(d1, sqlite)).code).toBe(0);
+  expect((await fetch(link.url)).status).toBe(404);
   await expect(check(d1)).rejects.toMatchObject({ code: "project_frozen" });
   expect((await auditProject(accessAt(d1))).valid).toBe(true);
   expect((await exporting(d1, elsewhere)).stderr).toMatch(/already handed to another deployment/);

@@ -53,7 +53,8 @@ async function shareAdmits(
   c: Context,
 ): Promise<boolean> {
   const target = route.shows?.((name) => c.req.param(name) ?? "");
-  if (target === undefined) return false;
+  // A frozen copy would never hear that a link was revoked.
+  if (target === undefined || project.state !== "live") return false;
   const [share] = await query(
     project.database,
     selectShare({ project: project.name, id: await sha256Hex(secret) }),
