@@ -1,9 +1,9 @@
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { Action } from "../../schemas/receipts.ts";
 import { useService } from "../support/service.ts";
 import { actionsOf, expectSoundHistory, logOf, report } from "./history.ts";
 import { newStage, RIGS } from "./stage.ts";
-import { openRun, WRITES } from "./writes.ts";
+import { openRun, sendAll, WRITES } from "./writes.ts";
 
 const TRANSIENT_ERRORS = [
   "Network connection lost.",
@@ -16,7 +16,11 @@ const TRANSIENT_ERRORS = [
   "D1 DB exceeded its CPU time limit and was reset.",
   "internal error; reference = 0123456789",
   "database is locked",
+  "database or disk is full",
 ];
+
+// The worker logs each failure, and these tests cause hundreds.
+vi.spyOn(console, "error").mockImplementation(() => {});
 
 it("has a write for every action", () => {
   expect([...new Set(WRITES.flatMap(({ logs }) => logs))].sort()).toEqual(
@@ -28,28 +32,37 @@ it("has a write for every action", () => {
 async function stateOf(stage, { runs }) {
   const { session } = stage.connect(stage.access.key);
   const views = [];
-  for (const { run } of runs) {
+  for (const { run } of runs.filter(({ state }) => state !== "erased")) {
     const { state, outcome, answered, decisions, reusedIn } = await session.json(`/runs/${run}`);
     const { ids } = await session.json(`/runs/${run}/unanswered`);
     views.push([state, outcome, answered, ids.length, decisions.length, reusedIn]);
   }
   const { keys } = await session.json("/keys");
-  return { views, keys: keys.map(({ addedAt, revokedAt }) => [addedAt, revokedAt]) };
+  const { shares } = await session.json("/shares");
+  return {
+    views,
+    audited: runs.map(({ state }) => state),
+    shares: shares.map(({ revoked }) => revoked),
+    keys: keys.map(({ addedAt, revokedAt }) => [addedAt, revokedAt]),
+  };
 }
 
 describe.each(Object.keys(RIGS))("on %s", (runtime) => {
-  const rig = useService(RIGS[runtime]);
+  const rig = useService(() =>
+    RIGS[runtime]({ handleRuntimeStdio: (...streams) => streams.map((each) => each.resume()) }),
+  );
   const tally = { lost: 0, committed: 0, dropped: 0 };
   afterAll(() => report(`faults on ${runtime}, ${WRITES.length} writes: ${JSON.stringify(tally)}`));
 
   /** Sends a write, then sends it again as a client does that heard nothing or heard of a failure. */
-  async function trial({ prepare, logs }, fault) {
-    const stage = await newStage(rig);
-    const request = await prepare(stage);
-    const before = stage.access.logKey ? await logOf(stage.access) : [];
+  async function trial({ prepare, logs, startsLog, visibility }, fault) {
+    const stage = await newStage(rig, { visibility });
+    const { afterwards = [], ...request } = await prepare(stage);
+    const before = startsLog ? [] : await logOf(stage.access);
     const first = await stage.send(request, { fault, counted: true });
     const retry = await stage.send(request);
     expect(retry.status, JSON.stringify(retry.body)).toBeLessThan(300);
+    await sendAll(stage, afterwards);
 
     stage.access.logKey ??= retry.body.logKey;
     const acknowledged = [first.body, retry.body].filter(({ receipt }) => receipt);

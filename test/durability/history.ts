@@ -29,7 +29,7 @@ export async function expectSoundHistory(access, acknowledged = []) {
   const lost = acknowledged.filter(({ index, receipt }) => log[index]?.digest !== receipt);
   expect(lost, "acknowledged receipts that are not at their place").toEqual([]);
   const writes = log.map(({ action, run, bodyDigest, digest }) => {
-    if (["seal", "close", "reveal", "verdict"].includes(action)) return `${action} ${run}`;
+    if (["seal", "close", "reveal", "verdict", "erase"].includes(action)) return `${action} ${run}`;
     return action === "decide" ? digest : `${action} ${run} ${bodyDigest}`;
   });
   expect(twice(writes), "writes that were logged twice").toEqual([]);
@@ -39,7 +39,7 @@ export async function expectSoundHistory(access, acknowledged = []) {
 
   // A run that is closed and has its plan would gain its verdict from being read.
   const session = new Session(access);
-  for (const { run, outcome } of audit.runs)
+  for (const { run, outcome } of audit.runs.filter(({ state }) => state !== "erased"))
     expect((await session.json(`/runs/${run}`)).outcome, `${run} was half-closed`).toBe(outcome);
   return { log, audit };
 }

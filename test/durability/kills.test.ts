@@ -62,7 +62,7 @@ function mortal(start) {
   };
   server.fetch = async (url, init) => {
     const address = await server.address;
-    const isWrite = url.endsWith("/receipts");
+    const isWrite = url.includes("/receipts");
     try {
       const response = await fetch(url.replace("http://127.0.0.1", address), init);
       const text = await response.text();

@@ -23,7 +23,7 @@ async function userOf(topic, { onTestFinished }) {
       headers: { authorization: request.headers.authorization ?? "" },
       body: body.length > 0 ? body : undefined,
     });
-    if (line.state === "until sealed" && request.url.endsWith("/receipts")) line.state = "down";
+    if (line.state === "until sealed" && request.url.includes("/receipts")) line.state = "down";
     response.writeHead(answer.status).end(await answer.text());
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");

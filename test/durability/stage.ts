@@ -3,13 +3,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { digestOf } from "../../core/crypto/hash.ts";
-import { generateKey } from "../../core/crypto/keys.ts";
+import { generateKey, importSigner } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { PROTOCOLS } from "../../core/protocols.ts";
+import { signToken } from "../../core/token.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { createProject } from "../../sdk/project.ts";
 import { Session } from "../../sdk/session.ts";
 import { openEmbedded } from "../../worker/entry/embedded.ts";
+
+const DAY_MS = 86_400_000;
 
 /** Ways to start the rig, for `useService`. */
 export const RIGS = {
@@ -27,7 +30,7 @@ export const RIGS = {
       },
     };
   },
-  async workerd() {
+  async workerd(options) {
     const { build } = await import("esbuild");
     const { startWorkerd } = await import("../support/workerd.ts");
     const { outputFiles } = await build({
@@ -36,7 +39,7 @@ export const RIGS = {
       format: "esm",
       write: false,
     });
-    return { ...(await startWorkerd({ script: outputFiles[0].text })), fetch };
+    return { ...(await startWorkerd({ ...options, script: outputFiles[0].text })), fetch };
   },
 };
 
@@ -74,11 +77,14 @@ export async function newStage(rig, options = {}) {
     request: (path, body, headers) => ({
       url: rig.url + path,
       method: "POST",
-      headers,
+      headers: headers ?? stage.credentials,
       body: JSON.stringify(body),
     }),
 
-    read: (path) => ({ url: `${rig.url}/v1/projects/${stage.access.project}${path}` }),
+    read: (path) => ({
+      url: `${rig.url}/v1/projects/${stage.access.project}${path}`,
+      headers: stage.credentials,
+    }),
 
     async withKey(scopes) {
       const { id, publicKey, privateKey } = await generateKey();
@@ -93,6 +99,17 @@ export async function newStage(rig, options = {}) {
       const seal = { kind, checker: "subject", commitment: await digestOf(opening), brief };
       const request = await stage.receipt("seal", seal, run, withhold ? {} : { opening });
       return { run, opening, seal, request };
+    },
+
+    /** From here on, requests carry a token of the first key. */
+    async presentToken() {
+      const { project, key } = stage.access;
+      const token = await signToken(
+        project,
+        new Date(Date.now() + DAY_MS),
+        await importSigner(key),
+      );
+      stage.credentials = { authorization: `Bearer ${token}` };
     },
 
     /** Deploys a new signing key, with the old one beside it. No log is handed over yet. */
@@ -112,5 +129,6 @@ export async function newStage(rig, options = {}) {
     adminToken: rig.adminToken,
   });
   stage.access = { ...transport, ...made };
+  if (options.visibility === "private") await stage.presentToken();
   return Object.assign(stage, stage.connect(made.key));
 }

@@ -1,8 +1,12 @@
-import { generateKey } from "../../core/crypto/keys.ts";
+import { expect } from "vitest";
+import { generateKey, importSigner } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { KINDS } from "../../core/kinds.ts";
+import { ExportTable } from "../../schemas/move.ts";
+import { accessApi } from "../../sdk/access.ts";
 import { createProject } from "../../sdk/project.ts";
 import { scoresOf, sums } from "../support/plants.ts";
+import { newStage, RIGS } from "./stage.ts";
 
 /** A sealed run of sums, with its right scores in two halves. */
 export async function openRun({ client }, options) {
@@ -46,11 +50,57 @@ const lastEvidence = (kind) => ({
   },
 });
 
+export const freezing = async ({ receipt }) =>
+  receipt("freeze", { successor: (await generateKey()).publicKey });
+
+/** A project that was frozen elsewhere for this stage, and the requests that import it, in order. */
+export async function importSteps(stage) {
+  const elsewhere = await RIGS.embedded();
+  try {
+    const source = await newStage(elsewhere);
+    await judgedRun(source, "plants");
+    const { publicKey } = await importSigner(stage.secrets.CATCHPROOF_SIGNING_KEY);
+    await source.send(await source.receipt("freeze", { successor: publicKey.spki }));
+    const header = await source.session.json("/export");
+    const { project, logKey, key } = source.access;
+    const step = (name, body) => stage.request(`/v1/admin/import/${name}`, body, asAdmin(stage));
+    const steps = { begin: step("begin", header) };
+    for (const table of ExportTable.options) {
+      const { rows } = await source.session.json(`/export/rows?table=${table}`);
+      steps[table] = step("rows", { project, table, rows });
+    }
+    stage.access = { ...stage.access, project, logKey, key };
+    return { ...steps, finish: step("finish", header) };
+  } finally {
+    elsewhere.close();
+  }
+}
+
+export async function sendAll(stage, requests) {
+  for (const request of requests) {
+    const { status, body } = await stage.send(request);
+    expect(status, body.detail).toBe(200);
+  }
+}
+
+const importStep = (name) => ({
+  name: `the step "${name}" of an import`,
+  logs: ["create", "log-key", "seal", "evidence", "verdict", "freeze", "log-key"],
+  startsLog: true,
+  async prepare(stage) {
+    const steps = await importSteps(stage);
+    const [all, at] = [Object.values(steps), Object.keys(steps).indexOf(name)];
+    await sendAll(stage, all.slice(0, at));
+    return { ...steps[name], afterwards: all.slice(at + 1) };
+  },
+});
+
 /** Every request that writes. `prepare` sets the stage and gives it; `logs` is what it must log. */
 export const WRITES = [
   {
     name: "creating a project",
     logs: ["create", "log-key"],
+    startsLog: true,
     async prepare(stage) {
       const { url, adminToken } = stage;
       const made = { project: `p-${randomName(12)}`, key: stage.access.key };
@@ -154,6 +204,45 @@ export const WRITES = [
       return (await stage.withKey(["decide"])).receipt("decide", { type: "accept-baseline" }, run);
     },
   },
+  {
+    name: "an erasure",
+    logs: ["erase"],
+    prepare: async (stage) =>
+      stage.receipt("erase", { reason: "A leak." }, await judgedRun(stage, "plants")),
+  },
+  {
+    name: "the last evidence in a private project",
+    logs: ["evidence", "verdict"],
+    visibility: "private",
+    prepare: lastEvidence("plants").prepare,
+  },
+  {
+    name: "sharing a run",
+    logs: ["share"],
+    visibility: "private",
+    prepare: async (stage) =>
+      stage.receipt("share", { id: "a".repeat(64), target: `run:${(await openRun(stage)).run}` }),
+  },
+  {
+    name: "revoking a link",
+    logs: ["unshare"],
+    visibility: "private",
+    async prepare({ session, receipt }) {
+      const { id } = await accessApi(session).share({ badge: "subject" });
+      return receipt("unshare", { id });
+    },
+  },
+  { name: "freezing", logs: ["freeze", "log-key"], prepare: freezing },
+  {
+    name: "the header of an export",
+    logs: [],
+    async prepare(stage) {
+      await sendAll(stage, [await freezing(stage)]);
+      await stage.presentToken();
+      return stage.read("/export");
+    },
+  },
+  ...["begin", "keys", "entries", "bodies", "runs", "answers", "finish"].map(importStep),
   {
     name: "a read that publishes a checkpoint",
     logs: [],

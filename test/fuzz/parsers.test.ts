@@ -14,6 +14,7 @@ import { formatNoteKey, parseNoteKey } from "../../core/log/note.ts";
 import { parseProof } from "../../core/log/proof.ts";
 import { parseTilePath } from "../../core/log/tiles.ts";
 import { checkSignature, readReceipt, signStatement } from "../../core/receipts.ts";
+import { parseToken, signToken } from "../../core/token.ts";
 import { validate } from "../../core/validate.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { Envelope } from "../../schemas/receipts.ts";
@@ -104,8 +105,8 @@ it.each(["ed25519", "p256"])(
   async (algorithm) => {
     const damage = damager(algorithm);
     const signer = await importSigner((await generateKey(algorithm)).privateKey);
-    const { origin, action, run, bodyDigest } = await readReceipt(real.proof.envelope);
-    const sound = await signStatement({ origin, action, run, bodyDigest }, signer);
+    const { origin, action, run, outcome, bodyDigest } = await readReceipt(real.proof.envelope);
+    const sound = await signStatement({ origin, action, run, outcome, bodyDigest }, signer);
     const statement = fromUtf8(fromBase64(sound.payload));
     const carrying = (text) => ({ ...sound, payload: toBase64(utf8(text)) });
     await fuzz({
@@ -144,6 +145,21 @@ it.each(["ed25519", "p256"])(
     });
   },
 );
+
+it("token: only the claims that were signed are read", async () => {
+  const damage = damager("token");
+  const signer = await importSigner((await generateKey()).privateKey);
+  const sound = await signToken("project", new Date(2e12), signer, "read");
+  await fuzz({
+    runs: RUNS * 3,
+    sound,
+    spoil: () => damage.text(sound),
+    async read(text) {
+      const { isSignedBy, ...claims } = parseToken(text) ?? refuse();
+      return (await isSignedBy(signer.publicKey)) ? claims : refuse();
+    },
+  });
+});
 
 it("log key: only the key itself is read", () => {
   const damage = damager("log key");

@@ -33,8 +33,8 @@ describe.each([
   const tally = { accepted: 0, refused: 0, passed: 0, failed: 0, inconclusive: 0, measured: 0 };
   afterAll(() => report(`fuzzed signed receipts on ${runtime}: ${JSON.stringify(tally)}`));
 
-  async function newTarget() {
-    const stage = await newStage(rig);
+  async function newTarget(options) {
+    const stage = await newStage(rig, options);
     const acknowledged = [];
     async function send(request) {
       const { status, body } = await stage.send(await request);
@@ -46,7 +46,7 @@ describe.each([
       return status === 200 ? body : null;
     }
     async function show(url, context) {
-      const response = await stage.fetch(url);
+      const response = await stage.fetch(url, { headers: stage.credentials });
       await response.text();
       expect(response.status, `${url} ${context}`).toBe(200);
     }
@@ -55,7 +55,9 @@ describe.each([
       for (const path of LISTS) await show(stage.read(path).url);
       await show(`${stage.url}/p/${stage.access.project}`);
       const { log } = await expectSoundHistory(stage.access, acknowledged);
-      const written = log.slice(from).filter(({ action }) => action !== "verdict");
+      const written = log
+        .slice(from)
+        .filter(({ action }) => action !== "verdict" && action !== "log-key");
       expect(written.map(({ index }) => index)).toEqual(
         acknowledged.filter(({ repeated }) => !repeated).map(({ index }) => index),
       );
@@ -152,7 +154,9 @@ describe.each([
     "%s: a damaged body, or another action's, is refused or leaves a sound log",
     async (action) => {
       const damage = damager(`${runtime} ${action}`);
-      const target = await newTarget();
+      const target = await newTarget({
+        visibility: action.endsWith("share") ? "private" : "public",
+      });
       const signer = await target.withKey(["admin", "seal", "submit", "decide"]);
       const [open, withheld] = [await openRun(target), await openRun(target, { withhold: true })];
       await target.client.close(withheld.run);
@@ -166,6 +170,13 @@ describe.each([
       const own = {
         "add-key": [key],
         "revoke-key": [{ key: (await target.withKey(["read"])).id }],
+        erase: [{ reason: "A leak." }],
+        share: [`run:${judged}`, "badge:subject"].map((shown) => ({
+          id: "a".repeat(64),
+          target: shown,
+        })),
+        unshare: [{ id: "a".repeat(64) }],
+        freeze: [{ successor: (await generateKey()).publicKey }],
         evidence: open.halves,
         close: [{ reason: "Done." }],
         reveal: [withheld.opening],

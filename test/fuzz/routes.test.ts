@@ -70,7 +70,10 @@ function requestFor(route, stage, good, damage) {
         `${name}=${encoded(damage.below(3) ? mostly(damage.pick(good.queries)) : String(damage.below(30)))}`,
     )
     .filter((_, _at, all) => all.length < 3 || damage.below(all.length) < 2);
-  const headers = route.access === "admin" ? { authorization: `Bearer ${stage.adminToken}` } : {};
+  const headers =
+    route.access === "admin"
+      ? { authorization: `Bearer ${stage.adminToken}` }
+      : { ...stage.credentials };
   if (damage.below(4) === 0)
     headers[damage.pick(HEADERS)] = damage.pick([
       "gzip",
@@ -105,6 +108,7 @@ describe.each([
   const statuses = new Map();
   beforeAll(async () => {
     set.stage = await newStage(rig);
+    await set.stage.presentToken();
     set.good = await furnish(set.stage);
     set.log = await logOf(set.stage.access);
   });
