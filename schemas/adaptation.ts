@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ItemId, RunId } from "./common.ts";
 import { dictionary } from "./dictionary.ts";
+import { nullMeansAbsent } from "./optional.ts";
 
 export const MAX_TEXT_LENGTH = 2000;
 /** Of claims, hypotheses or actions in one test, and of locators in one step. */
@@ -12,17 +13,20 @@ const Surface = Name.min(1);
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).max(MAX_LIST_LENGTH);
 
-export const ClaimProvenance = z
-  .discriminatedUnion("kind", [
-    z.strictObject({ kind: z.literal("human"), author: Name }),
-    z.strictObject({ kind: z.literal("spec"), ref: Text, commit: Name }),
-    z.strictObject({ kind: z.literal("agent-from-spec"), ref: Text, acceptedBy: Name }),
-    z.strictObject({
-      kind: z.literal("agent-from-implementation"),
-      promotion: z.strictObject({ by: Name, at: Name }).optional(),
-    }),
-  ])
-  .meta({ id: "ClaimProvenance", description: "Where a claim came from." });
+export const ClaimProvenance = nullMeansAbsent(
+  ["promotion"],
+  z
+    .discriminatedUnion("kind", [
+      z.strictObject({ kind: z.literal("human"), author: Name }),
+      z.strictObject({ kind: z.literal("spec"), ref: Text, commit: Name }),
+      z.strictObject({ kind: z.literal("agent-from-spec"), ref: Text, acceptedBy: Name }),
+      z.strictObject({
+        kind: z.literal("agent-from-implementation"),
+        promotion: z.strictObject({ by: Name, at: z.union([Name, z.number()]) }).optional(),
+      }),
+    ])
+    .meta({ id: "ClaimProvenance", description: "Where a claim came from." }),
+);
 export type ClaimProvenance = z.infer<typeof ClaimProvenance>;
 
 export const Claim = z.strictObject({
@@ -64,9 +68,10 @@ export const Intent = z.strictObject({
 });
 export type Intent = z.infer<typeof Intent>;
 
-export const AdaptationPlan = Intent.extend({ baseline: Baseline.nullable() }).meta({
-  id: "AdaptationPlan",
-});
+export const AdaptationPlan = nullMeansAbsent(
+  ["hypotheses"],
+  Intent.extend({ baseline: Baseline.nullable().default(null) }).meta({ id: "AdaptationPlan" }),
+);
 export type AdaptationPlan = z.infer<typeof AdaptationPlan>;
 export type AdaptationPlanInput = z.input<typeof AdaptationPlan>;
 
@@ -80,9 +85,15 @@ export type AdaptationBrief = z.infer<typeof AdaptationBrief>;
 
 const ActionReport = z.strictObject({
   id: ItemId,
-  surfaceUsed: Name.nullable().describe("The route by which it took effect, as observed."),
+  surfaceUsed: Name.nullable()
+    .default(null)
+    .describe("The route by which it took effect, as observed."),
   postcondition: z.enum(["met", "unmet", "unknown"]),
-  afforded: z.boolean().nullable().describe("Whether a permitted surface still offers it."),
+  afforded: z
+    .boolean()
+    .nullable()
+    .default(null)
+    .describe("Whether a permitted surface still offers it."),
   observer: Name.min(1),
   note: Text.optional(),
 });
@@ -99,7 +110,7 @@ export type ClaimReport = z.infer<typeof ClaimReport>;
 export const AdaptationEvidence = z
   .strictObject({
     actor: Name.min(1),
-    surface: Text.min(1).nullable().describe("A fingerprint of what the actor met."),
+    surface: Text.min(1).nullable().default(null).describe("A fingerprint of what the actor met."),
     steps: listOf(Step).optional(),
     actions: listOf(ActionReport),
     verdicts: z.array(ClaimReport).max(2 * MAX_LIST_LENGTH),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ItemId } from "./common.ts";
 import { dictionary } from "./dictionary.ts";
+import { nullMeansAbsent } from "./optional.ts";
 
 /** Small enough that no sum or square in a campaign can overflow. */
 const LARGEST = 1e15;
@@ -9,9 +10,12 @@ export const MAX_ERROR_LENGTH = 2000;
 
 const Scenario = z.looseObject({
   id: ItemId,
-  seedGroup: z.string().optional().describe("Scenarios of one group share their seeds."),
+  seedGroup: z
+    .union([z.string(), z.number()])
+    .nullish()
+    .describe("Scenarios of one group share their seeds."),
 });
-export type Scenario = { id: string; seedGroup?: string | undefined };
+export type Scenario = { id: string; seedGroup?: string | number | null | undefined };
 
 const Judge = z.strictObject({
   id: ItemId,
@@ -39,18 +43,23 @@ export type CampaignBrief = z.infer<typeof CampaignBrief>;
 const CellFailure = z.strictObject({
   stage: z.string().min(1).max(200),
   error: z.string().max(MAX_ERROR_LENGTH),
-  attempts: z.int().min(1),
+  attempts: z.int().min(0),
 });
 export type CellFailure = z.infer<typeof CellFailure>;
 
-export const CampaignCell = z.strictObject({
-  cellId: z.string(),
-  scores: dictionary(dictionary(z.number().min(-LARGEST).max(LARGEST)))
-    .optional()
-    .describe("By judge, then by dimension."),
-  failure: CellFailure.optional(),
-  usd: z.number().min(0).max(LARGEST).nullable().describe("Null if the price is unknown."),
-});
+export const Price = z.number().min(0).max(LARGEST).nullable();
+
+export const CampaignCell = nullMeansAbsent(
+  ["scores", "failure"],
+  z.strictObject({
+    cellId: z.string(),
+    scores: dictionary(dictionary(z.number().min(-LARGEST).max(LARGEST)))
+      .optional()
+      .describe("By judge, then by dimension."),
+    failure: CellFailure.optional(),
+    usd: Price.default(null).describe("Null if the price is unknown."),
+  }),
+);
 export type CampaignCell = z.infer<typeof CampaignCell>;
 
 export const CampaignEvidence = z

@@ -21,7 +21,7 @@ const ShortExpectation = z.discriminatedUnion(
     NamedTests.partial({ kind: true }).extend({ exitCode: z.int().optional() }),
     ...OTHER_EXPECTATIONS,
   ],
-  "expected an expectation of the kind named-tests, diagnostic, build-rejection, crash or control",
+  'expected {"failures": [TEST_ID]}, or an expectation of the kind diagnostic, build-rejection, crash or control',
 );
 
 const ShortCase = z.strictObject({

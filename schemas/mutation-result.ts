@@ -59,6 +59,7 @@ export type ReportedCase = z.infer<typeof ReportedCase>;
 
 export const MutationResult = z
   .object({
+    selectedIds: z.array(z.string()),
     status: z.enum(["passed", "failed", "interrupted", "untrustworthy"]),
     semanticScore: z.object({ caught: z.int(), total: z.int(), complete: z.boolean() }).nullable(),
     failures: z.array(RunFailure),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ItemId, Sha256 } from "./common.ts";
+import { nullMeansAbsent } from "./optional.ts";
 import { Argv, ProcessOutcome } from "./process.ts";
 
 // These schemas check shape alone. A definition or stage that has the shape but makes no sense is
@@ -21,7 +22,10 @@ export const OTHER_EDITS = [
   z.strictObject({ kind: z.literal("patch"), diff: z.string().describe("A unified diff.") }),
 ] as const;
 
-export const Edit = z.discriminatedUnion("kind", [ReplaceEdit, ...OTHER_EDITS]);
+export const Edit = nullMeansAbsent(
+  ["count"],
+  z.discriminatedUnion("kind", [ReplaceEdit, ...OTHER_EDITS]),
+);
 export type Edit = z.infer<typeof Edit>;
 
 export const NamedTests = z.strictObject({
@@ -52,7 +56,10 @@ export const OTHER_EXPECTATIONS = [
   z.strictObject({ kind: z.literal("control") }),
 ] as const;
 
-export const Expectation = z.discriminatedUnion("kind", [NamedTests, ...OTHER_EXPECTATIONS]);
+export const Expectation = nullMeansAbsent(
+  ["replayRequired", "exitCode"],
+  z.discriminatedUnion("kind", [NamedTests, ...OTHER_EXPECTATIONS]),
+);
 export type Expectation = z.infer<typeof Expectation>;
 
 /** How a case is run. A plan file may give any of these once, for all its cases. */
@@ -81,15 +88,18 @@ export const CaseSettings = z.strictObject({
 });
 export type CaseSettings = z.infer<typeof CaseSettings>;
 
-export const CaseDefinition = z
-  .strictObject({
-    id: ItemId,
-    description: z.string(),
-    edits: z.array(Edit),
-    ...CaseSettings.shape,
-    expect: Expectation,
-  })
-  .meta({ id: "MutationCase" });
+export const CaseDefinition = nullMeansAbsent(
+  Object.keys(CaseSettings.shape),
+  z
+    .strictObject({
+      id: ItemId,
+      description: z.string(),
+      edits: z.array(Edit),
+      ...CaseSettings.shape,
+      expect: Expectation,
+    })
+    .meta({ id: "MutationCase" }),
+);
 export type CaseDefinition = z.infer<typeof CaseDefinition>;
 export type CaseDefinitionInput = z.input<typeof CaseDefinition>;
 
@@ -136,7 +146,7 @@ function caseEvidenceWith<Ids extends z.ZodType>(ids: Ids) {
     replay: z.strictObject({ token: z.string(), generator: z.string(), failures: ids }).nullable(),
     durationSeconds: z.number().nullable(),
   });
-  const message = z.string().optional();
+  const message = z.string().nullish();
   return z.strictObject({
     baseline: z.strictObject({ kind: z.enum(["passed", "failed", "unavailable"]), message }),
     mutation: z.strictObject({ kind: z.enum(["changed", "unchanged", "rejected"]), message }),
@@ -157,20 +167,28 @@ export const IdList = z
   .meta({ id: "IdList", description: "Test ids, or the position of their list in `idLists`." });
 export type IdList = z.infer<typeof IdList>;
 
-export const RunFailure = z.strictObject({
-  kind: z.enum(["baseline", "control", "infrastructure", "interrupted"]),
-  message: z.string().default(""),
-  affected: z.array(ItemId).default([]),
-});
+/** Any failure keeps a run from passing, so a runner's own members are no reason to refuse one. */
+export const RunFailure = nullMeansAbsent(
+  ["message", "affected", "id"],
+  z.object({
+    kind: z.enum(["baseline", "control", "infrastructure", "interrupted"]),
+    message: z.string().default(""),
+    affected: z.array(ItemId).default([]),
+    id: ItemId.optional().describe("The one case that it is about, such as a control."),
+  }),
+);
 export type RunFailure = z.infer<typeof RunFailure>;
 export type RunFailureInput = z.input<typeof RunFailure>;
 
-export const MutationEvidence = z
-  .strictObject({
-    cases: z.array(z.strictObject({ id: ItemId, evidence: caseEvidenceWith(IdList) })),
-    failures: z.array(RunFailure).default([]),
-    idLists: z.array(Texts).optional().describe("Lists of test ids that cases refer to."),
-  })
-  .meta({ id: "MutationEvidence" });
+export const MutationEvidence = nullMeansAbsent(
+  ["failures", "idLists"],
+  z
+    .strictObject({
+      cases: z.array(z.strictObject({ id: ItemId, evidence: caseEvidenceWith(IdList) })),
+      failures: z.array(RunFailure).default([]),
+      idLists: z.array(Texts).optional().describe("Lists of test ids that cases refer to."),
+    })
+    .meta({ id: "MutationEvidence" }),
+);
 export type MutationEvidence = z.infer<typeof MutationEvidence>;
 export type MutationEvidenceInput = z.input<typeof MutationEvidence>;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { nullMeansAbsent } from "./optional.ts";
 import { ProcessOutcome } from "./process.ts";
 
 export const DEFAULT_MIN_RUNS = 5;
@@ -10,13 +11,16 @@ export const REVISION_ROLES = ["buggy", "fixed", "control"] as const;
 export const RevisionRole = z.enum(REVISION_ROLES);
 export type RevisionRole = z.infer<typeof RevisionRole>;
 
-const ExpectedFailure = z.strictObject({
-  type: z.string().regex(/[^.\s]$/, "expected the name of an error type"),
-  messageContains: z.string().optional(),
-});
+const ExpectedFailure = nullMeansAbsent(
+  ["messageContains"],
+  z.strictObject({
+    type: z.string().regex(/[^.\s]$/, "expected the name of an error type"),
+    messageContains: z.string().optional(),
+  }),
+);
 export type ExpectedFailure = z.infer<typeof ExpectedFailure>;
 
-export const ReproPlan = z
+const PlanMembers = z
   .strictObject({
     revisions: z.strictObject({
       buggy: Name,
@@ -41,6 +45,8 @@ export const ReproPlan = z
       .describe("The first buggy run, before the seal, chose `tests`."),
   })
   .meta({ id: "ReproPlan" });
+
+export const ReproPlan = nullMeansAbsent(["minRuns", "allowPartial"], PlanMembers);
 export type ReproPlan = z.infer<typeof ReproPlan>;
 export type ReproPlanInput = z.input<typeof ReproPlan>;
 
@@ -50,11 +56,17 @@ export type ReproBrief = z.infer<typeof ReproBrief>;
 const Frame = z.object({ path: z.string(), line: Count });
 export type Frame = z.infer<typeof Frame>;
 
-const ReproFailure = z.object({
-  type: z.string().nullable().describe("Null or empty if it is not known."),
-  message: z.string(),
-  frames: z.array(Frame).describe("Repository frames, from the test to where it was thrown."),
-});
+const ReproFailure = nullMeansAbsent(
+  ["message", "frames"],
+  z.object({
+    type: z.string().nullable().default(null).describe("Null or empty if it is not known."),
+    message: z.string().default(""),
+    frames: z
+      .array(Frame)
+      .default([])
+      .describe("Repository frames, from the test to where it was thrown."),
+  }),
+);
 export type ReproFailure = z.infer<typeof ReproFailure>;
 
 const TestStatus = z.enum(["passed", "failed", "errored", "skipped"]);
@@ -84,7 +96,7 @@ export type MutantResult = z.infer<typeof MutantResult>;
 
 const Signature = z.object({
   kind: z.enum(["exception", "assertion"]),
-  detail: z.string().nullable(),
+  detail: z.string().nullable().default(null),
 });
 
 export const STRENGTH_COMPONENTS = [
@@ -108,6 +120,7 @@ export const StrengthMeasurements = z.object({
     .describe("Why a component was not measured."),
 });
 export type StrengthMeasurements = z.infer<typeof StrengthMeasurements>;
+export type StrengthMeasurementsInput = z.input<typeof StrengthMeasurements>;
 
 const RunnerMeasurements = StrengthMeasurements.pick({
   mutation: true,
@@ -118,14 +131,17 @@ const RunnerMeasurements = StrengthMeasurements.pick({
   .describe("The other components are derived from the runs.");
 export type RunnerMeasurements = z.infer<typeof RunnerMeasurements>;
 
-export const ReproEvidence = z
-  .strictObject({
-    buggy: z.array(ReproRun),
-    fixed: z.array(ReproRun).default([]),
-    control: z.array(ReproRun).default([]),
-    measurements: RunnerMeasurements.nullish(),
-  })
-  .meta({ id: "ReproEvidence" });
+export const ReproEvidence = nullMeansAbsent(
+  ["fixed", "control"],
+  z
+    .strictObject({
+      buggy: z.array(ReproRun),
+      fixed: z.array(ReproRun).default([]),
+      control: z.array(ReproRun).default([]),
+      measurements: RunnerMeasurements.nullish(),
+    })
+    .meta({ id: "ReproEvidence" }),
+);
 export type ReproEvidence = z.infer<typeof ReproEvidence>;
 export type ReproEvidenceInput = z.input<typeof ReproEvidence>;
 
@@ -179,7 +195,7 @@ const GridCell = z.object({
 export type GridCell = z.infer<typeof GridCell>;
 
 export const ReproResult = FlipVerdict.extend({
-  claim: ReproPlan.omit({ changedLines: true, changedFiles: true }).extend({
+  claim: PlanMembers.omit({ changedLines: true, changedFiles: true }).extend({
     needsChangedLine: z.boolean(),
   }),
   grid: z.array(

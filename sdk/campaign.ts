@@ -11,6 +11,7 @@ import {
   type CellFailure,
   type Judge,
   MAX_ERROR_LENGTH,
+  Price,
   type Scenario,
 } from "../schemas/campaign.ts";
 import type { RunsApi, SealedRun, SealOptions, SubmitOptions } from "./runs.ts";
@@ -64,7 +65,7 @@ async function cellOf(
   try {
     const report = await run();
     stage = "scores";
-    usd = validate(CampaignCell.shape.usd, report?.usd ?? null, "usd");
+    usd = validate(Price, report?.usd ?? null, "usd");
     // A copy, without undefined members, that the caller cannot change before it is sent.
     const checked = validate(CampaignCell, { ...report, cellId, usd }, "cell");
     const cell: CampaignCell = JSON.parse(JSON.stringify(checked));

@@ -49,8 +49,8 @@ export function plannedMutants(
           workspace.write(path, content);
         },
       };
-      const { kind, message = "its edits change nothing" } = applyEdits(guarded, edits).mutation;
-      if (kind !== "changed") throw new ValidationError(message);
+      const { kind, message } = applyEdits(guarded, edits).mutation;
+      if (kind !== "changed") throw new ValidationError(message ?? "its edits change nothing");
     },
   }));
 }

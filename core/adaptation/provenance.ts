@@ -15,7 +15,9 @@ export function isAdmissible({ provenance: source }: Claim): boolean {
     case "agent-from-spec":
       return named(source.ref, source.acceptedBy);
     case "agent-from-implementation":
-      return source.promotion !== undefined && named(source.promotion.by, source.promotion.at);
+      return (
+        source.promotion !== undefined && named(source.promotion.by, String(source.promotion.at))
+      );
   }
 }
 

@@ -23,15 +23,18 @@ export function firstSeeds(scenarios: readonly Scenario[], seed: number, reps: n
     throw new ValidationError(`The seed must be a whole number well below 2^53, not ${seed}.`);
   }
   const ids = new Set<string>();
-  const named = new Map<string, number>();
+  const named = new Map<string | number, number>();
   let groups = 0;
-  return scenarios.map(({ id, seedGroup }) => {
+  return scenarios.map(({ id, seedGroup = null }, index) => {
+    if (typeof id !== "string") {
+      throw new ValidationError(`scenarios[${index}] needs an id, as in {"id": "refund"}.`);
+    }
     if (ids.has(id)) {
       throw new ValidationError(`The scenario ${quote(id)} appears twice.`, "repeated_id");
     }
     ids.add(id);
-    const group = (seedGroup === undefined ? undefined : named.get(seedGroup)) ?? groups++;
-    if (seedGroup !== undefined) named.set(seedGroup, group);
+    const group = (seedGroup === null ? undefined : named.get(seedGroup)) ?? groups++;
+    if (seedGroup !== null) named.set(seedGroup, group);
     return seed + group * reps;
   });
 }

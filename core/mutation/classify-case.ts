@@ -19,7 +19,7 @@ export interface CaseResult extends CaseRuling {
   evidence: CaseEvidence | null;
 }
 
-const saying = (sentence: string, message: string | undefined): string =>
+const saying = (sentence: string, message: string | null | undefined): string =>
   message ? `${sentence}: ${quote(message, QUOTED_CHARACTERS)}.` : `${sentence}.`;
 
 const timedOut = ({ outcome, selection }: Stage): boolean =>

@@ -79,6 +79,7 @@ export function classifyMutation(
   });
   const { status, semanticScore, failures } = summarizeRun(selectedIds, results, run.failures);
   const result = {
+    selectedIds,
     status,
     semanticScore,
     failures,

@@ -1,6 +1,7 @@
 import type { RunFailure } from "../../schemas/mutation.ts";
 import type { CaseVerdict, MutationResult } from "../../schemas/mutation-result.ts";
 import { formatCount, nameSome, plural, quote } from "../text.ts";
+import { affectedBy } from "./selection.ts";
 import { QUOTED_CHARACTERS } from "./soundness.ts";
 
 /** Each completes "2 mutants …", the gravest first. */
@@ -24,7 +25,9 @@ const FAILURES: Record<RunFailure["kind"], string> = {
 
 export const FAILURES_NAMED = 5;
 
-export function describeFailure({ kind, message, affected }: RunFailure): string {
+export function describeFailure(failure: RunFailure): string {
+  const { kind, message } = failure;
+  const affected = affectedBy(failure);
   const where = affected.length > 0 ? ` (${nameSome(affected, 3)})` : "";
   return `${FAILURES[kind]}${where}${message ? `: ${quote(message, QUOTED_CHARACTERS)}` : ""}.`;
 }

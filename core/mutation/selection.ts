@@ -32,11 +32,14 @@ export function checkSelected(id: string, selected: ReadonlySet<string>): void {
   throw new ValidationError(`The case ${quote(String(id))} is not in this run.`, "foreign_id");
 }
 
+export const affectedBy = ({ id, affected }: RunFailure): string[] =>
+  id === undefined || affected.includes(id) ? affected : [id, ...affected];
+
 export function checkAffected(
   failures: readonly RunFailure[],
   selected: ReadonlySet<string>,
 ): void {
-  for (const { affected } of failures) for (const id of affected) checkSelected(id, selected);
+  for (const id of failures.flatMap(affectedBy)) checkSelected(id, selected);
 }
 
 /** Throws ValidationError for a foreign or repeated id. */

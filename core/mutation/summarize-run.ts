@@ -3,7 +3,7 @@ import { type CaseEvidence, RunFailure, type RunFailureInput } from "../../schem
 import type { CaseRuling, MutationResult } from "../../schemas/mutation-result.ts";
 import { validate } from "../validate.ts";
 import type { CaseResult } from "./classify-case.ts";
-import { checkAffected, checkSelection, indexAnswers } from "./selection.ts";
+import { affectedBy, checkAffected, checkSelection, indexAnswers } from "./selection.ts";
 
 type Ruled = CaseRuling & { evidence: Pick<CaseEvidence, "baseline"> | null };
 
@@ -33,15 +33,15 @@ function baselineFailures(cases: readonly Ruled[]): RunFailure[] {
   const byMessage = new Map<string, string[]>();
   for (const { id, evidence } of cases) {
     if (evidence?.baseline?.kind !== "failed") continue;
-    const { message = "" } = evidence.baseline;
+    const message = evidence.baseline.message ?? "";
     if (!byMessage.get(message)?.push(id)) byMessage.set(message, [id]);
   }
   return [...byMessage].map(([message, affected]) => ({ kind: "baseline", message, affected }));
 }
 
 function withoutRepeats(failures: readonly RunFailure[]): RunFailure[] {
-  const keyOf = ({ kind, message, affected }: RunFailure): string =>
-    JSON.stringify([kind, message, affected.toSorted()]);
+  const keyOf = (failure: RunFailure): string =>
+    JSON.stringify([failure.kind, failure.message, affectedBy(failure).toSorted()]);
   return [...new Map(failures.map((failure) => [keyOf(failure), failure])).values()];
 }
 

@@ -3,6 +3,7 @@ import {
   STRENGTH_COMPONENTS,
   type StrengthComponent,
   StrengthMeasurements,
+  type StrengthMeasurementsInput,
 } from "../../schemas/repro.ts";
 import { formatCount, plural } from "../text.ts";
 import { validate } from "../validate.ts";
@@ -66,8 +67,10 @@ const sixPlaces = (value: number): number => Math.round(value * 1e6) / 1e6;
  * Puts accepted reproductions in order. The weights are uncalibrated, so the composite is no
  * probability, and it compares only with one of the same coverage.
  */
-export function evidenceStrength(measurements: StrengthMeasurements = {}): EvidenceStrength {
-  const measured = validate(StrengthMeasurements, measurements, "measurements");
+export function evidenceStrength(
+  measurements?: StrengthMeasurementsInput | null,
+): EvidenceStrength {
+  const measured = validate(StrengthMeasurements, measurements ?? {}, "measurements");
   let weighted = 0;
   let coverage = 0;
   const components = STRENGTH_COMPONENTS.map((name) => {
