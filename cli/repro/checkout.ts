@@ -8,7 +8,7 @@ import type { Workspace } from "../process/workspace.ts";
 import { type Layout, withSlashes } from "./frames.ts";
 import { fields, git, type Repository } from "./git.ts";
 import type { ReportingCommand } from "./reporter.ts";
-import { readResults } from "./results.ts";
+import { readResults, type Scrutiny } from "./results.ts";
 import { type Files, testDigestOf } from "./test-files.ts";
 
 /** What is the same for every run of one reproduction. */
@@ -16,6 +16,7 @@ export interface Bench {
   repository: Repository;
   command: ReportingCommand;
   testFiles: Files;
+  scrutiny: Scrutiny;
   carry: readonly string[];
   timeoutSeconds: number;
   signal: AbortSignal | undefined;
@@ -119,7 +120,7 @@ export class Checkout {
     const { outcome, report, testDigest, touched } = attempt;
     const ending = `The command ${describeEnding(outcome)}.`;
     const results = report
-      ? readResults(report, tests, this.layout)
+      ? readResults(report, tests, this.layout, this.#bench.scrutiny)
       : {
           tests: [],
           setupErrors: [neverStarted(outcome) ? ending : `${ending} ${attempt.reportProblem}`],

@@ -72,11 +72,15 @@ export async function draftPlan(
   return { plan: validate(ReproPlan, draft, "plan"), changes };
 }
 
-/** A helper or fixture that comes with the fix can flip a test all by itself. */
-export function testCodeWarning(changes: readonly FileChange[], testFiles: Files): string | null {
-  const paths = changes
+/** Test code that the fix changed, and that no `--test` makes the same on both revisions. */
+export const changedTestCode = (changes: readonly FileChange[], testFiles: Files): string[] =>
+  changes
     .flatMap(({ fixed }) => fixed?.path ?? [])
     .filter((path) => isTestCode(path, testFiles) && !testFiles.has(path));
+
+/** A helper or fixture that comes with the fix can flip a test all by itself. */
+export function testCodeWarning(changes: readonly FileChange[], testFiles: Files): string | null {
+  const paths = changedTestCode(changes, testFiles);
   if (paths.length === 0) return null;
   return `The fix also changes test code: ${nameSome(paths)}. If the test uses any of it, add that with --test, so that both revisions get the same.`;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { DEFAULT_MIN_RUNS } from "../../schemas/repro.ts";
 import { type Options, UsageError, type Values } from "../command.ts";
@@ -88,6 +89,9 @@ function checkTogether(given: Given): void {
 
 export function reproOptionsOf(given: Given, command: string[]): ReproOptions {
   checkTogether(given);
+  const [program = ""] = command;
+  if (command.length === 1 && /\s/.test(program) && !existsSync(program))
+    throw new UsageError("No shell reads the command, so give it after -- without the quotes.");
   const { expect: type, message } = given;
   const skipped = given.quick ? 0 : undefined;
   return {

@@ -10,7 +10,7 @@ import {
 } from "../../schemas/repro.ts";
 import type { Ui } from "../command.ts";
 import { type Bench, Checkout } from "./checkout.ts";
-import { type ClaimOptions, draftPlan, testCodeWarning } from "./claim.ts";
+import { type ClaimOptions, changedTestCode, draftPlan, testCodeWarning } from "./claim.ts";
 import { openRepository } from "./git.ts";
 import { measure } from "./measure.ts";
 import { readMutantPlan } from "./mutant-plan.ts";
@@ -51,7 +51,7 @@ export interface Reproduction {
 /** A mutant or a shrunken test may loop for ever, so it gets only a few times the usual time. */
 const patienceFor = (slowestSeconds: number): number => 5 * slowestSeconds + 5;
 
-async function benchFor(options: ReproOptions): Promise<Bench> {
+async function benchFor(options: ReproOptions): Promise<Omit<Bench, "scrutiny">> {
   const { cwd, command, report, carry = [], signal } = options;
   const repository = await openRepository(cwd);
   const here = resolve(repository.root, repository.prefix);
@@ -79,8 +79,14 @@ async function scout(buggy: Checkout, bench: Bench): Promise<{ tests: string[]; 
 export async function reproduce(options: ReproOptions): Promise<Reproduction> {
   const { ui, signal } = options;
   const progress = (text: string): void => ui?.progress(text);
-  const bench = await benchFor(options);
-  const { plan: draft, changes } = await draftPlan(bench.repository, bench.testFiles, options);
+  const given = await benchFor(options);
+  const { plan: draft, changes } = await draftPlan(given.repository, given.testFiles, options);
+  const scrutiny = {
+    failureIsStated: draft.expect !== null,
+    testFiles: new Set(given.testFiles.keys()),
+    changedTestCode: new Set(changedTestCode(changes, given.testFiles)),
+  };
+  const bench = { ...given, scrutiny };
   const warning = testCodeWarning(changes, bench.testFiles);
   if (warning) ui?.warn(warning);
   const mutants =

@@ -3,6 +3,7 @@ import type { ReproFailure, ReproTest } from "../../schemas/repro.ts";
 import { firstLine } from "../reports/failure-kind.ts";
 import type { TestFailure, TestFormat, TestReport } from "../reports/test-report.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
+import { failedToLoad } from "./load-failure.ts";
 import { parseTrace, type Trace } from "./trace.ts";
 
 const LONGEST_MESSAGE = 4000;
@@ -48,11 +49,33 @@ export function idReader({ ambiguousIds }: TestReport): (id: string) => string {
   return (id) => (ambiguous.has(id) ? id.replace(/ #\d+$/, "") : id);
 }
 
+/** What tells a failure that shows the bug from one that only tells the revisions apart. */
+export interface Scrutiny {
+  /** The user stated the failure, so the judge will check it. */
+  failureIsStated: boolean;
+  /** The files that are the same on every revision. */
+  testFiles: ReadonlySet<string>;
+  /** Test code that is not among them, and that the fix changed. */
+  changedTestCode: ReadonlySet<string>;
+}
+
+function objectionTo(given: TestFailure, read: ReproFailure, scrutiny: Scrutiny): string | null {
+  if (!scrutiny.failureIsStated && failedToLoad(given)) {
+    const cause = `${read.type ?? "error"}: ${firstLine(read.message).slice(0, 100)}`;
+    return `failed on an import (${cause}). If that is the bug, state it with --expect`;
+  }
+  const home = read.frames[0]?.path;
+  if (home === undefined || !scrutiny.changedTestCode.has(home)) return null;
+  if (read.frames.some(({ path }) => scrutiny.testFiles.has(path))) return null;
+  return `lies in ${home}, which differs between the revisions. Give that file with --test`;
+}
+
 /** What a report says of the declared tests, and all in it that makes the run unsound. */
 export function readResults(
   report: TestReport,
   declared: readonly string[],
   layout: Layout,
+  scrutiny: Scrutiny,
 ): { tests: ReproTest[]; setupErrors: string[] } {
   const setupErrors = report.setupErrors.map(({ kind, where, message, trace }) => {
     // pytest's message is only "collection failure"; the cause ends its trace.
@@ -69,9 +92,12 @@ export function readResults(
     if (failure?.kind === "timeout") setupErrors.push(`${id} timed out`);
     if (status === "unfinished") setupErrors.push(`${id} did not finish`);
     else if (todo) tests.push({ id, status: "skipped" });
-    else if (failure)
-      tests.push({ id, status, failure: readFailure(failure, report.format, layout) });
-    else tests.push({ id, status });
+    else if (failure) {
+      const read = readFailure(failure, report.format, layout);
+      const objection = objectionTo(failure, read, scrutiny);
+      if (objection) setupErrors.push(`${id} ${objection}`);
+      tests.push({ id, status, failure: read });
+    } else tests.push({ id, status });
   }
   const brief = (text: string): string => text.slice(0, 500).toWellFormed();
   return { tests, setupErrors: [...setupErrors, ...report.incomplete].slice(0, 10).map(brief) };

@@ -78,6 +78,32 @@ describe("false proofs", () => {
     });
   });
 
+  test("a test that imports, as it runs, a module that only the fix adds", async () => {
+    const { root, write } = buildRepository({ buggy: BUGGY, fixed: { "new.mjs": "" } });
+    write({
+      "bug.mjs": 'import { test } from "node:test";\ntest("new", () => import("./new.mjs"));\n',
+    });
+    expect(await judge(root)).toMatchObject({
+      verdict: "UNCERTAIN",
+      reason: expect.stringContaining("failed on an import"),
+    });
+    const stated = { expect: { type: "Error", messageContains: "Cannot find module" } };
+    expect((await judge(root, stated)).verdict).toBe("VERIFIED");
+  });
+
+  test("a named test that the fix rewrote, beside an idle --test file", async () => {
+    const { root, write } = buildRepository({
+      buggy: { ...BUGGY, "old.test.mjs": testOf() },
+      fixed: { "old.test.mjs": testOf("return;") },
+    });
+    write({ "bug.mjs": "" });
+    const command = [process.execPath, "--test-reporter=tap", "old.test.mjs"];
+    expect(await judge(root, { tests: ["an empty cart"], command })).toMatchObject({
+      verdict: "UNCERTAIN",
+      reason: expect.stringContaining("lies in old.test.mjs, which differs"),
+    });
+  });
+
   test("two tests of one name", async () => {
     const { root } = shop(`${testOf()}test("an empty cart", () => {});\n`);
     expect((await judge(root)).reason).toContain("2 times");
