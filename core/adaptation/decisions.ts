@@ -82,6 +82,11 @@ function checkOrigins(claims: Claim[], { about }: Decided): void {
   );
 }
 
+/** Whether this is the decision that a run waited for. A promotion, for one, never is. */
+export const endsWait = (decision: { type: string }, result: AdaptationResult): boolean =>
+  decision.type ===
+  (result.classification === "BEHAVIOUR_CHANGED" ? "adjudicate" : "accept-baseline");
+
 export const adaptationDecisions: Decisions<
   AdaptationPlan,
   AdaptationEvidence,
