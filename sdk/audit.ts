@@ -2,6 +2,7 @@ import { digestOf } from "../core/crypto/hash.ts";
 import { isWithdrawal } from "../core/decisions.ts";
 import { ValidationError } from "../core/errors.ts";
 import { checkerName } from "../core/judge.ts";
+import { KINDS } from "../core/kinds.ts";
 import type { Checkpoint } from "../core/log/checkpoint.ts";
 import { checkBody } from "../core/receipts.ts";
 import { validate } from "../core/validate.ts";
@@ -56,7 +57,9 @@ const isFault = (error: unknown): error is Error =>
 class Auditor {
   readonly #session: Session;
   readonly #logKey: string;
-  readonly #erasedDecisions = new Set<string>();
+  /** The places of the erased decisions that a plan could rest on, by digest. */
+  readonly #erasedDecisions = new Map<string, { index: number; kind: KindName }>();
+  #digests: readonly string[] = [];
   readonly #progress: (text: string) => void;
   /** The decisions on each topic. A run's decisions are known once the run has been verified. */
   readonly #topics = new Map<string, { index: number; digest: string }[]>();
@@ -69,6 +72,7 @@ class Auditor {
 
   async replay(checkpoint: Checkpoint): Promise<Replay> {
     const replay = new Replay(checkpoint.origin);
+    this.#digests = replay.digests;
     while (replay.size < checkpoint.size) {
       this.#progress(`Replaying the log: ${replay.size} of ${checkpoint.size} entries`);
       const limit = Math.min(PAGE, checkpoint.size - replay.size);
@@ -113,8 +117,9 @@ class Auditor {
     const { body } = await this.#session.json<Receipt>(`/runs/${run}/seal`);
     await checkBody(seal, body);
     const { kind, checker } = validate(BODIES.seal, body, "seal");
-    if (stage === "erase")
-      for (const { receipt } of decisions) this.#erasedDecisions.add(receipt.digest);
+    if (stage === "erase" && KINDS[kind].decisions)
+      for (const { index, receipt } of decisions)
+        this.#erasedDecisions.set(receipt.digest, { index, kind });
     return {
       kind,
       checker,
@@ -127,8 +132,10 @@ class Auditor {
     const bundle = await this.#session.json(`/runs/${logged.run}/bundle`);
     const { verification, proven } = await examineBundle(bundle, { logKey: this.#logKey });
     const failed = verification.checks.find(({ status }) => status === "failed");
-    if (failed?.name === "erased" && (await this.#restsOnErased(logged, bundle as Bundle)))
-      return this.#bySeal(logged);
+    if (failed?.name === "erased") {
+      const finding = await this.#bySeal(logged);
+      if (await this.#restsOnErased(logged, finding.kind, bundle as Bundle)) return finding;
+    }
     if (!proven)
       throw new ValidationError(`Its bundle fails the check "${failed?.name}". ${failed?.detail}`);
 
@@ -138,6 +145,13 @@ class Auditor {
         "Its verdict does not list exactly the receipts that the log holds.",
       );
     }
+    // Otherwise its keys and decisions could come from another history under the same log key.
+    const astray = proven.entries.find(
+      ({ index, receipt }) =>
+        index <= verdictEntry.index && this.#digests[index] !== receipt.digest,
+    );
+    if (astray)
+      throw new ValidationError(`Entry ${astray.index} of its bundle is not the log's own.`);
     await this.#checkPrecedents(logged, proven);
     return {
       kind: verdict.kind,
@@ -147,11 +161,18 @@ class Auditor {
     };
   }
 
-  async #restsOnErased({ verdict }: ReplayedRun, { entries }: Bundle): Promise<boolean> {
+  async #restsOnErased(
+    { seal, verdict }: ReplayedRun,
+    kind: KindName | null,
+    { entries }: Bundle,
+  ): Promise<boolean> {
     for (const { body } of entries) {
       const parsed = BODIES.verdict.safeParse(body);
       if (!parsed.success || (await digestOf(body)) !== verdict?.bodyDigest) continue;
-      return parsed.data.precedents.some((digest) => this.#erasedDecisions.has(digest));
+      return parsed.data.precedents.some((digest) => {
+        const decision = this.#erasedDecisions.get(digest);
+        return decision?.kind === kind && decision.index < seal.index;
+      });
     }
     return false;
   }

@@ -150,6 +150,8 @@ async function checkLog(bundle: Bundle, logKey: string | undefined, check: Check
 export interface ProvenRun {
   run: LoggedRun;
   judged: Judged;
+  /** All of the bundle's entries, its keys' and its precedents' included. */
+  entries: readonly ReadEntry[];
 }
 
 async function prove(
@@ -228,7 +230,7 @@ async function prove(
       ? "The plan rests on no earlier decision."
       : `The plan agrees with ${plural(cited.length, "signed decision")}.`;
   });
-  return { run, judged };
+  return { run, judged, entries };
 }
 
 /** What the reader asks beyond the proof. */
@@ -274,11 +276,11 @@ function demandsOf({
         const rate = judged.result === null ? null : (run.kind.provenRate?.(judged.result) ?? null);
         if (rate === null)
           throw new ValidationError("This run has no measured rate to hold against your bar.");
+        const found = `With every doubt counted as a miss, the rate is ${percent(rate)}`;
         if (!(rate >= minRate))
-          throw new ValidationError(
-            `The evidence proves ${percent(rate)}, under your bar of ${percent(minRate)}.`,
-          );
-        return `The evidence proves ${percent(rate)}; your bar is ${percent(minRate)}.`;
+          throw new ValidationError(`${found}, under your bar of ${percent(minRate)}.`);
+        if (run.withdrawn) throw new ValidationError("The run has been withdrawn.");
+        return `${found}; your bar is ${percent(minRate)}.`;
       },
     ]);
   }

@@ -26,6 +26,8 @@ export interface ReplayedRun {
 export class Replay {
   readonly runs = new Map<string, ReplayedRun>();
   readonly faults: string[] = [];
+  /** Each entry's digest, by its index. */
+  readonly digests: string[] = [];
   readonly #origin: string;
   readonly #tree = new Frontier();
   readonly #keyring = new Keyring();
@@ -43,6 +45,7 @@ export class Replay {
       throw new ValidationError(`The service gave entry ${index} where ${this.size} was due.`);
     const receipt = await readReceipt(envelope);
     await this.#tree.append(await entryHash(receipt));
+    this.digests.push(receipt.digest);
     const entry = { index, receipt, body };
     try {
       checkOrigin(receipt, this.#origin);

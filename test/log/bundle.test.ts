@@ -91,6 +91,13 @@ describe("a genuine bundle", () => {
     ).toBe("handout,require,min-rate");
     expect(await refusedBy(other, { run: bundle.run })).toBe("format");
   });
+
+  it("meets no demand once it is withdrawn", async () => {
+    const { run } = await project.client.plants.check({ ...sums(), grade: checksTheSum });
+    await project.client.withdraw(run, "the plants had leaked");
+    const demands = { require: "passed", minRate: 1 };
+    expect(await refusedBy(await project.client.bundle(run), demands)).toBe("require,min-rate");
+  });
 });
 
 describe("a changed bundle is refused by the right check", () => {
@@ -231,14 +238,49 @@ describe("what a bundle can leave out, an audit finds", () => {
       entries: log.entries.filter(({ envelope }) => envelope !== hidden?.envelope),
     };
     expect(await refusedBy(shown)).toBe("nothing");
+    return auditServing(log, shown);
+  }
+
+  function auditServing(log, shown, seals = {}) {
+    const answerTo = (url) =>
+      url.endsWith("/bundle") ? shown : (seals[/(\w+)\/seal$/.exec(url)?.[1]] ?? log);
     const fetch = async (url) =>
-      new Response(
-        url.endsWith("/checkpoint")
-          ? log.checkpoint
-          : JSON.stringify(url.endsWith("/bundle") ? shown : log),
-      );
+      new Response(url.endsWith("/checkpoint") ? log.checkpoint : JSON.stringify(answerTo(url)));
     return auditProject({ ...project, fetch });
   }
+
+  it("a bundle from another history", async () => {
+    const log = await rebuilt(seal, first, second, verdict);
+    const { publicKey } = await generateKey();
+    const added = await project.session.sign("add-key", { ...keys[2].body, publicKey });
+    const fork = await rebuilt(added, seal, first, second, verdict);
+    expect(await refusedBy(fork)).toBe("nothing");
+    expect((await auditServing(log, fork)).faults.join()).toMatch(/Entry 3 .* not the log's own/);
+  });
+
+  it("a false pass that hides behind another run's erasure", async () => {
+    const about = { run: other.run };
+    const withdrawal = await project.session.sign(
+      "decide",
+      { type: "withdraw", reason: "x" },
+      about,
+    );
+    const erasure = await project.session.sign("erase", { reason: "x" }, about);
+    const erased = [...other.entries.slice(3), withdrawal, erasure];
+    const changes = { outcome: "passed", precedents: await digestsOf(withdrawal) };
+    const log = await rebuilt(
+      ...erased,
+      seal,
+      first,
+      second,
+      await resign(verdict, changes, operator),
+    );
+    const audit = await auditServing(log, log, { [other.run]: erased[0], [bundle.run]: seal });
+    expect(audit).toMatchObject({
+      valid: false,
+      runs: [{ state: "erased" }, { state: "unproven" }],
+    });
+  });
 
   it("nothing, in an honest log", async () => {
     expect(await auditOf([seal, first, second, verdict])).toMatchObject({
