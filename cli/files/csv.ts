@@ -129,11 +129,35 @@ function toRow({ line, cells }: Line, names: readonly string[], name: string): R
   return row;
 }
 
-export function parseCsv(text: string, name: string, headerNames: readonly string[]): Table {
-  const header = findHeader(text, headerNames);
+/** Two columns with no header, as a shell script prints them, if the first cell is a known id. */
+function impliedHeader(
+  text: string,
+  headerNames: readonly string[],
+  { ids, valueColumn }: CsvOptions,
+): Header | undefined {
+  const [, id, delimiter] = /^\s*([^\s,;|]+)([,;\t| ])[^,;\t|\r\n]*(?:[\r\n]|$)/.exec(text) ?? [];
+  if (!id || !delimiter || !ids?.has(id) || valueColumn === undefined) return undefined;
+  if (headerNames.some((name) => columnKey(name) === columnKey(id))) return undefined;
+  return { delimiter, above: 0, cells: ["id", valueColumn], known: 2, filled: 2 };
+}
+
+export interface CsvOptions {
+  /** The ids that rows may have. With them, a table of ids and `valueColumn` needs no header. */
+  ids?: ReadonlySet<string> | undefined;
+  valueColumn?: string | undefined;
+}
+
+export function parseCsv(
+  text: string,
+  name: string,
+  headerNames: readonly string[],
+  options: CsvOptions = {},
+): Table {
+  const implied = impliedHeader(text, headerNames, options);
+  const header = implied ?? findHeader(text, headerNames);
   if (!header) throw new ValidationError(`${name} has no header row that can be read.`);
-  const [first, ...records] = splitRecords(skipLines(text, header.above), name, header);
-  const names = (first?.cells ?? []).map((cell) => cell.trim());
+  const records = splitRecords(skipLines(text, header.above), name, header);
+  const names = ((implied ?? records.shift())?.cells ?? []).map((cell) => cell.trim());
   const columns = new Set<string>();
   for (const column of names.filter(isFilled)) {
     if (columns.size === columns.add(column).size) {

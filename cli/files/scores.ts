@@ -15,6 +15,14 @@ const YES = /^(?:yes|y|true)$/;
 const NO = /^(?:no|n|false)$/;
 const ABSTAIN = /^(?:abstain(?:ed)?|indecisive|unknown|unsure|skip(?:ped)?|error|timeout)$/;
 
+/** Words that a broken grader also writes. Each is a verdict only among the words that go with it. */
+const TWO_FACED = new Map([
+  ["failed", /^(?:pass(?:ed)?|ok|fail(?:ed)?)$/],
+  ["invalid", /^(?:valid|ok|invalid)$/],
+]);
+
+const meansNoAnswer = (word: string): boolean => meansNoValue(word) || ABSTAIN.test(word);
+
 /** Models write `Pass.` and `**FAIL**`. */
 const wordOf = (value: unknown): string => plainText(value).replace(/^\**([a-z]+)[*.!]*$/, "$1");
 
@@ -39,6 +47,19 @@ export function scoreReader(
 ): (row: Row) => number | null {
   const quantityAt = quantityReader(table, column);
   const range = `${scale.min}..${scale.max}`;
+  const strangers = new Map<string, Row | undefined>();
+  /** A row whose score is of another sort than this word. */
+  const strangerTo = (word: string): Row | undefined => {
+    const fellows = TWO_FACED.get(word);
+    if (fellows && !strangers.has(word)) {
+      const isStranger = ({ cells }: Row): boolean => {
+        const other = wordOf(cells.get(column));
+        return !fellows.test(other) && !meansNoAnswer(other);
+      };
+      strangers.set(word, table.rows.find(isStranger));
+    }
+    return strangers.get(word);
+  };
 
   return (row) => {
     const cell = row.cells.get(column);
@@ -59,7 +80,13 @@ export function scoreReader(
       );
     }
     const word = wordOf(cell);
-    if (meansNoValue(word) || ABSTAIN.test(word)) return null;
+    if (meansNoAnswer(word)) return null;
+    const stranger = strangerTo(word);
+    if (stranger) {
+      refuse(
+        `may be a rejection, or a grader that broke, since line ${stranger.line} has ${quote(cellText(stranger.cells.get(column)))}. Write reject, or leave it empty if the grader gave no answer.`,
+      );
+    }
     const verdict = verdictOfWord(word);
     if (verdict) return scoreOfVerdict(verdict === "accept", scale);
     if (!YES.test(word) && !NO.test(word)) {

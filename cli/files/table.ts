@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text.ts";
-import { parseCsv } from "./csv.ts";
+import { type CsvOptions, parseCsv } from "./csv.ts";
 import { JsonReader } from "./json.ts";
 import {
   cellText,
@@ -15,7 +15,7 @@ import {
 } from "./rows.ts";
 import { readTextFile } from "./text.ts";
 
-export interface TableOptions {
+export interface TableOptions extends CsvOptions {
   /** Names that columns are likely to have. They tell the header from a title above it. */
   headerNames?: readonly (string | undefined)[];
   /** Also reads one JSON object of the form `{ID: VALUE}`, into `id` and this column. */
@@ -100,7 +100,7 @@ export function parseTable(source: string, name: string, options: TableOptions =
   const json = /^\s*(?:\{|\/\/|\[\s*(?:[[\]{"/\d]|$))/.test(text);
   return json
     ? parseJsonTable(text, name, names, options.valueColumn)
-    : parseCsv(text, name, names);
+    : parseCsv(text, name, names, options);
 }
 
 export async function readTable(path: string, options?: TableOptions): Promise<Table> {

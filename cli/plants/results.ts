@@ -83,6 +83,7 @@ export function parseResults(
   const table = parseTable(text, name, {
     headerNames: [...ID_COLUMN.names, ...SCORE_COLUMN.names, givenId, givenScore],
     valueColumn: givenScore ?? "score",
+    ids: known,
   });
   if (table.columns.length === 0) return { results: [], incomplete: [], warnings: [] };
   const idColumn = idColumnOf(table, givenId);

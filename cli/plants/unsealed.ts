@@ -6,11 +6,16 @@ import { sealManifest } from "../../core/plants/manifest.ts";
 import { nameSome, quote } from "../../core/text.ts";
 import type { Classification } from "../../schemas/api.ts";
 import { type ItemScore, type Manifest, type PlantsResult, Scale } from "../../schemas/plants.ts";
-import { isRecord } from "../files/rows.ts";
+import { cellText, columnsNamed, isRecord, type Row } from "../files/rows.ts";
 import { readTextFile } from "../files/text.ts";
 import type { PlantSources } from "./inputs.ts";
 import { isSameFile } from "./options.ts";
-import { type PlantTable, readItemFile, readPlantFile } from "./plant-file.ts";
+import {
+  type IdentifiedTable,
+  type PlantTable,
+  readItemFile,
+  readPlantFile,
+} from "./plant-file.ts";
 import { parseResults, type ResultChoices } from "./results.ts";
 
 /** A grader knows one of agent-eval's plants by the id of the item inside it. */
@@ -20,6 +25,26 @@ function gradedIds({ table, ids }: PlantTable): string[] {
     const nested = isRecord(item) && "humanScore" in item && item.itemId;
     return typeof nested === "string" ? nested : (ids[index] as string);
   });
+}
+
+/** The items may include the plants. Another item under a plant's id would lend it its score. */
+function checkSharedIds(plants: PlantTable, plantIds: string[], items: IdentifiedTable): void {
+  const shared = plants.table.columns
+    .filter((column) => column !== plants.idColumn)
+    .flatMap((column) =>
+      columnsNamed(items.table, [column]).map((same) => [column, same] as const),
+    );
+  const rows = new Map(items.ids.map((id, index) => [id, items.table.rows[index]]));
+  const textAt = (row: Row, column: string): string => cellText(row.cells.get(column)).trim();
+  for (const [index, plant] of plants.table.rows.entries()) {
+    const id = plantIds[index] as string;
+    const item = rows.get(id);
+    if (item && shared.some(([own, same]) => textAt(plant, own) !== textAt(item, same))) {
+      throw new ValidationError(
+        `${plants.table.name}, line ${plant.line} and ${items.table.name}, line ${item.line} are different items with the id ${quote(id)}, so its score could be of either. Give the plants ids of their own.`,
+      );
+    }
+  }
 }
 
 /** Without `--items`, whatever was scored and is no plant counts as real work. */
@@ -36,7 +61,9 @@ async function manifestOf(
       `The results name no plant of ${sources.plants}: they have ${nameSome(scored, 2)}, and the plants are ${nameSome(plantIds, 2)}. Scores for a sealed run's handout go to \`catchproof submit\`.`,
     );
   }
-  const real = sources.items ? (await readItemFile(sources.items, sources.idColumn)).ids : scored;
+  const items = sources.items ? await readItemFile(sources.items, sources.idColumn) : undefined;
+  if (items) checkSharedIds(file, plantIds, items);
+  const real = items?.ids ?? scored;
   return sealManifest({
     seed: 0,
     acceptThreshold: 0.5,

@@ -40,6 +40,13 @@ describe("scores", () => {
     expect(scores(words, { min: 1, max: 5, highRejects: true })).toEqual([1, 1, 5, 5]);
   });
 
+  it("does not count a broken grader's `failed` or `invalid` as a catch", () => {
+    expect(() => scores(["0.9", "failed"])).toThrow(/line 3.*grader that broke, since line 2/);
+    expect(() => scores(["pass", "fail", "INVALID"])).toThrow(/grader that broke/);
+    expect(scores(["Passed", "Failed", "fail", "error"])).toEqual([1, 0, 0, null]);
+    expect(scores(["valid", "invalid", ""])).toEqual([1, 0, null]);
+  });
+
   it("asks what yes means when high scores are bad", () => {
     expect(scores(["yes", "FALSE"])).toEqual([1, 0]);
     expect(scores(["yes", "FALSE"], {}, "reject")).toEqual([0, 1]);
@@ -78,5 +85,23 @@ describe("numbers", () => {
       1234567,
       null,
     ]);
+  });
+});
+
+describe("scores with no header", () => {
+  const read = (text) =>
+    parseTable(text, "f", { valueColumn: "score", ids: new Set(["i_a", "i_b", "id"]) }).rows.map(
+      ({ line, cells }) => [line, ...cells.values()].join(),
+    );
+
+  it.each([",", "\t", " "])(
+    "are read when the first cell is a known id, split by %j",
+    (between) => {
+      expect(read(`i_a${between}\ni_b${between}1\n`)).toEqual(["1,i_a,", "2,i_b,1"]);
+    },
+  );
+
+  it("keep a real header, even where an item is named id", () => {
+    expect(read("id,score\ni_a,1\n")).toEqual(["2,i_a,1"]);
   });
 });

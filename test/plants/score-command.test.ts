@@ -24,6 +24,16 @@ describe.concurrent("score", () => {
     expect(stderr).toMatch(/cannot hold both/);
   });
 
+  it("does not give a plant the score of a real item that has the same id", async () => {
+    user.write("numbered.csv", "id,answer\n1,wrong\n");
+    user.write("apart.csv", "id,answer\n1,poor\n2,right\n");
+    user.write("mixed.csv", "id,answer\n2,right\n1,wrong\n");
+    user.write("given.csv", "id,score\n1,0\n2,1\n");
+    const { code, stderr } = await score("numbered.csv", "given.csv", "--items", "apart.csv");
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/different items with the id "1"/)]);
+    expect((await score("numbered.csv", "given.csv", "--items", "mixed.csv")).code).toBe(0);
+  });
+
   it("never passes a cancelled log", async () => {
     const grades = rowsOf(user.read("plants.csv")).map((p) => [p.id, grade(p) ? "C" : "I"]);
     user.write("cut.json", inspectLog("cancelled", grades));
