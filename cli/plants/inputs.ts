@@ -1,8 +1,8 @@
 import { ValidationError } from "../../core/errors.ts";
 import type { Content, PlantItem, WorkItem } from "../../core/plants/blind.ts";
-import { nameSome, quote } from "../../core/text.ts";
+import { nameSome, plural, quote } from "../../core/text.ts";
 import type { Manifest } from "../../schemas/plants.ts";
-import { columnKey, columnsNamed, type Table, type TableFormat } from "../files/rows.ts";
+import { columnKey, columnsNamed, type Table, type TableFormat, toJson } from "../files/rows.ts";
 import { conformPlants } from "./conform.ts";
 import {
   type ColumnChoices,
@@ -82,6 +82,21 @@ function notesOn(plants: PlantTable | undefined, columns: string[], withheld: st
   ].filter((note) => typeof note === "string");
 }
 
+/** A copy counts twice towards the interval, and an item that is handed out twice stands out. */
+function copiesAmong(plants: PlantItem[], items: WorkItem[], columns: string[]): string[] {
+  if (columns.length === 0) return [];
+  const textOf = ({ content }: WorkItem): string => toJson(columns.map((name) => content[name]));
+  const seen = new Set(items.map(textOf));
+  const copies = plants
+    .filter(({ kind }) => kind !== "duplicate")
+    .filter((plant) => seen.size === seen.add(textOf(plant)).size)
+    .map(({ id }) => id);
+  if (copies.length === 0) return [];
+  return [
+    `${plural(copies.length, "plant has", "plants have")} the same content as a real item or an earlier plant: ${nameSome(copies)}. A copy stands out, and is no fresh test of the grader.`,
+  ];
+}
+
 /** Reads the plants and the real work, and parts what the grader may see from what it may not. */
 export async function readPlantInputs(sources: PlantSources): Promise<PlantInputs> {
   const file = await readPlantFile(sources.plants, sources);
@@ -115,9 +130,13 @@ export async function readPlantInputs(sources: PlantSources): Promise<PlantInput
   const { contents, warnings } = work
     ? conformPlants(written, itemColumns, file.table, work.table)
     : { contents: written, warnings: [] };
+  const planted = file.plants.map((plant, index) => ({
+    ...plant,
+    content: contents[index] as Content,
+  }));
   return {
     ...common,
-    plants: file.plants.map((plant, index) => ({ ...plant, content: contents[index] as Content })),
-    warnings,
+    plants: planted,
+    warnings: [...warnings, ...copiesAmong(planted, items, columns)],
   };
 }

@@ -136,6 +136,9 @@ export async function checkOutput(
   out: string,
   inputs: readonly (string | undefined)[],
 ): Promise<void> {
+  if (/\.(?:xlsx?|ods)$/i.test(out)) {
+    throw new UsageError(`${flag} cannot write a workbook. Name a .csv, which spreadsheets open.`);
+  }
   for (const input of inputs) {
     if (input !== undefined && (await isSameFile(out, input))) {
       throw new UsageError(`${flag} would overwrite ${input}, which is being read.`);

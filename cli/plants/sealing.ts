@@ -1,6 +1,7 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { limitExceeded } from "../../core/errors.ts";
 import { type Blinded, blindPlants, type Scoring } from "../../core/plants/blind.ts";
+import { findTells } from "../../core/plants/tells.ts";
 import { formatCount, plural } from "../../core/text.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import type { Manifest, PlantsPlanInput } from "../../schemas/plants.ts";
@@ -43,7 +44,13 @@ async function prepareManifest(
     plan: { manifest, ...scoring, handoutSha256: await sha256Hex(handoutText) },
     handoutText,
     ownIds: new Map(ids.filter((id) => !planted.has(id)).map((id) => [id, id])),
-    warnings: ["A manifest is sealed as it is, so its ids are not blinded. The report says so."],
+    warnings: [
+      "A manifest is sealed as it is, so its ids are not blinded. The report says so.",
+      ...findTells(
+        items.filter(({ id }) => planted.has(id)),
+        items.filter(({ id }) => !planted.has(id)),
+      ),
+    ],
   };
 }
 

@@ -1,5 +1,6 @@
 import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
+import { plainText } from "../files/numbers.ts";
 import { columnKey, isRecord, type Table } from "../files/rows.ts";
 import { holdsVerdicts, type IdentifiedTable, type PlantTable } from "./plant-file.ts";
 
@@ -17,6 +18,18 @@ const NOTES = keys([
   ...["note", "notes", "why", "reason", "comment", "comments", "remarks"],
   ...["rating", "pass", "passed"],
 ]);
+
+/** With only yes or no in it, such a column is the plants' answer key. */
+const KEY_NAME =
+  /^(?:(?:is|should(?:be)?|expect(?:ed)?)?(?:correct|valid|good|bad|wrong|pass|fail|accept|reject|plant)(?:ed)?|expect(?:ed)?|gold|(?:ground)?truth)$/;
+
+function isAnswerKey(table: Table, column: string): boolean {
+  if (!KEY_NAME.test(columnKey(column))) return false;
+  const values = table.rows.map(({ cells }) => plainText(cells.get(column))).filter(Boolean);
+  return (
+    values.length > 0 && values.every((value) => /^(?:true|false|yes|no|y|n|0|1)$/.test(value))
+  );
+}
 
 const PRIVATE_PREFIX = /^plant[\s_-]/i;
 
@@ -73,6 +86,10 @@ export function chooseContent(
       } else if (onlyPlants && holdsVerdicts(table, column)) {
         throw new ValidationError(
           `${table.name}, column ${quote(column)}: it holds verdicts, which would tell the grader the answers. Name it with --expected-column if they are the right verdicts, --omit to leave it out, or --keep to hand it out.`,
+        );
+      } else if (onlyPlants && isAnswerKey(table, column)) {
+        throw new ValidationError(
+          `${table.name}, column ${quote(column)}: it looks like the right answers, which the grader must not see. If it is, name it expected_verdict and write accept or reject in it. Otherwise --omit leaves it out, and --keep hands it out.`,
         );
       }
     }

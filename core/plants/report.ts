@@ -106,10 +106,14 @@ function realWorkBlock({ unseeded, unanswered }: PlantsResult): Block {
 }
 
 export function reportPlants({ result }: Judgement<PlantsResult>): Block[] {
-  const { scale, threshold } = result;
+  const { scale, threshold, unseeded, unanswered } = result;
+  const declined = unseeded.n - unanswered - unseeded.decided;
   const warnings = [
     result.refusalReflex &&
       "Refusal reflex: this grader rejected most or all of the work that it saw, so it would catch plants without reading them.",
+    declined > unseeded.decided &&
+      result.indecisive < result.caught + result.missed &&
+      `This grader abstained on ${outOf(declined, unseeded.n, "real item")} and decided most plants, so its rate may not hold for real work.`,
     !result.blinded && "The ids were not blinded, so the grader may have known the plants by them.",
   ];
   const high = scale.highRejects ? "rejects" : "accepts";

@@ -38,6 +38,25 @@ describe("blinding", () => {
     expect(marked.warnings[0]).toMatch(/only plants fill "why", and only plants leave "b" empty/);
   });
 
+  it("warns of a field that marks the plants from inside another", async () => {
+    const content = (more) => ({ turns: [{ text: "hi", meta: { source: "web", ...more } }] });
+    const { warnings } = await blindPlants({
+      items: [{ id: "r", content: content() }],
+      plants: [{ id: "p", content: content({ label: "bad" }) }],
+    });
+    expect(warnings).toEqual([expect.stringMatching(/only plants fill "turns.meta.label"/)]);
+  });
+
+  it("with no real items, warns of a field that marks the known-bad plants", async () => {
+    const warningsOf = async (defect) => {
+      const good = { id: "g", expectedVerdict: "accept", content: { a: 1, defect: "" } };
+      return (await blindPlants({ plants: [good, { id: "b", content: { a: 2, defect } }] }))
+        .warnings;
+    };
+    expect((await warningsOf("off by one")).join()).toMatch(/only known-bad plants fill "defect"/);
+    expect(await warningsOf("")).toEqual([]);
+  });
+
   it("refuses content that carries its own id", async () => {
     await expect(blindPlants({ plants: [{ id: "p", content: { id: "p" } }] })).rejects.toThrow(
       /unblind/,
@@ -84,4 +103,17 @@ it("never passes a grader that accepts all, rejects all, or abstains on all but 
     }),
     { seed: 2, numRuns: 60 },
   );
+});
+
+it("warns when a grader decides the plants and abstains on the real work", async () => {
+  const { plan, handout } = await blindPlants(sums());
+  const reportOn = async (grade) => {
+    const evidence = { results: scoresOf(handout, grade) };
+    const judged = await classifyUnsealed(KINDS.plants, { plan, evidence });
+    return KINDS.plants.report(judged).filter(({ type }) => type === "warning");
+  };
+  expect(await reportOn(checksTheSum)).toEqual([]);
+  expect(await reportOn((item) => checksTheSum(item) && (item.a === 0 ? 1 : null))).toMatchObject([
+    { text: expect.stringMatching(/abstained on 5 of 6 real items/) },
+  ]);
 });

@@ -42,6 +42,8 @@ describe("a plant file", () => {
     ],
     ["id,expected_verdit,a\np,accept,x\n", /"expected_verdit": it holds verdicts/],
     [`id,a\n${"p".repeat(129)},x\n`, /line 2.*itemIdBytes/],
+    ["id,a,is_correct\np,x,FALSE\nq,y,TRUE\n", /"is_correct": it looks like the right answers/],
+    ["id,a,expected\np,x,0\nq,y,1\n", /"expected": it looks like the right answers/],
     ["id,a\n", /has no rows/],
   ])("refuses %j", async (text, message) => {
     await expect(read(text)).rejects.toThrow(message);
@@ -100,6 +102,13 @@ describe("what the grader sees", () => {
       ],
     );
     expect(Object.keys(plants[0].content)).toEqual(["a"]);
+  });
+
+  it("warns of copies, unless being one is the plant's fault", async () => {
+    const plants = "id,kind,a\np,k,x\nq,k,y\nr,k,y\ns,duplicate,x\n";
+    expect((await read(plants, "id,a\ni,x\n")).warnings).toEqual([
+      expect.stringMatching(/2 plants have the same content.*: "p", "r"\./),
+    ]);
   });
 
   it("warns of a type that still marks the plants", async () => {
