@@ -1,8 +1,10 @@
 import { auditSession } from "../../sdk/audit.ts";
+import { Session } from "../../sdk/session.ts";
 import { auditOutput } from "../audit-output.ts";
 import { defineCommand, UsageError } from "../command.ts";
-import { projectSettings } from "../config.ts";
+import { projectSettings, variable } from "../config.ts";
 import { parseAddress, sessionFor } from "../connect.ts";
+import { checkpointFiles } from "../home.ts";
 import { LOG_KEY_OPTION, pinnedLogKey } from "../log-key.ts";
 
 export default defineCommand({
@@ -29,8 +31,17 @@ export default defineCommand({
         ? await projectSettings()
         : (parseAddress(address) ?? { url: address, project: logKey.split("/")[1] ?? "" });
     if (!where) throw new UsageError("Give the URL of the project to audit.");
-    return auditOutput(
-      await auditSession(sessionFor({ ...where, logKey }, ui), { logKey, onProgress: ui.progress }),
-    );
+    const own = await projectSettings().catch(() => null);
+    // No key signs for any other service, which could use the token to read the real project.
+    const session =
+      own?.url.replace(/\/+$/, "") === where.url.replace(/\/+$/, "")
+        ? sessionFor({ ...where, logKey }, ui)
+        : new Session({
+            ...where,
+            logKey,
+            token: (address && parseAddress(address)?.token) ?? variable("CATCHPROOF_TOKEN"),
+            checkpoints: checkpointFiles,
+          });
+    return auditOutput(await auditSession(session, { logKey, onProgress: ui.progress }));
   },
 });

@@ -1,5 +1,3 @@
-import { access, constants } from "node:fs/promises";
-import { dirname } from "node:path";
 import { CatchproofError } from "../../core/errors.ts";
 import {
   type ExportHeader,
@@ -13,6 +11,7 @@ import { Transport } from "../../sdk/transport.ts";
 import { defineCommand, type Ui } from "../command.ts";
 import { openSession } from "../connect.ts";
 import { writeExport } from "../export-file.ts";
+import { checkWritable } from "../files/text.ts";
 import { shellWord } from "../shell.ts";
 
 async function* documentsOf(
@@ -67,7 +66,7 @@ export default defineCommand({
   async run({ options, ui }) {
     const session = await openSession(ui);
     const file = options.out ?? `${session.project}.export.jsonl`;
-    await access(dirname(file), constants.W_OK);
+    await checkWritable(file);
     const destination = new Transport({ url: options.to });
     const { publicKey: successor } = await destination.json<{ publicKey: string }>(
       "/v1/deployment",

@@ -16,6 +16,12 @@ function suggestResuming(error: unknown): never {
   throw new CatchproofError(error.code, `${error.message}\n--resume sends only the other scores.`);
 }
 
+/** In a private project, a key that can only submit sees a run only in the answer to its scores. */
+function unlessUnreadable(error: unknown): null {
+  if (error instanceof ApiError && error.code === "not_found") return null;
+  throw error;
+}
+
 export default defineCommand({
   usage: "RUN FILE",
   description:
@@ -49,10 +55,16 @@ export default defineCommand({
     const results = read.results.filter(({ itemId }) => open?.has(itemId) ?? true);
     const state =
       refused || results.length === 0
-        ? await client.verdict(run)
+        ? await client.verdict(run).catch(unlessUnreadable)
         : await sendResults(client, run, results, { provenance }, ui).catch(suggestResuming);
-    const unanswered = state.state === "open" ? await client.unanswered(run) : [];
-    const output = verdictOutput(state);
+    const unanswered = !state || state.state === "open" ? await client.unanswered(run) : [];
+    const output = state
+      ? verdictOutput(state)
+      : {
+          json: { run, outcome: null },
+          text: "Nothing was sent, and this key lacks the scope read, which would show the run.",
+          exitCode: EXIT.inconclusive,
+        };
     const lead = [
       ...(refused ? [unfinishedLog(path, read)] : []),
       ...(unanswered.length > 0 ? [describeUnanswered(unanswered)] : []),

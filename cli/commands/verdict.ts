@@ -1,6 +1,9 @@
+import { SHARE_PREFIX } from "../../core/token.ts";
+import { validate } from "../../core/validate.ts";
+import { Run } from "../../schemas/api.ts";
 import { runsApi } from "../../sdk/runs.ts";
 import { defineCommand } from "../command.ts";
-import { sessionOfRun } from "../connect.ts";
+import { parseAddress, sessionOfRun } from "../connect.ts";
 import { verdictOutput } from "../verdict-output.ts";
 
 export default defineCommand({
@@ -11,6 +14,13 @@ export default defineCommand({
   options: {},
   async run({ args, ui }) {
     const { session, run } = await sessionOfRun(args[0], ui);
+    if (parseAddress(args[0])?.token?.startsWith(SHARE_PREFIX)) {
+      const view = validate(Run, await session.json(`/runs/${run}`), "run");
+      ui.warn(
+        'A shared link does not open the log, so this is only the service\'s word. "catchproof verify" checks it.',
+      );
+      return verdictOutput(view);
+    }
     return verdictOutput(await runsApi(session).verdict(run));
   },
 });

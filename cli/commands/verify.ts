@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { ValidationError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
+import { KINDS } from "../../core/kinds.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { visible } from "../../core/visible.ts";
 import type { Verification } from "../../schemas/bundle.ts";
@@ -27,6 +28,15 @@ async function fetchBundle(source: string, ui: Ui): Promise<{ text: string; run?
       ? await new Transport({ url: source }).text("")
       : await readTextFile(source),
   };
+}
+
+/** What the run's own report warns of, such as a refusal reflex, which no check refuses. */
+function warningsOf({ verdict }: Verification): string[] {
+  if (!verdict || verdict.result === null) return [];
+  const { kind, outcome, reasons, result } = verdict;
+  return KINDS[kind]
+    .report({ outcome, reasons, result })
+    .flatMap((block) => (block.type === "warning" ? [block.text] : []));
 }
 
 function describe({ valid, checks, verdict, caveats }: Verification): string {
@@ -105,6 +115,7 @@ export default defineCommand({
         caveats: [],
       };
     }
+    verification.caveats.unshift(...warningsOf(verification));
     return {
       json: { ...verification, outcome: verification.verdict?.outcome ?? null },
       text: describe(verification),
