@@ -9,7 +9,7 @@ import { runAs } from "../support/tools.ts";
 import { blocksOf, PAGES, proseOf, readPage, scriptOf } from "./samples.ts";
 import { IN_A_CLONE, SERVICE_ADDRESS, STAND_INS } from "./stand-ins.ts";
 
-function newReader(page, service) {
+function newReader(page) {
   const reader = newUser();
   const home = dirname(reader.cwd);
   if (IN_A_CLONE.includes(page)) {
@@ -24,7 +24,6 @@ function newReader(page, service) {
   mkdirSync(join(home, "bin"));
   symlinkSync(BIN, join(home, "bin/catchproof"));
   Object.assign(reader.env, {
-    CATCHPROOF_ADMIN_TOKEN: service.adminToken,
     HOME: home,
     // Debian's Python before any other, since it has the packages.
     PATH: [join(home, "bin"), dirname(process.execPath), "/usr/bin", process.env.PATH].join(
@@ -56,7 +55,9 @@ function withStandIns(page, blocks, service) {
 async function runSamples(page, markdown) {
   const service = await startEmbedded();
   onTestFinished(service.close);
-  const reader = newReader(page, service);
+  const reader = newReader(page);
+  if (/catchproof (init|rotate) /.test(markdown))
+    reader.env.CATCHPROOF_ADMIN_TOKEN = service.adminToken;
   const { url, project, logKey, keyFile } = await reader.init(service);
   // It is still found there, and the page may make a project of its own.
   if (IN_A_CLONE.includes(page))

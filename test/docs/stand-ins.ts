@@ -18,7 +18,7 @@ const tokenFrom = (file) => ({
 
 export const STAND_INS = {
   "README.md": [
-    server("npm ci && npm start", "npm start"),
+    server("npm ci && npm start", "env -u CATCHPROOF_ADMIN_TOKEN npm start"),
     { command: "npm ci && npm test", as: null, why: "CI runs these itself, before this suite." },
     {
       command: "npx catchproof init --url http://127.0.0.1:8787 --project my-project",
