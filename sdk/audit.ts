@@ -62,7 +62,7 @@ class Auditor {
   #digests: readonly string[] = [];
   readonly #progress: (text: string) => void;
   /** The decisions on each topic. A run's decisions are known once the run has been verified. */
-  readonly #topics = new Map<string, { index: number; digest: string }[]>();
+  readonly #topics = new Map<string, { index: number }[]>();
 
   constructor(session: Session, logKey: string, progress: (text: string) => void = () => {}) {
     this.#session = session;
@@ -180,7 +180,7 @@ class Auditor {
   /** A bundle shows that its decisions were made. Only the whole log shows that they were the last. */
   async #checkPrecedents(
     { seal, decisions }: ReplayedRun,
-    { run, judged }: ProvenRun,
+    { run, judged, citedAt }: ProvenRun,
   ): Promise<void> {
     const topics =
       judged.inputs &&
@@ -191,16 +191,14 @@ class Auditor {
         ?.filter(({ index }) => index < seal.index)
         .sort((a, b) => a.index - b.index)
         .at(-1);
-      if (last && !run.verdict.precedents.includes(last.digest)) {
+      // It may cite a later one still, about a run that can no longer be recomputed.
+      if (last && last.index > (citedAt.get(topic) ?? -1)) {
         throw new ValidationError(`Its plan passes over the decision at entry ${last.index}.`);
       }
     }
     for (const entry of decisions.filter(({ body }) => !isWithdrawal(body))) {
       const { topic } = await run.precedentOf(entry);
-      this.#topics.set(topic, [
-        ...(this.#topics.get(topic) ?? []),
-        { index: entry.index, digest: entry.receipt.digest },
-      ]);
+      this.#topics.set(topic, [...(this.#topics.get(topic) ?? []), { index: entry.index }]);
     }
   }
 }

@@ -152,6 +152,8 @@ export interface ProvenRun {
   judged: Judged;
   /** All of the bundle's entries, its keys' and its precedents' included. */
   entries: readonly ReadEntry[];
+  /** The place of the decision that the plan rests on, by topic. */
+  citedAt: ReadonlyMap<string, number>;
 }
 
 async function prove(
@@ -209,16 +211,19 @@ async function prove(
     judged = await run.recompute();
     return `Version ${run.verdict.classifierVersion} of the ${run.kind.name} classifier gives the signed verdict.`;
   });
+  const citedAt = new Map<string, number>();
   await check("precedents", async () => {
     const precedents = [];
     for (const entry of cited) {
       if (entry.index > run.sealEntry.index)
         throw new ValidationError(`The decision at entry ${entry.index} came after the seal.`);
-      precedents.push(
-        await (runs.get(entry.receipt.run as string) as LoggedRun).precedentOf(entry),
+      const precedent = await (runs.get(entry.receipt.run as string) as LoggedRun).precedentOf(
+        entry,
       );
+      precedents.push(precedent);
+      citedAt.set(precedent.topic, entry.index);
     }
-    if (new Set(precedents.map(({ topic }) => topic)).size < precedents.length)
+    if (citedAt.size < precedents.length)
       throw new ValidationError("Two decisions are cited on one topic.");
     if (judged.inputs)
       await run.kind.decisions?.checkPlan(
@@ -230,7 +235,7 @@ async function prove(
       ? "The plan rests on no earlier decision."
       : `The plan agrees with ${plural(cited.length, "signed decision")}.`;
   });
-  return { run, judged, entries };
+  return { run, judged, entries, citedAt };
 }
 
 /** What the reader asks beyond the proof. */
