@@ -1,3 +1,4 @@
+import { ValidationError } from "../../core/errors.ts";
 import { nameSome, plural, quote } from "../../core/text.ts";
 import type { ItemScore, Scale } from "../../schemas/plants.ts";
 import type { Values } from "../command.ts";
@@ -77,7 +78,14 @@ export function parseResults(
   choices: ResultChoices,
 ): Results {
   const log = parseJudgeOutput(text, name, { ...judgeChoices(choices), scale });
-  if (log) return { results: log.results, incomplete: log.incomplete, warnings: log.notes };
+  if (log) {
+    const foreign = known && log.results.find(({ itemId }) => !known.has(itemId));
+    if (foreign) {
+      const fault = `${name}: ${quote(foreign.itemId)} is not in the run. ${FOREIGN}`;
+      throw new ValidationError(fault, "foreign_id");
+    }
+    return { results: log.results, incomplete: log.incomplete, warnings: log.notes };
+  }
 
   const { "id-column": givenId, "score-column": givenScore } = choices;
   const table = parseTable(text, name, {

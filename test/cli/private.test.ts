@@ -45,6 +45,12 @@ describe.concurrent("a private project", () => {
     expect([code, stdout]).toEqual([2, expect.stringMatching(/cut.json is incomplete/)]);
   });
 
+  it("does not unblind the log of another run", async () => {
+    owner.write("other.json", inspectLog("success", [["1", "C"]]));
+    const { code, stderr } = await owner.run(["unblind", reflex.run, "other.json"]);
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/other.json: "1" is not in the run/)]);
+  });
+
   it("has audit sign no token for another service", async () => {
     const credentials = [];
     const other = createServer((request, response) => {
