@@ -1,5 +1,6 @@
 import type { Selection } from "../../schemas/mutation.ts";
 import type { TestReport, TestResult } from "../reports/test-report.ts";
+import { failedToLoad } from "../repro/load-failure.ts";
 
 const idsOf = (tests: readonly TestResult[]): string[] => tests.map(({ id }) => id).sort();
 
@@ -26,6 +27,9 @@ export function selectionFrom(report: TestReport): Selection {
       ...report.setupErrors.map(({ kind, where }) =>
         kind === "load" ? `${where} did not load` : `a hook of ${where} failed`,
       ),
+      ...failed
+        .filter(({ failure }) => failure && failedToLoad(failure))
+        .map(({ id }) => `a module that ${id} imports did not load`),
       ...executed.filter(({ flaky }) => flaky).map(({ id }) => `${id} both passed and failed`),
     ],
   };

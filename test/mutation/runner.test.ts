@@ -171,3 +171,18 @@ it("tears down and answers every case when interrupted", async () => {
   ]);
   expect(read()).toEqual(["good", "a", "waiting", "b"]);
 });
+
+it("does not count a mutant that never compiled, though the test imports it as it runs", async () => {
+  const root = project({
+    "double.mjs": "export default (x) => x * 2;",
+    "check.mjs": `import assert from "node:assert";
+import { test } from "node:test";
+test("value", async () => assert.equal((await import("./double.mjs")).default(2), 4));`,
+  });
+  const becomes = (id, replace) =>
+    mutant(id, { edits: [{ path: "double.mjs", find: "* 2", replace }] });
+  const test = [process.execPath, "--test-reporter=tap", "check.mjs"];
+  const cases = [becomes("broken", "*"), becomes("wrong", "* 3")];
+  const { verdicts } = await mutate(root, plan({ test }, ...cases));
+  expect(verdicts).toEqual({ broken: "infrastructure-error", wrong: "caught" });
+});
