@@ -61,6 +61,8 @@ export interface Decisions<Plan, Evidence, Result, Decision> {
   schema: z.ZodType<Decision>;
   /** Gives the topic that a decision settles, or throws ValidationError if it is not allowed. */
   admit(decision: Decision, about: JudgedRun<Plan, Evidence, Result>): string | Promise<string>;
+  /** Whether this is the decision that the run's `summary.waitsFor` asks for. */
+  endsWait(decision: { type: string }, result: Result): boolean;
   /** The topics whose last decisions a plan rests on. These go into its bundle. */
   topicsOf(plan: Plan, checker: string): string[] | Promise<string[]>;
   /** Throws ValidationError unless the plan agrees with them. An undecided topic is absent. */

@@ -94,6 +94,7 @@ export const adaptationDecisions: Decisions<
   AdaptationDecision
 > = {
   schema: AdaptationDecision,
+  endsWait,
 
   admit(decision, about) {
     const { run, checker, plan, result } = about;

@@ -62,7 +62,11 @@ export function describeRun(run: Reported): RunReport {
   const standing = standingOf(run);
   const decisions = isSealed(run) ? run.decisions : [];
   const withdrawal = decisions.find(({ decision }) => isWithdrawal(decision))?.decision;
-  const waitsFor = run.outcome && decisions.length === 0 ? run.summary.waitsFor : null;
+  const ended = decisions.some(
+    ({ decision }) =>
+      isWithdrawal(decision) || KINDS[run.kind].decisions?.endsWait(decision, run.result),
+  );
+  const waitsFor = run.outcome && !ended ? run.summary.waitsFor : null;
   const warnings = [
     withdrawal && `This run was withdrawn: ${quote(String(withdrawal.reason), 1000)}`,
     waitsFor && `Waits for a person: ${waitsFor}`,

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { describeRun } from "../../core/report/run.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { newProject, post, useService } from "../support/service.ts";
 import { claim, derived, evidence, human, intent, plan } from "./cases.ts";
@@ -35,6 +36,21 @@ describe("a sealed self-healing test", () => {
       sealed: false,
       result: { classification: "MECHANICAL_ADAPTATION" },
     });
+  });
+
+  it("still waits for a person after a promotion", async () => {
+    const { project, owner, seal, submit } = await accepted();
+    const given = evidence();
+    given.verdicts[0].verdict = "FAIL";
+    const { run } = await submit(await seal(), given);
+    const waits = async () => [
+      (await project.session.json("/runs?waiting=true")).runs.length === 1,
+      JSON.stringify(describeRun(await project.client.verdict(run))).includes("Waits for a person"),
+    ];
+    await owner.promote(run, { hypothesis: "guess", by: "qa-lead" });
+    expect(await waits()).toEqual([true, true]);
+    await owner.adjudicate(run, { as: "defect" });
+    expect(await waits()).toEqual([false, false]);
   });
 
   it("carries its baseline and promotions in a bundle that needs them", async () => {

@@ -17,6 +17,7 @@ export const decide: Handler = {
     const { id, kind } = (await settle(project, run as RunRow)).row;
     const decision = validate(BODIES.decide, submission.body, "body");
     let topic: string | undefined;
+    let endsWait = true;
     if (isWithdrawal(decision)) {
       validate(Withdrawal, decision, "body");
     } else {
@@ -25,13 +26,9 @@ export const decide: Handler = {
       const submitters = records.entries
         .filter(({ action }) => action === "evidence")
         .map(({ keyId }) => keyId);
-      ({ topic } = await admitDecision(
-        KINDS[kind],
-        decision,
-        receipt.keyId,
-        await records.asJudged(),
-        submitters,
-      ));
+      const about = await records.asJudged();
+      ({ topic } = await admitDecision(KINDS[kind], decision, receipt.keyId, about, submitters));
+      endsWait = KINDS[kind].decisions?.endsWait(decision, about.result) ?? true;
     }
     const logged: LoggedDecision = {
       decision,
@@ -39,7 +36,11 @@ export const decide: Handler = {
       at: receipt.provenance?.createdAt as string,
       receipt: receipt.digest,
     };
-    const values = { decision: JSON.stringify(logged), withdraws: Number(isWithdrawal(decision)) };
+    const values = {
+      decision: JSON.stringify(logged),
+      withdraws: Number(isWithdrawal(decision)),
+      endsWait: Number(endsWait),
+    };
     return { topic, after: [recordDecision({ project: project.name, run: id, ...values })] };
   },
 };

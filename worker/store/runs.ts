@@ -107,14 +107,15 @@ export const recordProof = prepared<RunPlace & { proof: string; proofKey: string
   orm.update(runs).set({ proof: slots.proof, proofKey: slots.proofKey }).where(isRun(slots)),
 );
 
-export const recordDecision = prepared<RunPlace & { decision: string; withdraws: number }>()(
-  (slots) =>
-    orm
-      .update(runs)
-      .set({
-        decisions: sql`json_insert(${runs.decisions}, '$[#]', json(${slots.decision}))`,
-        withdrawn: sql`${runs.withdrawn} OR ${slots.withdraws}`,
-        waiting: 0,
-      })
-      .where(isRun(slots)),
+export const recordDecision = prepared<
+  RunPlace & { decision: string; withdraws: number; endsWait: number }
+>()((slots) =>
+  orm
+    .update(runs)
+    .set({
+      decisions: sql`json_insert(${runs.decisions}, '$[#]', json(${slots.decision}))`,
+      withdrawn: sql`${runs.withdrawn} OR ${slots.withdraws}`,
+      waiting: sql`${runs.waiting} AND NOT ${slots.endsWait}`,
+    })
+    .where(isRun(slots)),
 );
