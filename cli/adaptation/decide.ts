@@ -1,3 +1,4 @@
+import { CatchproofError } from "../../core/errors.ts";
 import type { Acknowledgement } from "../../schemas/api.ts";
 import { defineCommand, type Options, type Output } from "../command.ts";
 import { connect, runIdOf } from "../connect.ts";
@@ -7,6 +8,14 @@ const NEEDS = "It needs a key with the scope decide that did not submit the run'
 const REASON = {
   reason: { type: "string", value: "TEXT", help: "Shown beside the verdict" },
 } as const satisfies Options;
+
+/** A project starts with one key, so nearly everyone meets this refusal first. */
+function adviseOnKey(error: unknown): never {
+  if (!(error instanceof CatchproofError) || error.code !== "own_evidence") throw error;
+  const advice =
+    "Make one:  catchproof keys add --scope decide --out decider.pem\nThen run this command again with CATCHPROOF_KEY=decider.pem set, and keep that file from the test job.";
+  throw new CatchproofError(error.code, `${error.message}\n${advice}`);
+}
 
 function decided({ receipt, run }: Acknowledgement, text: string, details: object): Output {
   return {
@@ -22,7 +31,9 @@ export const accept = defineCommand({
   options: REASON,
   async run({ args, options, ui }) {
     const run = runIdOf(args[0]);
-    const logged = await (await connect(ui)).adaptation.acceptBaseline(run, options);
+    const logged = await (await connect(ui)).adaptation
+      .acceptBaseline(run, options)
+      .catch(adviseOnKey);
     return decided(logged, `${run} is now the baseline of its test.`, { accepted: true });
   },
 });
@@ -37,7 +48,7 @@ export const adjudicate = defineCommand({
   },
   async run({ args, options, ui }) {
     const run = runIdOf(args[0]);
-    const logged = await (await connect(ui)).adaptation.adjudicate(run, options);
+    const logged = await (await connect(ui)).adaptation.adjudicate(run, options).catch(adviseOnKey);
     const text =
       options.as === "defect"
         ? `Recorded ${run} as a defect. Its verdict stays failed.`
@@ -57,7 +68,9 @@ export const promote = defineCommand({
   async run({ args: [given, hypothesis], options, ui }) {
     const run = runIdOf(given);
     const client = await connect(ui);
-    const { claim, ...logged } = await client.adaptation.promote(run, { hypothesis, ...options });
+    const { claim, ...logged } = await client.adaptation
+      .promote(run, { hypothesis, ...options })
+      .catch(adviseOnKey);
     const text = `Promoted. In the intent, remove the hypothesis and add this under claims:\n${JSON.stringify(claim, null, 2)}`;
     return decided(logged, text, { claim });
   },

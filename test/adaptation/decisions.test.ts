@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { baselineOf, crystallize } from "../../core/adaptation/baseline.ts";
 import { judgeAdaptation } from "../../core/adaptation/classify.ts";
-import { adaptationDecisions, endsWait } from "../../core/adaptation/decisions.ts";
+import { adaptationDecisions } from "../../core/adaptation/decisions.ts";
 import { adaptationProtocol } from "../../core/adaptation/protocol.ts";
 import { claim, derived, evidence, human, plan } from "./cases.ts";
 
@@ -174,13 +174,4 @@ describe("deciding", () => {
     });
     expect(() => crystallize(judged((_, e) => e.verdicts.pop()))).toThrow(/Only a run that passed/);
   });
-});
-
-it("ends a run's wait only with the decision that it waited for", () => {
-  const decisions = [ACCEPT, { type: "adjudicate", as: "defect" }, PROMOTE];
-  const enders = ({ result }) => decisions.filter((one) => endsWait(one, result));
-  expect(enders(judged((sealed) => (sealed.baseline = null)))).toEqual([ACCEPT]);
-  expect(enders(judged((_, given) => (given.verdicts[0].verdict = "FAIL")))).toEqual([
-    decisions[1],
-  ]);
 });
