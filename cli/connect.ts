@@ -87,5 +87,8 @@ export async function sessionOfRun(
   if (!address) return { session: await openSession(ui), run };
   const own = await projectSettings().catch(() => null);
   const isOwn = own?.project === address.project && own.url.replace(/\/+$/, "") === address.url;
-  return { session: sessionFor(isOwn ? { ...own, token: address.token } : address, ui), run };
+  if (isOwn) return { session: sessionFor({ ...own, token: address.token }, ui), run };
+  // Another service could replay a token that we signed, or pass its checkpoints off as our log's.
+  const token = address.token ?? variable("CATCHPROOF_TOKEN");
+  return { session: new Session({ ...address, token }), run };
 }

@@ -51,7 +51,7 @@ describe.concurrent("a private project", () => {
     expect([code, stderr]).toEqual([3, expect.stringMatching(/other.json: "1" is not in the run/)]);
   });
 
-  it("has audit sign no token for another service", async () => {
+  it("signs no token for another service", async () => {
     const credentials = [];
     const other = createServer((request, response) => {
       credentials.push(request.headers.authorization);
@@ -60,9 +60,12 @@ describe.concurrent("a private project", () => {
     });
     await once(other.listen(0, "127.0.0.1"), "listening");
     const path = `/p/${project.project}`;
-    const { code } = await owner.run(["audit", `http://127.0.0.1:${other.address().port}${path}`]);
+    const address = `http://127.0.0.1:${other.address().port}${path}`;
+    const { code } = await owner.run(["audit", address]);
+    const env = { CATCHPROOF_KEY: project.keyFile };
+    await owner.run(["verify", `${address}/runs/${reflex.run}`], { env });
     other.close();
-    expect([code, credentials]).toEqual([3, [undefined]]);
+    expect([code, credentials]).toEqual([3, [undefined, undefined]]);
     expect((await owner.run(["audit", project.url + path])).code).toBe(0);
   });
 
