@@ -68,7 +68,9 @@ describe("two requests at once, on workerd with D1", () => {
         const bodies = answers.map(({ body }) => body);
         acknowledged.push(...bodies.filter(({ receipt }) => receipt));
         const views = bodies.map((body) => (body.state ? body : body.run));
-        const verdicts = views.filter((view) => view?.state === "judged");
+        const verdicts = views.filter(
+          (view) => view?.state === "judged" && !ending.includes("erase"),
+        );
         for (const verdict of verdicts) {
           const stored = await stage.client.verdict(verdict.run);
           expect(verdict.proof.envelope).toEqual(stored.proof.envelope);

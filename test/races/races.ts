@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { examplePlan, judgedRun, openRun } from "../durability/writes.ts";
+import { examplePlan, freezing, judgedRun, openRun } from "../durability/writes.ts";
 
 const rejectAll = ({ results }) => ({
   results: results.map(({ itemId }) => ({ itemId, score: 0 })),
@@ -151,6 +151,41 @@ export const RACES = [
           await decider.receipt("decide", { type: "accept-baseline" }, run),
           (await stage.sealing("adaptation", examplePlan("adaptation"))).request,
         ],
+      };
+    },
+  },
+  {
+    name: "a freeze against a seal",
+    endings: ["ok and project_frozen: freeze, log-key", "run_open and ok: seal"],
+    shared: false,
+    prepare: async (stage) => ({
+      requests: [
+        await freezing(stage),
+        (await stage.sealing("plants", examplePlan("plants"))).request,
+      ],
+    }),
+  },
+  {
+    name: "two freezes, for two successors",
+    endings: ["ok and project_frozen: freeze, log-key", "project_frozen and ok: freeze, log-key"],
+    shared: false,
+    prepare: async (stage) => ({ requests: [await freezing(stage), await freezing(stage)] }),
+  },
+  {
+    name: "an erasure against a withdrawal",
+    endings: ["ok and erased: erase", "ok and ok: decide, erase"],
+    async prepare(stage) {
+      const run = await judgedRun(stage, "plants");
+      const withdrawal = { type: "withdraw", reason: "It quotes the-secret." };
+      return {
+        requests: [
+          await stage.receipt("erase", { reason: "A leak." }, run),
+          await stage.receipt("decide", withdrawal, run),
+        ],
+        async check() {
+          for (const path of ["/log/entries?limit=1000", "/runs"])
+            expect(await stage.session.text(path)).not.toContain("the-secret");
+        },
       };
     },
   },

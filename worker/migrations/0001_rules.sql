@@ -37,6 +37,20 @@ CREATE TRIGGER projects_admit BEFORE INSERT ON projects BEGIN
   SELECT RAISE(ABORT, 'rule:project_exists') FROM projects WHERE name = NEW.name;
 END;
 --> statement-breakpoint
+CREATE TRIGGER projects_open_whole BEFORE UPDATE OF state ON projects BEGIN
+  -- A late copy of an import's first step would empty the project.
+  SELECT RAISE(ABORT, 'rule:project_exists') WHERE OLD.state = 'live' AND NEW.state = 'importing'
+    AND EXISTS (SELECT 1 FROM entries WHERE project = NEW.name);
+  SELECT RAISE(ABORT, 'rule:import_incomplete') FROM entries
+    WHERE OLD.state = 'importing' AND NEW.state = 'live' AND project = NEW.name AND (
+      NOT EXISTS (SELECT 1 FROM keys WHERE project = NEW.name AND id = entries.keyId)
+        AND action NOT IN ('verdict', 'log-key')
+      OR run != '' AND NOT EXISTS (SELECT 1 FROM runs WHERE project = NEW.name AND id = entries.run)
+      OR NOT EXISTS (SELECT 1 FROM runs WHERE project = NEW.name AND id = entries.run AND erased)
+        AND NOT EXISTS (SELECT 1 FROM bodies
+          WHERE project = NEW.name AND run = entries.run AND digest = entries.bodyDigest));
+END;
+--> statement-breakpoint
 CREATE TRIGGER keys_admit BEFORE INSERT ON keys BEGIN
   SELECT RAISE(ABORT, 'rule:key_exists') FROM keys WHERE project = NEW.project AND id = NEW.id
     AND (SELECT state FROM projects WHERE name = NEW.project) != 'importing';

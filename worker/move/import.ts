@@ -10,7 +10,7 @@ import { installLogKey } from "../log/signer.ts";
 import { Tree } from "../log/tree.ts";
 import { batch, orm, query, statement } from "../store/database.ts";
 import { selectEntryRange } from "../store/entries.ts";
-import { DatabaseFailure } from "../store/failures.ts";
+import { AlreadyLogged, DatabaseFailure } from "../store/failures.ts";
 import { insertProject, updateLogKey, updateState } from "../store/projects.ts";
 import { entries, tallies } from "../store/schema.ts";
 import { MOVED_TABLES, movedColumns, travelsAsText } from "./tables.ts";
@@ -103,8 +103,13 @@ export async function importRows(
   });
   if (inserts.length === 0) return;
   await batch(database, inserts).catch((error) => {
-    if (!(error instanceof DatabaseFailure && error.message.includes("append-only"))) throw error;
-    throw new ValidationError("These entries do not continue the log that this deployment holds.");
+    const failure = error instanceof DatabaseFailure ? error.message : "";
+    if (error instanceof AlreadyLogged || failure.includes("append-only"))
+      throw new ValidationError(
+        "These entries do not continue the log that this deployment holds.",
+      );
+    if (!/constraint failed|malformed JSON/.test(failure)) throw error;
+    throw new ValidationError(`These rows of ${table} are not ones that an export holds.`);
   });
 }
 

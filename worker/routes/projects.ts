@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { importPublicKey } from "../../core/crypto/keys.ts";
+import { CatchproofError } from "../../core/errors.ts";
 import { formatNoteKey, noteKey } from "../../core/log/note.ts";
 import { Acknowledgement, Key, Project as ProjectView } from "../../schemas/api.ts";
 import { Receipt, Submission } from "../../schemas/receipts.ts";
@@ -43,9 +44,14 @@ async function acknowledge(
     if (!repeated) answer.reusedIn = run?.reusedIn;
   }
   const json = JSON.stringify(answer);
-  return run && !run.erased
-    ? `${json.slice(0, -1)},"run":${runJson(await settle(project, run), base)}}`
-    : json;
+  if (!run || run.erased) return json;
+  try {
+    return `${json.slice(0, -1)},"run":${runJson(await settle(project, run), base)}}`;
+  } catch (error) {
+    // The receipt is logged, even if the run has been erased since.
+    if (error instanceof CatchproofError && error.code === "erased") return json;
+    throw error;
+  }
 }
 
 export const projectRoutes: Route[] = [

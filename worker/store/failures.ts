@@ -48,6 +48,7 @@ const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
     "invalid_input",
     "The run has been withdrawn, so nothing can be decided on it.",
   ],
+  ["rule:import_incomplete", "invalid_input", "The import lacks some of its rows. Run it again."],
   ["rule:erased", "erased", "The run has been erased."],
   [
     "rule:project_frozen",
