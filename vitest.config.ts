@@ -8,6 +8,8 @@ const heavy = ["browser", "outside", "runners", "runtimes", "durability", "docs"
 
 export default defineConfig({
   test: {
+    // The default leaves a core idle, and these tests mostly wait on other processes.
+    maxWorkers: "100%",
     projects: [
       {
         test: {
