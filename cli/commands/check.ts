@@ -1,6 +1,6 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { describeOutcome, exitedWith } from "../../core/process.ts";
-import { formatCount } from "../../core/text.ts";
+import { formatCount, quote } from "../../core/text.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { Client } from "../../sdk/client.ts";
 import { isOutage } from "../../sdk/outbox.ts";
@@ -9,7 +9,7 @@ import { connect } from "../connect.ts";
 import { writeTextFile } from "../files/text.ts";
 import { keptNames } from "../outbox.ts";
 import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";
-import { mentions, wasKilled } from "../plants/grader.ts";
+import { isAbsent, mentions, wasKilled } from "../plants/grader.ts";
 import { type Graded, gradeHandout } from "../plants/grading.ts";
 import { checkOutput, RESULT_OPTIONS, SEAL_OPTIONS } from "../plants/options.ts";
 import { parseResults, type ResultChoices, type Results } from "../plants/results.ts";
@@ -18,6 +18,7 @@ import { shellWord } from "../shell.ts";
 import { verdictOutput } from "../verdict-output.ts";
 
 const OUTPUT = "The grader's output";
+const NO_SHELL = "No shell reads the command: for pipes and the like, use sh -c '…'.";
 const NOTHING: Results = { results: [], incomplete: [], warnings: [] };
 
 interface Check {
@@ -107,6 +108,14 @@ export default defineCommand({
     const { out, timeout: timeoutSeconds } = options;
     const client = await connect(ui);
     if (out !== undefined) await checkOutput("--out", out, [options.plants, options.items]);
+    // A seal stays in the checker's record for good, which is too much to pay for a typing error.
+    const [program = ""] = command;
+    if (isAbsent(program)) {
+      throw new CatchproofError(
+        "grader_not_started",
+        `There is no program ${quote(program)}. ${NO_SHELL} Nothing was sealed.`,
+      );
+    }
     const sealed = await sealFiles(client, options, ui);
     ui.note(`Sealed ${describeMix(sealed.plan)}. Grading…`);
     // Only afterwards, since the own ids show which items are plants. A withheld plan cannot wait.
@@ -122,7 +131,7 @@ export default defineCommand({
       });
       throw new CatchproofError(
         "grader_not_started",
-        `The grader ${describeOutcome(graded.outcome)}. No shell reads the command: for pipes and the like, use sh -c '…'. ${sealed.run} was closed with no scores.`,
+        `The grader ${describeOutcome(graded.outcome)}. ${NO_SHELL} ${sealed.run} was closed with no scores.`,
       );
     }
     try {

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { constants } from "node:os";
+import { delimiter, join } from "node:path";
 import type { ProcessOutcome } from "../../schemas/process.ts";
 import { adoptGroup, signalGroup } from "../process/group.ts";
 import { childEnvironment } from "../process/run.ts";
@@ -18,6 +19,14 @@ export interface Grading {
 
 export const mentions = (argv: readonly string[], placeholder: "{in}" | "{out}"): boolean =>
   argv.some((part) => part.includes(placeholder));
+
+/** True only where a launch is sure to fail. Windows has search rules of its own. */
+export function isAbsent(program: string): boolean {
+  const { PATH } = process.env;
+  if (process.platform === "win32" || PATH === undefined) return false;
+  const folders = program.includes("/") ? [""] : PATH.split(delimiter);
+  return !folders.some((folder) => existsSync(join(folder, program)));
+}
 
 function endOf(child: ChildProcess, program: string): Promise<ProcessOutcome> {
   return new Promise((resolve) => {

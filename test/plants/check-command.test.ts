@@ -59,9 +59,15 @@ describe.concurrent("check", () => {
     expect([code, json.grader.kind]).toEqual([2, "timeout"]);
   });
 
-  it("exits 3 when the grader cannot start", async () => {
-    const { code, json } = await check(["./no-such-grader"]);
+  it.each([
+    ["./no-such-grader", /Nothing was sealed/],
+    [GOOD, /No shell reads the command.*Nothing was sealed/],
+    ["./items.csv", /not executable.*closed with no scores/],
+  ])("exits 3 when the grader %s cannot start", async (program, message) => {
+    const { code, json, stderr } = await check([program]);
     expect([code, json.error.code]).toEqual([3, "grader_not_started"]);
+    expect(json.error.message).toMatch(message);
+    expect(stderr.includes("Sealed ")).toBe(program === "./items.csv");
   });
 
   it("keeps output that it cannot read, so that it can still be sent", async () => {
