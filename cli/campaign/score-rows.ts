@@ -156,3 +156,17 @@ export function readScoreRows(
     };
   });
 }
+
+/** The columns that a table's rows were read without. */
+export function unreadColumns(
+  table: Table,
+  dimensions: readonly string[],
+  scenarioColumn?: string,
+): string[] {
+  const known = [SCORE, ...dimensions, ...Object.values(OPTIONAL_COLUMNS).flat()];
+  const read = [
+    requireColumn(table, SCENARIO_COLUMN, scenarioColumn),
+    ...columnsNamed(table, known),
+  ];
+  return table.columns.filter((column) => !read.includes(column));
+}

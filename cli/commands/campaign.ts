@@ -2,7 +2,7 @@ import { campaignProtocol } from "../../core/campaign/protocol.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { classifyUnsealed } from "../../core/judge.ts";
 import { KINDS } from "../../core/kinds.ts";
-import { plural } from "../../core/text.ts";
+import { nameSome, plural } from "../../core/text.ts";
 import { type CampaignBrief, type CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
 import { parseWeights } from "../campaign/cells.ts";
 import { type Scores, scoresFor, scoresWithPlan } from "../campaign/read-scores.ts";
@@ -60,8 +60,13 @@ function refuseClashes({ weight, plan, run, seed, local, checker }: Call["option
   }
 }
 
-function cellsIn({ cells, shifted }: Scores, ui: Ui): CampaignCell[] {
+function cellsIn({ cells, shifted, pooled }: Scores, ui: Ui): CampaignCell[] {
   if (shifted) ui.note("The file counts reps from 1. Cell ids count them from 0, so rep 1 is :0.");
+  if (pooled.length > 0) {
+    ui.warn(
+      `A scenario's rows are taken as its reps, whatever they hold in ${nameSome(pooled)}. If one of those columns tells judges apart, rename it to judge; if systems, give each a file of its own.`,
+    );
+  }
   return cells;
 }
 

@@ -28,6 +28,13 @@ describe("a table of scores", () => {
     expect(long).toEqual(wide);
   });
 
+  it("names the unread columns when it takes repeats for reps", async () => {
+    const pooled = async (text) => (await read(text)).pooled;
+    expect(await pooled("Task,Model,Score,Cost | a,x,1,1 | a,y,0,1")).toEqual(["Model"]);
+    expect(await pooled("Task,Model,Score | a,x,1 | b,y,0")).toEqual([]);
+    expect(await pooled("Task,Model,Score,Rep | a,x,1,0 | a,y,0,1")).toEqual([]);
+  });
+
   it("scores neither a blank nor the zero beside an error", async () => {
     const { cells } = await read("scenario,judge,score,error | a,j,0,timeout | a,k,1,none | b,j,,");
     expect(cells).toEqual([

@@ -77,6 +77,12 @@ describe("catchproof campaign", () => {
     expect(stdout).toMatch(/4 cells scored a mean of 0\.5.*at least \$1\.50.*too narrow/s);
   });
 
+  it("warns when it may have pooled two systems", async () => {
+    const user = newUser();
+    user.write("scores.csv", "scenario,model,score\na,x,1\na,y,0\n");
+    expect((await user.run(["campaign", "scores.csv"])).stderr).toMatch(/reps.*"model"/);
+  });
+
   it("closes a run over a file with gaps, and leaves one that was sealed first open", async () => {
     const user = newUser();
     await user.init(service);
