@@ -24,7 +24,7 @@ function convert(name: string, option: Option, text: string): string | number {
   const fits = type === "integer" ? Number.isSafeInteger(value) : Number.isFinite(value);
   if (fits && value >= min && value <= max) return value;
   const range = Number.isFinite(max)
-    ? ` from ${min} to ${max}`
+    ? ` from ${min} to ${max}${max === 1 ? ", such as 0.9 or 90%" : ""}`
     : Number.isFinite(min)
       ? ` of at least ${min}`
       : "";

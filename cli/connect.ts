@@ -10,9 +10,13 @@ import { readTextFile } from "./files/text.ts";
 import { checkpointFiles, keyPath, readIfPresent } from "./home.ts";
 import { outboxFiles } from "./outbox.ts";
 
+/** No key ends in a file's extension, so the error for such a value quotes no secret. */
+const KEY_FILE = /^[^\n+=]{1,200}\.(?:pem|key)$/i;
+
 async function findKey(origin: string): Promise<string> {
   const given = variable("CATCHPROOF_KEY");
-  if (given !== undefined) return existsSync(given) ? readTextFile(given) : given;
+  if (given !== undefined)
+    return existsSync(given) || KEY_FILE.test(given) ? readTextFile(given) : given;
   const saved = await readIfPresent(keyPath(origin));
   if (saved !== undefined) return saved;
   throw new CatchproofError(

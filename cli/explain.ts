@@ -3,9 +3,10 @@ import { LogConflictError } from "../sdk/errors.ts";
 
 /** What to do next, for the errors whose remedy is the command line's to give. */
 const REMEDIES: Record<string, string> = {
-  network: "Is the service running there? CATCHPROOF_URL and catchproof.json set its address.",
+  network: "Is the service running, and is that its address?",
+  run_closed: 'To see how it ended, run "catchproof verdict" with its id.',
   admin_token_required:
-    'Set CATCHPROOF_ADMIN_TOKEN. "catchproof serve" and "npm start" say where theirs is.',
+    'Set CATCHPROOF_ADMIN_TOKEN to the token itself. "catchproof serve" and "npm start" say which file holds theirs.',
   wrong_origin:
     "Do catchproof.json and the CATCHPROOF_ variables name the same service and project?",
 };

@@ -1,6 +1,7 @@
 import { rename, rm } from "node:fs/promises";
 import { sha256Hex } from "../core/crypto/hash.ts";
 import { generateKey, importSigner, type KeyAlgorithm } from "../core/crypto/keys.ts";
+import { CatchproofError } from "../core/errors.ts";
 import { parseNoteKey } from "../core/log/note.ts";
 import type { Key, Project } from "../schemas/api.ts";
 import { ApiError } from "../sdk/errors.ts";
@@ -45,6 +46,12 @@ export async function createWithKeyFile(
     const own = taken && left ? await madeEarlier(wanted, key, keyId) : null;
     if (own) return own;
     if (!left && !isOutage(error)) await rm(draft);
+    if (error instanceof ApiError && error.code === "not_found") {
+      throw new CatchproofError(
+        error.code,
+        `No Catchproof service answers at ${wanted.url}. Give the service's own address, without the path of a page.`,
+      );
+    }
     throw error;
   });
   const keyFile = keyPath((await parseNoteKey(access.logKey)).name);

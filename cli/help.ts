@@ -38,6 +38,9 @@ function describeOption(name: string, { type, value, help, choices }: Option): [
   return [type === "boolean" ? `--${name}` : `--${name} ${placeholder}`, help];
 }
 
+export const usageLine = (name: string, { usage }: Command): string =>
+  `Usage: catchproof ${name} ${usage}`.trimEnd();
+
 export function commandHelp(name: string, command: Command): string {
   const options = Object.entries(command.options).map(([flag, option]) =>
     describeOption(flag, option),
@@ -46,7 +49,7 @@ export function commandHelp(name: string, command: Command): string {
     ?.map((example) => `  ${example.replaceAll("\n", "\n  ")}`)
     .join("\n");
   return [
-    `Usage: catchproof ${name} ${command.usage}`.trimEnd(),
+    usageLine(name, command),
     wrap(command.description, 0),
     `Options\n${columns([...options, ["--json", "Print one JSON document"]])}`,
     ...(examples ? [`Examples\n${examples}`] : []),

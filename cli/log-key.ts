@@ -17,7 +17,8 @@ export async function pinnedLogKey(
     const source = variable("CATCHPROOF_LOG_KEY") ? "CATCHPROOF_LOG_KEY" : "catchproof.json";
     return logKey === undefined ? {} : { logKey, note: `Using the log key in ${source}.` };
   }
-  if (!existsSync(given)) return { logKey: given };
+  // A key holds plus signs and never ends like a file. A mistyped path is not a refuted proof.
+  if (!existsSync(given) && !/^[^+]*\.\w+$/.test(given)) return { logKey: given };
   const text = (await readTextFile(given)).trim();
   return { logKey: /"logKey"\s*:\s*"([^"]+)"/.exec(text)?.[1] ?? text };
 }

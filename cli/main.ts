@@ -5,7 +5,7 @@ import { didYouMean, parseArguments } from "./arguments.ts";
 import { type Command, EXIT, type Output, type Ui, UsageError } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { explain } from "./explain.ts";
-import { commandHelp, groupHelp } from "./help.ts";
+import { commandHelp, groupHelp, usageLine } from "./help.ts";
 import { createUi, forTerminal } from "./ui.ts";
 
 type Module = Command | Record<string, Command>;
@@ -16,6 +16,19 @@ async function load(name: string): Promise<Module> {
   if (!COMMANDS.has(name))
     throw new UsageError(`There is no command ${quote(name)}.${didYouMean(name, COMMANDS.keys())}`);
   return (await import(`./commands/${name}.ts`)).default;
+}
+
+/** A command line of the wrong shape is answered with the right one. */
+function readArguments(
+  names: readonly string[],
+  command: Command,
+  argv: string[],
+): ReturnType<typeof parseArguments> {
+  try {
+    return parseArguments(command, argv);
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)}\n${usageLine(names.join(" "), command)}`);
+  }
 }
 
 /** A command that cleans up gets one chance to; a second interrupt does not wait. */
@@ -80,7 +93,7 @@ export async function main(argv: string[]): Promise<number> {
       return EXIT.ok;
     }
     signal = interruption(module.handlesInterrupt === true);
-    const output = await module.run({ ...parseArguments(module, rest), ui, signal });
+    const output = await module.run({ ...readArguments(names, module, rest), ui, signal });
     print(output);
     addToJobSummary(output.markdown, ui);
     if (!output.until) return signal.aborted ? EXIT.interrupted : (output.exitCode ?? EXIT.ok);

@@ -92,7 +92,8 @@ async function sealOnly({ options, ui }: Call): Promise<Output> {
 async function sendTo(run: string, table: Table, { options, ui }: Call): Promise<Output> {
   const client = await connect(ui);
   const { kind, brief } = await client.brief<CampaignBrief>(run);
-  if (kind !== "campaign") throw new ValidationError(`${run} is a ${kind} run, not a campaign.`);
+  if (kind !== "campaign")
+    throw new ValidationError(`${run} is a run of the kind ${kind}, not a campaign.`);
   const cells = cellsIn(scoresFor(table, brief, options["scenario-column"]), ui);
   const provenance = await collectProvenance(options);
   return verdictOutput(await client.campaign.submit(run, cells, { provenance }));

@@ -8,7 +8,7 @@ import {
 import { ApiError } from "../../sdk/errors.ts";
 import type { Session } from "../../sdk/session.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { defineCommand, type Ui } from "../command.ts";
+import { defineCommand, type Ui, UsageError } from "../command.ts";
 import { openSession } from "../connect.ts";
 import { writeExport } from "../export-file.ts";
 import { checkWritable } from "../files/text.ts";
@@ -71,6 +71,12 @@ export default defineCommand({
     const { publicKey: successor } = await destination.json<{ publicKey: string }>(
       "/v1/deployment",
     );
+    const source = await session.transport.json<{ publicKey: string }>("/v1/deployment");
+    if (source.publicKey === successor) {
+      throw new UsageError(
+        `--to must be another deployment, with a signing key of its own. ${destination.url} has the key of the project's present one.`,
+      );
+    }
     await checkDestination(destination, session);
     await session.send(await session.sign("freeze", { successor })).catch((error) => {
       if (!(error instanceof ApiError && error.code === "project_frozen")) throw error;

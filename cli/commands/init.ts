@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { CatchproofError } from "../../core/errors.ts";
+import { quote } from "../../core/text.ts";
+import { ProjectName } from "../../schemas/common.ts";
 import type { Config } from "../../schemas/config.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { adminToken, CONFIG_FILE, variable } from "../config.ts";
@@ -32,6 +34,11 @@ export default defineCommand({
         '--url URL is required. "catchproof serve" starts a service on this machine.',
       );
     if (!project) throw new UsageError("--project NAME is required.");
+    if (!ProjectName.safeParse(project).success) {
+      throw new UsageError(
+        `--project takes up to 63 lower-case letters, digits, - and _, such as support-bot, not ${quote(project)}.`,
+      );
+    }
     if (existsSync(CONFIG_FILE) && !options.force) {
       throw new CatchproofError(
         "config_exists",

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
-import { Scope } from "../../schemas/receipts.ts";
+import { KeyId, Scope } from "../../schemas/receipts.ts";
 import { ApiError } from "../../sdk/errors.ts";
 import { defineCommand, UsageError } from "../command.ts";
 import { connect } from "../connect.ts";
@@ -103,6 +103,10 @@ const revoke = defineCommand({
   args: ["KEY_ID"],
   options: {},
   async run({ args: [id], ui }) {
+    if (!KeyId.safeParse(id).success)
+      throw new UsageError(
+        `KEY_ID is a key's 32 hex digits, as "catchproof keys list" shows them.`,
+      );
     await (await connect(ui)).keys.revoke(id);
     return { json: { id, revoked: true }, text: `Revoked key ${id}.` };
   },

@@ -1,6 +1,6 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { checkerName } from "../../core/judge.ts";
-import { defineCommand, type Output } from "../command.ts";
+import { defineCommand, type Output, UsageError } from "../command.ts";
 import { connect, parseAddress, runIdOf } from "../connect.ts";
 import { align } from "../terminal.ts";
 
@@ -57,6 +57,8 @@ const revoke = defineCommand({
   async run({ args: [given], ui }) {
     const secret = parseAddress(given)?.token;
     const id = secret === undefined ? given : await sha256Hex(secret);
+    if (!/^[0-9a-f]{64}$/.test(id))
+      throw new UsageError('Give the whole link, or its id as "catchproof share list" shows it.');
     await (await connect(ui)).access.unshare(id);
     return { json: { id, revoked: true }, text: "That link opens nothing now." };
   },

@@ -12,7 +12,7 @@ import type { Expected, Results } from "./results.ts";
 /** The ids and the scale that a run's seal states. It needs none of the sealer's secrets. */
 export function expectedOf(run: string, { kind, brief }: RunBrief<PlantsBrief>): Expected {
   if (kind !== "plants")
-    throw new ValidationError(`${run} is a ${kind} run, which takes no scores.`);
+    throw new ValidationError(`${run} is a run of the kind ${kind}, which takes no scores.`);
   return { scale: brief.scale, ids: new Set(brief.ids) };
 }
 

@@ -97,6 +97,11 @@ function parseRange(text: string): { min: number; max: number } {
 
 export function scoringOf(options: Values<typeof SCORING_OPTIONS>): Scoring {
   const range = options.scale === undefined ? {} : parseRange(options.scale);
+  if (options.scale === undefined && (options.threshold ?? 0) > 1) {
+    throw new UsageError(
+      `--threshold ${options.threshold} is off the default scale, 0..1. Give the judge's own, as in --scale 1..5.`,
+    );
+  }
   return givenScoring({
     scale: { ...range, highRejects: options["high-rejects"] },
     threshold: options.threshold,

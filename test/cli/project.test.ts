@@ -29,7 +29,16 @@ describe("the command line", () => {
   it.each([
     [["verfy"], /Did you mean verify\?/],
     [["verify", "x", "--logkey", "k"], /Did you mean --log-key\?/],
-    [["verify", "x", "--min-rate", "95"], /from 0 to 1/],
+    [["verify", "x", "--min-rate", "95"], /from 0 to 1, such as 0\.9 or 90%/],
+    [["verify", "x", "--log-key", "catchproof.json"], /catchproof\.json: there is no such file/],
+    [["submit", "scores.csv"], /Usage: catchproof submit RUN FILE/],
+    [
+      ["score", ...INPUTS, "--results", example("plants.csv"), "--threshold", "4"],
+      /--scale 1\.\.5/,
+    ],
+    [["keys", "revoke", "grading-job"], /catchproof keys list/],
+    [["share", "revoke", "badge"], /catchproof share list/],
+    [["init", "--url", "http://127.0.0.1:1", "--project", "My Bot"], /--project takes/],
     [["keys"], /keys add, keys list/],
     [["verdict", "latest"], /is not a run/],
     [["verdict", `run_${"0".repeat(20)}`], /catchproof init/],
@@ -42,6 +51,24 @@ describe("the command line", () => {
       expect.stringMatching(message),
     ]);
   });
+});
+
+it("names the mistake in a service's address, a key's path or a run that has ended", async () => {
+  const user = newUser();
+  await expect(user.init({ ...service, url: `${service.url}/p/mine` })).rejects.toThrow(
+    /without the path of a page/,
+  );
+  await user.init(service);
+  const errorOf = async (args, env) => (await user.run(args, { env })).stderr;
+  expect(await errorOf(["export", "--to", service.url])).toMatch(/--to must be another/);
+  const seal = ["seal", ...INPUTS, "--checker", "c", "--out", "h.csv", "--json"];
+  expect(await errorOf(seal, { CATCHPROOF_KEY: "job.pem" })).toMatch(/job\.pem: there is no such/);
+  expect(await errorOf(seal, { CATCHPROOF_KEY: "damaged/key" })).not.toContain("damaged");
+
+  const { run } = (await user.run(seal)).json;
+  await user.run(["close", run]);
+  user.write("late.csv", `id,score\n${/i_\w+/.exec(user.read("h.csv"))[0]},1\n`);
+  expect(await errorOf(["submit", run, "late.csv"])).toMatch(/closed.*catchproof verdict/s);
 });
 
 it("keeps the private key out of the working copy, and adds, lists and revokes keys", async () => {
