@@ -15,6 +15,13 @@ async function isReadableByOthers(path: string): Promise<boolean> {
   return process.platform !== "win32" && file !== null && (file.mode & 0o077) !== 0;
 }
 
+/** Only a frozen project can be exported, and only an admin key may ask. */
+const hasMoved = (session: Session): Promise<boolean> =>
+  session.json("/export").then(
+    () => true,
+    () => false,
+  );
+
 async function examineKey(session: Session, needed: readonly Scope[]): Promise<Result> {
   const signer = await session.signer().catch((error) => {
     const onlyReads = error instanceof CatchproofError && error.code === "no_key";
@@ -45,6 +52,10 @@ async function examineKey(session: Session, needed: readonly Scope[]): Promise<R
   const spare = key.scopes.filter((scope) => scope !== "read" && !needed.includes(scope));
   if (needed.length > 0 && spare.length > 0)
     return failed(`${may}, and this job should not hold ${spare.join(", ")}.`);
+  if (key.scopes.includes("admin") && (await hasMoved(session)))
+    return failed(
+      `${may}, but the project has moved and takes no writes here. Set url to its new home.`,
+    );
 
   const file = variable("CATCHPROOF_KEY") ?? keyPath((await session.logKey()).name);
   return (await isReadableByOthers(file))

@@ -84,6 +84,18 @@ describe("a runner's set-up", () => {
     expect(await withKey(grader.key)).toMatchObject(finds(1, /was revoked/));
   });
 
+  it("tells an admin that the project has moved away", async () => {
+    const moved = await newProject(service);
+    const successor = (await generateKey()).publicKey;
+    await moved.session.send(await moved.session.sign("freeze", { successor }));
+    const report = await doctor(newUser(variables), [], {
+      CATCHPROOF_PROJECT: moved.project,
+      CATCHPROOF_LOG_KEY: moved.logKey,
+      CATCHPROOF_KEY: moved.key,
+    });
+    expect(report).toMatchObject(finds(1, /^failed key: .*has moved/));
+  });
+
   it("does not vouch for scopes that a private project hides", async () => {
     const hidden = await newProject(service, { visibility: "private" });
     const as = async (scopes, ...args) =>
