@@ -39,6 +39,7 @@ function everyRun(roles: readonly RevisionRole[], check: RunCheck): Gate {
 const enoughRuns: Gate = ({ tests, revisions, minRuns }, evidence) => {
   if (tests.length === 0) return "The plan declares no test.";
   if (revisions.fixed === revisions.buggy) return "The buggy and fixed revisions are the same.";
+  if (revisions.control === revisions.buggy) return "The control is the buggy revision itself.";
   for (const role of REVISION_ROLES) {
     const needed = role === "control" ? 1 : minRuns;
     const made = evidence[role].length;

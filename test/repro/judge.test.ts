@@ -44,6 +44,10 @@ describe("gate 1", () => {
   test("no test", () => expectStop(1, "declares no test", plan({ tests: [] }), evidence()));
   test("one revision twice", () =>
     expectStop(1, "the same", plan({ revisions: { buggy: "b", fixed: "b" } }), evidence()));
+  test("the buggy revision as its own control", () => {
+    const revisions = { buggy: "b", fixed: "f", control: "b" };
+    expectStop(1, "itself", plan({ revisions }), evidence({ control: [passing()] }));
+  });
   test("too few runs", () => {
     expectStop(1, "buggy revision has 4 runs", plan(), evidence({ buggy: times(4, failing()) }));
     expectStop(1, "fixed revision has 4 runs", plan(), evidence({ fixed: times(4, passing()) }));
