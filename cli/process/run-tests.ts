@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { messageOf } from "../../core/errors.ts";
+import { markBrokenHooks } from "../reports/hook-source.ts";
 import { parseTestReport, readTestReport } from "../reports/read-tests.ts";
 import type { TestFormat, TestReport } from "../reports/test-report.ts";
 import { confine } from "./paths.ts";
@@ -46,6 +48,15 @@ function joinReports([first, ...rest]: [TestReport, ...TestReport[]]): TestRepor
 }
 
 /**
+ * `go test` prints an earlier pass again without running anything, unless GODEBUG has changed. Go
+ * ignores a setting that it does not know, and unlike `-count=1` this reaches it through a script.
+ */
+function uncached(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  const settings = [env.GODEBUG, `catchproofrun=${randomUUID()}`];
+  return { ...env, GODEBUG: settings.filter(Boolean).join(",") };
+}
+
+/**
  * Runs a test command and reads the report that it wrote. Any earlier report is removed first, so
  * `cwd` must be in a disposable copy.
  */
@@ -60,7 +71,7 @@ export async function runTests(argv: readonly string[], options: TestOptions): P
     if (printed && stdout.length <= LONGEST_PRINTED_REPORT) stdout += text;
     options.onStdout?.(text);
   };
-  const result = await runProcess(argv, { ...options, onStdout });
+  const result = await runProcess(argv, { ...options, env: uncached(options.env), onStdout });
 
   const read = async (): Promise<TestReport> => {
     if (stdout.length > LONGEST_PRINTED_REPORT) throw new Error("The printed report is too long.");
@@ -74,7 +85,7 @@ export async function runTests(argv: readonly string[], options: TestOptions): P
     return joinReports([first, ...rest]);
   };
   try {
-    return { ...result, report: await read(), reportProblem: null };
+    return { ...result, report: markBrokenHooks(await read(), cwd), reportProblem: null };
   } catch (error) {
     return { ...result, report: null, reportProblem: messageOf(error).replaceAll(`${cwd}/`, "") };
   }

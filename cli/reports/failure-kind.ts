@@ -24,6 +24,10 @@ const HOOK_TYPE = /^(?:hookFailed|cancelledByParent|testAborted|parentAlreadyFin
 /** Mocha, unittest and the JVM tools report a broken hook as a test of this name. */
 const HOOK_NAME =
   /"(?:before|after) (?:all|each)" hook|^(?:setUp|tearDown)(?:Class|Module)\b|^(?:classMethod|executionError)$/;
+/** The first function of a Python trace, as pytest's long and short forms and a traceback name it. */
+const PYTHON_FUNCTION = /^[> ] {3}(?:async )?def (\w+)\(|\.py(?::\d+:|", line \d+,) in (\w+)$/m;
+/** pytest reports these as a failure of the test itself. */
+const UNITTEST_HOOK = /^(?:setUp|tearDown|asyncSetUp|asyncTearDown)$/;
 const LOAD_MESSAGE = /^(?:collection failure|internal error)$|^(?:● )?Test suite failed to run/;
 const LOAD_NAME = /^(?:initializationError$|Test suite failed to run)/;
 
@@ -46,7 +50,13 @@ export function describeFailure(testName: string, given: FailureText): TestFailu
   const prefix = TYPE_PREFIX.exec(message);
   const type = given.type || prefix?.[1] || null;
   const words = firstLine(message.slice(prefix?.[0].length ?? 0));
-  return { kind: kindOf(testName, type ?? "", words), type, message, trace };
+  const kind = beginsInHook(trace) ? "hook" : kindOf(testName, type ?? "", words);
+  return { kind, type, message, trace };
+}
+
+function beginsInHook(trace: string): boolean {
+  const [, quoted, named] = PYTHON_FUNCTION.exec(trace) ?? [];
+  return UNITTEST_HOOK.test(quoted ?? named ?? "");
 }
 
 function kindOf(testName: string, type: string, words: string): FailureKind {
@@ -61,6 +71,10 @@ function kindOf(testName: string, type: string, words: string): FailureKind {
   if (EXCEPTION_TYPE.test(type)) return "error";
   return ASSERTION_MESSAGE.test(words) ? "assertion" : "unknown";
 }
+
+/** The run broke down around the test, which says nothing of what the test checks. */
+export const isBreakdown = (kind: FailureKind): boolean =>
+  kind === "timeout" || kind === "hook" || kind === "load";
 
 export const firstLine = (text: string): string => (text.split("\n", 1)[0] as string).trim();
 

@@ -1,7 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { plural, quote } from "../../core/text.ts";
 import { type Findings, type FoundTest, ID_SEPARATOR, noFindings } from "./assemble.ts";
-import { describeFailure, isSourceFile } from "./failure-kind.ts";
+import { describeFailure, isBreakdown, isSourceFile } from "./failure-kind.ts";
 import { applyDialect, type Dialect, dialectOf } from "./junit-dialects.ts";
 import type { TestFailure } from "./test-report.ts";
 import { childNamed, type XmlElement } from "./xml.ts";
@@ -85,7 +85,12 @@ function readCase(
 
   const fault = childNamed(element, "error") ?? childNamed(element, "failure");
   if (fault) {
-    const failure = failureOf(name, fault);
+    // Vitest lists every error of a test, and a timeout or a broken hook need not come first.
+    const failure =
+      element.children
+        .filter((child) => child.name === "error" || child.name === "failure")
+        .map((child) => failureOf(name, child))
+        .find(({ kind }) => isBreakdown(kind)) ?? failureOf(name, fault);
     if (fault.name === "failure") return { ...test, status: "failed", failure };
     if (failure.kind === "unknown") failure.kind = "error";
     return { ...test, status: "errored", failure };

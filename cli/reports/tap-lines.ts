@@ -33,16 +33,28 @@ function* joinQuotedLines(text: string): Generator<string> {
 const MOST_KEYS = 100;
 const MOST_LINES_FOR_A_KEY = 200;
 
+interface Block {
+  indent: string;
+  passed: boolean;
+  keys: number;
+  lines: number;
+  /** How many errors came before the one that is being read. */
+  earlier: number;
+}
+
+/** Vitest starts a new document for each further error of a test. Their keys get a number. */
+export const FURTHER_ERROR = /^\d+-error$/;
+
 /** YAML is slow, and quadratic in its keys. Of a passed test, only whether it is a suite matters. */
 function* trimDiagnostics(lines: Iterable<string>): Generator<string> {
   let previous = "";
-  let block: { indent: string; passed: boolean; keys: number; lines: number } | null = null;
+  let block: Block | null = null;
   for (const line of lines) {
     if (block && line.trim() !== "" && !line.startsWith(block.indent)) block = null;
     if (!block) {
       const point = /^ *(not )?ok\b/.exec(previous);
       const indent = point && /^( +)--- *$/.exec(line)?.[1];
-      if (indent) block = { indent, passed: !point[1], keys: 0, lines: 0 };
+      if (indent) block = { indent, passed: !point[1], keys: 0, lines: 0, earlier: 0 };
       previous = line;
       if (!block?.passed) yield line;
       continue;
@@ -56,9 +68,14 @@ function* trimDiagnostics(lines: Iterable<string>): Generator<string> {
       if (/^ *not ok \d/.test(content)) yield line;
       if (!/^type: ['"]?suite\b/.test(content)) continue;
       yield* ["---", "type: suite", "..."].map((part) => block?.indent + part);
+    } else if (content === "---") {
+      block.earlier++;
     } else {
-      if (/^[^\s-]/.test(content)) Object.assign(block, { keys: block.keys + 1, lines: 0 });
-      if (block.keys <= MOST_KEYS && block.lines++ < MOST_LINES_FOR_A_KEY) yield line;
+      const isKey = /^[^\s-]/.test(content);
+      if (isKey) Object.assign(block, { keys: block.keys + 1, lines: 0 });
+      if (block.keys > MOST_KEYS || block.lines++ >= MOST_LINES_FOR_A_KEY) continue;
+      const numbered = block.earlier > 0 && /^\w+:/.test(content);
+      yield numbered ? `${block.indent}${block.earlier}-${content}` : line;
     }
   }
 }

@@ -2,10 +2,10 @@ import { Parser, type Result } from "tap-parser";
 import { CatchproofError, messageOf, ValidationError } from "../../core/errors.ts";
 import { plural, quote } from "../../core/text.ts";
 import { type Findings, ID_SEPARATOR, noFindings } from "./assemble.ts";
-import { describeFailure, isSourceFile } from "./failure-kind.ts";
+import { describeFailure, isBreakdown, isSourceFile } from "./failure-kind.ts";
 import { isObject, type JsonObject } from "./json.ts";
 import { REPORT_LIMITS, reportLimitExceeded } from "./limits.ts";
-import { endsInsideResult, tapLines } from "./tap-lines.ts";
+import { endsInsideResult, FURTHER_ERROR, tapLines } from "./tap-lines.ts";
 import type { TestFailure } from "./test-report.ts";
 
 /** The top level of a TAP stream, or one subtest. */
@@ -137,6 +137,13 @@ const textOf = (value: unknown): string | undefined =>
 
 /** The keys are those of node:test, node-tap, tape and vitest. */
 function failureOf(testName: string, diagnostics: JsonObject): TestFailure {
+  const breakdown = Object.entries(diagnostics)
+    .filter(([key]) => FURTHER_ERROR.test(key))
+    .map(([, error]) =>
+      describeFailure(testName, { message: isObject(error) ? textOf(error.message) : null }),
+    )
+    .find(({ kind }) => isBreakdown(kind));
+  if (breakdown) return breakdown;
   const error = isObject(diagnostics.error) ? diagnostics.error : diagnostics;
   const text = {
     message: textOf(error.error) ?? textOf(error.message) ?? textOf(diagnostics.message),

@@ -19,7 +19,7 @@ const NOT_CODE = {
 };
 
 /** Blanks strings and comments, keeping every other character in its place. */
-function codeOnly(path: string, source: string): string {
+export function codeOnly(path: string, source: string): string {
   const pattern = HASH_COMMENTS.test(path) ? NOT_CODE.hash : NOT_CODE.slash;
   return source.replace(pattern, (text) => text.replace(/[^\n]/g, "\0"));
 }

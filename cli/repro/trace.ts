@@ -2,6 +2,7 @@
 export interface TraceFrame {
   path: string;
   line: number;
+  column?: number;
   partial?: boolean;
 }
 
@@ -19,7 +20,7 @@ const PYTHON_FRAME = /^File "(.+)", line (\d+)(?:, in .*)?$/;
 const PYTEST_FRAME = /^([^\s>][^:]*\.py|[A-Za-z]:[^:]+\.py):(\d+):(?: in .*| ([\w.]+))?$/;
 const PYTHON_CHAIN = /^(?:The above exception was the direct cause|During handling of the above)/;
 const JVM_FRAME = /^at (?:\S*\/)?((?:[^\s./(]+\.)*)[^\s./(]+\.[^.(]+\(([^:()]+\.\w+):(\d+)\)/;
-const JS_PLACE = /^(.+):(\d+):\d+$/;
+const JS_PLACE = /^(.+):(\d+):(\d+)$/;
 const CAUSE = /^(?:Caused by:|Suppressed:|\[cause\]:)/;
 const ERROR_HEADING = /^([A-Za-z_$][\w$.]*)(?: \[\w+\])?(?::|$)/;
 
@@ -61,8 +62,9 @@ function jvmFrame(line: string): TraceFrame | null {
 function javaScriptFrame(line: string): TraceFrame | null {
   const text = line.replace(/^(?:at |❯ )(?:async )?/, "").replace(/ \{$/, "");
   const opening = text.endsWith(")") ? text.indexOf(" (") : -1;
-  const [, path, number] = JS_PLACE.exec(opening < 0 ? text : text.slice(opening + 2, -1)) ?? [];
-  return path === undefined ? null : { path, line: Number(number) };
+  const place = opening < 0 ? text : text.slice(opening + 2, -1);
+  const [, path, number, column] = JS_PLACE.exec(place) ?? [];
+  return path === undefined ? null : { path, line: Number(number), column: Number(column) };
 }
 
 /** Both print the innermost frame first, and any causes after the error that ended the test. */

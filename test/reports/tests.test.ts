@@ -125,6 +125,17 @@ describe("JUnit XML", () => {
     expect(outcomes(junit(`<testcase name="a"><failure ${attributes}/></testcase>`)).a).toBe(kind);
   });
 
+  it("finds a timeout or a broken hook behind a test's first failure", () => {
+    const second = (name, message) =>
+      `<testcase name="${name}"><failure type="AssertionError" message="expected 1 to be 2"/><failure type="Error" message="${message}"/></testcase>`;
+    const report = junit(
+      second("a", "Test timed out in 100ms.") +
+        second("b", "Hook timed out in 100ms.") +
+        second("c", "no"),
+    );
+    expect(outcomes(report)).toEqual({ a: "timeout", b: "hook", c: "assertion" });
+  });
+
   it("reads coloured output, which is not strictly XML", () => {
     const report = junit('<testcase name="a"><failure>\x1b[31mred\x1b[0m</failure></testcase>');
     expect(report.tests[0].failure.message).toBe("red");
@@ -147,6 +158,17 @@ describe("TAP", () => {
 
   it("ignores spaces at the ends of lines", () => {
     expect(read(sample("nodeTap").replaceAll("\n", "  \n"))).toEqual(read(sample("nodeTap")));
+  });
+
+  it("finds a timeout behind a test's first error, as vitest lists them", () => {
+    const error = (name, message) =>
+      `    ---\n    error:\n        name: "${name}"\n        message: "${message}"\n    at: "a.js:1:1"\n`;
+    const point = (number, message) =>
+      `not ok ${number} - t${number}\n${error("AssertionError", "expected 1")}${error("Error", message)}    ...\n`;
+    const report = read(
+      `TAP version 13\n1..2\n${point(1, "Test timed out in 9ms.")}${point(2, "no")}`,
+    );
+    expect(outcomes(report)).toEqual({ t1: "timeout", t2: "assertion" });
   });
 
   it("follows directives, after other output", () => {
