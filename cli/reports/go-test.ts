@@ -103,6 +103,7 @@ function readPackage(
     // A benchmark that passes has no final event.
     .filter(([name, test]) => !(passed && test.running && name.startsWith("Benchmark")))
     .map(([name, test]) => readTest(path, name, test));
+  sharePanic(tests);
   for (const test of tests) found.tests.push(test);
 
   const unfinished = tests.filter(({ status }) => status === "unfinished");
@@ -122,6 +123,13 @@ function readPackage(
   if (tests.some(({ failure }) => failure?.type === "panic")) {
     found.notes.push(`A panic ended ${quote(path)}, so any later tests in it never started.`);
   }
+}
+
+/** Go prints a subtest's panic under its topmost parent. The last subtest to start had it. */
+function sharePanic(tests: readonly FoundTest[]): void {
+  const top = tests.find(({ failure }) => failure?.type === "panic");
+  const last = tests.findLast(({ path }) => top && path[1]?.startsWith(`${top.path[1]}/`));
+  if (top?.failure && last?.failure?.kind === "unknown") last.failure = { ...top.failure };
 }
 
 function readTest(owner: string, name: string, { endings, running, output }: Unit): FoundTest {

@@ -82,7 +82,7 @@ export async function reproduce(options: ReproOptions): Promise<Reproduction> {
   const given = await benchFor(options);
   const { plan: draft, changes } = await draftPlan(given.repository, given.testFiles, options);
   const scrutiny = {
-    failureIsStated: draft.expect !== null,
+    expect: draft.expect,
     testFiles: new Set(given.testFiles.keys()),
     changedTestCode: new Set(changedTestCode(changes, given.testFiles)),
   };

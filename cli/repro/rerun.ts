@@ -18,7 +18,8 @@ interface RerunOptions {
 
 /**
  * Makes the runs that a plan needs. Revisions take turns, so that a change in the world outside
- * cannot pass for the fix. It stops where a run breaks down, since nothing can mend that.
+ * cannot pass for the fix, and every other round is reversed, so that a test that fails every
+ * other time cannot either. It stops where a run breaks down, since nothing can mend that.
  */
 export async function rerun(
   checkouts: Checkouts,
@@ -27,7 +28,7 @@ export async function rerun(
 ): Promise<ReproEvidence> {
   const evidence: ReproEvidence = { buggy: [], fixed: [], control: [] };
   for (let round = 0; round < plan.minRuns; round++) {
-    for (const role of REVISION_ROLES) {
+    for (const role of round % 2 === 0 ? REVISION_ROLES : REVISION_ROLES.toReversed()) {
       const checkout = checkouts[role];
       if (!checkout || (role === "control" && round > 0)) continue;
       const attempt = await checkout.attempt(variation);

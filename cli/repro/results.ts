@@ -1,7 +1,7 @@
 import { bareType } from "../../core/repro/runs.ts";
-import type { ReproFailure, ReproTest } from "../../schemas/repro.ts";
+import type { ExpectedFailure, ReproFailure, ReproTest } from "../../schemas/repro.ts";
 import { firstLine } from "../reports/failure-kind.ts";
-import type { TestFailure, TestFormat, TestReport } from "../reports/test-report.ts";
+import type { TestFailure, TestFormat, TestReport, TestResult } from "../reports/test-report.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
 import { failedToLoad } from "./load-failure.ts";
 import { parseTrace, type Trace } from "./trace.ts";
@@ -49,20 +49,28 @@ export function idReader({ ambiguousIds }: TestReport): (id: string) => string {
   return (id) => (ambiguous.has(id) ? id.replace(/ #\d+$/, "") : id);
 }
 
+/** Go lists a parent beside its subtests. Other formats list only the leaves. */
+export const subtestsOf = ({ format, tests }: TestReport, id: string): TestResult[] =>
+  format === "go-test" ? tests.filter((test) => test.id.startsWith(`${id}/`)) : [];
+
 /** What tells a failure that shows the bug from one that only tells the revisions apart. */
 export interface Scrutiny {
-  /** The user stated the failure, so the judge will check it. */
-  failureIsStated: boolean;
+  /** The failure that the user stated, which the judge will check. */
+  expect: ExpectedFailure | null;
   /** The files that are the same on every revision. */
   testFiles: ReadonlySet<string>;
   /** Test code that is not among them, and that the fix changed. */
   changedTestCode: ReadonlySet<string>;
 }
 
+/** JavaScript's loaders throw a plain Error, so that type alone does not single out an import. */
+const isSpecific = (expect: ExpectedFailure | null): boolean =>
+  expect !== null && (bareType(expect.type) !== "Error" || Boolean(expect.messageContains));
+
 function objectionTo(given: TestFailure, read: ReproFailure, scrutiny: Scrutiny): string | null {
-  if (!scrutiny.failureIsStated && failedToLoad(given)) {
+  if (!isSpecific(scrutiny.expect) && failedToLoad(given)) {
     const cause = `${read.type ?? "error"}: ${firstLine(read.message).slice(0, 100)}`;
-    return `failed on an import (${cause}). If that is the bug, state it with --expect`;
+    return `failed on an import (${cause}). If that is the bug, state it with --expect and --message`;
   }
   const home = read.frames[0]?.path;
   if (home === undefined || !scrutiny.changedTestCode.has(home)) return null;
@@ -97,7 +105,11 @@ export function readResults(
       const objection = objectionTo(failure, read, scrutiny);
       if (objection) setupErrors.push(`${id} ${objection}`);
       tests.push({ id, status, failure: read });
-    } else tests.push({ id, status });
+    } else {
+      // A parent passes even if the subtest that showed the bug is skipped.
+      const partial = subtestsOf(report, id).some((subtest) => subtest.status === "skipped");
+      tests.push({ id, status: partial ? "skipped" : status });
+    }
   }
   const brief = (text: string): string => text.slice(0, 500).toWellFormed();
   return { tests, setupErrors: [...setupErrors, ...report.incomplete].slice(0, 10).map(brief) };

@@ -7,7 +7,7 @@ import { ID_SEPARATOR } from "../reports/assemble.ts";
 import type { TestReport, TestResult } from "../reports/test-report.ts";
 import type { Attempt, Bench } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
-import { idReader, readFailure } from "./results.ts";
+import { idReader, readFailure, subtestsOf } from "./results.ts";
 import type { Files } from "./test-files.ts";
 
 const LOG_LINES = 15;
@@ -39,8 +39,9 @@ function isFrom(files: Files, test: TestResult, report: TestReport, layout: Layo
   if ([...files.keys()].some((path) => scopes.includes(posix.parse(path).name))) return true;
   const frames = test.failure ? readFailure(test.failure, report.format, layout).frames : [];
   if (frames.length > 0) return frames.some(({ path }) => files.has(path));
-  const spellings = [`"${test.name}"`, `'${test.name}'`, `\`${test.name}\``, ` ${test.name}(`];
-  return [...files.values()].some((content) => spellings.some((name) => content.includes(name)));
+  const name = report.format === "go-test" ? test.name.split("/")[0] : test.name;
+  const spellings = [`"${name}"`, `'${name}'`, `\`${name}\``, ` ${name}(`];
+  return [...files.values()].some((content) => spellings.some((text) => content.includes(text)));
 }
 
 /**
@@ -52,7 +53,11 @@ export function chooseTests(attempt: Attempt, bench: Bench, layout: Layout): str
   const paths = [...bench.testFiles.keys()];
   if (!report) return paths;
   const own = report.tests.filter((test) => isFrom(bench.testFiles, test, report, layout));
-  const failed = own.filter(({ failure, todo }) => failure && !todo);
+  // A parent that failed through a subtest would also pass with that subtest gone.
+  const failed = own.filter(
+    ({ id, failure, todo }) =>
+      failure && !todo && !subtestsOf(report, id).some((subtest) => subtest.failure),
+  );
   const idOf = idReader(report);
   if (own.length > 0)
     return [...new Set((failed.length > 0 ? failed : own).map(({ id }) => idOf(id)))];

@@ -87,6 +87,7 @@ describe("false proofs", () => {
       verdict: "UNCERTAIN",
       reason: expect.stringContaining("failed on an import"),
     });
+    expect((await judge(root, { expect: { type: "Error" } })).reason).toContain("on an import");
     const stated = { expect: { type: "Error", messageContains: "Cannot find module" } };
     expect((await judge(root, stated)).verdict).toBe("VERIFIED");
   });
@@ -101,6 +102,16 @@ describe("false proofs", () => {
     expect(await judge(root, { tests: ["an empty cart"], command })).toMatchObject({
       verdict: "UNCERTAIN",
       reason: expect.stringContaining("lies in old.test.mjs, which differs"),
+    });
+  });
+
+  test("a test that fails every other time, whatever the revision", async () => {
+    const counter = JSON.stringify(join(scratchDirectory(), "runs"));
+    const line = `fs.appendFileSync(${counter}, "x"); return assert(fs.statSync(${counter}).size % 2 === 0);`;
+    const result = await judge(shop(testOf(line)).root, { tests: ["an empty cart"] });
+    expect(result).toMatchObject({
+      verdict: "UNCERTAIN",
+      reason: expect.stringContaining("flaky"),
     });
   });
 
@@ -199,7 +210,7 @@ test("an interrupted measurement is unavailable, and the verdict stands", async 
 test("a shrunken test that turns out flaky gives no minimality", async () => {
   // Only the shrunken test counts its runs, and it lets one of the confirming ones pass.
   const counter = JSON.stringify(join(scratchDirectory(), "runs"));
-  const flaky = `if (!fs.readFileSync("bug.mjs", "utf8").endsWith("whole\\n")) { fs.appendFileSync(${counter}, "x"); if (fs.statSync(${counter}).size === 5) return; }`;
+  const flaky = `if (!fs.readFileSync("bug.mjs", "utf8").endsWith("whole\\n")) { fs.appendFileSync(${counter}, "x"); if (fs.statSync(${counter}).size === 6) return; }`;
   const { root } = shop(`${testOf(flaky)}// whole\n`);
   const { verdict, strength } = await judge(root, { shrinkTries: 1 });
   expect(verdict).toBe("VERIFIED");

@@ -43,8 +43,8 @@ ${indent(before, "  ")}
 `,
   count: (file) => [`fs.appendFileSync(${file}, "x");`, `const runs = fs.statSync(${file}).size;`],
   lines: {
-    flaky: "if (runs === 4) return;",
-    hang: "if (runs === 4) for (;;);",
+    flaky: "if (runs === 5) return;",
+    hang: "if (runs === 5) for (;;);",
     missingImport: 'import "../only-after-the-fix.js";',
     otherReason:
       'if (!fs.readFileSync("cart.js").includes("FIXED")) throw new RangeError("TypeError: no");',
@@ -82,8 +82,8 @@ ${indent(before, "    ")}
     `runs = os.path.getsize(${file})`,
   ],
   lines: {
-    flaky: "if runs == 4: return",
-    hang: "while runs == 4: pass",
+    flaky: "if runs == 5: return",
+    hang: "while runs == 5: pass",
     missingImport: "from cart import FIXED",
     otherReason: 'if "FIXED" not in Path("cart.py").read_text(): raise KeyError("IndexError: no")',
     stillFails: "assert price([]) == 1",
