@@ -11,6 +11,17 @@ const REMEDIES: Record<string, string> = {
     "Do catchproof.json and the CATCHPROOF_ variables name the same service and project?",
 };
 
+function remedyFor(
+  { code, message }: CatchproofError,
+  command: readonly string[],
+): string | undefined {
+  if (code === "usage") return `See: ${["catchproof", ...command, "--help"].join(" ")}`;
+  // A private project has no code of its own, since that would give it away.
+  if (code === "not_found" && message.startsWith("There is no such project"))
+    return "If it is private, CATCHPROOF_KEY must be one of its keys, or CATCHPROOF_TOKEN a token for it.";
+  return REMEDIES[code];
+}
+
 /** Turns whatever a command threw into a stable code and a message for a person. */
 export async function explain(
   error: unknown,
@@ -25,8 +36,7 @@ export async function explain(
   }
   if (error instanceof CatchproofError) {
     const { code, message } = error;
-    const remedy =
-      code === "usage" ? `See: ${["catchproof", ...command, "--help"].join(" ")}` : REMEDIES[code];
+    const remedy = remedyFor(error, command);
     return { code, message: remedy ? `${message}\n${remedy}` : message };
   }
   // The system's own errors, such as a full disk, name their cause and their path.

@@ -71,6 +71,13 @@ it("names the mistake in a service's address, a key's path or a run that has end
   expect(await errorOf(["submit", run, "late.csv"])).toMatch(/closed.*catchproof verdict/s);
 });
 
+it("tells a colleague with no key what opens a private project", async () => {
+  const [owner, colleague] = [newUser(), newUser()];
+  await owner.init(service, "--private");
+  colleague.write("catchproof.json", owner.read("catchproof.json"));
+  expect((await colleague.run(["runs"])).stderr).toMatch(/CATCHPROOF_KEY.*CATCHPROOF_TOKEN/);
+});
+
 it("keeps the private key out of the working copy, and adds, lists and revokes keys", async () => {
   const user = newUser();
   const { keyFile, keyId } = await user.init(service);
