@@ -21,8 +21,8 @@ export const STAND_INS = {
     server("npm ci && npm start", "env -u CATCHPROOF_ADMIN_TOKEN npm start"),
     { command: "npm ci && npm test", as: null, why: "CI runs these itself, before this suite." },
     {
-      command: "npx catchproof init --url http://127.0.0.1:8787 --project my-project",
-      as: 'npx catchproof init --url "$SERVED" --project my-project',
+      command: "catchproof init --url http://127.0.0.1:8787 --project my-project",
+      as: 'catchproof init --url "$SERVED" --project my-project',
       why: "The server above is on a free port.",
     },
   ],

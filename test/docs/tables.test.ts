@@ -3,23 +3,33 @@ import { LIMITS } from "../../schemas/limits.ts";
 import { PROBLEMS } from "../../schemas/problems.ts";
 import { readPage } from "./samples.ts";
 
-function rowsUnder(heading) {
-  const section = readPage("docs/http.md").split(`\n## ${heading}\n`)[1].split("\n## ")[0];
-  return section.match(/^\|.*/gm).slice(2);
-}
+const sectionOf = (page, heading) => readPage(page).split(`\n## ${heading}\n`)[1].split("\n## ")[0];
+
+/** A section's table rows, without their padding. */
+const rowsUnder = (page, heading) =>
+  sectionOf(page, heading).replace(/ +/g, " ").match(/^\|.*/gm).slice(2);
 
 it("docs/http.md lists every error code as the worker gives it", () => {
-  expect(rowsUnder("Errors")).toEqual(
+  expect(rowsUnder("docs/http.md", "Errors")).toEqual(
     Object.entries(PROBLEMS).map(
       ([code, [status, title]]) => `| ${status} | \`${code}\` | ${title} |`,
     ),
   );
 });
 
-it("docs/http.md lists every limit", () => {
-  expect(rowsUnder("Limits")).toEqual(
-    Object.entries(LIMITS).map(
-      ([name, most]) => `| \`${name}\` | ${most.toLocaleString("en-US")} |`,
-    ),
-  );
+it("docs/reliability.md lists every limit, under the name that its error gives", () => {
+  const rows = rowsUnder("docs/reliability.md", "Limits");
+  for (const [name, most] of Object.entries(LIMITS)) {
+    const figures = `${most.toLocaleString("en-US")}|${most / 2 ** 20} MiB|${most / 2 ** 10} KiB`;
+    expect(rows.find((row) => row.includes(`\`${name}\``)) ?? "", name).toMatch(
+      new RegExp(` (${figures})\\b`),
+    );
+  }
+});
+
+it("docs/deploy.md lists every setting of a deployment", () => {
+  const declared = readPage("worker/deployment.ts").match(/(?<=^ {2})[A-Z_]+(?=\?:)/gm);
+  const listed = sectionOf("docs/deploy.md", "Settings");
+  expect(declared).toContain("CATCHPROOF_SIGNING_KEY");
+  expect(declared.filter((name) => !listed.includes(`\`${name}\``))).toEqual([]);
 });
