@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { join, resolve } from "node:path";
-import { defineCommand } from "../command.ts";
+import { defineCommand, UsageError } from "../command.ts";
 import { variable } from "../config.ts";
 import { homePath } from "../home.ts";
 import { shellWord } from "../shell.ts";
@@ -33,6 +33,8 @@ export default defineCommand({
     const { startServer } = await import("../../worker/entry/node.ts");
     const data = resolve(options.data ?? homePath("server"));
     const port = options.port ?? Number(variable("PORT") ?? 8787);
+    if (!Number.isInteger(port) || port < 0 || port > 65535)
+      throw new UsageError("The variable PORT must be a number from 0 to 65535.");
     const { url, close } = await startServer({
       data,
       port,

@@ -8,7 +8,7 @@ import { visible } from "../../core/visible.ts";
 import type { Verification } from "../../schemas/bundle.ts";
 import { Outcome, RunId } from "../../schemas/common.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { defineCommand, EXIT, type Ui } from "../command.ts";
+import { defineCommand, EXIT, type Ui, UsageError } from "../command.ts";
 import { parseAddress, sessionOfRun } from "../connect.ts";
 import { readTextFile } from "../files/text.ts";
 import { LOG_KEY_OPTION, pinnedLogKey } from "../log-key.ts";
@@ -22,6 +22,11 @@ async function fetchBundle(source: string, ui: Ui): Promise<{ text: string; run?
   if (parseAddress(source)?.run || (RunId.safeParse(source).success && !existsSync(source))) {
     const { session, run } = await sessionOfRun(source, ui);
     return { text: await session.text(`/runs/${run}/bundle`), run };
+  }
+  if (parseAddress(source)) {
+    throw new UsageError(
+      'That is the address of a project. Give a run\'s, or check them all with "catchproof audit".',
+    );
   }
   return {
     text: /^https?:\/\//.test(source)
@@ -107,7 +112,9 @@ export default defineCommand({
       );
     } catch (error) {
       // A damaged bundle is a proof that does not hold. Any other file is the wrong file.
-      if (!(error instanceof ValidationError) || !text.includes("catchproof.bundle/")) throw error;
+      if (!(error instanceof ValidationError)) throw error;
+      if (!text.includes("catchproof.bundle/"))
+        throw new ValidationError(`${source} is not a bundle. "catchproof bundle RUN" saves one.`);
       verification = {
         valid: false,
         checks: [{ name: "format", status: "failed", detail: error.message }],

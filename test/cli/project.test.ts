@@ -39,6 +39,8 @@ describe("the command line", () => {
     [["keys", "revoke", "grading-job"], /catchproof keys list/],
     [["share", "revoke", "badge"], /catchproof share list/],
     [["init", "--url", "http://127.0.0.1:1", "--project", "My Bot"], /--project takes/],
+    [["verify", "http://127.0.0.1:1/p/mine"], /catchproof audit/],
+    [["verify", example("items.csv")], /is not a bundle/],
     [["keys"], /keys add, keys list/],
     [["verdict", "latest"], /is not a run/],
     [["verdict", `run_${"0".repeat(20)}`], /catchproof init/],
@@ -162,6 +164,7 @@ it("serves until it is interrupted, and says when its port is taken", async () =
   });
   server.kill("SIGINT");
   expect((await ended).code).toBe(0);
+  expect((await user.run(["serve"], { env: { PORT: "http" } })).stderr).toMatch(/PORT must be/);
 });
 
 it("npm start runs the example on workerd once, and keeps it across a restart", async () => {
