@@ -9,12 +9,17 @@ export interface ReportingCommand {
 }
 
 const REPORT_FILE = "catchproof-report.xml";
+/** Vitest reports a pass on a second try as a plain pass, which would hide a flaky test. */
+const NO_RETRIES = "--retry=0";
 
 /** Runners that take their options last. */
 const TRAILING = new Map([
   [
     "vitest",
-    { report: REPORT_FILE, flags: ["--reporter=junit", `--outputFile.junit=${REPORT_FILE}`] },
+    {
+      report: REPORT_FILE,
+      flags: [NO_RETRIES, "--reporter=junit", `--outputFile.junit=${REPORT_FILE}`],
+    },
   ],
   ["pytest", { report: REPORT_FILE, flags: [`--junitxml=${REPORT_FILE}`] }],
   ["mvn", { report: "target/surefire-reports/TEST-*.xml", flags: [] }],
@@ -59,8 +64,12 @@ export function withReporter(command: readonly string[], cwd: string): Reporting
     return printing(argv.indexOf("--test"), "--test-reporter=tap");
   if (programs[0] === "go" && argv[1] === "test") return printing(1, "-json");
 
-  const runner = runnerIn(argv) ?? runnerIn(packageScript(argv, cwd));
+  const words = [...argv, ...packageScript(argv, cwd)];
+  const runner = runnerIn(words);
   if (!runner) return { argv, report: STANDARD_OUTPUT };
   const separator = programs[0] === "npm" && !argv.includes("--") ? ["--"] : [];
-  return { argv: [...argv, ...separator, ...runner.flags], report: runner.report };
+  // Vitest refuses a second --retry.
+  const retries = words.some((word) => /^--retry\b/.test(word));
+  const flags = runner.flags.filter((flag) => !(retries && flag === NO_RETRIES));
+  return { argv: [...argv, ...separator, ...flags], report: runner.report };
 }

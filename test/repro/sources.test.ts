@@ -104,12 +104,16 @@ describe("shrinking", () => {
 test.each([
   [
     "npx vitest run a.js",
-    "npx vitest run a.js --reporter=junit --outputFile.junit=catchproof-report.xml",
+    "npx vitest run a.js --retry=0 --reporter=junit --outputFile.junit=catchproof-report.xml",
+  ],
+  [
+    "vitest --retry 2",
+    "vitest --retry 2 --reporter=junit --outputFile.junit=catchproof-report.xml",
   ],
   ["python3 -m pytest -q", "python3 -m pytest -q --junitxml=catchproof-report.xml"],
   ["node --test a.js", "node --test --test-reporter=tap a.js"],
   ["go test ./...", "go test -json ./..."],
-  ["npm test", "npm test -- --reporter=junit --outputFile.junit=catchproof-report.xml"],
+  ["npm test", "npm test -- --retry=0 --reporter=junit --outputFile.junit=catchproof-report.xml"],
   ["npm run piped", "npm run piped"],
   ["cargo test --test cart", "cargo test --test cart"],
 ])("%s is asked for a report", (command, expected) => {

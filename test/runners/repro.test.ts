@@ -92,6 +92,21 @@ ${indent(before, "    ")}
   },
 };
 
+test("vitest's retries do not hide a test that is flaky after the fix", async () => {
+  const config = { "vitest.config.js": "export default { test: { retry: 1 } };" };
+  const { root, write } = buildRepository({
+    buggy: { ...vitest.buggy, ...config },
+    fixed: vitest.fixed,
+  });
+  vitest.install(root);
+  write({
+    [vitest.testFile]: vitest.source(["price([]);", "expect(++tries).toBe(2);"], "let tries = 0;"),
+  });
+  const claim = ["--buggy", "buggy", "--fixed", "fixed", "--test", vitest.testFile, "--runs", "2"];
+  const { json } = await repro(root, [...claim, "--quick", "--", ...vitest.command]);
+  expect(json.result).toMatchObject({ verdict: "UNCERTAIN", gate: { number: 10 } });
+});
+
 describe.each([vitest, pytest])("under $name", (runner) => {
   const { lines } = runner;
   const counted = (line) => [
