@@ -12,7 +12,7 @@ const JVM_TEST_FOLDERS = ["src/test/java", "src/test/kotlin"];
 /** A hook or a fixture, up to the bracket that opens it. */
 const HOOK = {
   javascript:
-    /\b(?:(?:before|after)Each|onTestFinished|(?:test|it|base|baseTest)\.extend(?:<[^(]*>)?)\s*\(/g,
+    /\b(?:(?:before|after)(?:Each|All)|onTestFinished|(?:test|it|base|baseTest)\.extend(?:<[^(]*>)?)\s*\(/g,
   jvm: /@(?:Before|After)(?:Each|Method|Test)?\b[^{;]*\{/g,
 };
 

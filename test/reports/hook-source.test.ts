@@ -28,3 +28,10 @@ it.each([
   const { tests, setupErrors } = markBrokenHooks(parseTestReport(text, "report"), root);
   expect([tests[0].failure.kind, setupErrors.length]).toEqual([kind, Number(kind === "hook")]);
 });
+
+it("sees a beforeAll that is charged to the test", () => {
+  const root = project({ "a.spec.ts": "test.beforeAll(() => {\n  open();\n});\n" });
+  const text = `<testsuite><testcase name="a"><failure>Error: no\n    at ${root}/a.spec.ts:2:3</failure></testcase></testsuite>`;
+  const report = markBrokenHooks(parseTestReport(text, "report", { root }), root);
+  expect(report.tests[0].failure.kind).toBe("hook");
+});
