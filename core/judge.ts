@@ -10,11 +10,15 @@ import { NOT_MEASURED } from "./text.ts";
 import { validate } from "./validate.ts";
 
 /** Parses the plan inside an opening, and checks that it is the one that the seal describes. */
-export async function openPlan(kind: Kind, seal: Body<"seal">, opening: unknown): Promise<unknown> {
+export function openPlan(kind: Kind, seal: Body<"seal">, opening: unknown): Promise<unknown> {
   const opened = validate(Opening, opening, "opening");
   if (opened.kind !== seal.kind)
     throw new ValidationError("The plan is of another kind than its seal.", "plan_mismatch");
-  const plan = validate(kind.plan, opened.plan, "plan");
+  return matchBrief(kind, seal, validate(kind.plan, opened.plan, "plan"));
+}
+
+/** Apart from `openPlan`, so that nothing holds the raw opening while this waits. */
+async function matchBrief(kind: Kind, seal: Body<"seal">, plan: unknown): Promise<unknown> {
   const sealed = validate(kind.brief, seal.brief, "brief");
   if (canonicalJson(await kind.briefOf(plan)) !== canonicalJson(sealed)) {
     throw new ValidationError(

@@ -13,10 +13,10 @@ import {
 import { type Bytes, fromBase64, fromUtf8, toBase64, utf8 } from "./crypto/bytes.ts";
 import { derToRaw, rawToDer } from "./crypto/der.ts";
 import { payloadOf, preAuthEncoding, signEnvelope } from "./crypto/dsse.ts";
-import { sha256Hex } from "./crypto/hash.ts";
+import { digestOfText, sha256Hex } from "./crypto/hash.ts";
 import type { PublicKey, Signer } from "./crypto/keys.ts";
 import { limitExceeded, ValidationError } from "./errors.ts";
-import { canonicalJson } from "./json/canonical.ts";
+import { canonicalJson, canonicalPieces } from "./json/canonical.ts";
 import { parseJson } from "./json/parse.ts";
 import { validate } from "./validate.ts";
 
@@ -159,15 +159,15 @@ export function checkOrigin(receipt: ReadReceipt, origin: string): void {
   );
 }
 
-/** Gives the body's canonical JSON, if that is what the statement signs. */
+/** Gives the body's canonical JSON in pieces, if that is what the statement signs. */
 export async function checkBody(
   receipt: Pick<Claim, "bodyDigest">,
   body: unknown,
-): Promise<string> {
+): Promise<string[]> {
   if (body === undefined) throw misshapen("The receipt has no body.");
-  const text = canonicalJson(body);
-  const digest = await sha256Hex(text);
-  if (digest === receipt.bodyDigest) return text;
+  const pieces = [...canonicalPieces(body)];
+  const digest = await digestOfText(pieces);
+  if (digest === receipt.bodyDigest) return pieces;
   throw new ValidationError(
     `The body's canonical JSON has the digest ${digest}, but the statement signs ${receipt.bodyDigest}.`,
     "digest_mismatch",

@@ -15,7 +15,11 @@ export function fromUtf8(bytes: Uint8Array): string | null {
   }
 }
 
-export function concat(...parts: readonly ArrayLike<number>[]): Bytes {
+export const utf8Pieces = (pieces: Iterable<string>): Bytes => joinBytes(Array.from(pieces, utf8));
+
+export const concat = (...parts: readonly ArrayLike<number>[]): Bytes => joinBytes(parts);
+
+function joinBytes(parts: readonly ArrayLike<number>[]): Bytes {
   const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let offset = 0;
   for (const part of parts) {

@@ -1,5 +1,5 @@
-import { canonicalJson } from "../json/canonical.ts";
-import { type Bytes, toHex, utf8 } from "./bytes.ts";
+import { canonicalPieces } from "../json/canonical.ts";
+import { type Bytes, toHex, utf8, utf8Pieces } from "./bytes.ts";
 
 export async function sha256(data: Bytes | string): Promise<Bytes> {
   const bytes = typeof data === "string" ? utf8(data) : data;
@@ -9,4 +9,9 @@ export async function sha256(data: Bytes | string): Promise<Bytes> {
 export const sha256Hex = async (data: Bytes | string): Promise<string> => toHex(await sha256(data));
 
 /** The hex SHA-256 of a value's canonical JSON. */
-export const digestOf = async (value: unknown): Promise<string> => sha256Hex(canonicalJson(value));
+export const digestOf = async (value: unknown): Promise<string> =>
+  digestOfText(canonicalPieces(value));
+
+/** The hex SHA-256 of text that comes in pieces, which are never joined. */
+export const digestOfText = (pieces: Iterable<string>): Promise<string> =>
+  sha256Hex(utf8Pieces(pieces));

@@ -14,13 +14,20 @@ import { reportMutation, summarizeMutation, tabulateMutation } from "./report.ts
 type Answer = MutationEvidence["cases"][number];
 
 /** Rewritten only while it is read: a second copy of all the evidence would not fit a Worker. */
-function moved(answer: Answer, move: (ids: IdList) => IdList): Answer {
-  return {
-    id: answer.id,
-    get evidence() {
-      return mapIdLists(answer.evidence, move);
-    },
-  };
+class Moved implements Answer {
+  readonly id: string;
+  readonly #evidence: Answer["evidence"];
+  readonly #move: (ids: IdList) => IdList;
+
+  constructor({ id, evidence }: Answer, move: (ids: IdList) => IdList) {
+    this.id = id;
+    this.#evidence = evidence;
+    this.#move = move;
+  }
+
+  get evidence(): Answer["evidence"] {
+    return mapIdLists(this.#evidence, this.#move);
+  }
 }
 
 /** Joins the parts' tables of id lists too, and moves each reference to match. */
@@ -29,7 +36,7 @@ function merge(parts: MutationEvidence[]): MutationEvidence {
   const cases = parts.flatMap((part) => {
     const positions = (part.idLists ?? []).map((ids) => idLists.push(ids) - 1);
     const move = (ids: IdList): IdList => (typeof ids === "number" ? (positions[ids] ?? -1) : ids);
-    return part.cases.map((answer) => moved(answer, move));
+    return part.cases.map((answer) => new Moved(answer, move));
   });
   return { cases, failures: parts.flatMap((part) => part.failures), idLists };
 }

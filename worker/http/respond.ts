@@ -38,7 +38,12 @@ export const COMMON_HEADERS = {
   "x-content-type-options": "nosniff",
 } as const;
 
-export function respond(request: RouteRequest, body: BodyInit, delivery: Delivery = {}): Response {
+/** A list is text in pieces. */
+export function respond(
+  request: RouteRequest,
+  body: BodyInit | string[],
+  delivery: Delivery = {},
+): Response {
   const { type = JSON_TYPE, status = 200, lifetime = "never", etag } = delivery;
   const headers: Record<string, string> = {
     ...COMMON_HEADERS,
@@ -53,20 +58,24 @@ export function respond(request: RouteRequest, body: BodyInit, delivery: Deliver
       return new Response(null, { status: 304, headers });
     }
   }
-  return new Response(body, { status, headers });
+  return new Response(Array.isArray(body) ? bodyOf(body) : body, { status, headers });
 }
 
 export const respondJson = (request: RouteRequest, value: unknown, delivery?: Delivery): Response =>
   respond(request, JSON.stringify(value), delivery);
 
-/** Sends long text without joining it first. */
-export function streamOf(pieces: readonly string[]): ReadableStream<Uint8Array> {
+const STREAMED_LENGTH = 65_536;
+
+/** Long text is sent without joining it first. */
+function bodyOf(pieces: readonly string[]): BodyInit {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  if (length <= STREAMED_LENGTH) return pieces.join("");
   const encoder = new TextEncoder();
   let next = 0;
   return new ReadableStream({
     pull(controller) {
       let text = "";
-      while (next < pieces.length && text.length < 65_536) text += pieces[next++];
+      while (next < pieces.length && text.length < STREAMED_LENGTH) text += pieces[next++];
       controller.enqueue(encoder.encode(text));
       if (next === pieces.length) controller.close();
     },

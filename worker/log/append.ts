@@ -1,18 +1,23 @@
-import { sha256Hex } from "../../core/crypto/hash.ts";
+import { digestOfText } from "../../core/crypto/hash.ts";
 import type { Signer } from "../../core/crypto/keys.ts";
-import { canonicalJson } from "../../core/json/canonical.ts";
+import { canonicalPieces } from "../../core/json/canonical.ts";
 import { type Claim, type ReadReceipt, readReceipt, signStatement } from "../../core/receipts.ts";
 import type { Envelope } from "../../schemas/receipts.ts";
-import { insertBody } from "../store/bodies.ts";
+import { chunksOf, insertBody } from "../store/bodies.ts";
 import type { Statement } from "../store/database.ts";
-import { insertEntry, type NewEntry } from "../store/entries.ts";
+import {
+  type Assumptions,
+  insertEntry,
+  insertEntryAssuming,
+  type NewEntry,
+} from "../store/entries.ts";
 
 /** A receipt whose signature and body have been checked, or that the worker made. */
 export interface Loggable {
   receipt: ReadReceipt;
   envelope: Envelope;
-  /** The body's canonical JSON. */
-  text: string;
+  /** The body's canonical JSON, as it is stored. */
+  chunks: string[];
 }
 
 export function entryOf(
@@ -38,10 +43,12 @@ export function entryOf(
 /** The statements that log an entry with its body. The first gives the entry's position. */
 export function append(
   entry: NewEntry,
-  text: string,
+  chunks: string[],
+  assumed?: Assumptions,
 ): [Statement<{ position: number }>, ...Statement[]] {
   const { project, run, bodyDigest: digest } = entry;
-  return [insertEntry(entry), ...insertBody({ project, run, digest }, text)];
+  const insert = assumed ? insertEntryAssuming({ ...entry, ...assumed }) : insertEntry(entry);
+  return [insert, ...insertBody({ project, run, digest }, chunks)];
 }
 
 export async function signOwn(
@@ -49,7 +56,10 @@ export async function signOwn(
   body: unknown,
   signer: Signer,
 ): Promise<Loggable> {
-  const text = canonicalJson(body);
-  const envelope = await signStatement({ ...claim, bodyDigest: await sha256Hex(text) }, signer);
-  return { receipt: await readReceipt(envelope), envelope, text };
+  const chunks = chunksOf(canonicalPieces(body));
+  const envelope = await signStatement(
+    { ...claim, bodyDigest: await digestOfText(chunks) },
+    signer,
+  );
+  return { receipt: await readReceipt(envelope), envelope, chunks };
 }

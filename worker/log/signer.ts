@@ -16,7 +16,7 @@ export async function nameSuccessor(
 ): Promise<Statement[]> {
   const signed = await signOwn({ origin, action: "log-key" }, { publicKey: to.spki }, from);
   // The same handover may come twice in a log. A repeat is stopped by `from` being retired.
-  return append(entryOf(name, signed, `log-key:${randomName(20)}`), signed.text);
+  return append(entryOf(name, signed, `log-key:${randomName(20)}`), signed.chunks);
 }
 
 export const installLogKey = (project: string, { id, spki }: PublicKey): Statement[] => [

@@ -18,9 +18,9 @@ import { signerFor } from "../log/signer.ts";
 import { storedPublicKey } from "../public-keys.ts";
 import { cacheBrief, cachedBrief, forgetBrief } from "../runs/briefs.ts";
 import { noSuchRun } from "../runs/records.ts";
-import { joinChunks, selectSealBody } from "../store/bodies.ts";
+import { chunksOf, joinChunks, selectSealBody } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
-import { selectEntryByIdentity } from "../store/entries.ts";
+import { type Assumptions, selectEntryByIdentity } from "../store/entries.ts";
 import { AlreadyLogged } from "../store/failures.ts";
 import { selectSigner } from "../store/projects.ts";
 import { selectRun } from "../store/runs.ts";
@@ -70,32 +70,53 @@ export async function acceptReceipt(
     );
 
   const identity = handler.identity(receipt);
+  const id = receipt.run ?? "";
+  // A runner's later parts skip the read. Their one batch checks what is remembered here.
+  const cached = receipt.action === "evidence" ? cachedBrief(project.origin, id) : undefined;
+  const submitter = cached?.submitters.get(receipt.keyId);
+  let signed = submitter && (await authenticate(project, submission, receipt, submitter));
+  if (signed && cached && submitter) {
+    const assumed = { scopes: submitter.scopes, sealDigest: cached.sealDigest, seen };
+    const admitted = { ...signed, run: undefined, brief: cached.brief };
+    const accepted = await write(admitted, handler, identity, assumed).catch(unlessTransient);
+    if (accepted) return accepted;
+  }
+
   const { key, earlier, run, brief } = await lookUp(project, receipt, identity);
-  if (!key)
-    throw new CatchproofError(
-      "unknown_key",
-      `The project ${project.name} has no key ${quote(receipt.keyId)}. An admin can add it with "catchproof keys add".`,
-    );
-  const publicKey = await storedPublicKey(key.publicKey);
-  await checkSignature(receipt, publicKey);
-  // Charged only once the signature holds, so that a stranger cannot use up a key's share.
-  await project.deployment.rateLimits.charge("key", `${project.name} ${key.id}`);
+  signed ??= await authenticate(project, submission, receipt, key);
   if (seen > key.logSize) {
     throw new CatchproofError(
       "log_behind",
       `The log has ${key.logSize} entries, and the caller has seen ${seen}. Writing now would fork it.`,
     );
   }
-  const text = await checkBody(receipt, submission.body);
-
   // The retry of a logged request succeeds even if its key has been revoked since.
   if (earlier?.digest === receipt.digest) return { entry: earlier, repeated: true, run };
   authorise(project, receipt, key, run);
   if (earlier) return repeatOf(earlier, receipt, handler, run);
 
-  await signerFor(project);
-  const envelope = normalEnvelope(receipt, publicKey);
-  return write({ project, submission, receipt, envelope, text, run, brief }, handler, identity);
+  if (brief) cachedBrief(project.origin, id)?.submitters.set(key.id, key);
+  const admitted = { ...signed, run, brief };
+  return write(admitted, handler, identity).catch((error) => explain(error, admitted, handler));
+}
+
+/** The path that reads first then finds the cause, or finds that the write is a repeat. */
+function unlessTransient(error: unknown): undefined {
+  if (error instanceof CatchproofError && error.code === "unavailable") throw error;
+}
+
+async function authenticate(
+  project: Project,
+  submission: Submission,
+  receipt: ReadReceipt,
+  key: KeyRow,
+): Promise<Omit<Admitted, "run" | "brief">> {
+  const publicKey = await storedPublicKey(key.publicKey);
+  await checkSignature(receipt, publicKey);
+  // Charged only once the signature holds, so that a stranger cannot use up a key's share.
+  await project.deployment.rateLimits.charge("key", `${project.name} ${key.id}`);
+  const chunks = chunksOf(await checkBody(receipt, submission.body));
+  return { project, submission, receipt, chunks, envelope: normalEnvelope(receipt, publicKey) };
 }
 
 async function lookUp(
@@ -103,7 +124,7 @@ async function lookUp(
   { keyId, action, run: id = "" }: ReadReceipt,
   identity: string,
 ): Promise<{
-  key?: KeyRow & { logSize: number };
+  key: KeyRow & { logSize: number };
   earlier?: EntryRow;
   run?: RunRow;
   brief?: OpenBrief;
@@ -116,6 +137,11 @@ async function lookUp(
     selectRun(place),
     ...(action === "evidence" && !cached ? [selectSealBody(place)] : []),
   ]);
+  if (!key)
+    throw new CatchproofError(
+      "unknown_key",
+      `The project ${project} has no key ${quote(keyId)}. An admin can add it with "catchproof keys add".`,
+    );
   if (action !== "evidence" || !run) return { key, earlier, run };
   if (cached?.sealDigest === run.sealDigest) return { key, earlier, run, brief: cached.brief };
   const sealText = joinChunks(chunks ?? (await query(database, selectSealBody(place))));
@@ -152,31 +178,38 @@ function repeatOf(
   return { entry: earlier, repeated: true, run };
 }
 
-async function write(admitted: Admitted, handler: Handler, identity: string): Promise<Accepted> {
-  const { project, receipt } = admitted;
+async function write(
+  admitted: Admitted,
+  handler: Handler,
+  identity: string,
+  assumed?: Assumptions,
+): Promise<Accepted> {
+  const { project } = admitted;
+  await signerFor(project);
   const { before = [], after = [], topic } = await handler.effects(admitted);
   const entry = entryOf(project.name, admitted, identity, topic);
-  const readRun = selectRun({ project: project.name, run: entry.run });
-  try {
-    const results = await batch(project.database, [
-      ...before,
-      ...append(entry, admitted.text),
-      ...after,
-      readRun,
-    ]);
-    const [{ position }] = results[before.length] as [{ position: number }];
-    const [run] = results.at(-1) as RunRow[];
-    if (run?.state === "closed") forgetBrief(project.origin, run.id);
-    return { entry: { ...entry, position }, repeated: false, run };
-  } catch (error) {
-    const code = error instanceof CatchproofError ? error.code : undefined;
-    if (code === "already_answered") throw await explainOverlap(admitted);
-    if (!(error instanceof AlreadyLogged) && code !== "key_exists") throw error;
-    const [[earlier], [run]] = await batch(project.database, [
-      selectEntryByIdentity({ project: project.name, identity }),
-      readRun,
-    ]);
-    if (!earlier) throw error;
-    return repeatOf(earlier, receipt, handler, run);
-  }
+  const results = await batch(project.database, [
+    ...before,
+    ...append(entry, admitted.chunks, assumed),
+    ...after,
+    selectRun({ project: project.name, run: entry.run }),
+  ]);
+  const [{ position }] = results[before.length] as [{ position: number }];
+  const [run] = results.at(-1) as RunRow[];
+  if (run?.state === "closed") forgetBrief(project.origin, run.id);
+  return { entry: { ...entry, position }, repeated: false, run };
+}
+
+/** A refused write may have lost a race with its own repeat. */
+async function explain(error: unknown, admitted: Admitted, handler: Handler): Promise<Accepted> {
+  const { project, receipt } = admitted;
+  const code = error instanceof CatchproofError ? error.code : undefined;
+  if (code === "already_answered") throw await explainOverlap(admitted);
+  if (!(error instanceof AlreadyLogged) && code !== "key_exists") throw error;
+  const [[earlier], [run]] = await batch(project.database, [
+    selectEntryByIdentity({ project: project.name, identity: handler.identity(receipt) }),
+    selectRun({ project: project.name, run: receipt.run ?? "" }),
+  ]);
+  if (!earlier) throw error;
+  return repeatOf(earlier, receipt, handler, run);
 }

@@ -14,6 +14,7 @@ import type { Deployment, Project } from "../deployment.ts";
 import { append, entryOf } from "../log/append.ts";
 import { handOver } from "../log/signer.ts";
 import { Tree } from "../log/tree.ts";
+import { chunksOf } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryByIdentity } from "../store/entries.ts";
 import { insertProject } from "../store/projects.ts";
@@ -27,7 +28,7 @@ export async function createProject(
   const receipt = await readReceipt(envelope);
   if (receipt.action !== "create")
     throw new ValidationError('The statement\'s action must be "create".', "invalid_request");
-  const text = await checkBody(receipt, body);
+  const chunks = chunksOf(await checkBody(receipt, body));
   const { project: name, visibility, key } = validate(BODIES.create, body, "body");
   const publicKey = await importPublicKey(key.publicKey);
   await checkSignature(receipt, publicKey);
@@ -40,14 +41,14 @@ export async function createProject(
   const database = await deployment.databaseFor(name);
   const entry = entryOf(
     name,
-    { receipt, envelope: normalEnvelope(receipt, publicKey), text },
+    { receipt, envelope: normalEnvelope(receipt, publicKey), chunks },
     "create",
   );
   try {
     await batch(database, [
       insertProject({ name, origin, visibility, logKey: signer.publicKey.spki }),
       await registerKey(name, key),
-      ...append(entry, text),
+      ...append(entry, chunks),
       ...(await handOver({ name, origin }, signer, signer.publicKey)),
     ]);
   } catch (error) {

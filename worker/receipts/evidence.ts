@@ -1,10 +1,10 @@
 import type { OpenBrief } from "../../core/brief.ts";
-import { utf8Length } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { nameSome } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { answeredTest, markAnswered, selectAnswers } from "../store/answers.ts";
+import { bytesIn } from "../store/bodies.ts";
 import { query } from "../store/database.ts";
 import { closeRun, countEvidence } from "../store/runs.ts";
 import type { Admitted, Handler } from "./handler.ts";
@@ -12,10 +12,10 @@ import type { Admitted, Handler } from "./handler.ts";
 export const evidence: Handler = {
   identity: ({ run, bodyDigest }) => `evidence:${run}:${bodyDigest}`,
 
-  async effects({ project, submission, receipt, text, brief }) {
+  async effects({ project, submission, receipt, chunks, brief }) {
     const { positions } = (brief as OpenBrief).admit(submission.body);
     const place = { project: project.name, run: receipt.run as string };
-    const counts = { count: positions.length, bytes: utf8Length(text) };
+    const counts = { count: positions.length, bytes: bytesIn(chunks) };
     return {
       after: [
         markAnswered(place, positions),

@@ -1,15 +1,14 @@
 import { OpenBrief } from "../../core/brief.ts";
-import { utf8Length } from "../../core/crypto/bytes.ts";
-import { sha256Hex } from "../../core/crypto/hash.ts";
+import { digestOf } from "../../core/crypto/hash.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { canonicalJson } from "../../core/json/canonical.ts";
+import { canonicalPieces } from "../../core/json/canonical.ts";
 import { checkerName, openPlan } from "../../core/judge.ts";
 import { KINDS } from "../../core/kinds.ts";
 import { validate } from "../../core/validate.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { checkPrecedents } from "../runs/precedents.ts";
-import { insertBody } from "../store/bodies.ts";
+import { bytesIn, chunksOf, insertBody } from "../store/bodies.ts";
 import { recordReuse } from "../store/reuse.ts";
 import { insertRun, markRevealed } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";
@@ -38,13 +37,14 @@ export const seal: Handler = {
         `A plan of the kind ${kind.name} rests on the log, so it cannot be withheld.`,
       );
     }
-    const opening = held ? canonicalJson(submission.opening) : "";
-    if (held && (await sha256Hex(opening)) !== body.commitment) throw edited();
+    if (held && (await digestOf(submission.opening)) !== body.commitment) throw edited();
     const plan = held ? await openPlan(kind, body, submission.opening) : undefined;
     const precedents = kind.decisions
       ? await checkPrecedents(project, kind.decisions, plan, name)
       : [];
 
+    // Written again, since keeping the text while the plan is checked would not fit a Worker.
+    const opening = held ? chunksOf(canonicalPieces(submission.opening)) : [];
     const row = insertRun({
       project: project.name,
       id: place.run,
@@ -59,7 +59,7 @@ export const seal: Handler = {
       hasPlan: Number(held),
       precedents: JSON.stringify(precedents),
       total,
-      bytesLeft: LIMITS.runBytes - utf8Length(opening),
+      bytesLeft: LIMITS.runBytes - bytesIn(opening),
       partsLeft: LIMITS.evidencePartsPerRun,
       sealedAt: new Date().toISOString(),
     });

@@ -28,10 +28,10 @@ const Count = z.coerce.number().int().min(0);
 const beyond = (tree: Tree): Error =>
   new CatchproofError("not_found", `The log has only ${tree.size} entries.`);
 
-function pageOf(entries: EntryRow[], bodies: Map<string, string>): LogPage {
+function pageOf(entries: EntryRow[], bodies: Map<string, string[]>): LogPage {
   return {
     entries: entries.map(({ position, envelope, bodyDigest, run, action }) => {
-      const body = run === "" || action === "decide" ? bodies.get(bodyDigest) : undefined;
+      const body = run === "" || action === "decide" ? bodies.get(bodyDigest)?.join("") : undefined;
       return { index: position, envelope: JSON.parse(envelope), body: body && JSON.parse(body) };
     }),
   };

@@ -36,7 +36,7 @@ async function acknowledge(
   project: Project,
   { entry, repeated, run }: Accepted,
   base: string,
-): Promise<string> {
+): Promise<string[]> {
   const answer: Acknowledgement = { index: entry.position, receipt: entry.digest, repeated };
   if (entry.action === "seal") {
     answer.proof = await (await Tree.publish(project)).prove(entry);
@@ -44,12 +44,12 @@ async function acknowledge(
     if (!repeated) answer.reusedIn = run?.reusedIn;
   }
   const json = JSON.stringify(answer);
-  if (!run || run.erased) return json;
+  if (!run || run.erased) return [json];
   try {
-    return `${json.slice(0, -1)},"run":${runJson(await settle(project, run), base)}}`;
+    return [`${json.slice(0, -1)},"run":`, ...runJson(await settle(project, run), base), "}"];
   } catch (error) {
     // The receipt is logged, even if the run has been erased since.
-    if (error instanceof CatchproofError && error.code === "erased") return json;
+    if (error instanceof CatchproofError && error.code === "erased") return [json];
     throw error;
   }
 }
@@ -121,10 +121,10 @@ export const projectRoutes: Route[] = [
     },
     handle: async (request) => {
       const { project, body, base } = request;
-      return respond(
-        request,
-        await acknowledge(project, await acceptReceipt(project, body, request.query.seen), base),
-      );
+      const accepted = await acceptReceipt(project, body, request.query.seen);
+      // A revealed plan is read again for the verdict, and a Worker has no room for two.
+      body.body = null;
+      return respond(request, await acknowledge(project, accepted, base));
     },
   }),
 ];

@@ -3,7 +3,7 @@ import { verifyBundle } from "../../core/verify/bundle.ts";
 import { Run } from "../../schemas/api.ts";
 import { Bundle, Verification } from "../../schemas/bundle.ts";
 import { type Body, Receipt } from "../../schemas/receipts.ts";
-import { lifetimeOf, respond, respondJson, streamOf } from "../http/respond.ts";
+import { lifetimeOf, respond, respondJson } from "../http/respond.ts";
 import { defineRoute, type Route, type RouteRequest } from "../http/route.ts";
 import { bundlePieces } from "../runs/bundle.ts";
 import { noSuchRun } from "../runs/records.ts";
@@ -102,7 +102,7 @@ export const runRoutes: Route[] = [
       const run = request.param("run");
       const pieces = await bundlePieces(request.project, run);
       const headers = { "content-disposition": `attachment; filename="${run}.bundle.json"` };
-      return respond(request, streamOf(pieces), { headers });
+      return respond(request, pieces, { headers });
     },
   }),
   defineRoute({

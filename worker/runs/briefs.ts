@@ -2,19 +2,25 @@ import { OpenBrief } from "../../core/brief.ts";
 import { KINDS } from "../../core/kinds.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import type { Body } from "../../schemas/receipts.ts";
+import type { KeyRow } from "../store/schema.ts";
 
 // A large run's evidence comes in many parts, and each would otherwise read every id again.
 
 /** Each run counts for this many ids more, which bounds the number of small ones. */
 const RUN_WEIGHT = 100;
 
-const recent = new Map<string, { sealDigest: string; brief: OpenBrief }>();
+export interface CachedBrief {
+  sealDigest: string;
+  brief: OpenBrief;
+  /** The keys that were found fit to submit, by id. */
+  submitters: Map<string, KeyRow>;
+}
+
+const recent = new Map<string, CachedBrief>();
 let weight = 0;
 
-export const cachedBrief = (
-  origin: string,
-  run: string,
-): { sealDigest: string; brief: OpenBrief } | undefined => recent.get(`${origin} ${run}`);
+export const cachedBrief = (origin: string, run: string): CachedBrief | undefined =>
+  recent.get(`${origin} ${run}`);
 
 export function forgetBrief(origin: string, run: string): void {
   const cached = cachedBrief(origin, run);
@@ -37,6 +43,6 @@ export function cacheBrief(
     weight = 0;
   }
   weight += added;
-  recent.set(`${origin} ${run}`, { sealDigest, brief });
+  recent.set(`${origin} ${run}`, { sealDigest, brief, submitters: new Map() });
   return brief;
 }

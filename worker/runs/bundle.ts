@@ -34,14 +34,14 @@ export async function bundlePieces(project: Project, run: string): Promise<strin
   const entries = [
     ...keyEntries
       .filter(({ action }) => KEY_ACTIONS.includes(action))
-      .map((entry) => ({ ...entry, body: keyBodies.get(entry.bodyDigest) as string })),
+      .map((entry) => ({ ...entry, body: keyBodies.get(entry.bodyDigest) as string[] })),
     ...runs.flatMap((records) =>
       records.entries.map((entry) => ({
         ...entry,
         body:
           records.row.erased && !records.has(entry.bodyDigest)
             ? null
-            : records.text(entry.bodyDigest),
+            : records.chunks(entry.bodyDigest),
       })),
     ),
   ]
@@ -65,14 +65,14 @@ export async function bundlePieces(project: Project, run: string): Promise<strin
       const proof = JSON.stringify(proofs[index]?.map(toBase64));
       return [
         `${comma(index)}{"index":${position},"envelope":${envelope},"proof":${proof}`,
-        ...(body === null ? [] : [',"body":', body]),
+        ...(body === null ? [] : [',"body":', ...body]),
         "}",
       ];
     }),
     '\n],"openings":[',
     ...held.flatMap((records, index) => [
       `${comma(index)}{"run":"${records.row.id}","opening":`,
-      records.text(records.row.commitment),
+      ...records.chunks(records.row.commitment),
       "}",
     ]),
     "\n]}\n",

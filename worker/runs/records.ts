@@ -23,9 +23,9 @@ export const wasErased = ({ id, outcome }: RunRow): CatchproofError =>
 export class RunRecords {
   readonly row: RunRow;
   readonly entries: EntryRow[];
-  readonly #bodies: Map<string, string>;
+  readonly #bodies: Map<string, string[]>;
 
-  private constructor(row: RunRow, entries: EntryRow[], bodies: Map<string, string>) {
+  private constructor(row: RunRow, entries: EntryRow[], bodies: Map<string, string[]>) {
     this.row = row;
     this.entries = entries;
     this.#bodies = bodies;
@@ -46,17 +46,26 @@ export class RunRecords {
     return this.#bodies.has(digest);
   }
 
-  text(digest: string): string {
-    const text = this.#bodies.get(digest);
-    if (text !== undefined) return text;
+  chunks(digest: string): string[] {
+    const chunks = this.#bodies.get(digest);
+    if (chunks) return chunks;
     throw this.row.erased
       ? wasErased(this.row)
       : new Error(`${this.row.id} lacks the body ${digest}.`);
   }
 
-  judge(version?: number): Promise<Judged> {
+  text(digest: string): string {
+    return this.chunks(digest).join("");
+  }
+
+  /** With `discard`, each text is let go once parsed, which leaves these records of no more use. */
+  judge({ version, discard }: { version?: number; discard?: boolean }): Promise<Judged> {
     const { kind, sealDigest, commitment } = this.row;
-    const parse = (digest: string) => JSON.parse(this.text(digest));
+    const parse = (digest: string) => {
+      const text = this.text(digest);
+      if (discard) this.#bodies.delete(digest);
+      return JSON.parse(text);
+    };
     const evidence = this.entries.filter((entry) => entry.action === "evidence");
     function* parts(): Generator<unknown> {
       for (const { bodyDigest } of evidence) yield parse(bodyDigest);
@@ -73,9 +82,9 @@ export class RunRecords {
     const { id, checker, verdictDigest } = this.row;
     if (verdictDigest === null)
       throw new CatchproofError("run_open", `${id} has no verdict to decide on.`);
-    const { inputs, ...judgement } = await this.judge(
-      JSON.parse(this.text(verdictDigest)).classifierVersion,
-    );
+    const { inputs, ...judgement } = await this.judge({
+      version: JSON.parse(this.text(verdictDigest)).classifierVersion,
+    });
     if (!inputs)
       throw new CatchproofError("invalid_input", `The evidence of ${id} did not fit its plan.`);
     return { run: id, checker: checkerName(checker), ...inputs, ...judgement };

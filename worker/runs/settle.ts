@@ -5,7 +5,6 @@ import type { Project } from "../deployment.ts";
 import { append, entryOf, signOwn } from "../log/append.ts";
 import { canSign, signerFor } from "../log/signer.ts";
 import { selectSnapshot, Tree } from "../log/tree.ts";
-import { joinChunks } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryByIdentity } from "../store/entries.ts";
 import { AlreadyLogged } from "../store/failures.ts";
@@ -16,8 +15,8 @@ import { noSuchRun, RunRecords, wasErased } from "./records.ts";
 
 export interface SettledRun {
   row: RunRow;
-  /** The verdict's canonical JSON, once there is one. */
-  verdict: string | null;
+  /** The verdict's canonical JSON in chunks, once there is one. */
+  verdict: string[] | null;
 }
 
 const verdictIdentity = (run: string): string => `verdict:${run}`;
@@ -29,7 +28,7 @@ export async function readRun(project: Project, run: string): Promise<SettledRun
   if (!row) throw noSuchRun(project, run);
   if (row.state !== "judged") return settle(project, row);
   if (row.erased) throw wasErased(row);
-  const verdict = joinChunks(rows);
+  const verdict = rows.map(({ text }) => text as string);
   const current = project.deployment.signer.publicKey.id;
   if (row.proofKey === current || (row.proof !== null && !canSign(project)))
     return { row, verdict };
@@ -62,7 +61,7 @@ export async function settle(project: Project, row: RunRow): Promise<SettledRun>
 async function verdictOf(project: Project, run: string): Promise<Body<"verdict">> {
   const records = await RunRecords.load(project, run);
   const { kind, checker } = records.row;
-  const { outcome, reasons, result } = await records.judge();
+  const { outcome, reasons, result } = await records.judge({ discard: true });
   return {
     run,
     kind,
@@ -88,7 +87,7 @@ async function logVerdict(project: Project, run: string): Promise<SettledRun> {
     signer,
   );
   const entry = entryOf(project.name, signed, verdictIdentity(run));
-  const [logEntry, ...storeBody] = append(entry, signed.text);
+  const [logEntry, ...storeBody] = append(entry, signed.chunks);
   const [[logged], [row], checkpoint, unpublished] = await batch(project.database, [
     logEntry,
     recordVerdict({
@@ -106,7 +105,7 @@ async function logVerdict(project: Project, run: string): Promise<SettledRun> {
   ]);
   const tree = await Tree.grow(project, [checkpoint, unpublished]);
   const placed = { ...entry, ...logged } as EntryRow;
-  return { row: await attachProof(project, row as RunRow, placed, tree), verdict: signed.text };
+  return { row: await attachProof(project, row as RunRow, placed, tree), verdict: signed.chunks };
 }
 
 async function attachProof(

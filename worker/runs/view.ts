@@ -39,15 +39,17 @@ function pendingRun(row: RunRow, base: string): PendingRun {
   return { ...factsOf(row, base), state, outcome: null, reasons: [reason], result: null };
 }
 
-/** The run as JSON. The stored verdict is spliced in as it is, since it can be megabytes. */
-export function runJson({ row, verdict }: SettledRun, base: string): string {
-  if (verdict === null) return JSON.stringify(pendingRun(row, base));
+/** The run as pieces of JSON. The stored verdict is spliced in as it is, since it can be megabytes. */
+export function runJson({ row, verdict }: SettledRun, base: string): string[] {
+  if (verdict === null) return [JSON.stringify(pendingRun(row, base))];
   const { run: _run, kind: _kind, checker: _checker, ...facts } = factsOf(row, base);
   const unsigned = JSON.stringify({ state: "judged", ...facts, reusedIn: row.reusedIn });
-  return `${unsigned.slice(0, -1)},"summary":${row.summary},"proof":${row.proof},${verdict.slice(1)}`;
+  const head = `${unsigned.slice(0, -1)},"summary":${row.summary},"proof":${row.proof},`;
+  return [head, ...verdict.map((chunk, index) => (index === 0 ? chunk.slice(1) : chunk))];
 }
 
-export const runView = (run: SettledRun, base: string): Run => JSON.parse(runJson(run, base));
+export const runView = (run: SettledRun, base: string): Run =>
+  JSON.parse(runJson(run, base).join(""));
 
 /** Changes with a verdict's decisions, which only grow, and with the key behind its proof. */
 export const runEtag = ({ verdictDigest, decisions, proofKey }: RunRow): string =>

@@ -1,4 +1,5 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
+import { utf8Length } from "../../core/crypto/bytes.ts";
 import { orm, prepared, type Statement } from "./database.ts";
 import { bodies } from "./schema.ts";
 
@@ -16,19 +17,27 @@ const insertChunk = prepared<typeof bodies.$inferInsert>()(
     orm.insert(bodies).values({ project, run, digest, chunk, text }).onConflictDoNothing(),
 );
 
-export function insertBody(place: Place, text: string): Statement[] {
-  const statements: Statement[] = [];
-  for (let start = 0; start < text.length; ) {
-    let end = start + CHUNK_LENGTH;
-    // A cut between the halves of a surrogate pair would corrupt both chunks.
-    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end--;
-    statements.push(
-      insertChunk({ ...place, chunk: statements.length, text: text.slice(start, end) }),
-    );
-    start = end;
+/** The cuts do not depend on how the text was in pieces, so one body always has the same rows. */
+export function chunksOf(pieces: Iterable<string>): string[] {
+  const chunks: string[] = [];
+  let rest = "";
+  for (const piece of pieces) {
+    rest += piece;
+    while (rest.length > CHUNK_LENGTH) {
+      // A cut between the halves of a surrogate pair would corrupt both chunks.
+      const end = CHUNK_LENGTH - Number((rest.codePointAt(CHUNK_LENGTH - 1) as number) > 0xffff);
+      chunks.push(rest.slice(0, end));
+      rest = rest.slice(end);
+    }
   }
-  return statements;
+  return rest === "" ? chunks : [...chunks, rest];
 }
+
+export const bytesIn = (chunks: readonly string[]): number =>
+  chunks.reduce((bytes, chunk) => bytes + utf8Length(chunk), 0);
+
+export const insertBody = (place: Place, chunks: readonly string[]): Statement[] =>
+  chunks.map((text, chunk) => insertChunk({ ...place, chunk, text }));
 
 const selectChunks = (where: SQL | undefined) =>
   orm
@@ -64,14 +73,15 @@ export const selectRangeBodies = prepared<{ project: string; start: number; end:
 export const joinChunks = (chunks: readonly { text: string | null }[]): string =>
   chunks.map((chunk) => chunk.text).join("");
 
-/** Whole bodies by digest. */
+/** Each body's chunks, by its digest. */
 export function gatherBodies(
-  chunks: readonly { digest: string; chunk: number; text: string }[],
-): Map<string, string> {
-  const texts = new Map<string, string>();
-  for (const { digest, chunk, text } of chunks) {
+  rows: readonly { digest: string; chunk: number; text: string }[],
+): Map<string, string[]> {
+  const bodies = new Map<string, string[]>();
+  for (const { digest, chunk, text } of rows) {
     // Two runs may hold the same body, so a first chunk starts afresh.
-    texts.set(digest, chunk === 0 ? text : texts.get(digest) + text);
+    if (chunk === 0) bodies.set(digest, [text]);
+    else bodies.get(digest)?.push(text);
   }
-  return texts;
+  return bodies;
 }

@@ -1,5 +1,5 @@
 import { and, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
-import { orm, prepared } from "./database.ts";
+import { orm, prepared, type Slots } from "./database.ts";
 import { type EntryRow, entries } from "./schema.ts";
 
 /** -1 for an empty log. AUTOINCREMENT would leave gaps, and a Merkle log cannot have any. */
@@ -8,25 +8,48 @@ export const lastPosition = (project: SQL): SQL<number> =>
 
 export type NewEntry = Omit<EntryRow, "position">;
 
+const insertAt = (position: SQL, slots: Slots<NewEntry>) => {
+  const { project, action, run, keyId, digest, bodyDigest, identity, topic, envelope } = slots;
+  return orm
+    .insert(entries)
+    .values({
+      project,
+      position,
+      action,
+      run,
+      keyId,
+      digest,
+      bodyDigest,
+      identity,
+      topic,
+      envelope,
+    })
+    .returning({ position: entries.position });
+};
+
 /** Triggers refuse it if it is a repeat, its key is revoked, or its run is in the wrong state. */
-export const insertEntry = prepared<NewEntry>()(
-  ({ project, action, run, keyId, digest, bodyDigest, identity, topic, envelope }) =>
-    orm
-      .insert(entries)
-      .values({
-        project,
-        position: sql`${lastPosition(project)} + 1`,
-        action,
-        run,
-        keyId,
-        digest,
-        bodyDigest,
-        identity,
-        topic,
-        envelope,
-      })
-      .returning({ position: entries.position }),
+export const insertEntry = prepared<NewEntry>()((slots) =>
+  insertAt(sql`${lastPosition(slots.project)} + 1`, slots),
 );
+
+/** What a write takes for granted when it has read nothing first. */
+export interface Assumptions {
+  /** The signing key's. */
+  scopes: string;
+  sealDigest: string;
+  /** The least size of the log. */
+  seen: number;
+}
+
+/** Unless the assumptions hold, the entry has no position, and so its batch fails. */
+export const insertEntryAssuming = prepared<NewEntry & Assumptions>()((slots) => {
+  const { project, run, keyId, scopes, sealDigest, seen } = slots;
+  const position = sql`(SELECT next FROM (SELECT ${lastPosition(project)} + 1 AS next)
+    WHERE next >= ${seen}
+    AND ${scopes} = (SELECT scopes FROM keys WHERE project = ${project} AND id = ${keyId})
+    AND ${sealDigest} = (SELECT sealDigest FROM runs WHERE project = ${project} AND id = ${run}))`;
+  return insertAt(position, slots);
+});
 
 export const selectEntryByIdentity = prepared<{ project: string; identity: string }>()(
   ({ project, identity }) =>
