@@ -64,7 +64,7 @@ export async function judge(
   try {
     const plan = await openPlan(kind, run.seal, run.opening());
     fault = UNFIT_EVIDENCE;
-    const evidence = mergeParts(kind, run.seal.brief, run.parts);
+    const evidence = kind.merge(admitEach(kind, run.seal.brief, run.parts));
     return { ...(await classify(plan, evidence)), inputs: { plan, evidence } };
   } catch (error) {
     if (!(error instanceof CatchproofError)) throw error;
@@ -72,18 +72,17 @@ export async function judge(
   }
 }
 
-function mergeParts(kind: Kind, brief: unknown, parts: Iterable<unknown>): unknown {
+function* admitEach(kind: Kind, brief: unknown, parts: Iterable<unknown>): Generator<unknown> {
   const open = new OpenBrief(kind, brief);
   const answered = new Uint8Array(open.brief.ids.length);
-  const admitted = Array.from(parts, (part) => {
+  for (const part of parts) {
     const { evidence, positions } = open.admit(part);
     for (const position of positions) {
       if (answered[position]) throw new ValidationError("Two parts answer one id.", "repeated_id");
       answered[position] = 1;
     }
-    return evidence;
-  });
-  return kind.merge(admitted);
+    yield evidence;
+  }
 }
 
 export function summarize(kind: Kind, judgement: Judgement<unknown>): Summary {

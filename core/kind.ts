@@ -82,8 +82,8 @@ export interface Kind<
   Decision extends { type: string } = { type: string },
 > extends Protocol<Plan, Evidence, KindBrief> {
   result: z.ZodType<Result>;
-  /** Joins parts in log order. With none, it gives empty evidence. */
-  merge(parts: Evidence[]): Evidence;
+  /** Joins parts in log order, reading every one. With none, it gives empty evidence. */
+  merge(parts: Iterable<Evidence>): Evidence;
   /** Version n is at index n - 1. Released ones never change, so old verdicts keep verifying. */
   classifiers: readonly Classifier<Plan, Evidence, Result>[];
   summarize(judgement: Judgement<Result>): Summary;

@@ -39,7 +39,7 @@ export const adaptationKind: Kind<
   ...adaptationProtocol,
   result: AdaptationResult,
   // Every part answers the same id, so a run never has two.
-  merge: ([whole]) => whole ?? NO_EVIDENCE,
+  merge: (parts) => [...parts][0] ?? NO_EVIDENCE,
   classifiers: [judgeAdaptation],
   summarize: summarizeAdaptation,
   report: reportAdaptation,

@@ -1,5 +1,6 @@
 import {
   type CampaignBrief,
+  type CampaignCell,
   type CampaignEvidence,
   type CampaignPlan,
   CampaignResult,
@@ -9,10 +10,32 @@ import { classifyCampaign } from "./aggregate.ts";
 import { campaignProtocol } from "./protocol.ts";
 import { reportCampaign, summarizeCampaign, tabulateCampaign } from "./report.ts";
 
+/** Scores take several times more room as objects than as text, and would not fit a Worker. */
+class PackedCell implements CampaignCell {
+  readonly cellId: string;
+  readonly failure: CampaignCell["failure"];
+  readonly usd: number | null;
+  readonly #scores: string;
+
+  constructor({ cellId, failure, usd, scores = {} }: CampaignCell) {
+    this.cellId = cellId;
+    this.failure = failure;
+    this.usd = usd;
+    this.#scores = JSON.stringify(scores);
+  }
+
+  get scores(): CampaignCell["scores"] {
+    return JSON.parse(this.#scores);
+  }
+}
+
+const pack = ({ cells }: CampaignEvidence): CampaignCell[] =>
+  cells.map((cell) => new PackedCell(cell));
+
 export const campaignKind: Kind<CampaignPlan, CampaignEvidence, CampaignResult, CampaignBrief> = {
   ...campaignProtocol,
   result: CampaignResult,
-  merge: (parts) => ({ cells: parts.flatMap((part) => part.cells) }),
+  merge: (parts) => ({ cells: Array.from(parts, pack).flat() }),
   classifiers: [classifyCampaign],
   summarize: summarizeCampaign,
   report: reportCampaign,

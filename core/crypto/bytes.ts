@@ -15,11 +15,16 @@ export function fromUtf8(bytes: Uint8Array): string | null {
   }
 }
 
-export const utf8Pieces = (pieces: Iterable<string>): Bytes => joinBytes(Array.from(pieces, utf8));
+/** Encodes text that is in pieces, with no copy but the result. */
+export function utf8Pieces(pieces: readonly string[]): Bytes {
+  if (pieces.length === 1) return utf8(pieces[0] as string);
+  const bytes = new Uint8Array(bytesIn(pieces));
+  let offset = 0;
+  for (const piece of pieces) offset += encoder.encodeInto(piece, bytes.subarray(offset)).written;
+  return bytes;
+}
 
-export const concat = (...parts: readonly ArrayLike<number>[]): Bytes => joinBytes(parts);
-
-function joinBytes(parts: readonly ArrayLike<number>[]): Bytes {
+export function concat(...parts: readonly ArrayLike<number>[]): Bytes {
   const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let offset = 0;
   for (const part of parts) {
@@ -72,9 +77,13 @@ export function fromBase64(text: string): Bytes | null {
 /** The length of well-formed text in UTF-8, without encoding it. */
 export function utf8Length(text: string): number {
   let length = text.length;
+  if (!/[^\0-\x7f]/.test(text)) return length;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     if (unit >= 0x80) length += unit < 0x800 || (unit >= 0xd800 && unit < 0xe000) ? 1 : 2;
   }
   return length;
 }
+
+export const bytesIn = (pieces: readonly string[]): number =>
+  pieces.reduce((bytes, piece) => bytes + utf8Length(piece), 0);

@@ -4,10 +4,11 @@ import { formatPath } from "../validate.ts";
 /** Far above the wire limit and far below the stack's. It also stops cycles. */
 const MAX_DEPTH = 1000;
 
-/** A longer list is written this many items at a time. */
+/** Plans and verdicts keep what is large within this many objects of the top. */
+const OUTER_DEPTH = 3;
+/** Such a list is written this many items at a time. */
 const SLICE = 500;
-/** Plans and verdicts keep their long lists within this many objects of the top. */
-const LIST_DEPTH = 3;
+const PIECE_LENGTH = 65_536;
 
 class Unencodable extends Error {
   readonly path: PropertyKey[] = [];
@@ -19,10 +20,49 @@ class Unencodable extends Error {
  */
 export const canonicalJson = (value: unknown): string => [...canonicalPieces(value)].join("");
 
-/** The same text a piece at a time, so that a large value can be hashed with no copy of it made. */
+/** The same text a piece at a time, so that a large value is never copied whole. */
 export function* canonicalPieces(value: unknown): Generator<string> {
+  let piece = "";
+
+  function* writeOuter(value: unknown, depth: number): Generator<string> {
+    if (Array.isArray(value) && value.length > SLICE) {
+      for (let start = 0; start < value.length; start += SLICE) {
+        const items = value.slice(start, start + SLICE);
+        const text = rewriteArray(items, depth, start) ?? JSON.stringify(items);
+        yield* add((start === 0 ? "[" : ",") + text.slice(1, -1));
+      }
+      piece += "]";
+    } else if (depth < OUTER_DEPTH && isPlain(value)) {
+      piece += "{";
+      let comma = "";
+      for (const name of Object.keys(value).sort()) {
+        const member = value[name];
+        piece += `${comma}${JSON.stringify(checkName(name))}:`;
+        comma = ",";
+        try {
+          if (typeof member === "object") yield* writeOuter(member, depth + 1);
+          else piece += write(member, depth + 1);
+        } catch (error) {
+          throw within(name, error);
+        }
+      }
+      piece += "}";
+    } else {
+      yield* add(write(value, depth));
+    }
+  }
+
+  function add(text: string): string[] {
+    piece += text;
+    if (piece.length < PIECE_LENGTH) return [];
+    const full = piece;
+    piece = "";
+    return [full];
+  }
+
   try {
-    yield* piecesOf(value, 0);
+    yield* writeOuter(value, 0);
+    yield piece;
   } catch (error) {
     if (!(error instanceof Unencodable)) throw error;
     const place = formatPath("value", error.path.reverse().slice(0, 20));
@@ -30,123 +70,65 @@ export function* canonicalPieces(value: unknown): Generator<string> {
   }
 }
 
-const isLongList = (value: unknown): value is unknown[] =>
-  Array.isArray(value) && value.length > SLICE;
+const write = (value: unknown, depth: number): string =>
+  rewrite(value, depth) ?? JSON.stringify(value);
 
-function holdsLongList(value: unknown, depth: number): value is Record<string, unknown> {
-  if (depth >= LIST_DEPTH || !isPlain(value)) return false;
-  return Object.values(value).some((one) => isLongList(one) || holdsLongList(one, depth + 1));
-}
-
-function* piecesOf(value: unknown, depth: number): Generator<string> {
-  if (isLongList(value)) {
-    for (let start = 0; start < value.length; start += SLICE) {
-      const slice = write(arrangeArray(value.slice(start, start + SLICE), depth, start));
-      yield (start === 0 ? "[" : ",") + slice.slice(1, -1);
-    }
-    yield "]";
-  } else if (holdsLongList(value, depth)) {
-    for (const [index, name] of Object.keys(value).sort().entries()) {
-      yield `${index === 0 ? "{" : ","}${JSON.stringify(checkName(name))}:`;
-      try {
-        yield* piecesOf(value[name], depth + 1);
-      } catch (error) {
-        throw within(name, error);
-      }
-    }
-    yield "}";
-  } else {
-    yield write(arrange(value, depth));
-  }
-}
-
-function within(step: PropertyKey, error: unknown): unknown {
-  if (error instanceof Unencodable) error.path.push(step);
-  return error;
-}
-
-function isPlain(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== "object" || value === null) return false;
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null;
-}
-
-function checkName(name: string): string {
-  if (name.isWellFormed()) return name;
-  throw new Unencodable("an object with a lone surrogate in a name");
-}
-
-/** Finished text, for the parts that JSON.stringify would get wrong. */
-class Written {
-  readonly text: string;
-  constructor(text: string) {
-    this.text = text;
-  }
-}
-
-const write = (arranged: unknown): string =>
-  arranged instanceof Written ? arranged.text : JSON.stringify(arranged);
-
-/** Checks a value and orders its members, copying only what is out of order. */
-function arrange(value: unknown, depth: number): unknown {
+/** Checks a value. Gives its text, or null where the far faster JSON.stringify would be right. */
+function rewrite(value: unknown, depth: number): string | null {
   switch (typeof value) {
     case "string":
       if (!value.isWellFormed()) throw new Unencodable("text with a lone surrogate");
-      return value;
+      return null;
     case "number":
       if (!Number.isFinite(value)) throw new Unencodable(String(value));
-      return value;
+      return null;
     case "boolean":
-      return value;
+      return null;
     case "object":
-      if (value === null) return value;
+      if (value === null) return null;
       if (depth >= MAX_DEPTH) throw new Unencodable("circular or nested too deeply");
-      return Array.isArray(value) ? arrangeArray(value, depth) : arrangeObject(value, depth);
+      return Array.isArray(value) ? rewriteArray(value, depth) : rewriteObject(value, depth);
     default:
       throw new Unencodable(value === undefined ? "undefined" : `a ${typeof value}`);
   }
 }
 
-function arrangeMember(value: unknown, step: PropertyKey, depth: number): unknown {
+function rewriteMember(value: unknown, step: PropertyKey, depth: number): string | null {
   try {
-    return arrange(value, depth + 1);
+    return rewrite(value, depth + 1);
   } catch (error) {
     throw within(step, error);
   }
 }
 
-function arrangeArray(items: unknown[], depth: number, start = 0): unknown {
-  let arranged = "toJSON" in items ? Array.from(items) : items;
-  let byHand = false;
+function rewriteArray(items: unknown[], depth: number, start = 0): string | null {
+  let text = "toJSON" in items ? "" : null;
   for (let index = 0; index < items.length; index++) {
-    const item = arrangeMember(items[index], start + index, depth);
-    if (item === items[index]) continue;
-    if (arranged === items) arranged = items.slice();
-    arranged[index] = item;
-    byHand ||= item instanceof Written;
+    const item = rewriteMember(items[index], start + index, depth);
+    if (item === null && text === null) continue;
+    text ??= JSON.stringify(items.slice(0, index)).slice(1, -1);
+    text += (index === 0 ? "" : ",") + (item ?? JSON.stringify(items[index]));
   }
-  return byHand ? new Written(`[${arranged.map(write).join(",")}]`) : arranged;
+  return text === null ? null : `[${text}]`;
 }
 
-function arrangeObject(members: object, depth: number): unknown {
+function rewriteObject(members: object, depth: number): string | null {
   if (!isPlain(members)) throw new Unencodable("not a plain object");
   const names = Object.keys(members);
-  let unchanged = !sortNames(names);
-  let byHand = false;
-  const values = names.map((name) => {
-    const value = arrangeMember(members[checkName(name)], name, depth);
-    unchanged &&= value === members[name];
-    byHand ||= value instanceof Written || resistsCopying(name);
-    return value;
-  });
-  if (unchanged) return members;
-  if (byHand) {
-    const pairs = names.map((name, index) => `${JSON.stringify(name)}:${write(values[index])}`);
-    return new Written(`{${pairs.join(",")}}`);
+  const pair = (name: string, text: string | null): string =>
+    `${JSON.stringify(name)}:${text ?? JSON.stringify(members[name])}`;
+  let text = sortNames(names) ? "" : null;
+  for (let index = 0; index < names.length; index++) {
+    const name = checkName(names[index] as string);
+    const member = rewriteMember(members[name], name, depth);
+    if (member === null && text === null) continue;
+    text ??= names
+      .slice(0, index)
+      .map((earlier) => pair(earlier, null))
+      .join(",");
+    text += (index === 0 ? "" : ",") + pair(name, member);
   }
-  const copy: Record<string, unknown> = {};
-  for (let index = 0; index < names.length; index++) copy[names[index] as string] = values[index];
-  return copy;
+  return text === null ? null : `{${text}}`;
 }
 
 /** Sorts by UTF-16 unit, in place, and says whether anything moved. */
@@ -160,8 +142,18 @@ function sortNames(names: string[]): boolean {
   return false;
 }
 
-/** JavaScript lists integer-like names first, and assigning `__proto__` makes no member. */
-function resistsCopying(name: string): boolean {
-  const first = name.charCodeAt(0);
-  return (first >= 48 && first <= 57) || name === "__proto__";
+function isPlain(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+function checkName(name: string): string {
+  if (name.isWellFormed()) return name;
+  throw new Unencodable("an object with a lone surrogate in a name");
+}
+
+function within(step: PropertyKey, error: unknown): unknown {
+  if (error instanceof Unencodable) error.path.push(step);
+  return error;
 }

@@ -31,7 +31,8 @@ class Moved implements Answer {
 }
 
 /** Joins the parts' tables of id lists too, and moves each reference to match. */
-function merge(parts: MutationEvidence[]): MutationEvidence {
+function merge(given: Iterable<MutationEvidence>): MutationEvidence {
+  const parts = [...given];
   const idLists: string[][] = [];
   const cases = parts.flatMap((part) => {
     const positions = (part.idLists ?? []).map((ids) => idLists.push(ids) - 1);

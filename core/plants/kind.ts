@@ -13,7 +13,7 @@ import { reportPlants, summarizePlants, tabulatePlants } from "./report.ts";
 export const plantsKind: Kind<PlantsPlan, PlantsEvidence, PlantsResult, PlantsBrief> = {
   ...plantsProtocol,
   result: PlantsResult,
-  merge: (parts) => ({ results: parts.flatMap((part) => part.results) }),
+  merge: (parts) => ({ results: [...parts].flatMap((part) => part.results) }),
   classifiers: [classifyPlants],
   summarize: summarizePlants,
   report: reportPlants,

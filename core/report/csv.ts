@@ -13,14 +13,17 @@ function field(cell: Cell): string {
   return /[",;\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+const line = (cells: readonly Cell[]): string => `${cells.map(field).join(",")}\r\n`;
+
 /** RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
-export function tableCsv({ columns, rows }: Table): string {
-  const line = (cells: readonly Cell[]): string => `${cells.map(field).join(",")}\r\n`;
-  return line(columns) + rows.map(line).join("");
-}
+export const csvLines = ({ columns, rows }: Table): string[] => [columns, ...rows].map(line);
+
+export const tableCsv = (table: Table): string => csvLines(table).join("");
 
 /** A run with no result gives one row that says why. */
-export function verdictCsv({ kind, outcome, reasons, result }: Reported): string {
-  if (result !== null) return tableCsv(KINDS[kind].tabulate(result));
-  return tableCsv({ columns: ["outcome", "reason"], rows: [[outcome, reasons]] });
+export function verdictTable({ kind, outcome, reasons, result }: Reported): Table {
+  if (result !== null) return KINDS[kind].tabulate(result);
+  return { columns: ["outcome", "reason"], rows: [[outcome, reasons]] };
 }
+
+export const verdictCsv = (run: Reported): string => tableCsv(verdictTable(run));

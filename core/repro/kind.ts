@@ -32,7 +32,7 @@ const failing = exampleRun(1, {
 export const reproKind: Kind<ReproPlan, ReproEvidence, ReproResult, ReproBrief> = {
   ...reproProtocol,
   result: ReproResult,
-  merge: ([whole]) => whole ?? { buggy: [], fixed: [], control: [] },
+  merge: (parts) => [...parts][0] ?? { buggy: [], fixed: [], control: [] },
   classifiers: [classifyRepro],
   summarize: summarizeRepro,
   report: reportRepro,

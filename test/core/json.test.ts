@@ -3,7 +3,7 @@ import canonicalize from "canonicalize";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { ValidationError } from "../../core/errors.ts";
-import { canonicalJson } from "../../core/json/canonical.ts";
+import { canonicalJson, canonicalPieces } from "../../core/json/canonical.ts";
 import { parseJson } from "../../core/json/parse.ts";
 import { describeShared, readShared, sharedPath } from "../support/shared.ts";
 
@@ -35,6 +35,18 @@ describe("canonicalJson", () => {
       }),
       { seed: 8785, numRuns: 150 },
     );
+  });
+
+  it("writes long lists and wide objects in bounded pieces that join to the same text", () => {
+    const list = Array.from({ length: 20_001 }, (_, n) =>
+      n % 3 ? { a: n } : { b: "\u{1f331}", a: n },
+    );
+    const value = { result: { list, wide: { ...list }, empty: {} } };
+    const pieces = [...canonicalPieces(value)];
+    expect(pieces.join("")).toBe(canonicalize(value));
+    expect(Math.max(...pieces.map((piece) => piece.length))).toBeLessThan(80_000);
+    list[7001] = { a: undefined };
+    expect(() => canonicalJson(value)).toThrow(/^value\.result\.list\[7001\]\.a is undefined/);
   });
 
   it("orders integer-like names as text, and keeps __proto__", () => {

@@ -1,3 +1,4 @@
+import { utf8 } from "../../core/crypto/bytes.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { RouteRequest } from "./route.ts";
 
@@ -66,18 +67,19 @@ export const respondJson = (request: RouteRequest, value: unknown, delivery?: De
 
 const STREAMED_LENGTH = 65_536;
 
-/** Long text is sent without joining it first. */
+/** Long text is sent without joining it first, and each piece is let go once sent. */
 function bodyOf(pieces: readonly string[]): BodyInit {
   const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  if (length <= STREAMED_LENGTH) return pieces.join("");
-  const encoder = new TextEncoder();
-  let next = 0;
+  return length <= STREAMED_LENGTH ? pieces.join("") : streamOf(pieces.toReversed());
+}
+
+function streamOf(stack: string[]): ReadableStream<Uint8Array> {
   return new ReadableStream({
     pull(controller) {
       let text = "";
-      while (next < pieces.length && text.length < STREAMED_LENGTH) text += pieces[next++];
-      controller.enqueue(encoder.encode(text));
-      if (next === pieces.length) controller.close();
+      while (stack.length > 0 && text.length < STREAMED_LENGTH) text += stack.pop();
+      controller.enqueue(utf8(text));
+      if (stack.length === 0) controller.close();
     },
   });
 }

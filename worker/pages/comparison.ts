@@ -12,7 +12,7 @@ import { heroHtml, pairs } from "../../core/report/parts.ts";
 import { linkHtml } from "../../core/report/shell.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { readRun } from "../runs/settle.ts";
-import { runView } from "../runs/view.ts";
+import { takeView } from "../runs/view.ts";
 import { type Form, Links } from "./links.ts";
 import { FORM_NAMES } from "./run.ts";
 import { type SectionQuery, send, sendPage } from "./send.ts";
@@ -25,7 +25,7 @@ export async function serveComparison(
   shown: SectionQuery = { page: 1 },
 ): Promise<Response> {
   if (form === "svg") throw new CatchproofError("not_found", "A comparison has no badge.");
-  const read = async (id: string) => runView(await readRun(request.project, id), request.base);
+  const read = async (id: string) => takeView(await readRun(request.project, id), request.base);
   // One after the other, so that only one verdict's text is in memory at a time.
   const comparison = compareRuns(await read(older), await read(newer));
   const lifetime = comparison.older.outcome && comparison.newer.outcome ? "settled" : "never";

@@ -1,12 +1,12 @@
 import { COMPARABLE } from "../../core/compare/trials.ts";
 import { runBadge } from "../../core/report/badge.ts";
-import { verdictCsv } from "../../core/report/csv.ts";
+import { csvLines, verdictTable } from "../../core/report/csv.ts";
 import { verdictMarkdown } from "../../core/report/markdown.ts";
 import { runPage } from "../../core/report/run-html.ts";
 import { lifetimeOf, respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { readRun } from "../runs/settle.ts";
-import { runEtag, runJson, runView } from "../runs/view.ts";
+import { runEtag, runJson, takeView } from "../runs/view.ts";
 import { type Form, Links } from "./links.ts";
 import { readHistory } from "./queries.ts";
 import { type SectionQuery, send, sendPage } from "./send.ts";
@@ -30,8 +30,8 @@ export async function serveRun(
   if (form === "json")
     return respond(request, runJson(settled, base), { lifetime, etag: runEtag(row) });
 
-  const run = runView(settled, base);
-  if (form === "csv") return send(request, form, verdictCsv(run), lifetime);
+  const run = takeView(settled, base);
+  if (form === "csv") return send(request, form, csvLines(verdictTable(run)), lifetime);
   if (form === "svg") return send(request, form, runBadge(run), lifetime);
   const history = await readHistory(request, row);
   if (form === "md") return send(request, form, verdictMarkdown(run, history.record), lifetime);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { sha256Hex } from "../../core/crypto/hash.ts";
+import { digestOfText } from "../../core/crypto/hash.ts";
 import { html } from "../../core/report/markup.ts";
 import { heroHtml } from "../../core/report/parts.ts";
 import { type Page, pageHtml, securityPolicy } from "../../core/report/shell.ts";
@@ -32,12 +32,13 @@ const policyHeaders = (policy: string): Record<string, string> => ({
 export async function send(
   request: RouteRequest,
   form: Form,
-  text: string,
+  text: string | string[],
   lifetime: Lifetime,
   policy = "default-src 'none'",
 ): Promise<Response> {
-  const etag = lifetime === "never" ? undefined : (await sha256Hex(text)).slice(0, 32);
-  return respond(request, text, {
+  const pieces = [text].flat();
+  const etag = lifetime === "never" ? undefined : (await digestOfText(pieces)).slice(0, 32);
+  return respond(request, pieces, {
     type: TYPES[form],
     lifetime,
     etag,

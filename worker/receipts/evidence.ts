@@ -1,10 +1,10 @@
 import type { OpenBrief } from "../../core/brief.ts";
+import { bytesIn } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { nameSome } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { answeredTest, markAnswered, selectAnswers } from "../store/answers.ts";
-import { bytesIn } from "../store/bodies.ts";
 import { query } from "../store/database.ts";
 import { closeRun, countEvidence } from "../store/runs.ts";
 import type { Admitted, Handler } from "./handler.ts";

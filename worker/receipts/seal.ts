@@ -1,4 +1,5 @@
 import { OpenBrief } from "../../core/brief.ts";
+import { bytesIn } from "../../core/crypto/bytes.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { canonicalPieces } from "../../core/json/canonical.ts";
@@ -8,7 +9,7 @@ import { validate } from "../../core/validate.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { checkPrecedents } from "../runs/precedents.ts";
-import { bytesIn, chunksOf, insertBody } from "../store/bodies.ts";
+import { chunksOf, insertBody } from "../store/bodies.ts";
 import { recordReuse } from "../store/reuse.ts";
 import { insertRun, markRevealed } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";

@@ -48,8 +48,14 @@ export function runJson({ row, verdict }: SettledRun, base: string): string[] {
   return [head, ...verdict.map((chunk, index) => (index === 0 ? chunk.slice(1) : chunk))];
 }
 
-export const runView = (run: SettledRun, base: string): Run =>
-  JSON.parse(runJson(run, base).join(""));
+function takeText(run: SettledRun, base: string): string {
+  const text = runJson(run, base).join("");
+  run.verdict?.splice(0);
+  return text;
+}
+
+/** Empties `run` of its verdict, since a Worker has no room for that beside the parsed one. */
+export const takeView = (run: SettledRun, base: string): Run => JSON.parse(takeText(run, base));
 
 /** Changes with a verdict's decisions, which only grow, and with the key behind its proof. */
 export const runEtag = ({ verdictDigest, decisions, proofKey }: RunRow): string =>

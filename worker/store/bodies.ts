@@ -1,5 +1,4 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
-import { utf8Length } from "../../core/crypto/bytes.ts";
 import { orm, prepared, type Statement } from "./database.ts";
 import { bodies } from "./schema.ts";
 
@@ -20,21 +19,22 @@ const insertChunk = prepared<typeof bodies.$inferInsert>()(
 /** The cuts do not depend on how the text was in pieces, so one body always has the same rows. */
 export function chunksOf(pieces: Iterable<string>): string[] {
   const chunks: string[] = [];
-  let rest = "";
-  for (const piece of pieces) {
-    rest += piece;
-    while (rest.length > CHUNK_LENGTH) {
+  let parts: string[] = [];
+  let room = CHUNK_LENGTH;
+  for (let piece of pieces) {
+    while (piece.length > room) {
       // A cut between the halves of a surrogate pair would corrupt both chunks.
-      const end = CHUNK_LENGTH - Number((rest.codePointAt(CHUNK_LENGTH - 1) as number) > 0xffff);
-      chunks.push(rest.slice(0, end));
-      rest = rest.slice(end);
+      const end = room - Number((piece.codePointAt(room - 1) ?? 0) > 0xffff);
+      chunks.push([...parts, piece.slice(0, end)].join(""));
+      piece = piece.slice(end);
+      parts = [];
+      room = CHUNK_LENGTH;
     }
+    parts.push(piece);
+    room -= piece.length;
   }
-  return rest === "" ? chunks : [...chunks, rest];
+  return [...chunks, parts.join("")];
 }
-
-export const bytesIn = (chunks: readonly string[]): number =>
-  chunks.reduce((bytes, chunk) => bytes + utf8Length(chunk), 0);
 
 export const insertBody = (place: Place, chunks: readonly string[]): Statement[] =>
   chunks.map((text, chunk) => insertChunk({ ...place, chunk, text }));
