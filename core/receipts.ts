@@ -10,13 +10,13 @@ import {
   STATEMENT_TYPE,
   Statement,
 } from "../schemas/receipts.ts";
-import { type Bytes, fromBase64, fromUtf8, toBase64, utf8 } from "./crypto/bytes.ts";
+import { type Bytes, fromBase64, fromUtf8, toBase64 } from "./crypto/bytes.ts";
 import { derToRaw, rawToDer } from "./crypto/der.ts";
 import { payloadOf, preAuthEncoding, signEnvelope } from "./crypto/dsse.ts";
-import { digestOfText, sha256Hex } from "./crypto/hash.ts";
+import { sha256Hex } from "./crypto/hash.ts";
 import type { PublicKey, Signer } from "./crypto/keys.ts";
 import { limitExceeded, ValidationError } from "./errors.ts";
-import { canonicalJson, canonicalPieces } from "./json/canonical.ts";
+import { canonicalBytes } from "./json/canonical.ts";
 import { parseJson } from "./json/parse.ts";
 import { validate } from "./validate.ts";
 
@@ -81,7 +81,7 @@ export function signStatement(
     // Through JSON, to drop members that are undefined.
     predicate: JSON.parse(JSON.stringify(predicate)),
   };
-  return signEnvelope(PAYLOAD_TYPE, utf8(canonicalJson(statement)), signer);
+  return signEnvelope(PAYLOAD_TYPE, canonicalBytes(statement), signer);
 }
 
 /** What an envelope says. None of it is vouched for until `checkSignature` passes. */
@@ -159,15 +159,12 @@ export function checkOrigin(receipt: ReadReceipt, origin: string): void {
   );
 }
 
-/** Gives the body's canonical JSON in pieces, if that is what the statement signs. */
-export async function checkBody(
-  receipt: Pick<Claim, "bodyDigest">,
-  body: unknown,
-): Promise<string[]> {
+/** Gives the body's canonical JSON, if that is what the statement signs. */
+export async function checkBody(receipt: Pick<Claim, "bodyDigest">, body: unknown): Promise<Bytes> {
   if (body === undefined) throw misshapen("The receipt has no body.");
-  const pieces = [...canonicalPieces(body)];
-  const digest = await digestOfText(pieces);
-  if (digest === receipt.bodyDigest) return pieces;
+  const bytes = canonicalBytes(body);
+  const digest = await sha256Hex(bytes);
+  if (digest === receipt.bodyDigest) return bytes;
   throw new ValidationError(
     `The body's canonical JSON has the digest ${digest}, but the statement signs ${receipt.bodyDigest}.`,
     "digest_mismatch",

@@ -16,6 +16,8 @@ export const SIGNIFICANCE = 0.05;
 const trialsOf = ({ kind, result }: Reported): Trial[] =>
   (result !== null && COMPARABLE[kind]?.trialsOf(result as never)) || [];
 
+const triedAny = (trials: readonly Trial[]): boolean => trials.some(({ tried }) => tried);
+
 function sideOf(run: Reported): ComparedRun {
   const { kind, outcome } = run;
   return isSealed(run)
@@ -99,7 +101,10 @@ function whyNothingShared(older: Reported, newer: Reported): string {
     return `the older run is of the kind ${older.kind}, and the newer of the kind ${newer.kind}`;
   if (!noun) return `${newer.kind} runs have no plants or mutants to pair`;
   if (older.result === null) return "the older run has no result";
-  return newer.result === null ? "the newer run has no result" : `the runs share no ${noun}`;
+  if (newer.result === null) return "the newer run has no result";
+  return triedAny(trialsOf(newer))
+    ? `the runs share no ${noun}`
+    : `the newer run answered no ${noun}`;
 }
 
 function warningsOf(older: Reported, newer: Reported, dropped: number): string[] {
@@ -119,7 +124,7 @@ function warningsOf(older: Reported, newer: Reported, dropped: number): string[]
 /** What changed between two runs, on the plants or mutants that they share, and whether by chance. */
 export function compareRuns(older: Reported, newer: Reported): Comparison {
   const [before, after] = [trialsOf(older), trialsOf(newer)];
-  const paired = pair(before, after);
+  const paired = pair(before, triedAny(after) ? after : []);
   const shared = paired.groups.reduce((sum, group) => sum + group.shared, 0);
   const pValue =
     shared > 0 ? pairedTest(paired.newlyMissed.length, paired.newlyCaught.length) : null;

@@ -15,14 +15,8 @@ export function fromUtf8(bytes: Uint8Array): string | null {
   }
 }
 
-/** Encodes text that is in pieces, with no copy but the result. */
-export function utf8Pieces(pieces: readonly string[]): Bytes {
-  if (pieces.length === 1) return utf8(pieces[0] as string);
-  const bytes = new Uint8Array(bytesIn(pieces));
-  let offset = 0;
-  for (const piece of pieces) offset += encoder.encodeInto(piece, bytes.subarray(offset)).written;
-  return bytes;
-}
+/** Encodes each piece as it comes, so that the whole is never on the heap as text. */
+export const utf8Pieces = (pieces: Iterable<string>): Bytes => concat(...Array.from(pieces, utf8));
 
 export function concat(...parts: readonly ArrayLike<number>[]): Bytes {
   const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
@@ -84,6 +78,3 @@ export function utf8Length(text: string): number {
   }
   return length;
 }
-
-export const bytesIn = (pieces: readonly string[]): number =>
-  pieces.reduce((bytes, piece) => bytes + utf8Length(piece), 0);

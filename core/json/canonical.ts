@@ -1,3 +1,4 @@
+import { type Bytes, utf8Pieces } from "../crypto/bytes.ts";
 import { ValidationError } from "../errors.ts";
 import { formatPath } from "../validate.ts";
 
@@ -19,6 +20,8 @@ class Unencodable extends Error {
  * undefined, non-finite numbers, bigints, lone surrogates and objects that are not plain.
  */
 export const canonicalJson = (value: unknown): string => [...canonicalPieces(value)].join("");
+
+export const canonicalBytes = (value: unknown): Bytes => utf8Pieces(canonicalPieces(value));
 
 /** The same text a piece at a time, so that a large value is never copied whole. */
 export function* canonicalPieces(value: unknown): Generator<string> {

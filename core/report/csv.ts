@@ -15,10 +15,23 @@ function field(cell: Cell): string {
 
 const line = (cells: readonly Cell[]): string => `${cells.map(field).join(",")}\r\n`;
 
-/** RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
-export const csvLines = ({ columns, rows }: Table): string[] => [columns, ...rows].map(line);
+const ROWS_PER_PIECE = 1000;
 
-export const tableCsv = (table: Table): string => csvLines(table).join("");
+/** RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
+export function csvPieces({ columns, rows }: Table): string[] {
+  const pieces = [line(columns)];
+  for (let start = 0; start < rows.length; start += ROWS_PER_PIECE) {
+    pieces.push(
+      rows
+        .slice(start, start + ROWS_PER_PIECE)
+        .map(line)
+        .join(""),
+    );
+  }
+  return pieces;
+}
+
+export const tableCsv = (table: Table): string => csvPieces(table).join("");
 
 /** A run with no result gives one row that says why. */
 export function verdictTable({ kind, outcome, reasons, result }: Reported): Table {

@@ -1,6 +1,6 @@
-import { digestOfText } from "../../core/crypto/hash.ts";
+import type { Bytes } from "../../core/crypto/bytes.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
 import type { Signer } from "../../core/crypto/keys.ts";
-import { canonicalPieces } from "../../core/json/canonical.ts";
 import { type Claim, type ReadReceipt, readReceipt, signStatement } from "../../core/receipts.ts";
 import type { Envelope } from "../../schemas/receipts.ts";
 import { chunksOf, insertBody } from "../store/bodies.ts";
@@ -53,13 +53,9 @@ export function append(
 
 export async function signOwn(
   claim: Omit<Claim, "bodyDigest">,
-  body: unknown,
+  body: Bytes,
   signer: Signer,
 ): Promise<Loggable> {
-  const chunks = chunksOf(canonicalPieces(body));
-  const envelope = await signStatement(
-    { ...claim, bodyDigest: await digestOfText(chunks) },
-    signer,
-  );
-  return { receipt: await readReceipt(envelope), envelope, chunks };
+  const envelope = await signStatement({ ...claim, bodyDigest: await sha256Hex(body) }, signer);
+  return { receipt: await readReceipt(envelope), envelope, chunks: chunksOf(body) };
 }

@@ -1,6 +1,7 @@
 import type { PublicKey, Signer } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
+import { canonicalBytes } from "../../core/json/canonical.ts";
 import type { Project } from "../deployment.ts";
 import { batch, type Statement } from "../store/database.ts";
 import { deleteLogKey, insertKey, revokeKey, updateLogKey } from "../store/projects.ts";
@@ -14,7 +15,11 @@ export async function nameSuccessor(
   from: Signer,
   to: PublicKey,
 ): Promise<Statement[]> {
-  const signed = await signOwn({ origin, action: "log-key" }, { publicKey: to.spki }, from);
+  const signed = await signOwn(
+    { origin, action: "log-key" },
+    canonicalBytes({ publicKey: to.spki }),
+    from,
+  );
   // The same handover may come twice in a log. A repeat is stopped by `from` being retired.
   return append(entryOf(name, signed, `log-key:${randomName(20)}`), signed.chunks);
 }

@@ -1,6 +1,6 @@
 import { COMPARABLE } from "../../core/compare/trials.ts";
 import { runBadge } from "../../core/report/badge.ts";
-import { csvLines, verdictTable } from "../../core/report/csv.ts";
+import { csvPieces, verdictTable } from "../../core/report/csv.ts";
 import { verdictMarkdown } from "../../core/report/markdown.ts";
 import { runPage } from "../../core/report/run-html.ts";
 import { lifetimeOf, respond } from "../http/respond.ts";
@@ -31,7 +31,7 @@ export async function serveRun(
     return respond(request, runJson(settled, base), { lifetime, etag: runEtag(row) });
 
   const run = takeView(settled, base);
-  if (form === "csv") return send(request, form, csvLines(verdictTable(run)), lifetime);
+  if (form === "csv") return send(request, form, csvPieces(verdictTable(run)), lifetime);
   if (form === "svg") return send(request, form, runBadge(run), lifetime);
   const history = await readHistory(request, row);
   if (form === "md") return send(request, form, verdictMarkdown(run, history.record), lifetime);

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { digestOfText } from "../../core/crypto/hash.ts";
+import { utf8Pieces } from "../../core/crypto/bytes.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
 import { html } from "../../core/report/markup.ts";
 import { heroHtml } from "../../core/report/parts.ts";
 import { type Page, pageHtml, securityPolicy } from "../../core/report/shell.ts";
@@ -37,7 +38,8 @@ export async function send(
   policy = "default-src 'none'",
 ): Promise<Response> {
   const pieces = [text].flat();
-  const etag = lifetime === "never" ? undefined : (await digestOfText(pieces)).slice(0, 32);
+  const etag =
+    lifetime === "never" ? undefined : (await sha256Hex(utf8Pieces(pieces))).slice(0, 32);
   return respond(request, pieces, {
     type: TYPES[form],
     lifetime,

@@ -1,5 +1,5 @@
 import type { OpenBrief } from "../../core/brief.ts";
-import { bytesIn } from "../../core/crypto/bytes.ts";
+import { utf8Length } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { nameSome } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
@@ -15,7 +15,8 @@ export const evidence: Handler = {
   async effects({ project, submission, receipt, chunks, brief }) {
     const { positions } = (brief as OpenBrief).admit(submission.body);
     const place = { project: project.name, run: receipt.run as string };
-    const counts = { count: positions.length, bytes: bytesIn(chunks) };
+    const bytes = chunks.reduce((sum, chunk) => sum + utf8Length(chunk), 0);
+    const counts = { count: positions.length, bytes };
     return {
       after: [
         markAnswered(place, positions),

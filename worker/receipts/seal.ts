@@ -1,8 +1,7 @@
 import { OpenBrief } from "../../core/brief.ts";
-import { bytesIn } from "../../core/crypto/bytes.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { canonicalPieces } from "../../core/json/canonical.ts";
+import { canonicalBytes } from "../../core/json/canonical.ts";
 import { checkerName, openPlan } from "../../core/judge.ts";
 import { KINDS } from "../../core/kinds.ts";
 import { validate } from "../../core/validate.ts";
@@ -45,7 +44,7 @@ export const seal: Handler = {
       : [];
 
     // Written again, since keeping the text while the plan is checked would not fit a Worker.
-    const opening = held ? chunksOf(canonicalPieces(submission.opening)) : [];
+    const opening = held ? canonicalBytes(submission.opening) : new Uint8Array();
     const row = insertRun({
       project: project.name,
       id: place.run,
@@ -60,13 +59,17 @@ export const seal: Handler = {
       hasPlan: Number(held),
       precedents: JSON.stringify(precedents),
       total,
-      bytesLeft: LIMITS.runBytes - bytesIn(opening),
+      bytesLeft: LIMITS.runBytes - opening.length,
       partsLeft: LIMITS.evidencePartsPerRun,
       sealedAt: new Date().toISOString(),
     });
     const reuse = await recordReuse(place, held ? kind.reusableIds?.(plan) : undefined);
     return {
-      after: [row, ...insertBody({ ...place, digest: body.commitment }, opening), ...reuse],
+      after: [
+        row,
+        ...insertBody({ ...place, digest: body.commitment }, chunksOf(opening)),
+        ...reuse,
+      ],
     };
   },
 };

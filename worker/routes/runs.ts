@@ -1,7 +1,11 @@
 import * as z from "zod";
+import { utf8Length } from "../../core/crypto/bytes.ts";
+import { limitExceeded } from "../../core/errors.ts";
+import { parseJson } from "../../core/json/parse.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { Run } from "../../schemas/api.ts";
 import { Bundle, Verification } from "../../schemas/bundle.ts";
+import { LIMITS } from "../../schemas/limits.ts";
 import { type Body, Receipt } from "../../schemas/receipts.ts";
 import { lifetimeOf, respond, respondJson } from "../http/respond.ts";
 import { defineRoute, type Route, type RouteRequest } from "../http/route.ts";
@@ -23,6 +27,14 @@ const placeOf = ({ project, param }: RouteRequest) => ({
   project: project.name,
   run: param("run"),
 });
+
+/** Under the limits of a bundle that is posted, since a larger one would not fit a Worker. */
+function parseBundle(pieces: string[]): unknown {
+  const name = "this run's bundle (download it, and verify it locally)";
+  if (pieces.reduce((bytes, piece) => bytes + utf8Length(piece), 0) > LIMITS.requestBytes)
+    throw limitExceeded("requestBytes", `The size of ${name}`);
+  return parseJson(pieces.splice(0).join(""), name, { depth: Number.POSITIVE_INFINITY });
+}
 
 export const runRoutes: Route[] = [
   defineRoute({
@@ -119,9 +131,7 @@ export const runRoutes: Route[] = [
       response: Verification,
     },
     handle: async (request) => {
-      const bundle = JSON.parse(
-        (await bundlePieces(request.project, request.param("run"))).join(""),
-      );
+      const bundle = parseBundle(await bundlePieces(request.project, request.param("run")));
       return respondJson(
         request,
         await verifyBundle(bundle, { logKey: await logKeyOf(request.project) }),

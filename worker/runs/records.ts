@@ -58,14 +58,18 @@ export class RunRecords {
     return this.chunks(digest).join("");
   }
 
-  /** With `discard`, each text is let go once parsed, which leaves these records of no more use. */
-  judge({ version, discard }: { version?: number; discard?: boolean }): Promise<Judged> {
-    const { kind, sealDigest, commitment } = this.row;
-    const parse = (digest: string) => {
+  /** Lets go of each text as it is parsed, which leaves these records of no more use. */
+  judgeOnce(): Promise<Judged> {
+    return this.#judge((digest) => {
       const text = this.text(digest);
-      if (discard) this.#bodies.delete(digest);
-      return JSON.parse(text);
-    };
+      this.#bodies.delete(digest);
+      return text;
+    });
+  }
+
+  #judge(textOf: (digest: string) => string, version?: number): Promise<Judged> {
+    const { kind, sealDigest, commitment } = this.row;
+    const parse = (digest: string) => JSON.parse(textOf(digest));
     const evidence = this.entries.filter((entry) => entry.action === "evidence");
     function* parts(): Generator<unknown> {
       for (const { bodyDigest } of evidence) yield parse(bodyDigest);
@@ -82,9 +86,10 @@ export class RunRecords {
     const { id, checker, verdictDigest } = this.row;
     if (verdictDigest === null)
       throw new CatchproofError("run_open", `${id} has no verdict to decide on.`);
-    const { inputs, ...judgement } = await this.judge({
-      version: JSON.parse(this.text(verdictDigest)).classifierVersion,
-    });
+    const { inputs, ...judgement } = await this.#judge(
+      (digest) => this.text(digest),
+      JSON.parse(this.text(verdictDigest)).classifierVersion,
+    );
     if (!inputs)
       throw new CatchproofError("invalid_input", `The evidence of ${id} did not fit its plan.`);
     return { run: id, checker: checkerName(checker), ...inputs, ...judgement };

@@ -1,5 +1,9 @@
-import { summarize } from "../../core/judge.ts";
+import type { Bytes } from "../../core/crypto/bytes.ts";
+import { canonicalBytes } from "../../core/json/canonical.ts";
+import { type Judged, summarize } from "../../core/judge.ts";
+import type { Judgement } from "../../core/kind.ts";
 import { KINDS } from "../../core/kinds.ts";
+import type { Outcome, Summary } from "../../schemas/common.ts";
 import type { Body } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import { append, entryOf, signOwn } from "../log/append.ts";
@@ -57,12 +61,20 @@ export async function settle(project: Project, row: RunRow): Promise<SettledRun>
   }
 }
 
-/** A closed run takes no more evidence, so what is read here is all that there will be. */
-async function verdictOf(project: Project, run: string): Promise<Body<"verdict">> {
+const withoutInputs = ({ inputs: _, ...judgement }: Judged): Judgement<unknown> => judgement;
+
+/**
+ * A closed run takes no more evidence, so what is read here is all that there will be. The verdict
+ * leaves as bytes, since a Worker has no room for its objects beside its text.
+ */
+async function verdictOf(
+  project: Project,
+  run: string,
+): Promise<{ body: Bytes; outcome: Outcome; summary: Summary }> {
   const records = await RunRecords.load(project, run);
   const { kind, checker } = records.row;
-  const { outcome, reasons, result } = await records.judge({ discard: true });
-  return {
+  const { outcome, reasons, result } = await records.judgeOnce().then(withoutInputs);
+  const verdict: Body<"verdict"> = {
     run,
     kind,
     checker,
@@ -75,14 +87,15 @@ async function verdictOf(project: Project, run: string): Promise<Body<"verdict">
       .map(({ digest }) => digest),
     precedents: (await storedPrecedents(project, records.row)).map(({ digest }) => digest),
   };
+  const summary = summarize(KINDS[kind], { outcome, reasons, result });
+  return { body: canonicalBytes(verdict), outcome, summary };
 }
 
 async function logVerdict(project: Project, run: string): Promise<SettledRun> {
   const signer = await signerFor(project);
-  const body = await verdictOf(project, run);
-  const summary = summarize(KINDS[body.kind], { ...body, result: body.result });
+  const { body, outcome, summary } = await verdictOf(project, run);
   const signed = await signOwn(
-    { origin: project.origin, action: "verdict", run, outcome: body.outcome },
+    { origin: project.origin, action: "verdict", run, outcome },
     body,
     signer,
   );
@@ -94,7 +107,7 @@ async function logVerdict(project: Project, run: string): Promise<SettledRun> {
       project: project.name,
       run,
       verdictDigest: entry.bodyDigest,
-      outcome: body.outcome,
+      outcome,
       summary: JSON.stringify(summary),
       figure: summary.figure.value,
       figureGroup: summary.figure.group,

@@ -39,23 +39,28 @@ function pendingRun(row: RunRow, base: string): PendingRun {
   return { ...factsOf(row, base), state, outcome: null, reasons: [reason], result: null };
 }
 
+/** All that a judged run says beside its verdict, as JSON that lacks its closing brace. */
+function headOf(row: RunRow, base: string): string {
+  const { run: _run, kind: _kind, checker: _checker, ...facts } = factsOf(row, base);
+  const unsigned = JSON.stringify({ state: "judged", ...facts, reusedIn: row.reusedIn });
+  return `${unsigned.slice(0, -1)},"summary":${row.summary},"proof":${row.proof}`;
+}
+
 /** The run as pieces of JSON. The stored verdict is spliced in as it is, since it can be megabytes. */
 export function runJson({ row, verdict }: SettledRun, base: string): string[] {
   if (verdict === null) return [JSON.stringify(pendingRun(row, base))];
-  const { run: _run, kind: _kind, checker: _checker, ...facts } = factsOf(row, base);
-  const unsigned = JSON.stringify({ state: "judged", ...facts, reusedIn: row.reusedIn });
-  const head = `${unsigned.slice(0, -1)},"summary":${row.summary},"proof":${row.proof},`;
-  return [head, ...verdict.map((chunk, index) => (index === 0 ? chunk.slice(1) : chunk))];
+  const members = verdict.map((chunk, index) => (index === 0 ? chunk.slice(1) : chunk));
+  return [headOf(row, base), ",", ...members];
 }
 
-function takeText(run: SettledRun, base: string): string {
-  const text = runJson(run, base).join("");
-  run.verdict?.splice(0);
-  return text;
-}
+const takeText = (chunks: string[]): string => chunks.splice(0).join("");
 
-/** Empties `run` of its verdict, since a Worker has no room for that beside the parsed one. */
-export const takeView = (run: SettledRun, base: string): Run => JSON.parse(takeText(run, base));
+/** Empties the run of its verdict, since a Worker has no room for that beside the parsed one. */
+export function takeView({ row, verdict }: SettledRun, base: string): Run {
+  if (verdict === null) return pendingRun(row, base);
+  // Parsed apart, because the dash in a checkpoint would double the size of all the text.
+  return { ...JSON.parse(`${headOf(row, base)}}`), ...JSON.parse(takeText(verdict)) };
+}
 
 /** Changes with a verdict's decisions, which only grow, and with the key behind its proof. */
 export const runEtag = ({ verdictDigest, decisions, proofKey }: RunRow): string =>

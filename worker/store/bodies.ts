@@ -1,9 +1,10 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
+import { fromUtf8 } from "../../core/crypto/bytes.ts";
 import { orm, prepared, type Statement } from "./database.ts";
 import { bodies } from "./schema.ts";
 
-/** At three bytes to a UTF-16 unit, this stays under D1's 2,000,000 bytes to a row. */
-const CHUNK_LENGTH = 600_000;
+/** A D1 row holds 2,000,000 bytes. Well under that, a wide character makes less text wide. */
+const CHUNK_BYTES = 600_000;
 
 interface Place {
   project: string;
@@ -16,24 +17,16 @@ const insertChunk = prepared<typeof bodies.$inferInsert>()(
     orm.insert(bodies).values({ project, run, digest, chunk, text }).onConflictDoNothing(),
 );
 
-/** The cuts do not depend on how the text was in pieces, so one body always has the same rows. */
-export function chunksOf(pieces: Iterable<string>): string[] {
+export function chunksOf(bytes: Uint8Array): string[] {
   const chunks: string[] = [];
-  let parts: string[] = [];
-  let room = CHUNK_LENGTH;
-  for (let piece of pieces) {
-    while (piece.length > room) {
-      // A cut between the halves of a surrogate pair would corrupt both chunks.
-      const end = room - Number((piece.codePointAt(room - 1) ?? 0) > 0xffff);
-      chunks.push([...parts, piece.slice(0, end)].join(""));
-      piece = piece.slice(end);
-      parts = [];
-      room = CHUNK_LENGTH;
-    }
-    parts.push(piece);
-    room -= piece.length;
+  for (let start = 0; start < bytes.length; ) {
+    let end = start + CHUNK_BYTES;
+    // A cut inside a character would corrupt both chunks.
+    while ((bytes[end] ?? 0) >> 6 === 0b10) end--;
+    chunks.push(fromUtf8(bytes.subarray(start, end)) as string);
+    start = end;
   }
-  return [...chunks, parts.join("")];
+  return chunks;
 }
 
 export const insertBody = (place: Place, chunks: readonly string[]): Statement[] =>
