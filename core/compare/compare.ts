@@ -13,17 +13,38 @@ import { COMPARABLE, type Trial } from "./trials.ts";
 
 export const SIGNIFICANCE = 0.05;
 
-const trialsOf = ({ kind, result }: Reported): Trial[] =>
-  (result !== null && COMPARABLE[kind]?.trialsOf(result as never)) || [];
+/** The little of a run that a comparison needs. */
+export interface Contender extends ComparedRun {
+  /** Null if the run has no result. */
+  trials: Trial[] | null;
+  withdrawn: boolean;
+  sealedAt: string | null;
+}
+
+export function contenderOf(run: Reported): Contender {
+  const { kind, outcome, result } = run;
+  const sealed = isSealed(run) ? run : null;
+  return {
+    kind,
+    outcome,
+    run: sealed?.run ?? null,
+    checker: sealed?.checker ?? null,
+    url: sealed?.url ?? null,
+    trials: result === null ? null : (COMPARABLE[kind]?.trialsOf(result as never) ?? []),
+    withdrawn: standingOf(run) === "withdrawn",
+    sealedAt: sealed?.sealedAt ?? null,
+  };
+}
+
+const sideOf = ({ kind, outcome, run, checker, url }: Contender): ComparedRun => ({
+  kind,
+  outcome,
+  run,
+  checker,
+  url,
+});
 
 const triedAny = (trials: readonly Trial[]): boolean => trials.some(({ tried }) => tried);
-
-function sideOf(run: Reported): ComparedRun {
-  const { kind, outcome } = run;
-  return isSealed(run)
-    ? { kind, outcome, run: run.run, checker: run.checker, url: run.url }
-    : { kind, outcome, run: null, checker: null, url: null };
-}
 
 /**
  * Doubt counts against the newer run both ways: what it left unanswered is not caught, and what the
@@ -95,25 +116,23 @@ function conclude(
   return ["within-chance", `Within chance: ${changes} (${describeP(pValue)}).`];
 }
 
-function whyNothingShared(older: Reported, newer: Reported): string {
+function whyNothingShared(older: Contender, newer: Contender): string {
   const noun = COMPARABLE[newer.kind]?.noun;
   if (older.kind !== newer.kind)
     return `the older run is of the kind ${older.kind}, and the newer of the kind ${newer.kind}`;
   if (!noun) return `${newer.kind} runs have no plants or mutants to pair`;
-  if (older.result === null) return "the older run has no result";
-  if (newer.result === null) return "the newer run has no result";
-  return triedAny(trialsOf(newer))
-    ? `the runs share no ${noun}`
-    : `the newer run answered no ${noun}`;
+  if (older.trials === null) return "the older run has no result";
+  if (newer.trials === null) return "the newer run has no result";
+  return triedAny(newer.trials) ? `the runs share no ${noun}` : `the newer run answered no ${noun}`;
 }
 
-function warningsOf(older: Reported, newer: Reported, dropped: number): string[] {
+function warningsOf(older: Contender, newer: Contender, dropped: number): string[] {
   const noun = COMPARABLE[newer.kind]?.noun ?? "item";
   return [
-    standingOf(older) === "withdrawn" && "The older run was withdrawn.",
-    standingOf(newer) === "withdrawn" && "The newer run was withdrawn.",
-    isSealed(older) &&
-      isSealed(newer) &&
+    older.withdrawn && "The older run was withdrawn.",
+    newer.withdrawn && "The newer run was withdrawn.",
+    older.sealedAt !== null &&
+      newer.sealedAt !== null &&
       older.sealedAt > newer.sealedAt &&
       "The run given as the older one was sealed later. Are they the right way round?",
     dropped > 0 &&
@@ -122,8 +141,11 @@ function warningsOf(older: Reported, newer: Reported, dropped: number): string[]
 }
 
 /** What changed between two runs, on the plants or mutants that they share, and whether by chance. */
-export function compareRuns(older: Reported, newer: Reported): Comparison {
-  const [before, after] = [trialsOf(older), trialsOf(newer)];
+export const compareRuns = (older: Reported, newer: Reported): Comparison =>
+  compareContenders(contenderOf(older), contenderOf(newer));
+
+export function compareContenders(older: Contender, newer: Contender): Comparison {
+  const [before, after] = [older.trials ?? [], newer.trials ?? []];
   const paired = pair(before, triedAny(after) ? after : []);
   const shared = paired.groups.reduce((sum, group) => sum + group.shared, 0);
   const pValue =

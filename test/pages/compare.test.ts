@@ -71,6 +71,7 @@ test.each([
   ["within-chance", { miss: [19] }, { miss: upTo(7) }],
   ["worse", {}, { abstain: upTo(6) }],
   ["worse", {}, { skip: upTo(6) }],
+  ["nothing-shared", { bad: 4 }, { bad: 4, skip: upTo(4) }],
   ["nothing-shared", {}, { ids: ["other"] }],
 ])("%s: %j then %j", async (conclusion, older, newer) => {
   expect((await compare(older, newer)).conclusion).toBe(conclusion);

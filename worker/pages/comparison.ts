@@ -1,4 +1,4 @@
-import { compareRuns } from "../../core/compare/compare.ts";
+import { compareContenders, contenderOf } from "../../core/compare/compare.ts";
 import {
   CONCLUSIONS,
   comparisonBlocks,
@@ -25,9 +25,10 @@ export async function serveComparison(
   shown: SectionQuery = { page: 1 },
 ): Promise<Response> {
   if (form === "svg") throw new CatchproofError("not_found", "A comparison has no badge.");
-  const read = async (id: string) => takeView(await readRun(request.project, id), request.base);
-  // One after the other, so that only one verdict's text is in memory at a time.
-  const comparison = compareRuns(await read(older), await read(newer));
+  const read = async (id: string) =>
+    contenderOf(takeView(await readRun(request.project, id), request.base));
+  // One after the other, so that only one verdict is in memory at a time.
+  const comparison = compareContenders(await read(older), await read(newer));
   const lifetime = comparison.older.outcome && comparison.newer.outcome ? "settled" : "never";
   if (form === "json") return send(request, form, JSON.stringify(comparison), lifetime);
   if (form === "md") return send(request, form, comparisonMarkdown(comparison), lifetime);
