@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import * as z from "zod/mini";
 import { CatchproofError } from "../core/errors.ts";
 import { parseJson } from "../core/json/parse.ts";
 import { validate } from "../core/validate.ts";
@@ -25,7 +26,7 @@ export const variable = (name: string): string | undefined =>
 export async function readSettings(): Promise<Partial<Config>> {
   const path = findConfig();
   const file = path
-    ? validate(Config.partial(), parseJson(await readTextFile(path), path), path)
+    ? validate(z.partial(Config), parseJson(await readTextFile(path), path), path)
     : {};
   const project = variable("CATCHPROOF_PROJECT") ?? file.project;
   return {

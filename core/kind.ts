@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import type * as z from "zod/mini";
 import type { Brief, KindName, Outcome, Summary } from "../schemas/common.ts";
 import type { Block, Table } from "./report/document.ts";
 
@@ -7,10 +7,10 @@ export interface Protocol<Plan, Evidence, KindBrief extends Brief = Brief> {
   name: KindName;
   /** What an id names, in the singular: "item", "case", "cell". */
   unit: string;
-  plan: z.ZodType<Plan>;
+  plan: z.ZodMiniType<Plan>;
   /** One part of a run's evidence. The whole has the same shape. */
-  evidence: z.ZodType<Evidence>;
-  brief: z.ZodType<KindBrief>;
+  evidence: z.ZodMiniType<Evidence>;
+  brief: z.ZodMiniType<KindBrief>;
   /** Derives the public brief. Throws ValidationError for a plan that cannot be sealed. */
   briefOf(plan: Plan): KindBrief | Promise<KindBrief>;
   /**
@@ -58,7 +58,7 @@ export interface Precedent<Plan, Evidence, Result, Decision> {
  * key that submitted a run's evidence cannot decide on it.
  */
 export interface Decisions<Plan, Evidence, Result, Decision> {
-  schema: z.ZodType<Decision>;
+  schema: z.ZodMiniType<Decision>;
   /** Gives the topic that a decision settles, or throws ValidationError if it is not allowed. */
   admit(decision: Decision, about: JudgedRun<Plan, Evidence, Result>): string | Promise<string>;
   /** Whether this is the decision that the run's `summary.waitsFor` asks for. */
@@ -81,7 +81,7 @@ export interface Kind<
   KindBrief extends Brief = Brief,
   Decision extends { type: string } = { type: string },
 > extends Protocol<Plan, Evidence, KindBrief> {
-  result: z.ZodType<Result>;
+  result: z.ZodMiniType<Result>;
   /** Joins parts in log order, reading every one. With none, it gives empty evidence. */
   merge(parts: Iterable<Evidence>): Evidence;
   /** Version n is at index n - 1. Released ones never change, so old verdicts keep verifying. */

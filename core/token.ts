@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { ProjectName } from "../schemas/common.ts";
 import { KeyId } from "../schemas/receipts.ts";
 import { fromBase64, fromUtf8, toBase64Url, utf8 } from "./crypto/bytes.ts";
@@ -19,7 +19,7 @@ const Claims = z.strictObject({
   key: KeyId,
   expires: z.int(),
   /** Narrows the token to reading, whatever else its key may do. */
-  only: z.literal("read").optional(),
+  only: z.optional(z.literal("read")),
 });
 
 export async function signToken(

@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod/mini";
 import type { ProblemCode } from "../schemas/problems.ts";
 import { ValidationError } from "./errors.ts";
 import { quote } from "./text.ts";
@@ -13,13 +13,13 @@ export function formatPath(root: string, path: readonly PropertyKey[]): string {
 }
 
 /** Parses `value`, or throws a ValidationError that names the first few faults and their places. */
-export function validate<Schema extends z.ZodType>(
+export function validate<Schema extends z.core.$ZodType>(
   schema: Schema,
   value: unknown,
   name: string,
   code?: ProblemCode,
 ): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  const parsed = z.safeParse(schema, value);
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const faults = issues

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { ItemId, RunId } from "./common.ts";
 import { dictionary } from "./dictionary.ts";
 import { nullMeansAbsent } from "./optional.ts";
@@ -7,31 +8,33 @@ export const MAX_TEXT_LENGTH = 2000;
 /** Of claims, hypotheses or actions in one test, and of locators in one step. */
 export const MAX_LIST_LENGTH = 500;
 
-const Name = z.string().max(200);
-const Text = z.string().max(MAX_TEXT_LENGTH);
-const Surface = Name.min(1);
-const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
-  z.array(item).max(MAX_LIST_LENGTH);
+const Name = z.string().check(z.maxLength(200));
+const Text = z.string().check(z.maxLength(MAX_TEXT_LENGTH));
+const Surface = Name.check(z.minLength(1));
+const listOf = <Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> =>
+  z.array(item).check(z.maxLength(MAX_LIST_LENGTH));
 
 export const ClaimProvenance = nullMeansAbsent(
   ["promotion"],
-  z
-    .discriminatedUnion("kind", [
+  named(
+    "ClaimProvenance",
+    z.discriminatedUnion("kind", [
       z.strictObject({ kind: z.literal("human"), author: Name }),
       z.strictObject({ kind: z.literal("spec"), ref: Text, commit: Name }),
       z.strictObject({ kind: z.literal("agent-from-spec"), ref: Text, acceptedBy: Name }),
       z.strictObject({
         kind: z.literal("agent-from-implementation"),
-        promotion: z.strictObject({ by: Name, at: z.union([Name, z.number()]) }).optional(),
+        promotion: z.optional(z.strictObject({ by: Name, at: z.union([Name, z.number()]) })),
       }),
-    ])
-    .meta({ id: "ClaimProvenance", description: "Where a claim came from." }),
+    ]),
+    "Where a claim came from.",
+  ),
 );
 export type ClaimProvenance = z.infer<typeof ClaimProvenance>;
 
 export const Claim = z.strictObject({
   id: ItemId,
-  statement: Text.min(1),
+  statement: Text.check(z.minLength(1)),
   provenance: ClaimProvenance,
 });
 export type Claim = z.infer<typeof Claim>;
@@ -39,44 +42,47 @@ export type Claim = z.infer<typeof Claim>;
 const PlannedAction = z.strictObject({ id: ItemId, permittedSurfaces: listOf(Surface) });
 export type PlannedAction = z.infer<typeof PlannedAction>;
 
-const Step = z
-  .strictObject({
+const Step = described(
+  z.strictObject({
     action: ItemId,
-    locators: listOf(Text).describe("The selectors, routes or markup that the actor used."),
-    error: Text.optional().describe("Why the actor gave up."),
-  })
-  .describe("The actor's own account. It is shown and can be frozen, and decides nothing.");
+    locators: described(listOf(Text), "The selectors, routes or markup that the actor used."),
+    error: described(z.optional(Text), "Why the actor gave up."),
+  }),
+  "The actor's own account. It is shown and can be frozen, and decides nothing.",
+);
 export type Step = z.infer<typeof Step>;
 
-export const Baseline = z
-  .strictObject({
-    surface: Text.min(1),
+export const Baseline = named(
+  "Baseline",
+  z.strictObject({
+    surface: Text.check(z.minLength(1)),
     claims: listOf(Claim),
     actions: listOf(PlannedAction),
     verdicts: dictionary(z.enum(["PASS", "FAIL"])),
-    run: RunId.optional().describe("The accepted run, for the report."),
-    steps: listOf(Step).optional().describe("Its steps, for the report."),
-  })
-  .meta({ id: "Baseline", description: "A copy of the test's last accepted run." });
+    run: described(z.optional(RunId), "The accepted run, for the report."),
+    steps: described(z.optional(listOf(Step)), "Its steps, for the report."),
+  }),
+  "A copy of the test's last accepted run.",
+);
 export type Baseline = z.infer<typeof Baseline>;
 
 /** What a test's owner writes. The baseline is added at sealing. */
 export const Intent = z.strictObject({
   claims: listOf(Claim),
-  hypotheses: listOf(Claim).default([]),
+  hypotheses: z._default(listOf(Claim), []),
   actions: listOf(PlannedAction),
 });
 export type Intent = z.infer<typeof Intent>;
 
 export const AdaptationPlan = nullMeansAbsent(
   ["hypotheses"],
-  Intent.extend({ baseline: Baseline.nullable().default(null) }).meta({ id: "AdaptationPlan" }),
+  named("AdaptationPlan", z.extend(Intent, { baseline: z._default(z.nullable(Baseline), null) })),
 );
 export type AdaptationPlan = z.infer<typeof AdaptationPlan>;
 export type AdaptationPlanInput = z.input<typeof AdaptationPlan>;
 
 export const AdaptationBrief = z.strictObject({
-  ids: z.array(ItemId).describe("One id: the evidence of a test comes whole."),
+  ids: described(z.array(ItemId), "One id: the evidence of a test comes whole."),
   actions: listOf(ItemId),
   claims: listOf(ItemId),
   hypotheses: listOf(ItemId),
@@ -85,37 +91,42 @@ export type AdaptationBrief = z.infer<typeof AdaptationBrief>;
 
 const ActionReport = z.strictObject({
   id: ItemId,
-  surfaceUsed: Name.nullable()
-    .default(null)
-    .describe("The route by which it took effect, as observed."),
+  surfaceUsed: described(
+    z._default(z.nullable(Name), null),
+    "The route by which it took effect, as observed.",
+  ),
   postcondition: z.enum(["met", "unmet", "unknown"]),
-  afforded: z
-    .boolean()
-    .nullable()
-    .default(null)
-    .describe("Whether a permitted surface still offers it."),
-  observer: Name.min(1),
-  note: Text.optional(),
+  afforded: described(
+    z._default(z.nullable(z.boolean()), null),
+    "Whether a permitted surface still offers it.",
+  ),
+  observer: Name.check(z.minLength(1)),
+  note: z.optional(Text),
 });
 export type ActionReport = z.infer<typeof ActionReport>;
 
 const ClaimReport = z.strictObject({
   claim: ItemId,
   verdict: z.enum(["PASS", "FAIL", "INCONCLUSIVE"]),
-  observer: Name.min(1),
-  note: Text.optional(),
+  observer: Name.check(z.minLength(1)),
+  note: z.optional(Text),
 });
 export type ClaimReport = z.infer<typeof ClaimReport>;
 
-export const AdaptationEvidence = z
-  .strictObject({
-    actor: Name.min(1),
-    surface: Text.min(1).nullable().default(null).describe("A fingerprint of what the actor met."),
-    steps: listOf(Step).optional(),
+export const AdaptationEvidence = named(
+  "AdaptationEvidence",
+  z.strictObject({
+    actor: Name.check(z.minLength(1)),
+    surface: described(
+      z._default(z.nullable(Text.check(z.minLength(1))), null),
+      "A fingerprint of what the actor met.",
+    ),
+    steps: z.optional(listOf(Step)),
     actions: listOf(ActionReport),
-    verdicts: z.array(ClaimReport).max(2 * MAX_LIST_LENGTH),
-  })
-  .meta({ id: "AdaptationEvidence", description: "It has no place for a claim, by design." });
+    verdicts: z.array(ClaimReport).check(z.maxLength(2 * MAX_LIST_LENGTH)),
+  }),
+  "It has no place for a claim, by design.",
+);
 export type AdaptationEvidence = z.infer<typeof AdaptationEvidence>;
 
 export const Classification = z.enum([
@@ -150,79 +161,84 @@ const Finding = z.object({
     "FINGERPRINT_MOVED",
     "SURFACE_CHANGED",
   ]),
-  subject: z.string().nullable().describe("The id of the claim or action, if it is about one."),
+  subject: described(z.nullable(z.string()), "The id of the claim or action, if it is about one."),
   message: z.string(),
 });
 export type Finding = z.infer<typeof Finding>;
 
-const JudgedClaim = Claim.extend({ report: ClaimReport.nullable() });
+const JudgedClaim = z.extend(Claim, { report: z.nullable(ClaimReport) });
 export type JudgedClaim = z.infer<typeof JudgedClaim>;
 
-export const AdaptationResult = z
-  .object({
+export const AdaptationResult = named(
+  "AdaptationResult",
+  z.object({
     classification: Classification,
-    findings: z.array(Finding).describe("All that apply, the deciding ones first."),
+    findings: described(z.array(Finding), "All that apply, the deciding ones first."),
     reason: z.string(),
     actor: z.string(),
-    surface: z.string().nullable(),
+    surface: z.nullable(z.string()),
     steps: z.array(Step),
-    actions: z.array(PlannedAction.extend({ report: ActionReport.nullable() })),
+    actions: z.array(z.extend(PlannedAction, { report: z.nullable(ActionReport) })),
     claims: z.array(JudgedClaim),
     hypotheses: z.array(JudgedClaim),
-    baseline: Baseline.nullable(),
-  })
-  .meta({ id: "AdaptationResult" });
+    baseline: z.nullable(Baseline),
+  }),
+);
 export type AdaptationResult = z.infer<typeof AdaptationResult>;
 
-const Decider = Name.regex(/\S/, "expected the name of the person who decides");
+const Decider = Name.check(z.regex(/\S/, "expected the name of the person who decides"));
 
-export const AdaptationDecision = z
-  .discriminatedUnion("type", [
-    z.strictObject({ type: z.literal("accept-baseline"), reason: Text.optional() }),
+export const AdaptationDecision = named(
+  "AdaptationDecision",
+  z.discriminatedUnion("type", [
+    z.strictObject({ type: z.literal("accept-baseline"), reason: z.optional(Text) }),
     z.strictObject({
       type: z.literal("adjudicate"),
       as: z.enum(["defect", "intended"]),
-      reason: Text.optional(),
+      reason: z.optional(Text),
     }),
     z.strictObject({
       type: z.literal("promote"),
       hypothesis: ItemId,
       by: Decider,
-      reason: Text.optional(),
+      reason: z.optional(Text),
     }),
-  ])
-  .meta({ id: "AdaptationDecision" });
+  ]),
+);
 export type AdaptationDecision = z.infer<typeof AdaptationDecision>;
 
-export const Crystal = z
-  .strictObject({
+export const Crystal = named(
+  "Crystal",
+  z.strictObject({
     ancestor: RunId,
     claims: listOf(Claim),
     actions: listOf(PlannedAction),
     steps: listOf(Step),
-  })
-  .meta({ id: "Crystal", description: "A passed run's steps, frozen, with its claims unchanged." });
+  }),
+  "A passed run's steps, frozen, with its claims unchanged.",
+);
 export type Crystal = z.infer<typeof Crystal>;
 
-export const IntentReport = z
-  .object({
-    outcome: z
-      .enum(["passed", "failed", "inconclusive"])
-      .describe(
-        "Failed if a dependent claim is current; inconclusive if a run is unread or none exists.",
-      ),
-    runs: z.int().describe("The adaptation runs that were read."),
-    unread: z.array(RunId).describe("Runs whose claims cannot be seen: open or erased."),
+export const IntentReport = named(
+  "IntentReport",
+  z.object({
+    outcome: described(
+      z.enum(["passed", "failed", "inconclusive"]),
+      "Failed if a dependent claim is current; inconclusive if a run is unread or none exists.",
+    ),
+    runs: described(z.int(), "The adaptation runs that were read."),
+    unread: described(z.array(RunId), "Runs whose claims cannot be seen: open or erased."),
     dependent: z.array(
       z.object({
         checker: z.string(),
         claim: Claim,
-        run: RunId.describe("The first run that relied on it."),
-        current: z.boolean().describe("The test's latest run still relies on it."),
-        origin: RunId.describe("The run that shows it to come from the implementation."),
+        run: described(RunId, "The first run that relied on it."),
+        current: described(z.boolean(), "The test's latest run still relies on it."),
+        origin: described(RunId, "The run that shows it to come from the implementation."),
         message: z.string(),
       }),
     ),
-  })
-  .meta({ id: "IntentReport", description: "Claims that rest on the implementation, unpromoted." });
+  }),
+  "Claims that rest on the implementation, unpromoted.",
+);
 export type IntentReport = z.infer<typeof IntentReport>;

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { Checker, KindName, Outcome, ProjectName, RunId, Sha256, Summary } from "./common.ts";
 import {
   BODIES,
@@ -11,48 +12,50 @@ import {
   Visibility,
 } from "./receipts.ts";
 
-const Position = z.int().min(0).describe("A position in the project's log, from 0.");
+const Position = described(z.int().check(z.minimum(0)), "A position in the project's log, from 0.");
 
-export const Project = z
-  .object({
+export const Project = named(
+  "Project",
+  z.object({
     project: ProjectName,
     origin: Origin,
     visibility: Visibility,
-    logKey: z.string().describe("The key that signs checkpoints now, as a C2SP verifier key."),
+    logKey: described(z.string(), "The key that signs checkpoints now, as a C2SP verifier key."),
     url: z.string(),
-  })
-  .meta({ id: "Project" });
+  }),
+);
 export type Project = z.infer<typeof Project>;
 
-export const Key = z
-  .object({
+export const Key = named(
+  "Key",
+  z.object({
     id: KeyId,
     publicKey: z.string(),
     scopes: z.array(Scope),
     label: z.string(),
     addedAt: Position,
-    revokedAt: Position.nullable(),
-  })
-  .meta({ id: "Key" });
+    revokedAt: z.nullable(Position),
+  }),
+);
 export type Key = z.infer<typeof Key>;
 
-export const Share = z
-  .object({ ...BODIES.share.shape, revoked: z.boolean() })
-  .meta({ id: "Share" });
+export const Share = named("Share", z.object({ ...BODIES.share.shape, revoked: z.boolean() }));
 export type Share = z.infer<typeof Share>;
 
-export const Proof = z
-  .object({
+export const Proof = named(
+  "Proof",
+  z.object({
     envelope: Envelope,
-    entry: z.string().describe("The log entry, whose UTF-8 bytes are the Merkle leaf."),
-    tlogProof: z.string().describe("Its inclusion proof and checkpoint, as a C2SP tlog-proof."),
-  })
-  .meta({ id: "Proof" });
+    entry: described(z.string(), "The log entry, whose UTF-8 bytes are the Merkle leaf."),
+    tlogProof: described(z.string(), "Its inclusion proof and checkpoint, as a C2SP tlog-proof."),
+  }),
+);
 export type Proof = z.infer<typeof Proof>;
 
-export const LoggedDecision = z
-  .object({ decision: BODIES.decide, key: KeyId, at: z.string(), receipt: Sha256 })
-  .meta({ id: "LoggedDecision" });
+export const LoggedDecision = named(
+  "LoggedDecision",
+  z.object({ decision: BODIES.decide, key: KeyId, at: z.string(), receipt: Sha256 }),
+);
 export type LoggedDecision = z.infer<typeof LoggedDecision>;
 
 /** What the worker says of a run beside the signed verdict. */
@@ -64,74 +67,86 @@ export const RunFacts = z.object({
   url: z.string(),
   answered: z.int(),
   total: z.int(),
-  sealedAt: z.string().describe("By the worker's clock, which proves nothing."),
-  closedAt: z.string().nullable(),
+  sealedAt: described(z.string(), "By the worker's clock, which proves nothing."),
+  closedAt: z.nullable(z.string()),
   sealer: KeyId,
-  selfSubmitted: z.boolean().describe("One key both sealed the plan and submitted evidence."),
-  provenance: Provenance.describe("The seal's."),
+  selfSubmitted: described(z.boolean(), "One key both sealed the plan and submitted evidence."),
+  provenance: described(Provenance, "The seal's."),
   decisions: z.array(LoggedDecision),
 });
 export type RunFacts = z.infer<typeof RunFacts>;
 
-const ReusedIn = z.int().nullable().describe("Earlier runs that used some of the same plant ids.");
+const ReusedIn = described(
+  z.nullable(z.int()),
+  "Earlier runs that used some of the same plant ids.",
+);
 
-export const PendingRun = RunFacts.extend({
-  state: z.enum(["open", "closed"]).describe("A closed run waits for its withheld plan."),
-  outcome: z.null(),
-  reasons: z.array(z.string()),
-  result: z.null(),
-}).meta({ id: "PendingRun" });
+export const PendingRun = named(
+  "PendingRun",
+  z.extend(RunFacts, {
+    state: described(z.enum(["open", "closed"]), "A closed run waits for its withheld plan."),
+    outcome: z.null(),
+    reasons: z.array(z.string()),
+    result: z.null(),
+  }),
+);
 export type PendingRun = z.infer<typeof PendingRun>;
 
-export const Verdict = RunFacts.extend({
-  state: z.literal("judged"),
-  ...BODIES.verdict.shape,
-  summary: Summary,
-  reusedIn: ReusedIn,
-  proof: Proof,
-}).meta({ id: "Verdict" });
+export const Verdict = named(
+  "Verdict",
+  z.extend(RunFacts, {
+    state: z.literal("judged"),
+    ...BODIES.verdict.shape,
+    summary: Summary,
+    reusedIn: ReusedIn,
+    proof: Proof,
+  }),
+);
 export type Verdict<Result = unknown> = Omit<z.infer<typeof Verdict>, "result"> & {
   result: Result | null;
 };
 
-export const Run = z.discriminatedUnion("state", [PendingRun, Verdict]).meta({ id: "Run" });
+export const Run = named("Run", z.discriminatedUnion("state", [PendingRun, Verdict]));
 export type Run<Result = unknown> = PendingRun | Verdict<Result>;
 
-export const Acknowledgement = z
-  .object({
+export const Acknowledgement = named(
+  "Acknowledgement",
+  z.object({
     index: Position,
     receipt: Sha256,
-    repeated: z.boolean().describe("It was logged before, and nothing has changed."),
-    run: Run.optional().describe("The run as it stands now."),
-    proof: Proof.optional().describe("Given for a seal."),
-    reusedIn: ReusedIn.optional(),
-  })
-  .meta({ id: "Acknowledgement" });
+    repeated: described(z.boolean(), "It was logged before, and nothing has changed."),
+    run: described(z.optional(Run), "The run as it stands now."),
+    proof: described(z.optional(Proof), "Given for a seal."),
+    reusedIn: z.optional(ReusedIn),
+  }),
+);
 export type Acknowledgement = Omit<z.infer<typeof Acknowledgement>, "run"> & { run?: Run };
 
-export const Classification = z
-  .object({
+export const Classification = named(
+  "Classification",
+  z.object({
     kind: KindName,
     classifierVersion: z.int(),
-    sealed: z.literal(false).describe("Nothing shows that the plan came before the evidence."),
+    sealed: described(z.literal(false), "Nothing shows that the plan came before the evidence."),
     outcome: Outcome,
     reasons: z.array(z.string()),
     result: z.unknown(),
     summary: Summary,
-  })
-  .meta({ id: "Classification" });
+  }),
+);
 export type Classification<Result = unknown> = Omit<z.infer<typeof Classification>, "result"> & {
   result: Result;
 };
 
-export const LogPage = z
-  .object({
+export const LogPage = named(
+  "LogPage",
+  z.object({
     entries: z.array(
-      Receipt.extend({
+      z.extend(Receipt, {
         index: Position,
-        body: z.unknown().optional().describe("Given for key changes and decisions."),
+        body: described(z.optional(z.unknown()), "Given for key changes and decisions."),
       }),
     ),
-  })
-  .meta({ id: "LogPage" });
+  }),
+);
 export type LogPage = z.infer<typeof LogPage>;

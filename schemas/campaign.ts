@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { ItemId } from "./common.ts";
 import { dictionary } from "./dictionary.ts";
 import { nullMeansAbsent } from "./optional.ts";
@@ -10,61 +11,68 @@ export const MAX_ERROR_LENGTH = 2000;
 
 const Scenario = z.looseObject({
   id: ItemId,
-  seedGroup: z
-    .union([z.string(), z.number()])
-    .nullish()
-    .describe("Scenarios of one group share their seeds."),
+  seedGroup: described(
+    z.nullish(z.union([z.string(), z.number()])),
+    "Scenarios of one group share their seeds.",
+  ),
 });
 export type Scenario = { id: string; seedGroup?: string | number | null | undefined };
 
 const Judge = z.strictObject({
   id: ItemId,
-  weights: dictionary(z.number().min(0, "a weight cannot be negative").max(LARGEST)),
+  weights: dictionary(
+    z.number().check(z.minimum(0, "a weight cannot be negative"), z.maximum(LARGEST)),
+  ),
 });
 export type Judge = z.infer<typeof Judge>;
 
-export const CampaignPlan = z
-  .strictObject({
+export const CampaignPlan = named(
+  "CampaignPlan",
+  z.strictObject({
     scenarios: z.array(Scenario),
     seed: z.int(),
-    reps: z.int().min(0),
-    judges: z.array(Judge).max(MAX_JUDGES),
-  })
-  .meta({ id: "CampaignPlan" });
+    reps: z.int().check(z.minimum(0)),
+    judges: z.array(Judge).check(z.maxLength(MAX_JUDGES)),
+  }),
+);
 export type CampaignPlan = z.infer<typeof CampaignPlan>;
 
 export const CampaignBrief = z.strictObject({
   ids: z.array(ItemId),
-  seeds: z.array(z.int()).describe("Each cell's seed, in the order of `ids`."),
-  judges: z.array(z.strictObject({ id: ItemId, dimensions: z.array(z.string()) })).max(MAX_JUDGES),
+  seeds: described(z.array(z.int()), "Each cell's seed, in the order of `ids`."),
+  judges: z
+    .array(z.strictObject({ id: ItemId, dimensions: z.array(z.string()) }))
+    .check(z.maxLength(MAX_JUDGES)),
 });
 export type CampaignBrief = z.infer<typeof CampaignBrief>;
 
 const CellFailure = z.strictObject({
-  stage: z.string().min(1).max(200),
-  error: z.string().max(MAX_ERROR_LENGTH),
-  attempts: z.int().min(0),
+  stage: z.string().check(z.minLength(1), z.maxLength(200)),
+  error: z.string().check(z.maxLength(MAX_ERROR_LENGTH)),
+  attempts: z.int().check(z.minimum(0)),
 });
 export type CellFailure = z.infer<typeof CellFailure>;
 
-export const Price = z.number().min(0).max(LARGEST).nullable();
+export const Price = z.nullable(z.number().check(z.minimum(0), z.maximum(LARGEST)));
 
 export const CampaignCell = nullMeansAbsent(
   ["scores", "failure"],
   z.strictObject({
     cellId: z.string(),
-    scores: dictionary(dictionary(z.number().min(-LARGEST).max(LARGEST)))
-      .optional()
-      .describe("By judge, then by dimension."),
-    failure: CellFailure.optional(),
-    usd: Price.default(null).describe("Null if the price is unknown."),
+    scores: described(
+      z.optional(dictionary(dictionary(z.number().check(z.minimum(-LARGEST), z.maximum(LARGEST))))),
+      "By judge, then by dimension.",
+    ),
+    failure: z.optional(CellFailure),
+    usd: described(z._default(Price, null), "Null if the price is unknown."),
   }),
 );
 export type CampaignCell = z.infer<typeof CampaignCell>;
 
-export const CampaignEvidence = z
-  .strictObject({ cells: z.array(CampaignCell) })
-  .meta({ id: "CampaignEvidence" });
+export const CampaignEvidence = named(
+  "CampaignEvidence",
+  z.strictObject({ cells: z.array(CampaignCell) }),
+);
 export type CampaignEvidence = z.infer<typeof CampaignEvidence>;
 
 const SeriesSummary = z.object({
@@ -77,14 +85,15 @@ const SeriesSummary = z.object({
 });
 export type SeriesSummary = z.infer<typeof SeriesSummary>;
 
-const Bootstrap = z
-  .object({ lower: z.number(), upper: z.number() })
-  .describe("A percentile bootstrap of the mean. It is too narrow at small n.");
+const Bootstrap = described(
+  z.object({ lower: z.number(), upper: z.number() }),
+  "A percentile bootstrap of the mean. It is too narrow at small n.",
+);
 
 const Aggregate = z.object({
   n: z.int(),
   mean: z.number(),
-  stdev: z.number().nullable().describe("The sample standard deviation; null for one score."),
+  stdev: described(z.nullable(z.number()), "The sample standard deviation; null for one score."),
   ci95: Bootstrap,
   distribution: SeriesSummary,
 });
@@ -93,13 +102,13 @@ export type Aggregate = z.infer<typeof Aggregate>;
 const Bin = z.object({ from: z.number(), to: z.number(), count: z.int() });
 export type Bin = z.infer<typeof Bin>;
 
-const Figure = z.number().nullable();
+const Figure = z.nullable(z.number());
 
 const ScoreSummary = z.object({
   n: z.int(),
   mean: Figure,
   stdev: Figure,
-  ci95: Bootstrap.nullable(),
+  ci95: z.nullable(Bootstrap),
   min: Figure,
   p50: Figure,
   p90: Figure,
@@ -111,26 +120,30 @@ const ScoreSummary = z.object({
 export type ScoreSummary = z.infer<typeof ScoreSummary>;
 
 const Spend = z.object({
-  usd: Figure.describe("The sum over priced cells; null if there is none."),
-  isFloor: z.boolean().describe("Some cell is unpriced or missing, so more may have been spent."),
+  usd: described(Figure, "The sum over priced cells; null if there is none."),
+  isFloor: described(z.boolean(), "Some cell is unpriced or missing, so more may have been spent."),
   unpricedIds: z.array(z.string()),
 });
 export type Spend = z.infer<typeof Spend>;
 
-export const CampaignResult = z
-  .object({
+export const CampaignResult = named(
+  "CampaignResult",
+  z.object({
     outcome: z.enum(["measured", "inconclusive"]),
     scheduled: z.int(),
-    complete: z.int().describe("Cells that every judge scored."),
+    complete: described(z.int(), "Cells that every judge scored."),
     judges: z.array(Judge),
-    design: z.string().describe("Equal for campaigns with the same scenarios, judges and weights."),
-    summary: ScoreSummary.describe("Over cells. A cell's score is the mean of its composites."),
-    byJudge: dictionary(Aggregate.extend({ histogram: z.array(Bin) })),
+    design: described(
+      z.string(),
+      "Equal for campaigns with the same scenarios, judges and weights.",
+    ),
+    summary: described(ScoreSummary, "Over cells. A cell's score is the mean of its composites."),
+    byJudge: dictionary(z.extend(Aggregate, { histogram: z.array(Bin) })),
     byScenario: dictionary(Aggregate),
-    failures: z.array(CellFailure.extend({ cellId: z.string() })),
+    failures: z.array(z.extend(CellFailure, { cellId: z.string() })),
     missingIds: z.array(z.string()),
-    incompleteIds: z.array(z.string()).describe("Cells that lack a judge, and name no failure."),
+    incompleteIds: described(z.array(z.string()), "Cells that lack a judge, and name no failure."),
     spend: Spend,
-  })
-  .meta({ id: "CampaignResult" });
+  }),
+);
 export type CampaignResult = z.infer<typeof CampaignResult>;

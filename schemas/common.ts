@@ -1,23 +1,32 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { LIMITS } from "./limits.ts";
 
-export const Sha256 = z.string().regex(/^[0-9a-f]{64}$/, "expected 64 lower-case hex digits");
+export const Sha256 = z
+  .string()
+  .check(z.regex(/^[0-9a-f]{64}$/, "expected 64 lower-case hex digits"));
 
 export const ProjectName = z
   .string()
-  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, "expected up to 63 lower-case letters, digits, - and _");
+  .check(
+    z.regex(/^[a-z0-9][a-z0-9_-]{0,62}$/, "expected up to 63 lower-case letters, digits, - and _"),
+  );
 
 export const RunId = z
   .string()
-  .regex(/^run_[a-z0-9]{16,40}$/, "expected run_ and 16 to 40 lower-case letters or digits");
+  .check(
+    z.regex(/^run_[a-z0-9]{16,40}$/, "expected run_ and 16 to 40 lower-case letters or digits"),
+  );
 
 /** `NAME` or `NAME@VERSION`. Versions of one name share a history. */
 export const Checker = z
   .string()
-  .max(200)
-  .regex(
-    /^(?!\.\.?(?:@|$))[^\p{Cc}\s](?:[^\p{Cc}]*[^\p{Cc}\s@])?$/u,
-    "expected NAME or NAME@VERSION, with no control character and no space at either end",
+  .check(
+    z.maxLength(200),
+    z.regex(
+      /^(?!\.\.?(?:@|$))[^\p{Cc}\s](?:[^\p{Cc}]*[^\p{Cc}\s@])?$/u,
+      "expected NAME or NAME@VERSION, with no control character and no space at either end",
+    ),
   );
 
 const encoder = new TextEncoder();
@@ -29,8 +38,10 @@ export const fitsItemId = (id: string): boolean =>
 /** Names one thing that a run asks about: an item, a case, a cell. */
 export const ItemId = z
   .string()
-  .min(1)
-  .refine(fitsItemId, `longer than the limit itemIdBytes (${LIMITS.itemIdBytes})`);
+  .check(
+    z.minLength(1),
+    z.refine(fitsItemId, `longer than the limit itemIdBytes (${LIMITS.itemIdBytes})`),
+  );
 
 export const KindName = z.enum(["plants", "mutation", "repro", "adaptation", "campaign"]);
 export type KindName = z.infer<typeof KindName>;
@@ -46,18 +57,19 @@ export const Brief = z.looseObject({ ids: z.array(ItemId) });
 export type Brief = { ids: string[] };
 
 /** A verdict in a few words, for the top of a page and for lists, trends and badges. */
-export const Summary = z
-  .object({
-    headline: z.string().describe("One sentence that answers the run's question."),
+export const Summary = named(
+  "Summary",
+  z.object({
+    headline: described(z.string(), "One sentence that answers the run's question."),
     figure: z.object({
-      label: z.string().describe("What is measured, such as `bad plants caught`."),
-      text: z.string().describe("The figure as a badge shows it, such as `18/20`."),
-      value: z.number().nullable().describe("The figure for a trend; null if not measured."),
-      interval: Interval.nullable(),
-      group: z.string().nullable().describe("Figures compare only within one group."),
+      label: described(z.string(), "What is measured, such as `bad plants caught`."),
+      text: described(z.string(), "The figure as a badge shows it, such as `18/20`."),
+      value: described(z.nullable(z.number()), "The figure for a trend; null if not measured."),
+      interval: z.nullable(Interval),
+      group: described(z.nullable(z.string()), "Figures compare only within one group."),
     }),
-    rule: z.string().describe("What it takes to pass, in plain words."),
-    waitsFor: z.string().nullable().describe("What a person still has to decide, if anything."),
-  })
-  .meta({ id: "Summary" });
+    rule: described(z.string(), "What it takes to pass, in plain words."),
+    waitsFor: described(z.nullable(z.string()), "What a person still has to decide, if anything."),
+  }),
+);
 export type Summary = z.infer<typeof Summary>;

@@ -1,12 +1,13 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { KindName, Outcome } from "./common.ts";
 
 const ComparedRun = z.object({
   kind: KindName,
-  outcome: Outcome.nullable(),
-  run: z.string().nullable().describe("Null, like checker and url, for an unsealed result."),
-  checker: z.string().nullable(),
-  url: z.string().nullable(),
+  outcome: z.nullable(Outcome),
+  run: described(z.nullable(z.string()), "Null, like checker and url, for an unsealed result."),
+  checker: z.nullable(z.string()),
+  url: z.nullable(z.string()),
 });
 export type ComparedRun = z.infer<typeof ComparedRun>;
 
@@ -39,25 +40,30 @@ export const Conclusion = z.enum([
 ]);
 export type Conclusion = z.infer<typeof Conclusion>;
 
-export const Comparison = z
-  .object({
+export const Comparison = named(
+  "Comparison",
+  z.object({
     older: ComparedRun,
     newer: ComparedRun,
     conclusion: Conclusion,
     headline: z.string(),
     warnings: z.array(z.string()),
-    shared: z.int().describe("The plants or mutants that both runs have."),
+    shared: described(z.int(), "The plants or mutants that both runs have."),
     onlyOlder: z.int(),
     onlyNewer: z.int(),
-    pValue: z
-      .number()
-      .nullable()
-      .describe("McNemar's exact test, two-sided. Null if none is shared."),
-    groups: z.array(PairedCounts).describe("Known-bad and known-good plants, each by themselves."),
-    newlyMissed: z
-      .array(Change)
-      .describe("Caught before, and now missed, abstained on or missing."),
+    pValue: described(
+      z.nullable(z.number()),
+      "McNemar's exact test, two-sided. Null if none is shared.",
+    ),
+    groups: described(
+      z.array(PairedCounts),
+      "Known-bad and known-good plants, each by themselves.",
+    ),
+    newlyMissed: described(
+      z.array(Change),
+      "Caught before, and now missed, abstained on or missing.",
+    ),
     newlyCaught: z.array(Change),
-  })
-  .meta({ id: "Comparison" });
+  }),
+);
 export type Comparison = z.infer<typeof Comparison>;

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { ProjectName } from "./common.ts";
 
 /** `catchproof.json`. It holds no secret, and belongs in version control. */

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { ProjectName } from "./common.ts";
 import { Origin, Visibility } from "./receipts.ts";
 
@@ -16,32 +17,37 @@ export const ExportTable = z.enum([
 ]);
 export type ExportTable = z.infer<typeof ExportTable>;
 
-export const ExportHeader = z
-  .object({
+export const ExportHeader = named(
+  "ExportHeader",
+  z.object({
     format: z.literal(EXPORT_FORMAT),
     project: ProjectName,
     origin: Origin,
     visibility: Visibility,
-    successor: z
-      .string()
-      .max(400)
-      .describe("The public key of the one deployment that may import it."),
-    checkpoint: z.string().max(10_000).describe("The frozen log's last checkpoint."),
-  })
-  .meta({ id: "ExportHeader" });
+    successor: described(
+      z.string().check(z.maxLength(400)),
+      "The public key of the one deployment that may import it.",
+    ),
+    checkpoint: described(
+      z.string().check(z.maxLength(10_000)),
+      "The frozen log's last checkpoint.",
+    ),
+  }),
+);
 export type ExportHeader = z.infer<typeof ExportHeader>;
 
 export const EXPORT_PAGE_ROWS = 200;
 
-export const ExportRows = z
-  .object({
+export const ExportRows = named(
+  "ExportRows",
+  z.object({
     table: ExportTable,
     rows: z
       .array(z.record(z.string(), z.union([z.string(), z.number(), z.null()])))
-      .max(EXPORT_PAGE_ROWS),
-  })
-  .meta({ id: "ExportRows" });
+      .check(z.maxLength(EXPORT_PAGE_ROWS)),
+  }),
+);
 export type ExportRows = z.infer<typeof ExportRows>;
 
-export const ExportPage = z.object({ ...ExportRows.shape, next: z.string().nullable() });
+export const ExportPage = z.object({ ...ExportRows.shape, next: z.nullable(z.string()) });
 export type ExportPage = z.infer<typeof ExportPage>;

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described } from "./annotate.ts";
 import { Checker, ItemId } from "./common.ts";
 import {
   CaseSettings,
@@ -11,14 +12,14 @@ import {
 
 const ShortEdit = z.discriminatedUnion(
   "kind",
-  [ReplaceEdit.partial({ kind: true }), ...OTHER_EDITS],
+  [z.partial(ReplaceEdit, { kind: true }), ...OTHER_EDITS],
   "expected an edit of the kind replace, create, delete or patch",
 );
 
 const ShortExpectation = z.discriminatedUnion(
   "kind",
   [
-    NamedTests.partial({ kind: true }).extend({ exitCode: z.int().optional() }),
+    z.extend(z.partial(NamedTests, { kind: true }), { exitCode: z.optional(z.int()) }),
     ...OTHER_EXPECTATIONS,
   ],
   'expected {"failures": [TEST_ID]}, or an expectation of the kind diagnostic, build-rejection, crash or control',
@@ -26,10 +27,11 @@ const ShortExpectation = z.discriminatedUnion(
 
 const ShortCase = z.strictObject({
   id: ItemId,
-  description: z.string().optional().describe("By default, made from the edits."),
-  edits: z.array(ShortEdit).default([]).describe("With no `kind`, an edit is a `replace`."),
+  description: described(z.optional(z.string()), "By default, made from the edits."),
+  edits: described(z._default(z.array(ShortEdit), []), "With no `kind`, an edit is a `replace`."),
   ...CaseSettings.shape,
-  expect: ShortExpectation.optional().describe(
+  expect: described(
+    z.optional(ShortExpectation),
     "With no `kind`, it is `named-tests`. `catchproof mutate --record` fills it in.",
   ),
 });
@@ -37,13 +39,16 @@ const ShortCase = z.strictObject({
 /** A plan as people write it. Spelling out its defaults gives the MutationPlan that is sealed. */
 export const MutationPlanFile = z
   .strictObject({
-    $schema: z.string().optional(),
-    checker: Checker.optional().describe("The name under which this suite's runs are listed."),
+    $schema: z.optional(z.string()),
+    checker: described(z.optional(Checker), "The name under which this suite's runs are listed."),
     ...CaseSettings.shape,
-    exitCode: z.int().optional().describe("What `test` exits with when tests fail; 1 by default."),
-    ...MutationPlan.omit({ cases: true }).shape,
+    exitCode: described(
+      z.optional(z.int()),
+      "What `test` exits with when tests fail; 1 by default.",
+    ),
+    ...z.omit(MutationPlan, { cases: true }).shape,
     cases: z.array(ShortCase),
   })
-  .meta({ title: "Catchproof mutation plan" });
+  .register(z.globalRegistry, { title: "Catchproof mutation plan" });
 export type MutationPlanFile = z.infer<typeof MutationPlanFile>;
 export type MutationPlanFileInput = z.input<typeof MutationPlanFile>;

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described, named } from "./annotate.ts";
 import { IdList, RunFailure } from "./mutation.ts";
 
 export const CaseVerdict = z.enum([
@@ -40,32 +41,33 @@ export type Gate = z.infer<typeof Gate>;
 export const CaseRuling = z.object({
   id: z.string(),
   verdict: CaseVerdict,
-  detection: Detection.nullable().describe("Null unless caught."),
-  semantic: z.boolean().describe("The case asks whether the tests check behaviour."),
+  detection: described(z.nullable(Detection), "Null unless caught."),
+  semantic: described(z.boolean(), "The case asks whether the tests check behaviour."),
   control: z.boolean(),
-  gate: Gate.nullable().describe("The gate that decided; null if there was no evidence."),
+  gate: described(z.nullable(Gate), "The gate that decided; null if there was no evidence."),
   reason: z.string(),
 });
 export type CaseRuling = z.infer<typeof CaseRuling>;
 
-const ReportedCase = CaseRuling.extend({
+const ReportedCase = z.extend(CaseRuling, {
   description: z.string(),
   expected: z.string(),
-  expectedFailures: IdList.nullable().describe("Null unless the case names tests."),
-  observed: z.string().nullable().describe("Null if neither build nor tests ran."),
-  observedFailures: IdList.nullable().describe("Null if unknown."),
+  expectedFailures: described(z.nullable(IdList), "Null unless the case names tests."),
+  observed: described(z.nullable(z.string()), "Null if neither build nor tests ran."),
+  observedFailures: described(z.nullable(IdList), "Null if unknown."),
 });
 export type ReportedCase = z.infer<typeof ReportedCase>;
 
-export const MutationResult = z
-  .object({
+export const MutationResult = named(
+  "MutationResult",
+  z.object({
     selectedIds: z.array(z.string()),
     status: z.enum(["passed", "failed", "interrupted", "untrustworthy"]),
-    semanticScore: z.object({ caught: z.int(), total: z.int(), complete: z.boolean() }).nullable(),
+    semanticScore: z.nullable(z.object({ caught: z.int(), total: z.int(), complete: z.boolean() })),
     failures: z.array(RunFailure),
-    cases: z.array(ReportedCase).describe("In the order of the plan."),
+    cases: described(z.array(ReportedCase), "In the order of the plan."),
     leftOut: z.int(),
-    idLists: z.array(z.array(z.string())).describe("Long lists of test ids that cases refer to."),
-  })
-  .meta({ id: "MutationResult" });
+    idLists: described(z.array(z.array(z.string())), "Long lists of test ids that cases refer to."),
+  }),
+);
 export type MutationResult = z.infer<typeof MutationResult>;

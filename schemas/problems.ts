@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { named } from "./annotate.ts";
 
 /** Every error code of the API, with its HTTP status and title. Codes never change meaning. */
 export const PROBLEMS = {
@@ -44,14 +45,16 @@ export const PROBLEMS = {
 
 export type ProblemCode = keyof typeof PROBLEMS;
 
-export const Problem = z
-  .object({
+export const Problem = named(
+  "Problem",
+  z.object({
     type: z.string(),
     title: z.string(),
     status: z.int(),
     code: z.enum(Object.keys(PROBLEMS) as [ProblemCode]),
     detail: z.string(),
-    requestId: z.string().optional(),
-  })
-  .meta({ id: "Problem", description: "An RFC 9457 problem document. Switch on `code`." });
+    requestId: z.optional(z.string()),
+  }),
+  "An RFC 9457 problem document. Switch on `code`.",
+);
 export type Problem = z.infer<typeof Problem>;

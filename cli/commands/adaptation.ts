@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { ValidationError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { AdaptationEvidence, Crystal, Intent } from "../../schemas/adaptation.ts";
@@ -11,7 +12,10 @@ import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
 import { verdictOutput } from "../verdict-output.ts";
 
 /** A crystal is an intent too. */
-const IntentFile = Intent.extend(Crystal.pick({ ancestor: true, steps: true }).partial().shape);
+const IntentFile = z.extend(
+  Intent,
+  z.partial(z.pick(Crystal, { ancestor: true, steps: true })).shape,
+);
 
 const seal = defineCommand({
   usage: "INTENT --checker NAME",

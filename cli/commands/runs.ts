@@ -69,7 +69,7 @@ export default defineCommand({
     waiting: { type: "boolean", help: "Only runs that wait for a person's decision" },
     order: {
       type: "string",
-      choices: RunQuery.shape.order.unwrap().options,
+      choices: RunQuery.shape.order.def.innerType.options,
       help: "figure, with --kind: highest first, within each group of comparable figures",
     },
     checkers: { type: "boolean", help: "List checkers instead, each with its latest verdict" },

@@ -1,11 +1,11 @@
-import type * as z from "zod";
+import type * as z from "zod/mini";
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/validate.ts";
 import { JsonReader } from "./json.ts";
 import { readTextFile } from "./text.ts";
 
 /** Reads a file that holds one JSON value of a known shape. `what` names that value in errors. */
-export async function readDocument<Schema extends z.ZodType>(
+export async function readDocument<Schema extends z.ZodMiniType>(
   path: string,
   schema: Schema,
   what: string,

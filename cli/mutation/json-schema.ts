@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { MutationPlanFile } from "../../schemas/mutation-plan-file.ts";
 
 /** The JSON Schema of plan files, in the draft that editors understand best. */

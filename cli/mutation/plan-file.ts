@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { definitionFault, hasCommand, stageInQuestion } from "../../core/mutation/definition.ts";
 import { checkSelection } from "../../core/mutation/selection.ts";

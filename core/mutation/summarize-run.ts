@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { type CaseEvidence, RunFailure, type RunFailureInput } from "../../schemas/mutation.ts";
 import type { CaseRuling, MutationResult } from "../../schemas/mutation-result.ts";
 import { validate } from "../validate.ts";

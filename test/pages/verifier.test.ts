@@ -2,7 +2,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { VERIFIER_SCRIPT } from "../../worker/generated/verifier.ts";
 
-// The browser suite tests what it does. This shows early if the build has cut too much out of it.
+// The browser suite tests what it does.
 test("the script of /verify loads without eval, and waits for a bundle", () => {
   const heard = [];
   const element = { addEventListener: (event) => heard.push(event) };

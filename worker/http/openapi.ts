@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { Problem } from "../../schemas/problems.ts";
 import { Statement } from "../../schemas/receipts.ts";
 import {
@@ -16,7 +16,7 @@ type JsonSchema = Record<string, unknown>;
 class Components {
   readonly schemas: Record<string, JsonSchema> = {};
 
-  describe(schema: z.ZodType): JsonSchema {
+  describe(schema: z.ZodMiniType): JsonSchema {
     // Wrapped, so that a named schema is a reference at the top level too.
     const generated = z.toJSONSchema(z.object({ root: schema }), {
       io: "input",

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import type * as z from "zod";
+import type * as z from "zod/mini";
 import type { Deployment, Project } from "../deployment.ts";
 
 export interface RouteRequest<Body = unknown, Query = unknown> {
@@ -22,10 +22,10 @@ export interface Operation {
   summary: string;
   description?: string;
   /** A schema for JSON, or else a media type. */
-  response: z.ZodType | string;
+  response: z.ZodMiniType | string;
   status?: 200 | 201;
   /** For a body that the handler validates itself. */
-  request?: z.ZodType;
+  request?: z.ZodMiniType;
   example?: unknown;
 }
 
@@ -42,8 +42,8 @@ export interface Route<Body = unknown, Query = unknown> {
   shows?(param: (name: string) => string): string | undefined;
   /** Counts against the tighter rate limit. */
   costly?: boolean;
-  body?: z.ZodType<Body>;
-  query?: z.ZodType<Query>;
+  body?: z.ZodMiniType<Body>;
+  query?: z.ZodMiniType<Query>;
   api?: Operation;
   handle(request: RouteRequest<Body, Query>): Response | Promise<Response>;
 }

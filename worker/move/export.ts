@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { CatchproofError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
 import { validate } from "../../core/validate.ts";
@@ -57,7 +57,7 @@ export async function exportPage(
 ): Promise<ExportPage> {
   const moved = MOVED_TABLES[tableName];
   const { table, order } = moved;
-  const Cursor = z.array(z.union([z.string(), z.number()])).length(order.length);
+  const Cursor = z.array(z.union([z.string(), z.number()])).check(z.length(order.length));
   const last =
     after === undefined
       ? undefined

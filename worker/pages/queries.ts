@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { fromBase64, fromUtf8, toBase64Url, utf8 } from "../../core/crypto/bytes.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { readReceipt } from "../../core/receipts.ts";
@@ -39,7 +39,7 @@ const CURSORS = {
   checkers: z.tuple([z.string()]),
 };
 
-function readCursor<Shape extends z.ZodType>(shape: Shape, cursor: string): z.output<Shape> {
+function readCursor<Shape extends z.ZodMiniType>(shape: Shape, cursor: string): z.output<Shape> {
   try {
     return shape.parse(JSON.parse(fromUtf8(fromBase64(cursor) ?? new Uint8Array()) ?? ""));
   } catch {

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { utf8Pieces } from "../../core/crypto/bytes.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { html } from "../../core/report/markup.ts";
@@ -19,8 +19,8 @@ const TYPES: Record<Form, string> = {
 
 /** Which page of which long section of a report to show. */
 export const SectionQuery = z.object({
-  section: z.string().max(100).optional(),
-  page: z.coerce.number().int().min(1).default(1),
+  section: z.optional(z.string().check(z.maxLength(100))),
+  page: z._default(z.coerce.number().check(z.int(), z.minimum(1)), 1),
 });
 export type SectionQuery = z.infer<typeof SectionQuery>;
 

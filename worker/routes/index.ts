@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { openApiDocument } from "../http/openapi.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";

@@ -1,5 +1,5 @@
 import { and, eq, gt } from "drizzle-orm";
-import * as z from "zod";
+import * as z from "zod/mini";
 import { baselineOf, crystallize } from "../../core/adaptation/baseline.ts";
 import { checkIntentIndependence, type PastRun } from "../../core/adaptation/independence.ts";
 import { baselineTopic } from "../../core/adaptation/topics.ts";
@@ -80,7 +80,7 @@ export const intentRoutes: Route[] = [
     api: {
       id: "getBaseline",
       summary: "The baseline that a self-healing test's next plan must carry",
-      response: z.object({ baseline: Baseline.nullable() }),
+      response: z.object({ baseline: z.nullable(Baseline) }),
     },
     handle: async (request) => {
       const { project, query } = request;

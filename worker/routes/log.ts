@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { type Bytes, concat, toBase64, utf8 } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { parseHash } from "../../core/log/checkpoint.ts";
@@ -23,7 +23,7 @@ import { selectNodeRange } from "../store/tree.ts";
 
 const LOG = "/v1/projects/:project/log";
 
-const Count = z.coerce.number().int().min(0);
+const Count = z.coerce.number().check(z.int(), z.minimum(0));
 
 const beyond = (tree: Tree): Error =>
   new CatchproofError("not_found", `The log has only ${tree.size} entries.`);
@@ -88,7 +88,10 @@ export const logRoutes: Route[] = [
     method: "GET",
     path: `${LOG}/entries`,
     access: "reader",
-    query: z.object({ start: Count.default(0), limit: Count.min(1).max(1000).default(256) }),
+    query: z.object({
+      start: z._default(Count, 0),
+      limit: z._default(Count.check(z.minimum(1), z.maximum(1000)), 256),
+    }),
     api: { id: "listEntries", summary: "The log's signed statements, in order", response: LogPage },
     handle: async (request) => {
       const { start, limit } = request.query;
@@ -153,8 +156,8 @@ export const logRoutes: Route[] = [
     path: `${LOG}/consistency`,
     access: "runner",
     query: z
-      .object({ from: Count.min(1), to: Count.min(1) })
-      .refine(({ from, to }) => from <= to, "from is above to"),
+      .object({ from: Count.check(z.minimum(1)), to: Count.check(z.minimum(1)) })
+      .check(z.refine(({ from, to }) => from <= to, "from is above to")),
     api: {
       id: "proveConsistency",
       summary: "Proof that the log at one size extends the log at another",

@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import { described } from "../../schemas/annotate.ts";
 import { Project as ProjectView, Share } from "../../schemas/api.ts";
 import { ProjectName } from "../../schemas/common.ts";
 import { ExportHeader, ExportPage, ExportRows, ExportTable } from "../../schemas/move.ts";
@@ -19,7 +20,10 @@ const HANDOVERS_PER_CALL = 10;
 const Rotation = z.object({
   moved: z.array(z.string()),
   remaining: z.int(),
-  stranded: z.array(z.string()).describe("Projects under a key that the deployment does not have."),
+  stranded: described(
+    z.array(z.string()),
+    "Projects under a key that the deployment does not have.",
+  ),
 });
 
 async function rotate(deployment: Deployment): Promise<z.infer<typeof Rotation>> {
@@ -103,7 +107,7 @@ export const operationRoutes: Route[] = [
     access: "owner",
     query: z.object({
       table: ExportTable,
-      after: z.string().optional().describe("The last page's `next`."),
+      after: described(z.optional(z.string()), "The last page's `next`."),
     }),
     api: {
       id: "getExportRows",

@@ -1,7 +1,8 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { importPublicKey } from "../../core/crypto/keys.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { formatNoteKey, noteKey } from "../../core/log/note.ts";
+import { described } from "../../schemas/annotate.ts";
 import { Acknowledgement, Key, Project as ProjectView } from "../../schemas/api.ts";
 import { Receipt, Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
@@ -103,14 +104,10 @@ export const projectRoutes: Route[] = [
     access: "signer",
     body: Submission,
     query: z.object({
-      seen: z.coerce
-        .number()
-        .int()
-        .min(0)
-        .optional()
-        .describe(
-          "The size of the largest checkpoint that you hold. A shorter log refuses the write.",
-        ),
+      seen: described(
+        z.optional(z.coerce.number().check(z.int(), z.minimum(0))),
+        "The size of the largest checkpoint that you hold. A shorter log refuses the write.",
+      ),
     }),
     api: {
       id: "submitReceipt",

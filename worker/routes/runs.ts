@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { utf8Length } from "../../core/crypto/bytes.ts";
 import { limitExceeded } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";

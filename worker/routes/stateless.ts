@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { type AttestationCheck, verifyAttestation } from "../../core/attest.ts";
 import { verifyEnvelope } from "../../core/crypto/dsse.ts";
 import { importPublicKey } from "../../core/crypto/keys.ts";
@@ -54,7 +54,7 @@ async function verify(request: Record<string, unknown>): Promise<AttestationChec
       "invalid_request",
     );
   }
-  const parse = <Schema extends z.ZodType>(schema: Schema): z.output<Schema> =>
+  const parse = <Schema extends z.ZodMiniType>(schema: Schema): z.output<Schema> =>
     validate(schema, request, "request", "invalid_request");
   if ("bundle" in request) {
     const { bundle, logKey } = parse(VERIFY_FORMS.bundle);
@@ -89,7 +89,7 @@ export const statelessRoutes: Route[] = [
       example: { manifest: (KINDS.plants.example.plan as { manifest: unknown }).manifest },
       response: z.union([
         Verification,
-        z.object({ valid: z.boolean(), reason: z.string().optional() }),
+        z.object({ valid: z.boolean(), reason: z.optional(z.string()) }),
       ]),
     },
     handle: async (request) => respondJson(request, await verify(request.body)),
