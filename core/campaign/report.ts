@@ -26,7 +26,7 @@ function headline({ outcome, summary, scheduled, complete }: CampaignResult): st
   if (mean === null) return `Not measured: no judge scored any of ${plural(scheduled, "cell")}.`;
   const scores = `a mean of ${round(mean)} (lowest ${shown(min)}, median ${shown(p50)}, highest ${shown(max)})`;
   if (outcome === "measured") return `${plural(n, "cell")} scored ${scores}.`;
-  return `Incomplete: every judge scored only ${formatCount(complete)} of ${plural(scheduled, "cell")}; the scores that exist have ${scores}.`;
+  return `Incomplete: only ${formatCount(complete)} of ${plural(scheduled, "cell")} had scores from every judge; the scores that exist have ${scores}.`;
 }
 
 export function summarizeCampaign({ result }: Judgement<CampaignResult>): Summary {
