@@ -10,6 +10,10 @@ import { wilsonInterval } from "../stats/wilson.ts";
 import { formatCount, plural, quote } from "../text.ts";
 import { openManifest } from "./manifest.ts";
 
+// Real scores are finite, so these can stand among them in a typed array.
+const NO_RESULT = Number.NEGATIVE_INFINITY;
+const ABSTAINED = Number.POSITIVE_INFINITY;
+
 export interface Grading {
   report: CatchRateReport;
   plants: GradedPlant[];
@@ -39,20 +43,21 @@ export async function grade(
 
   const plants = manifest.plants.map(({ id, kind, item, expectedVerdict }): GradedPlant => {
     const position = positions.get(item.itemId) as number;
-    const score = scores[position];
+    const score = scores[position] as number;
     // What is left in `scores` afterwards is the real work.
-    scores[position] = undefined;
-    if (score === undefined) return { id, kind, expectedVerdict, outcome: "missing", score: null };
-    if (score === null) return { id, kind, expectedVerdict, outcome: "indecisive", score };
+    scores[position] = NO_RESULT;
+    if (score === NO_RESULT) return { id, kind, expectedVerdict, outcome: "missing", score: null };
+    if (score === ABSTAINED)
+      return { id, kind, expectedVerdict, outcome: "indecisive", score: null };
     const right = accepts(score) === (expectedVerdict === "accept");
     return { id, kind, expectedVerdict, outcome: right ? "caught" : "missed", score };
   });
 
   const real = { n: positions.size - plants.length, answered: 0, decided: 0, rejected: 0 };
   for (const score of scores) {
-    if (score === undefined) continue;
+    if (score === NO_RESULT) continue;
     real.answered++;
-    if (score === null) continue;
+    if (score === ABSTAINED) continue;
     real.decided++;
     if (!accepts(score)) real.rejected++;
   }
@@ -61,13 +66,10 @@ export async function grade(
   return { report: { ...reportOn(plants), unseeded }, plants, unanswered: n - answered };
 }
 
-/** Scores by item position: null for an abstention, undefined for no result. */
-function alignScores(
-  results: readonly ItemScore[],
-  positions: Map<string, number>,
-): (number | null | undefined)[] {
+/** Scores by item position. */
+function alignScores(results: readonly ItemScore[], positions: Map<string, number>): Float64Array {
   if (!Array.isArray(results)) throw new ValidationError("The results must be a list.");
-  const scores = new Array<number | null | undefined>(positions.size).fill(undefined);
+  const scores = new Float64Array(positions.size).fill(NO_RESULT);
   for (const result of results) {
     const position = positions.get(result?.itemId);
     if (position === undefined) {
@@ -75,13 +77,13 @@ function alignScores(
       throw new ValidationError(`The id ${id} is not among the items handed out.`, "foreign_id");
     }
     const { itemId, score } = result;
-    if (scores[position] !== undefined) {
+    if (scores[position] !== NO_RESULT) {
       throw new ValidationError(`The id ${quote(itemId)} has two results.`, "repeated_id");
     }
     if (score !== null && !Number.isFinite(score)) {
       throw new ValidationError(`The score of ${quote(itemId)} must be a finite number or null.`);
     }
-    scores[position] = score;
+    scores[position] = score ?? ABSTAINED;
   }
   return scores;
 }

@@ -21,5 +21,6 @@ console.log(
 );
 for (const name of chosen.length > 0 ? chosen : all) {
   const file = fileURLToPath(new URL(`${name}.mjs`, import.meta.url));
-  if (spawnSync(process.execPath, [file], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  const { status } = spawnSync(process.execPath, ["--expose-gc", file], { stdio: "inherit" });
+  if (status !== 0) process.exitCode = 1;
 }

@@ -43,4 +43,8 @@ const metrics = () =>
   calculateMutationTestMetrics(JSON.parse(text)).systemUnderTestMetrics.metrics.mutationScore;
 
 assert.equal(await audit(), metrics());
-reportRatio("Audit of 50,000 Stryker mutants", await alternateTimes(audit, metrics), { atMost: 1 });
+reportRatio(
+  "Audit of 50,000 Stryker mutants",
+  await alternateTimes(audit, metrics, { rounds: 41 }),
+  { atMost: 1 },
+);

@@ -1,6 +1,8 @@
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-export async function milliseconds(work) {
+async function milliseconds(work) {
+  // Otherwise each side would pay for some of the other's garbage.
+  gc();
   const start = performance.now();
   await work();
   return performance.now() - start;

@@ -9,9 +9,7 @@ const RUNTIMES = {
 
 /** Serves Catchproof beside the baseline on each runtime. Both hold one verdict of 100 items. */
 export async function onEachRuntime(measure) {
-  const chosen = process.argv.slice(2);
-  for (const runtime of chosen.length > 0 ? chosen : Object.keys(RUNTIMES)) {
-    const { start, baseline, count } = RUNTIMES[runtime];
+  for (const [runtime, { start, baseline, count }] of Object.entries(RUNTIMES)) {
     const servers = [await start(), await start(`test/bench/support/${baseline}`)];
     try {
       const project = await newProject(servers[0]);
