@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
@@ -106,7 +107,7 @@ export async function openEmbedded(
 ): Promise<Embedded> {
   const secrets = await localSecrets(folder, variables);
   const sqlite = await openSqlite(join(folder, "catchproof.sqlite"));
-  const DB = asD1(sqlite);
+  const DB = asD1(sqlite, setImmediate);
   migrate(sqlite);
   return { environment: { ...secrets, DB }, close: () => sqlite.close() };
 }

@@ -38,12 +38,23 @@ export function transaction<Result>(sqlite: Sqlite, writes: boolean, work: () =>
   }
 }
 
-/** Gives an embedded SQLite database the shape and the guarantees of D1. */
-export function asD1(sqlite: Sqlite): Database {
-  sqlite.exec(
-    "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON",
-  );
+type Results = { results: unknown[] }[];
+
+interface Write {
+  statements: BoundStatement[];
+  resolve(results: Results): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Gives an embedded SQLite database the shape and the guarantees of D1. Writes that arrive before
+ * `defer` calls back share one commit, and so one wait for the disk.
+ */
+export function asD1(sqlite: Sqlite, defer: (work: () => void) => void): Database {
+  sqlite.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+    PRAGMA secure_delete = ON; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY`);
   const compiled = new Map<string, ReturnType<Sqlite["prepare"]>>();
+  const waiting: Write[] = [];
 
   function run({ sql, params }: BoundStatement): { results: unknown[] } {
     const statement = compiled.get(sql) ?? sqlite.prepare(sql);
@@ -54,17 +65,47 @@ export function asD1(sqlite: Sqlite): Database {
     return { results };
   }
 
+  /** Gives the answer to send after the commit. Throws if the whole transaction is lost. */
+  function attempt({ statements, resolve, reject }: Write): () => void {
+    sqlite.exec("SAVEPOINT one");
+    try {
+      const results = statements.map(run);
+      sqlite.exec("RELEASE one");
+      return () => resolve(results);
+    } catch (error) {
+      try {
+        sqlite.exec("ROLLBACK TO one; RELEASE one");
+      } catch {
+        throw error;
+      }
+      return () => reject(error);
+    }
+  }
+
+  function commitWaiting(): void {
+    const writes = waiting.splice(0);
+    try {
+      const answers = transaction(sqlite, true, () => writes.map(attempt));
+      // An erased body would otherwise linger in the write-ahead log.
+      if (writes.some(({ statements }) => statements.some(({ sql }) => sql.startsWith("delete"))))
+        sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      for (const answer of answers) answer();
+    } catch (error) {
+      for (const { reject } of writes) reject(error);
+    }
+  }
+
   return {
     prepare: (sql) => new BoundStatement(sql),
-    async batch(statements) {
-      const bound = statements as BoundStatement[];
-      const writes = bound.some(({ sql }) => !/^select/i.test(sql));
-      if (!writes && bound.length === 1) return bound.map(run);
-      const results = transaction(sqlite, writes, () => bound.map(run));
-      // An erased body would otherwise linger in the write-ahead log.
-      if (bound.some(({ sql }) => sql.startsWith("delete")))
-        sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-      return results;
+    async batch(given) {
+      const statements = given as BoundStatement[];
+      if (statements.some(({ sql }) => !/^select/i.test(sql))) {
+        return new Promise((resolve, reject) => {
+          if (waiting.push({ statements, resolve, reject }) === 1) defer(commitWaiting);
+        });
+      }
+      const read = (): Results => statements.map(run);
+      return statements.length === 1 ? read() : transaction(sqlite, false, read);
     },
   };
 }
