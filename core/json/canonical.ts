@@ -8,7 +8,7 @@ const MAX_DEPTH = 1000;
 /** Plans and verdicts keep what is large within this many objects of the top. */
 const OUTER_DEPTH = 3;
 /** Such a list is written this many items at a time. */
-const SLICE = 500;
+const SLICE = 100;
 const PIECE_LENGTH = 65_536;
 
 class Unencodable extends Error {

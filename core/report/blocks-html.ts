@@ -35,7 +35,7 @@ function tableHtml(title: string, { columns, rows }: Table): Markup {
   });
   // On a phone, each row of a table with sentences or many words becomes a short list.
   const worded = classes.filter((name) => name === "short").length;
-  const stacked = worded > 4 || (columns.length > 2 && classes.includes("wide"));
+  const stacked = worded > 3 || (columns.length > 2 && classes.includes("wide"));
   const cellAt = (cell: Cell, at: number): Markup =>
     html`<td class="${classes[at]}"${stacked && html` data-label="${columns[at]}"`}><div>${cellHtml(cell)}</div></td>`;
   return html`<div class="scroll" role="group" aria-label="${title}" tabindex="0"><table${stacked && html` class="stacked"`}>

@@ -41,6 +41,6 @@ const run = (program, args) => () =>
 const times = await alternateTimes(
   run(process.execPath, [inRepository("dist/cli/bin.js"), "mutate", "plan.json", "--local"]),
   run("sh", ["-c", LOOP]),
-  { rounds: 3, warmUp: 0 },
+  { rounds: 7, warmUp: 0 },
 );
 reportRatio("mutate, 50 cases, one job", times, { atMost: 1.15 });

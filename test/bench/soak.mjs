@@ -1,15 +1,19 @@
 import { httpRequest, sendAll } from "./support/load.mjs";
-import { median, report, reportRatio } from "./support/measure.mjs";
+import { alternate, median, report, reportRatio } from "./support/measure.mjs";
 import { newProject, startProbed } from "./support/servers.mjs";
 import { plantsRun, smallReceipts } from "./support/workloads.mjs";
 
 const MINUTES = 5;
-const server = await startProbed();
-const { client, session, api } = await newProject(server);
+
+async function start() {
+  const server = await startProbed();
+  return { server, ...(await newProject(server)), runs: 0 };
+}
 
 /** One run's life: a seal, 100 receipts of which the last closes it, and reads of every form. */
-async function cycle(set) {
-  const { evidence, ...sealing } = await plantsRun(100, { set });
+async function cycle(service) {
+  const { client, session, api } = service;
+  const { evidence, ...sealing } = await plantsRun(100, { set: service.runs++ });
   const { run, url } = await client.seal(sealing);
   const receipts = await smallReceipts(session, run, evidence.results);
   const writes = receipts.map((body) => httpRequest(`${api}/receipts`, body));
@@ -27,23 +31,24 @@ async function cycle(set) {
   };
 }
 
-async function minute(name) {
-  const cycles = [];
-  for (const end = Date.now() + 60_000; Date.now() < end; )
-    cycles.push(await cycle(`${name}-${cycles.length}`));
-  const [write, read] = ["write", "read"].map((side) => median(cycles.map((one) => one[side])));
-  const memory = (await server.ask("liveBytes")) / 2 ** 20;
-  report(
-    `Soak, minute ${name}`,
-    `${cycles.length} runs, write ${write.toFixed(1)} ms, read ${read.toFixed(2)} ms, ${memory.toFixed(1)} MB`,
-  );
-  return { write, read, memory };
+const soaked = await start();
+const megabytes = [];
+for (let minute = 1; minute <= MINUTES; minute++) {
+  for (const end = Date.now() + 60_000; Date.now() < end; ) await cycle(soaked);
+  megabytes.push((await soaked.server.ask("liveBytes")) / 2 ** 20);
 }
+const sizes = megabytes.map((size) => size.toFixed(1)).join(", ");
+report(`Soak of ${soaked.runs} runs: MB by minute`, sizes);
+reportRatio("Soak: memory, last minute against first", [megabytes.at(-1), megabytes[0]], {
+  unit: "MB",
+  atMost: 1.2,
+});
 
-const minutes = [];
-while (minutes.length < MINUTES) minutes.push(await minute(minutes.length + 1));
-await server.close();
-for (const [name, unit] of Object.entries({ write: "ms", read: "ms", memory: "MB" })) {
-  const ends = [minutes.at(-1)[name], minutes[0][name]];
-  reportRatio(`Soak, last minute against first: ${name}`, ends, { unit, atMost: 1.2 });
+// The machine's own speed drifts over minutes, so latency is held against a new server's, by turns.
+const fresh = await start();
+for (const side of ["write", "read"]) {
+  const takes = [soaked, fresh].map((service) => async () => (await cycle(service))[side]);
+  const latencies = await alternate(...takes, { rounds: 41, warmUp: side === "write" ? 60 : 0 });
+  reportRatio(`Soak: a ${side}, against a new server`, latencies, { atMost: 1.2 });
 }
+for (const { server } of [soaked, fresh]) await server.close();
