@@ -10,6 +10,8 @@ function headline({ outcome, result }: Judgement<PlantsResult>): string {
   const { reject, accept } = result.byExpected;
   if (reject.seeded === 0) return "Unknown: no known-bad plant was put before this grader.";
   const caught = `caught ${outOf(reject.caught, reject.seeded, PLANT_NOUN.reject)}`;
+  if (outcome === "inconclusive" && reject.caught + reject.missed === 0)
+    return `Not measured: this grader decided ${outOf(0, reject.seeded, PLANT_NOUN.reject)}.`;
   if (outcome === "inconclusive")
     return `Not proven: this grader ${caught}, but the evidence falls short of the rule.`;
   if (outcome === "passed") {
