@@ -138,14 +138,20 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   ];
 }
 
-export function tabulateCampaign({ byJudge, byScenario }: CampaignResult): Table {
+export function tabulateCampaign(result: CampaignResult): Table {
+  const columns = "by id n mean stdev ci95_lower ci95_upper min p50 p90 max".split(" ");
   const rows = (by: string, aggregates: Record<string, Aggregate>): Cell[][] =>
     weakestFirst(aggregates).map(([id, { n, mean, stdev, ci95, distribution }]) => {
       const { min, p50, p90, max } = distribution;
       return [by, id, n, mean, stdev, ci95.lower, ci95.upper, min, p50, p90, max];
     });
+  // Without these, the table of an incomplete campaign would pass for a whole one.
+  const { failures: failed, missingIds: missing, incompleteIds: incomplete } = result;
+  const lapses = Object.entries({ failed, missing, incomplete })
+    .filter(([, cells]) => cells.length > 0)
+    .map(([how, cells]) => ["cells", how, cells.length, ...columns.slice(3).map(() => null)]);
   return {
-    columns: "by id n mean stdev ci95_lower ci95_upper min p50 p90 max".split(" "),
-    rows: rows("judge", byJudge).concat(rows("scenario", byScenario)),
+    columns,
+    rows: rows("judge", result.byJudge).concat(lapses, rows("scenario", result.byScenario)),
   };
 }
