@@ -25,6 +25,19 @@ it.each([
     ({ runner }) => asIfRestored(`UPDATE keys SET scopes = '["read"]' WHERE id = ?`, runner.id),
   ],
   [
+    "another seal under the run's id",
+    "foreign_id",
+    async ({ client, run }) => {
+      const other = await client.plants.seal(sums());
+      asIfRestored("DELETE FROM runs WHERE id = ?", run);
+      for (const [table, column] of [
+        ["runs", "id"],
+        ["bodies", "run"],
+      ])
+        asIfRestored(`UPDATE ${table} SET ${column} = ? WHERE ${column} = ?`, run, other.run);
+    },
+  ],
+  [
     "a run that is gone",
     "not_found",
     ({ run }) => asIfRestored("DELETE FROM runs WHERE id = ?", run),
