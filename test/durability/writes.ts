@@ -153,6 +153,15 @@ export const WRITES = [
       return stage.receipt("evidence", halves[0], run);
     },
   },
+  {
+    name: "a later part, which is written with no read first",
+    logs: ["evidence", "verdict"],
+    async prepare(stage) {
+      const { run, halves } = await openRun(stage);
+      await stage.client.submit(run, halves[0]);
+      return stage.receipt("evidence", halves[1], run);
+    },
+  },
   ...Object.keys(KINDS).map(lastEvidence),
   {
     name: "evidence that takes several rows",
