@@ -1,4 +1,4 @@
-import { type Bytes, toBase64 } from "../crypto/bytes.ts";
+import type { Bytes } from "../crypto/bytes.ts";
 import { ValidationError } from "../errors.ts";
 import { parseCount, parseHash } from "./checkpoint.ts";
 
@@ -11,8 +11,9 @@ export interface OfflineProof {
   checkpoint: string;
 }
 
-export const formatProof = ({ index, hashes, checkpoint }: OfflineProof): string =>
-  [HEADER, `index ${index}`, ...hashes.map(toBase64), "", checkpoint].join("\n");
+/** The hashes are in base64. */
+export const formatProof = (index: number, hashes: string[], checkpoint: string): string =>
+  [HEADER, `index ${index}`, ...hashes, "", checkpoint].join("\n");
 
 export function parseProof(text: string): OfflineProof {
   const split = text.indexOf("\n\n");

@@ -8,8 +8,8 @@ import { listOf, openRunReceipts, plantsRun } from "./support/workloads.mjs";
 
 // On Deno, where the database is most of a request's time and so cannot hide behind the rest.
 
-const REQUESTS = 40;
-const ROUNDS = { rounds: 9, warmUp: 2 };
+const REQUESTS = 200;
+const ROUNDS = { rounds: 21, warmUp: 10 };
 
 async function fill(data, size) {
   const sqlite = new Sqlite(join(data, "catchproof.sqlite"));

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { fromBase64, fromHex, toHex, utf8 } from "../../core/crypto/bytes.ts";
+import { fromBase64, fromHex, toBase64, toHex, utf8 } from "../../core/crypto/bytes.ts";
 import { generateKey, importSigner } from "../../core/crypto/keys.ts";
 import { openCheckpoint, parseCheckpoint, signCheckpoint } from "../../core/log/checkpoint.ts";
 import {
@@ -76,7 +76,9 @@ describeShared("transparency log vectors", () => {
     const includes = async (entry) =>
       verifyInclusion(await hashLeaf(utf8(entry)), proof.index, proof.hashes, head);
     expect(proof.checkpoint).toBe(read("checkpoint"));
-    expect(formatProof(proof)).toBe(read("entry.tlog-proof"));
+    expect(formatProof(proof.index, proof.hashes.map(toBase64), proof.checkpoint)).toBe(
+      read("entry.tlog-proof"),
+    );
     expect([await includes(read("entry")), await includes(`${read("entry")} `)]).toEqual([
       true,
       false,

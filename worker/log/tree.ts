@@ -1,4 +1,4 @@
-import { type Bytes, toBase64 } from "../../core/crypto/bytes.ts";
+import { toBase64 } from "../../core/crypto/bytes.ts";
 import { parseHash, signCheckpoint } from "../../core/log/checkpoint.ts";
 import { entryHash, entryText, type Logged } from "../../core/log/entry.ts";
 import {
@@ -43,7 +43,8 @@ export class Tree {
   /** The signed checkpoint. It must not leave the worker before `commit` has returned. */
   note = "";
   readonly #project: Project;
-  readonly #hashes = new Map<string, Bytes>();
+  /** In base64, as they are stored and as proofs give them. */
+  readonly #hashes = new Map<string, string>();
   #unsaved: Statement[] = [];
 
   private constructor(project: Project) {
@@ -57,21 +58,22 @@ export class Tree {
     const [[last], unpublished] =
       snapshot ?? (await batch(project.database, selectSnapshot(project.name)));
     const tree = new Tree(project);
-    const frontier = new Frontier(last?.size, last?.frontier.split(" ").map(parseHash));
-    for (const [step, id] of nodesOf({ start: 0, end: frontier.size }).entries()) {
-      tree.#hashes.set(nameOf(id), frontier.hashes[step] as Bytes);
-    }
-    tree.size = frontier.size;
+    const lastEdge = last?.frontier.split(" ") ?? [];
+    tree.size = last?.size ?? 0;
     tree.note = last?.note ?? "";
+    for (const [step, id] of nodesOf({ start: 0, end: tree.size }).entries()) {
+      tree.#hashes.set(nameOf(id), lastEdge[step] as string);
+    }
     if (!signer || unpublished.length === 0) return tree;
 
+    const frontier = new Frontier(tree.size, lastEdge.map(parseHash));
     const finished: Node[] = [];
     for (const entry of unpublished) {
       if (entry.position !== frontier.size)
         throw new Error(`The log has a gap at ${frontier.size}.`);
       finished.push(...(await frontier.append(await entryHash(entry))));
     }
-    for (const node of finished) tree.#hashes.set(nameOf(node), node.hash);
+    for (const node of finished) tree.#hashes.set(nameOf(node), toBase64(node.hash));
     const { size } = frontier;
     const { note } = await signCheckpoint(
       project.origin,
@@ -79,7 +81,7 @@ export class Tree {
       signer,
     );
     const rows = JSON.stringify(
-      finished.map(({ level, index, hash }) => [level, index, toBase64(hash)]),
+      finished.map((node) => [node.level, node.index, tree.#stored(node)]),
     );
     const edge = frontier.hashes.map(toBase64).join(" ");
     tree.size = size;
@@ -112,7 +114,7 @@ export class Tree {
   }
 
   /** The hashes of each list of spans, in at most one query of O(log n) rows for each. */
-  async #hashesOf(proofs: Span[][]): Promise<Bytes[][]> {
+  async #hashesOf(proofs: Span[][]): Promise<string[][]> {
     const { database, name: project } = this.#project;
     const spans = new Map(
       proofs.flat().map((span) => [`${span.start}-${span.end}`, nodesOf(span)]),
@@ -126,31 +128,34 @@ export class Tree {
     if (lacking.size > 0) {
       const ids = JSON.stringify([...lacking.values()]);
       for (const { level, offset, hash } of await query(database, selectNodes({ project, ids }))) {
-        this.#hashes.set(nameOf({ level, index: offset }), parseHash(hash));
+        this.#hashes.set(nameOf({ level, index: offset }), hash);
       }
     }
-    const joined = new Map<string, Bytes>();
-    for (const [span, ids] of spans)
-      joined.set(span, await joinHashes(ids.map((id) => this.#stored(id))));
+    const joined = new Map<string, string>();
+    for (const [span, ids] of spans) {
+      const hashes = ids.map((id) => this.#stored(id));
+      const whole = hashes.length === 1 ? hashes[0] : undefined;
+      joined.set(span, whole ?? toBase64(await joinHashes(hashes.map(parseHash))));
+    }
     return proofs.map((proof) =>
-      proof.map(({ start, end }) => joined.get(`${start}-${end}`) as Bytes),
+      proof.map(({ start, end }) => joined.get(`${start}-${end}`) as string),
     );
   }
 
-  #stored(id: NodeId): Bytes {
+  #stored(id: NodeId): string {
     const hash = this.#hashes.get(nameOf(id));
     if (!hash) throw new Error(`The log lacks the node ${nameOf(id)}.`);
     return hash;
   }
 
-  inclusionProofs(positions: readonly number[]): Promise<Bytes[][]> {
+  inclusionProofs(positions: readonly number[]): Promise<string[][]> {
     if (positions.some((position) => position >= this.size)) {
       throw new Error("An entry is past the last checkpoint, and the log's key is not at hand.");
     }
     return this.#hashesOf(positions.map((position) => inclusionSpans(position, this.size)));
   }
 
-  async consistencyProof(from: number, to: number): Promise<Bytes[]> {
+  async consistencyProof(from: number, to: number): Promise<string[]> {
     return (await this.#hashesOf([consistencySpans(from, to)])).flat();
   }
 
@@ -159,7 +164,7 @@ export class Tree {
     return {
       envelope: JSON.parse(entry.envelope),
       entry: entryText(entry),
-      tlogProof: formatProof({ index: entry.position, hashes, checkpoint: this.note }),
+      tlogProof: formatProof(entry.position, hashes, this.note),
     };
   }
 }

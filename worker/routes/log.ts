@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bytes, concat, toBase64, utf8 } from "../../core/crypto/bytes.ts";
+import { type Bytes, concat, utf8 } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { parseHash } from "../../core/log/checkpoint.ts";
 import { entryText } from "../../core/log/entry.ts";
@@ -168,7 +168,7 @@ export const logRoutes: Route[] = [
       const tree = await Tree.publish(request.project);
       if (to > tree.size) throw beyond(tree);
       return respondJson(request, {
-        hashes: (await tree.consistencyProof(from, to)).map(toBase64),
+        hashes: await tree.consistencyProof(from, to),
       });
     },
   }),

@@ -1,4 +1,3 @@
-import { toBase64 } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { BUNDLE_FORMAT } from "../../schemas/bundle.ts";
 import type { Project } from "../deployment.ts";
@@ -62,7 +61,7 @@ export async function bundlePieces(project: Project, run: string): Promise<strin
   return [
     `${head.slice(0, -1)},"entries":[`,
     ...entries.flatMap(({ position, envelope, body }, index) => {
-      const proof = JSON.stringify(proofs[index]?.map(toBase64));
+      const proof = JSON.stringify(proofs[index]);
       return [
         `${comma(index)}{"index":${position},"envelope":${envelope},"proof":${proof}`,
         ...(body === null ? [] : [',"body":', ...body]),
