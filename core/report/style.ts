@@ -58,7 +58,7 @@ main, .results { gap: 16px } .results { outline: 0 } .results:empty { margin-top
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th { text-align: left; font-size: 13px; font-weight: 600; color: var(--muted); white-space: nowrap }
 th, td { padding: 8px 18px 8px 0; vertical-align: top } td { border-top: 1px solid var(--line) }
-td.wide { min-width: 190px; overflow-wrap: anywhere } td.short { white-space: nowrap } .number { text-align: right }
+td.wide { min-width: 150px; overflow-wrap: anywhere } td.short { white-space: nowrap } .number { text-align: right }
 .number + :not(.number) { padding-left: 14px } tr > :last-child { padding-right: 0 }
 .rate { display: grid; grid-template-columns: 210px minmax(0, 1fr) 190px; gap: 0 24px; align-items: center; padding: 5px 0 }
 .rate > :last-child { text-align: right; font-variant-numeric: tabular-nums } .rate small { display: block }
