@@ -1,10 +1,10 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync } from "node:fs";
-import { constants } from "node:os";
 import { delimiter, join } from "node:path";
 import type { ProcessOutcome } from "../../schemas/process.ts";
-import { adoptGroup, signalGroup } from "../process/group.ts";
+import { signalGroup } from "../process/group.ts";
 import { childEnvironment } from "../process/run.ts";
+import { supervise } from "../process/supervise.ts";
 
 const GRACE_MS = 2000;
 const STDERR = 2;
@@ -28,19 +28,6 @@ export function isAbsent(program: string): boolean {
   return !folders.some((folder) => existsSync(join(folder, program)));
 }
 
-function endOf(child: ChildProcess, program: string): Promise<ProcessOutcome> {
-  return new Promise((resolve) => {
-    child.on("error", ({ code, message }: NodeJS.ErrnoException) => {
-      const cause = { ENOENT: "not found", EACCES: "not executable" }[code ?? ""] ?? message;
-      resolve({ kind: "launch-failed", message: `${program}: ${cause}` });
-    });
-    child.on("exit", (code, signal) => {
-      if (code !== null) resolve({ kind: "exit", code });
-      else resolve({ kind: "signal", signal: (signal && constants.signals[signal]) || 0 });
-    });
-  });
-}
-
 /**
  * Runs a grader with `{in}` and `{out}` replaced by paths, or else with those files as its
  * standard input and output. All else that it prints goes to our standard error.
@@ -62,27 +49,15 @@ export async function runGrader(
     stdio: [stdin ?? "ignore", stdout ?? STDERR, STDERR],
     detached: process.platform !== "win32",
   });
-  const ended = endOf(child, program);
+  const ended = supervise(child, program, {
+    timeoutSeconds: timeoutSeconds || undefined,
+    signal,
+    graceMs: GRACE_MS,
+  });
   for (const descriptor of [stdin, stdout]) if (descriptor !== undefined) closeSync(descriptor);
-  const leader = child.pid;
-  if (leader === undefined) return ended;
-  adoptGroup(leader);
-
-  let cutShort: ProcessOutcome | undefined;
-  const timers: NodeJS.Timeout[] = [];
-  const stop = (kind: "timeout" | "cancelled"): void => {
-    cutShort ??= { kind };
-    signalGroup(leader, "SIGTERM");
-    timers.push(setTimeout(signalGroup, GRACE_MS, leader, "SIGKILL"));
-  };
-  const cancel = (): void => stop("cancelled");
-  if (timeoutSeconds) timers.push(setTimeout(stop, timeoutSeconds * 1000, "timeout"));
-  signal.addEventListener("abort", cancel);
   const outcome = await ended;
-  signal.removeEventListener("abort", cancel);
-  timers.forEach(clearTimeout);
-  signalGroup(leader, "SIGKILL");
-  return cutShort ?? outcome;
+  if (child.pid !== undefined) signalGroup(child.pid, "SIGKILL");
+  return outcome;
 }
 
 /** Shells report a signal as 128 and its number. */

@@ -1,15 +1,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProcessOutcome } from "../../schemas/process.ts";
-import { adoptGroup, signalGroup } from "./group.ts";
+import { signalGroup } from "./group.ts";
 import { BoundedLog, WitnessSearch } from "./output.ts";
+import { launchFailure, supervise } from "./supervise.ts";
 
-/** Between asking a group to end and killing it. */
 const GRACE_MS = 1000;
 /** How long output may trail the exit, since a process left behind can hold the pipes for ever. */
 const DRAIN_MS = 500;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ProcessOptions {
   cwd: string;
@@ -40,28 +38,12 @@ const WITHHELD = /^(CATCHPROOF_|NODE_TEST_CONTEXT$)/i;
 export const childEnvironment = (env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));
 
-function launchFailure(program: string, error: unknown): ProcessOutcome {
-  const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
-  const cause = { ENOENT: "not found", EACCES: "not executable" }[code] ?? code;
-  return { kind: "launch-failed", message: `${program}: ${cause}` };
-}
-
-function endOf(child: ChildProcess, program: string): Promise<ProcessOutcome> {
-  return new Promise((resolve) => {
-    child.on("error", (error) => resolve(launchFailure(program, error)));
-    child.on("exit", (code, signal) => {
-      if (code !== null) resolve({ kind: "exit", code });
-      else resolve({ kind: "signal", signal: (signal && constants.signals[signal]) || 0 });
-    });
-  });
-}
-
 /** Runs a command in a process group of its own, and leaves none of the group behind. Never throws. */
 export async function runProcess(
   argv: readonly string[],
   options: ProcessOptions,
 ): Promise<ProcessResult> {
-  const { cwd, signal, witnesses = [], keepChildrenUntil } = options;
+  const { cwd, signal, timeoutSeconds, witnesses = [], keepChildrenUntil } = options;
   const [program = "", ...args] = argv;
   const started = performance.now();
   const log = new BoundedLog();
@@ -85,10 +67,9 @@ export async function runProcess(
   } catch (error) {
     return resultOf(launchFailure(program, error));
   }
-  const ended = endOf(child, program);
+  const ended = supervise(child, program, { timeoutSeconds, signal, graceMs: GRACE_MS });
   const leader = child.pid;
   if (leader === undefined) return resultOf(await ended);
-  adoptGroup(leader);
 
   const closed = new Promise((resolve) => child.on("close", resolve));
   [child.stdout, child.stderr].forEach((stream, index) => {
@@ -99,22 +80,7 @@ export async function runProcess(
     });
   });
 
-  let cutShort: ProcessOutcome | undefined;
-  let grace: NodeJS.Timeout | undefined;
-  const stop = (kind: "timeout" | "cancelled"): void => {
-    cutShort ??= { kind };
-    signalGroup(leader, "SIGTERM");
-    grace ??= setTimeout(signalGroup, GRACE_MS, leader, "SIGKILL");
-  };
-  const cancel = (): void => stop("cancelled");
-  const limit = Math.min(options.timeoutSeconds * 1000, LONGEST_TIMER_MS);
-  const timer = setTimeout(stop, limit, "timeout");
-  signal?.addEventListener("abort", cancel);
-
   const outcome = await ended;
-  clearTimeout(timer);
-  clearTimeout(grace);
-  signal?.removeEventListener("abort", cancel);
   // The immediate lets pending output be read even if we were too busy to do so in time.
   const drained = sleep(DRAIN_MS, null, { ref: false }).then(() => new Promise(setImmediate));
   await Promise.race([closed, drained]);
@@ -124,7 +90,8 @@ export async function runProcess(
     child.stdout?.destroy();
     child.stderr?.destroy();
   };
+  const cutShort = outcome.kind === "timeout" || outcome.kind === "cancelled";
   if (cutShort || !keepChildrenUntil || keepChildrenUntil.aborted) release();
   else keepChildrenUntil.addEventListener("abort", release, { once: true });
-  return resultOf(cutShort ?? outcome);
+  return resultOf(outcome);
 }
