@@ -8,7 +8,10 @@ import { childEnvironment } from "./run.ts";
 const NEVER_COPIED = new Set([".git", "__pycache__"]);
 
 /** Git's hooks set these, and they would point every git command at the working copy. */
-export const GIT_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+const GIT_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+
+export const withoutGitLocations = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !GIT_LOCATIONS.test(name)));
 
 /** With these on, reading a tree would run the repository's hooks or write into it. */
 const READ_ONLY = [
@@ -18,10 +21,7 @@ const READ_ONLY = [
 ].flatMap((setting) => ["-c", setting]);
 
 function git(cwd: string, args: string[], extra: NodeJS.ProcessEnv = {}): string {
-  const inherited = Object.entries(childEnvironment()).filter(
-    ([name]) => !GIT_LOCATIONS.test(name),
-  );
-  const env = { ...Object.fromEntries(inherited), ...extra };
+  const env = { ...withoutGitLocations(childEnvironment()), ...extra };
   return execFileSync("git", [...READ_ONLY, ...args], {
     cwd,
     env,

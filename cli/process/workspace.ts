@@ -4,7 +4,7 @@ import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import { type Origin, pathInCopy, removeTree } from "./copy.ts";
 import { confine, pathWithin } from "./paths.ts";
-import { GIT_LOCATIONS } from "./sources.ts";
+import { withoutGitLocations } from "./sources.ts";
 
 interface Layout {
   directory: string;
@@ -50,7 +50,7 @@ export class Workspace {
         this.#folders.add(folder);
       }
     }
-    const inherited = Object.entries(process.env).filter(([name]) => !GIT_LOCATIONS.test(name));
+    const inherited = Object.entries(withoutGitLocations(process.env));
     this.env = Object.fromEntries(
       inherited.map(([name, value = ""]) => [
         name,

@@ -1,10 +1,15 @@
+import * as z from "zod";
 import { messageOf, ValidationError } from "../../core/errors.ts";
+import { placeOf } from "../../core/json/parse.ts";
 import { REPORT_LIMITS, reportLimitExceeded } from "./limits.ts";
 
 export type JsonObject = Record<string, unknown>;
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Any object, as it is: z.record would drop a member named `__proto__`. */
+export const anyObject = z.custom<JsonObject>(isObject, "expected an object");
 
 /** Reads JSON as other tools write it. Python's bare `NaN` and `Infinity` become null. */
 export function parseReportJson(text: string, name: string): unknown {
@@ -65,9 +70,4 @@ function scan(text: string, name: string): string {
     }
   }
   return copied === 0 ? text : pieces.join("") + text.slice(copied);
-}
-
-function placeOf(text: string, at: number): string {
-  const lines = text.slice(0, at).split("\n");
-  return `line ${lines.length}, column ${(lines.at(-1) as string).length + 1}`;
 }

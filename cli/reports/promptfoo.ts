@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { plural } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
-import { isObject } from "./json.ts";
+import { anyObject, isObject } from "./json.ts";
 import { type Answer, type Grade, indecisive, type JudgeLog, type JudgeRow } from "./judge-log.ts";
 
-const fields = z.custom<Record<string, unknown>>(isObject, "expected an object").nullish();
+const fields = anyObject.nullish();
 
 const gradingResult = z.object({
   pass: z.boolean().nullish(),

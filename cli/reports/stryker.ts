@@ -3,12 +3,10 @@ import { ValidationError } from "../../core/errors.ts";
 import { plural } from "../../core/text.ts";
 import { formatPath, validate } from "../../core/validate.ts";
 import { auditMutants, type MutationAudit, type StatusTable } from "./audit.ts";
-import { isObject, type JsonObject } from "./json.ts";
+import { anyObject, isObject, type JsonObject } from "./json.ts";
 
 /** Old Stryker.NET reports use numbers. */
 const localId = z.union([z.string(), z.number()]);
-/** Keyed by file name, which z.record would drop if it were `__proto__`. */
-const byFile = z.custom<JsonObject>(isObject, "expected an object");
 
 type Position = { line: number; column: number } | null;
 
@@ -66,10 +64,10 @@ function readFile(path: string, value: unknown, name: string): StrykerFile {
 const testFile = z.object({ tests: z.array(z.object({ id: localId, name: z.string() })) });
 
 const report = z.object({
-  files: byFile,
-  testFiles: byFile.nullish(),
+  files: anyObject,
+  testFiles: anyObject.nullish(),
   projectRoot: z.string().nullish(),
-  config: byFile.nullish(),
+  config: anyObject.nullish(),
 });
 
 export interface StrykerReport {

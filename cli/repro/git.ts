@@ -4,13 +4,12 @@ import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
-import { GIT_LOCATIONS } from "../process/sources.ts";
+import { withoutGitLocations } from "../process/sources.ts";
 
 export async function git(cwd: string, ...args: string[]): Promise<string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !GIT_LOCATIONS.test(name));
   const options = {
     cwd,
-    env: { ...Object.fromEntries(inherited), LC_ALL: "C" },
+    env: { ...withoutGitLocations(process.env), LC_ALL: "C" },
     maxBuffer: 2 ** 28,
   };
   try {

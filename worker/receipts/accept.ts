@@ -69,7 +69,6 @@ export async function acceptReceipt(
       `A "${receipt.action}" receipt cannot be sent here.`,
     );
 
-  const identity = handler.identity(receipt);
   const id = receipt.run ?? "";
   // A runner's later parts skip the read. Their one batch checks what is remembered here.
   const cached = receipt.action === "evidence" ? cachedBrief(project.origin, id) : undefined;
@@ -78,11 +77,11 @@ export async function acceptReceipt(
   if (signed && cached && submitter) {
     const assumed = { scopes: submitter.scopes, sealDigest: cached.sealDigest, seen };
     const admitted = { ...signed, run: undefined, brief: cached.brief };
-    const accepted = await write(admitted, handler, identity, assumed).catch(unlessTransient);
+    const accepted = await write(admitted, handler, assumed).catch(unlessTransient);
     if (accepted) return accepted;
   }
 
-  const { key, earlier, run, brief } = await lookUp(project, receipt, identity);
+  const { key, earlier, run, brief } = await lookUp(project, receipt, handler.identity(receipt));
   signed ??= await authenticate(project, submission, receipt, key);
   if (seen > key.logSize) {
     throw new CatchproofError(
@@ -97,7 +96,7 @@ export async function acceptReceipt(
 
   if (brief) cachedBrief(project.origin, id)?.submitters.set(key.id, key);
   const admitted = { ...signed, run, brief };
-  return write(admitted, handler, identity).catch((error) => explain(error, admitted, handler));
+  return write(admitted, handler).catch((error) => explain(error, admitted, handler));
 }
 
 /** The path that reads first then finds the cause, or finds that the write is a repeat. */
@@ -181,13 +180,12 @@ function repeatOf(
 async function write(
   admitted: Admitted,
   handler: Handler,
-  identity: string,
   assumed?: Assumptions,
 ): Promise<Accepted> {
   const { project } = admitted;
   await signerFor(project);
   const { before = [], after = [], topic } = await handler.effects(admitted);
-  const entry = entryOf(project.name, admitted, identity, topic);
+  const entry = entryOf(project.name, admitted, handler.identity(admitted.receipt), topic);
   const results = await batch(project.database, [
     ...before,
     ...append(entry, admitted.chunks, assumed),
