@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 /** Suites that need more than Node and npm. Each is a folder with a script of its own. */
-const heavy = ["browser", "outside", "runners", "runtimes", "durability", "docs"];
+const heavy = ["browser", "outside", "real-tools", "runtimes", "durability", "docs"];
 
 export default defineConfig({
   test: {

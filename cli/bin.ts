@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { overview, version } from "./help.ts";
+import { overview, version } from "./parsing/help.ts";
 
 const argv = process.argv.slice(2);
 const [first = "--help"] = argv;

@@ -1,12 +1,12 @@
 import { appendFileSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
-import { quote } from "../core/text.ts";
-import { didYouMean, parseArguments } from "./arguments.ts";
-import { type Command, EXIT, type Output, type Ui, UsageError } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
-import { explain } from "./explain.ts";
-import { commandHelp, groupHelp, usageLine } from "./help.ts";
-import { createUi, forTerminal } from "./ui.ts";
+import { quote } from "../core/text/format.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { explain } from "./output/explain.ts";
+import { createUi, forTerminal } from "./output/ui.ts";
+import { didYouMean, parseArguments } from "./parsing/arguments.ts";
+import { type Command, EXIT, type Output, type Ui, UsageError } from "./parsing/command.ts";
+import { commandHelp, groupHelp, usageLine } from "./parsing/help.ts";
 
 type Module = Command | Record<string, Command>;
 

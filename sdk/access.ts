@@ -1,7 +1,7 @@
 import { sha256Hex } from "../core/crypto/hash.ts";
 import { randomName } from "../core/crypto/random.ts";
 import { ValidationError } from "../core/errors.ts";
-import { LONGEST_TOKEN_SECONDS, SHARE_PREFIX, signToken } from "../core/token.ts";
+import { LONGEST_TOKEN_SECONDS, SHARE_PREFIX, signToken } from "../core/receipts/token.ts";
 import type { Share } from "../schemas/api.ts";
 import { checkedRun, type Session } from "./session.ts";
 

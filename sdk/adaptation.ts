@@ -1,6 +1,6 @@
-import { crystallize } from "../core/adaptation/baseline.ts";
 import { ValidationError } from "../core/errors.ts";
-import { validate } from "../core/validate.ts";
+import { validate } from "../core/json/validate.ts";
+import { crystallize } from "../core/kinds/adaptation/baseline.ts";
 import {
   type AdaptationEvidence,
   type AdaptationResult,

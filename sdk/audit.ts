@@ -1,11 +1,11 @@
 import { digestOf } from "../core/crypto/hash.ts";
-import { isWithdrawal } from "../core/decisions.ts";
 import { ValidationError } from "../core/errors.ts";
-import { checkerName } from "../core/judge.ts";
-import { KINDS } from "../core/kinds.ts";
+import { validate } from "../core/json/validate.ts";
+import { KINDS } from "../core/kinds/index.ts";
 import type { Checkpoint } from "../core/log/checkpoint.ts";
-import { checkBody } from "../core/receipts.ts";
-import { validate } from "../core/validate.ts";
+import { checkBody } from "../core/receipts/receipts.ts";
+import { isWithdrawal } from "../core/runs/decisions.ts";
+import { checkerName } from "../core/runs/judge.ts";
 import { examineBundle, type ProvenRun } from "../core/verify/bundle.ts";
 import { Replay, type ReplayedRun } from "../core/verify/replay.ts";
 import { LogPage } from "../schemas/api.ts";

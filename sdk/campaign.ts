@@ -1,7 +1,7 @@
-import { checkCells, panelOf } from "../core/campaign/rules.ts";
-import { buildCellSchedule, type ScheduledCell } from "../core/campaign/schedule.ts";
 import { messageOf } from "../core/errors.ts";
-import { validate } from "../core/validate.ts";
+import { validate } from "../core/json/validate.ts";
+import { checkCells, panelOf } from "../core/kinds/campaign/rules.ts";
+import { buildCellSchedule, type ScheduledCell } from "../core/kinds/campaign/schedule.ts";
 import type { Run, Verdict } from "../schemas/api.ts";
 import {
   type CampaignBrief,

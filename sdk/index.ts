@@ -1,25 +1,25 @@
-export { classifyAdaptation } from "../core/adaptation/classify.ts";
+export { compareRuns } from "../core/compare/compare.ts";
+export { generateKey, type KeyPair } from "../core/crypto/keys.ts";
+export { CaptureIntegrityError, CatchproofError, ValidationError } from "../core/errors.ts";
+export { canonicalJson } from "../core/json/canonical.ts";
+export { classifyAdaptation } from "../core/kinds/adaptation/classify.ts";
+export { aggregateCampaign } from "../core/kinds/campaign/aggregate.ts";
+export { confidenceInterval } from "../core/kinds/campaign/bootstrap.ts";
+export { buildCellSchedule } from "../core/kinds/campaign/schedule.ts";
+export { summarizeNumberSeries } from "../core/kinds/campaign/series.ts";
+export { classifyCase } from "../core/kinds/mutation/classify-case.ts";
+export { summarizeRun } from "../core/kinds/mutation/summarize-run.ts";
+export type { HandoutItem, PlantItem, WorkItem } from "../core/kinds/plants/blind.ts";
+export { catchRate } from "../core/kinds/plants/catch-rate.ts";
+export { definePlant, seedPlants } from "../core/kinds/plants/manifest.ts";
+export { judgeFlip } from "../core/kinds/repro/judge.ts";
+export { evidenceStrength } from "../core/kinds/repro/strength.ts";
 export {
   type Attestation,
   type AttestationCheck,
   attest,
   verifyAttestation,
-} from "../core/attest.ts";
-export { aggregateCampaign } from "../core/campaign/aggregate.ts";
-export { confidenceInterval } from "../core/campaign/bootstrap.ts";
-export { buildCellSchedule } from "../core/campaign/schedule.ts";
-export { summarizeNumberSeries } from "../core/campaign/series.ts";
-export { compareRuns } from "../core/compare/compare.ts";
-export { generateKey, type KeyPair } from "../core/crypto/keys.ts";
-export { CaptureIntegrityError, CatchproofError, ValidationError } from "../core/errors.ts";
-export { canonicalJson } from "../core/json/canonical.ts";
-export { classifyCase } from "../core/mutation/classify-case.ts";
-export { summarizeRun } from "../core/mutation/summarize-run.ts";
-export type { HandoutItem, PlantItem, WorkItem } from "../core/plants/blind.ts";
-export { catchRate } from "../core/plants/catch-rate.ts";
-export { definePlant, seedPlants } from "../core/plants/manifest.ts";
-export { judgeFlip } from "../core/repro/judge.ts";
-export { evidenceStrength } from "../core/repro/strength.ts";
+} from "../core/receipts/attest.ts";
 export { type VerifyOptions, verifyBundle } from "../core/verify/bundle.ts";
 export type { AdaptationEvidence, AdaptationResult, Claim } from "../schemas/adaptation.ts";
 export type { PendingRun, Run, Verdict } from "../schemas/api.ts";

@@ -1,5 +1,5 @@
 import { importPublicKey } from "../core/crypto/keys.ts";
-import { validate } from "../core/validate.ts";
+import { validate } from "../core/json/validate.ts";
 import type { Key } from "../schemas/api.ts";
 import { BODIES, type Scope } from "../schemas/receipts.ts";
 import type { Session } from "./session.ts";

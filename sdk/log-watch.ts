@@ -10,7 +10,7 @@ import { entryHash } from "../core/log/entry.ts";
 import { verifyConsistency, verifyInclusion } from "../core/log/merkle.ts";
 import type { NoteKey } from "../core/log/note.ts";
 import { parseProof } from "../core/log/proof.ts";
-import { type Claim, readReceipt } from "../core/receipts.ts";
+import { type Claim, readReceipt } from "../core/receipts/receipts.ts";
 import { trustedLogKeys } from "../core/verify/keyring.ts";
 import type { LogPage, Proof } from "../schemas/api.ts";
 import { ApiError, LogConflictError, ProofError } from "./errors.ts";

@@ -1,6 +1,6 @@
 import { digestOf } from "../core/crypto/hash.ts";
 import { CatchproofError, messageOf } from "../core/errors.ts";
-import { validate } from "../core/validate.ts";
+import { validate } from "../core/json/validate.ts";
 import type { ProblemCode } from "../schemas/problems.ts";
 import { Unsent } from "../schemas/unsent.ts";
 import { ApiError, NetworkError } from "./errors.ts";

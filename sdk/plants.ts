@@ -7,8 +7,8 @@ import {
   givenScoring,
   type HandoutItem,
   type Scoring,
-} from "../core/plants/blind.ts";
-import { scoreOfVerdict } from "../core/plants/scale.ts";
+} from "../core/kinds/plants/blind.ts";
+import { scoreOfVerdict } from "../core/kinds/plants/scale.ts";
 import type { Run, Verdict } from "../schemas/api.ts";
 import type { ItemScore, Manifest, PlantsBrief, PlantsResult } from "../schemas/plants.ts";
 import type { RunsApi, SealedRun, SealOptions, SubmitOptions } from "./runs.ts";

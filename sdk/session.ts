@@ -1,11 +1,11 @@
 import { digestOf } from "../core/crypto/hash.ts";
 import { importSigner, type Signer } from "../core/crypto/keys.ts";
 import { ValidationError } from "../core/errors.ts";
+import { validate } from "../core/json/validate.ts";
 import { type NoteKey, parseNoteKey } from "../core/log/note.ts";
-import { isOriginOf } from "../core/origin.ts";
-import { signStatement } from "../core/receipts.ts";
-import { signToken } from "../core/token.ts";
-import { validate } from "../core/validate.ts";
+import { isOriginOf } from "../core/log/origin.ts";
+import { signStatement } from "../core/receipts/receipts.ts";
+import { signToken } from "../core/receipts/token.ts";
 import type { Acknowledgement, Project } from "../schemas/api.ts";
 import { ProjectName, RunId } from "../schemas/common.ts";
 import { type Action, Provenance, type Receipt, type Submission } from "../schemas/receipts.ts";

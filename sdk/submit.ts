@@ -1,7 +1,7 @@
-import { OpenBrief } from "../core/brief.ts";
 import { CatchproofError, ValidationError } from "../core/errors.ts";
+import { PROTOCOLS } from "../core/kinds/protocols.ts";
 import { formatNoteKey } from "../core/log/note.ts";
-import { PROTOCOLS } from "../core/protocols.ts";
+import { OpenBrief } from "../core/runs/brief.ts";
 import type { Run } from "../schemas/api.ts";
 import type { Body, Opening } from "../schemas/receipts.ts";
 import type { Unsent } from "../schemas/unsent.ts";

@@ -1,5 +1,5 @@
 import { messageOf, ValidationError } from "../core/errors.ts";
-import { quote } from "../core/text.ts";
+import { quote } from "../core/text/format.ts";
 import type { Problem } from "../schemas/problems.ts";
 import { ApiError, NetworkError, TimeoutError } from "./errors.ts";
 

@@ -1,9 +1,9 @@
-import { describeProvenance } from "../../core/adaptation/provenance.ts";
-import { nameSome, plural, quote } from "../../core/text.ts";
-import { visible } from "../../core/visible.ts";
+import { describeProvenance } from "../../core/kinds/adaptation/provenance.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
+import { visible } from "../../core/text/visible.ts";
 import type { IntentReport } from "../../schemas/adaptation.ts";
-import { defineCommand, EXIT } from "../command.ts";
-import { connect } from "../connect.ts";
+import { defineCommand, EXIT } from "../parsing/command.ts";
+import { connect } from "../project/connect.ts";
 
 function headline({ outcome, runs, dependent }: IntentReport): string {
   if (runs === 0) return "The project has no closed run of a self-healing test.";

@@ -1,7 +1,7 @@
 import { CatchproofError } from "../../core/errors.ts";
 import type { Acknowledgement } from "../../schemas/api.ts";
-import { defineCommand, type Options, type Output } from "../command.ts";
-import { connect, runIdOf } from "../connect.ts";
+import { defineCommand, type Options, type Output } from "../parsing/command.ts";
+import { connect, runIdOf } from "../project/connect.ts";
 
 const NEEDS = "It needs a key with the scope decide that did not submit the run's evidence.";
 

@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
 import { ValidationError } from "../../core/errors.ts";
-import { plural } from "../../core/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { readDocument } from "../../runner/files/document.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
 import { AdaptationEvidence, Crystal, Intent } from "../../schemas/adaptation.ts";
 import { checkIntent } from "../adaptation/check-intent.ts";
 import { accept, adjudicate, promote } from "../adaptation/decide.ts";
-import { defineCommand } from "../command.ts";
-import { connect, runIdOf } from "../connect.ts";
-import { readDocument } from "../files/document.ts";
-import { writeTextFile } from "../files/text.ts";
-import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
-import { verdictOutput } from "../verdict-output.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { connect, runIdOf } from "../project/connect.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 /** A crystal is an intent too. */
 const IntentFile = z.extend(

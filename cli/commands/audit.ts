@@ -1,11 +1,11 @@
+import { projectSettings, variable } from "../../runner/project/config.ts";
+import { checkpointFiles } from "../../runner/project/home.ts";
+import { LOG_KEY_OPTION, pinnedLogKey } from "../../runner/project/log-key.ts";
 import { auditSession } from "../../sdk/audit.ts";
 import { Session } from "../../sdk/session.ts";
-import { auditOutput } from "../audit-output.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { projectSettings, variable } from "../config.ts";
-import { parseAddress, sessionFor } from "../connect.ts";
-import { checkpointFiles } from "../home.ts";
-import { LOG_KEY_OPTION, pinnedLogKey } from "../log-key.ts";
+import { auditOutput } from "../output/audit.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
+import { parseAddress, sessionFor } from "../project/connect.ts";
 
 export default defineCommand({
   usage: "[URL --log-key KEY]",

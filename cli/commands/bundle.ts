@@ -1,7 +1,7 @@
-import { defineCommand } from "../command.ts";
-import { sessionOfRun } from "../connect.ts";
-import { writeTextFile } from "../files/text.ts";
-import { shellWord } from "../shell.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
+import { shellWord } from "../output/shell.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { sessionOfRun } from "../project/connect.ts";
 
 export default defineCommand({
   usage: "RUN [--out FILE]",

@@ -1,12 +1,16 @@
-import { campaignProtocol } from "../../core/campaign/protocol.ts";
 import { ValidationError } from "../../core/errors.ts";
-import { classifyUnsealed } from "../../core/judge.ts";
-import { KINDS } from "../../core/kinds.ts";
-import { nameSome, plural } from "../../core/text.ts";
+import { campaignProtocol } from "../../core/kinds/campaign/protocol.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { nameSome, plural } from "../../core/text/format.ts";
+import { parseWeights } from "../../runner/campaign/cells.ts";
+import { type Scores, scoresFor, scoresWithPlan } from "../../runner/campaign/read-scores.ts";
+import { SCENARIO_COLUMN } from "../../runner/campaign/score-rows.ts";
+import { readDocument } from "../../runner/files/document.ts";
+import type { Table } from "../../runner/files/rows.ts";
+import { readTable } from "../../runner/files/table.ts";
 import { type CampaignBrief, type CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
-import { parseWeights } from "../campaign/cells.ts";
-import { type Scores, scoresFor, scoresWithPlan } from "../campaign/read-scores.ts";
-import { SCENARIO_COLUMN } from "../campaign/score-rows.ts";
+import { verdictOutput } from "../output/verdict.ts";
 import {
   defineCommand,
   type Invocation,
@@ -14,13 +18,9 @@ import {
   type Output,
   type Ui,
   UsageError,
-} from "../command.ts";
-import { connect, connectIfConfigured, runIdOf } from "../connect.ts";
-import { readDocument } from "../files/document.ts";
-import type { Table } from "../files/rows.ts";
-import { readTable } from "../files/table.ts";
-import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
-import { verdictOutput } from "../verdict-output.ts";
+} from "../parsing/command.ts";
+import { connect, connectIfConfigured, runIdOf } from "../project/connect.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 const OPTIONS = {
   weight: {

@@ -1,7 +1,7 @@
-import { defineCommand } from "../command.ts";
-import { connect, runIdOf } from "../connect.ts";
-import { loadRunSecrets, secretsPath } from "../home.ts";
-import { verdictOutput } from "../verdict-output.ts";
+import { loadRunSecrets, secretsPath } from "../../runner/project/home.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { connect, runIdOf } from "../project/connect.ts";
 
 export default defineCommand({
   usage: "RUN",

@@ -1,19 +1,18 @@
 import { compareRuns } from "../../core/compare/compare.ts";
-import { comparisonBlocks, comparisonMarkdown, describeSide } from "../../core/compare/report.ts";
-
-import { checkerName } from "../../core/judge.ts";
-import { isSealed, type Reported } from "../../core/report/run.ts";
-import { formatCount, plural, quote } from "../../core/text.ts";
-import { visible } from "../../core/visible.ts";
+import { checkerName } from "../../core/runs/judge.ts";
+import { isSealed, type Reported } from "../../core/runs/standing.ts";
+import { formatCount, plural, quote } from "../../core/text/format.ts";
+import { visible } from "../../core/text/visible.ts";
+import { comparisonBlocks, comparisonMarkdown, describeSide } from "../../report/comparison.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { Comparison } from "../../schemas/comparison.ts";
 import { listsApi } from "../../sdk/lists.ts";
 import { runsApi } from "../../sdk/runs.ts";
 import type { Session } from "../../sdk/session.ts";
-import { defineCommand, EXIT, type Output, UsageError } from "../command.ts";
-import { writeTextFile } from "../files/text.ts";
-import { loadRun } from "../run-source.ts";
-import { renderBlocks } from "../terminal.ts";
+import { renderBlocks } from "../output/terminal.ts";
+import { defineCommand, EXIT, type Output, UsageError } from "../parsing/command.ts";
+import { loadRun } from "../project/run-source.ts";
 
 /** The checker's verdict before this one, or its latest other verdict on a branch. */
 async function baselineOf(

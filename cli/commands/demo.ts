@@ -6,8 +6,8 @@ import { verifyBundle } from "../../core/verify/bundle.ts";
 import type { Bundle, Verification } from "../../schemas/bundle.ts";
 import { createClient } from "../../sdk/client.ts";
 import { createProject, type ProjectAccess } from "../../sdk/project.ts";
-import { defineCommand, EXIT } from "../command.ts";
-import { runExample } from "../example.ts";
+import { defineCommand, EXIT } from "../parsing/command.ts";
+import { runExample } from "../plants/example.ts";
 
 /** What a cheat would try: the same bundle, with its verdict turned into a pass. */
 const forge = (bundle: Bundle): Bundle =>

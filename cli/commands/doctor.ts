@@ -1,12 +1,12 @@
-import { plural } from "../../core/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { projectSettings, type Settings } from "../../runner/project/config.ts";
 import { Scope } from "../../schemas/receipts.ts";
-import { defineCommand, EXIT, type Ui, UsageError } from "../command.ts";
-import { projectSettings, type Settings } from "../config.ts";
-import { sessionFor } from "../connect.ts";
 import { Checkup, type Finding, failed, passed } from "../doctor/checkup.ts";
 import { checkDeployment } from "../doctor/deployment.ts";
 import { checkMachine } from "../doctor/machine.ts";
 import { checkProject } from "../doctor/project.ts";
+import { defineCommand, EXIT, type Ui, UsageError } from "../parsing/command.ts";
+import { sessionFor } from "../project/connect.ts";
 
 const LABELS = { passed: "ok", warning: "warning", failed: "FAILED" } as const;
 

@@ -1,4 +1,6 @@
 import { CatchproofError } from "../../core/errors.ts";
+import { checkWritable } from "../../runner/files/text.ts";
+import { writeExport } from "../../runner/project/export-file.ts";
 import {
   type ExportHeader,
   type ExportPage,
@@ -8,11 +10,9 @@ import {
 import { ApiError } from "../../sdk/errors.ts";
 import type { Session } from "../../sdk/session.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { defineCommand, type Ui, UsageError } from "../command.ts";
-import { openSession } from "../connect.ts";
-import { writeExport } from "../export-file.ts";
-import { checkWritable } from "../files/text.ts";
-import { shellWord } from "../shell.ts";
+import { shellWord } from "../output/shell.ts";
+import { defineCommand, type Ui, UsageError } from "../parsing/command.ts";
+import { openSession } from "../project/connect.ts";
 
 async function* documentsOf(
   session: Session,

@@ -1,9 +1,9 @@
-import { plural } from "../../core/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { adminToken, CONFIG_FILE } from "../../runner/project/config.ts";
+import { readExport } from "../../runner/project/export-file.ts";
 import type { Project } from "../../schemas/api.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { defineCommand } from "../command.ts";
-import { adminToken, CONFIG_FILE } from "../config.ts";
-import { readExport } from "../export-file.ts";
+import { defineCommand } from "../parsing/command.ts";
 
 export default defineCommand({
   usage: "FILE --url URL",

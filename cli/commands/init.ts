@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { CatchproofError } from "../../core/errors.ts";
-import { quote } from "../../core/text.ts";
+import { quote } from "../../core/text/format.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
+import { adminToken, CONFIG_FILE, variable } from "../../runner/project/config.ts";
+import { createWithKeyFile } from "../../runner/project/first-key.ts";
 import { ProjectName } from "../../schemas/common.ts";
 import type { Config } from "../../schemas/config.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { adminToken, CONFIG_FILE, variable } from "../config.ts";
-import { writeTextFile } from "../files/text.ts";
-import { createWithKeyFile } from "../first-key.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
 
 export default defineCommand({
   usage: "--url URL --project NAME",

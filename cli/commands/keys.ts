@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { CatchproofError } from "../../core/errors.ts";
-import { quote } from "../../core/text.ts";
+import { quote } from "../../core/text/format.ts";
+import { readTextFile } from "../../runner/files/text.ts";
+import { toPem, writePrivate } from "../../runner/project/home.ts";
 import { KeyId, Scope } from "../../schemas/receipts.ts";
 import { ApiError } from "../../sdk/errors.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { connect } from "../connect.ts";
-import { readTextFile } from "../files/text.ts";
-import { toPem, writePrivate } from "../home.ts";
-import { align } from "../terminal.ts";
+import { align } from "../output/terminal.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
+import { connect } from "../project/connect.ts";
 
 function parseScopes(given: readonly string[]): Scope[] {
   const names = given.flatMap((text) => text.split(",")).map((name) => name.trim());

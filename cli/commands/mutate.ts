@@ -1,23 +1,23 @@
-import { classifyUnsealed } from "../../core/judge.ts";
-import { compactEvidence } from "../../core/mutation/id-lists.ts";
-import { mutationKind } from "../../core/mutation/kind.ts";
-import { selectionOf } from "../../core/mutation/selection.ts";
+import { compactEvidence } from "../../core/kinds/mutation/id-lists.ts";
+import { mutationKind } from "../../core/kinds/mutation/kind.ts";
+import { selectionOf } from "../../core/kinds/mutation/selection.ts";
+import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
+import { planJsonSchema } from "../../runner/mutation/json-schema.ts";
+import { expandPlan, parsePlanFile } from "../../runner/mutation/plan-file.ts";
 import type { MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
-import { defineCommand } from "../command.ts";
-import { connect, connectIfConfigured, runIdOf } from "../connect.ts";
-import { readTextFile, writeTextFile } from "../files/text.ts";
 import { answerRun, gatherEvidence, sealAndAnswer } from "../mutation/answer.ts";
-import { planJsonSchema } from "../mutation/json-schema.ts";
 import { checkOptions, MUTATE_OPTIONS, type MutateInvocation } from "../mutation/options.ts";
-import { expandPlan, parsePlanFile } from "../mutation/plan-file.ts";
 import { recordPlan } from "../mutation/record-command.ts";
-import { verdictOutput } from "../verdict-output.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { connect, connectIfConfigured, runIdOf } from "../project/connect.ts";
 
 async function loadPlan(invocation: MutateInvocation): Promise<MutationPlanFileInput> {
   const { options, args, command, ui, signal } = invocation;
   const [path] = args;
   if (path !== undefined) return parsePlanFile(await readTextFile(path), path);
-  const { planFromStryker } = await import("../reports/stryker-plan.ts");
+  const { planFromStryker } = await import("../../runner/mutation/stryker-plan.ts");
   ui.progress("Listing the tests");
   const given = { root: ".", command, report: options.report, signal };
   const { plan, notes } = await planFromStryker(options["from-stryker"] as string, given);

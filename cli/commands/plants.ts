@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { ValidationError } from "../../core/errors.ts";
 import { wilsonInterval } from "../../core/stats/wilson.ts";
-import { formatCount, nameSome, percent, plural } from "../../core/text.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { columnsNamed, requireColumn, type Table } from "../files/rows.ts";
-import { formatOfPath, formatTable } from "../files/table.ts";
-import { writeTextFile } from "../files/text.ts";
-import { type Candidate, CHANGES, makeCandidates, plantsNeeded } from "../plants/make.ts";
+import { formatCount, nameSome, percent, plural } from "../../core/text/format.ts";
+import { columnsNamed, requireColumn, type Table } from "../../runner/files/rows.ts";
+import { formatOfPath, formatTable } from "../../runner/files/table.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
+import { type Candidate, CHANGES, makeCandidates, plantsNeeded } from "../../runner/plants/make.ts";
+import { readItemFile } from "../../runner/plants/plant-file.ts";
+import { chooseContent } from "../../runner/plants/withhold.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
 import { checkOutput, ID_OPTION } from "../plants/options.ts";
-import { readItemFile } from "../plants/plant-file.ts";
-import { chooseContent } from "../plants/withhold.ts";
 
 const ANSWER_NAMES = ["answer", "response", "output", "completion", "reply", "solution", "claim"];
 const OWN_COLUMNS = ["id", "expected_verdict", "plant_kind", "plant_source", "plant_change"];

@@ -1,8 +1,8 @@
-import { defineCommand } from "../command.ts";
-import { readTextFile } from "../files/text.ts";
-import { JUDGE_OPTIONS, judgeChoices } from "../reports/judge-choice.ts";
-import { parseAnyReport } from "../reports/read-report.ts";
-import { showAudit, showJudgeLog, showTests } from "../reports/show.ts";
+import { readTextFile } from "../../runner/files/text.ts";
+import { parseAnyReport } from "../../runner/formats/read-report.ts";
+import { showAudit, showJudgeLog, showTests } from "../output/tool-report.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { JUDGE_OPTIONS, judgeChoices } from "../plants/judge-choice.ts";
 
 export default defineCommand({
   usage: "FILE",

@@ -1,15 +1,15 @@
 import { extname } from "node:path";
-import { runBadge } from "../../core/report/badge.ts";
-import { verdictCsv } from "../../core/report/csv.ts";
-import { verdictMarkdown } from "../../core/report/markdown.ts";
-import { isSealed, type Reported } from "../../core/report/run.ts";
-import { runPage } from "../../core/report/run-html.ts";
-import { pageHtml } from "../../core/report/shell.ts";
+import { isSealed, type Reported } from "../../core/runs/standing.ts";
+import { verdictCsv } from "../../report/csv.ts";
+import { runPage } from "../../report/html/run.ts";
+import { pageHtml } from "../../report/html/shell.ts";
+import { verdictMarkdown } from "../../report/markdown.ts";
+import { runBadge } from "../../report/svg/badge.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
 import type { RunHistory } from "../../schemas/lists.ts";
 import { listsApi } from "../../sdk/lists.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { writeTextFile } from "../files/text.ts";
-import { loadRun } from "../run-source.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
+import { loadRun } from "../project/run-source.ts";
 
 const FORMATS = ["html", "md", "csv", "svg", "json"] as const;
 type Format = (typeof FORMATS)[number];

@@ -1,14 +1,14 @@
-import { classifyUnsealed } from "../../core/judge.ts";
-import { KINDS } from "../../core/kinds.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { reproduce } from "../../runner/repro/reproduce.ts";
 import { Checker } from "../../schemas/common.ts";
 import type { ReproPlan } from "../../schemas/repro.ts";
-import { defineCommand } from "../command.ts";
-import { connectIfConfigured } from "../connect.ts";
-import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { connectIfConfigured } from "../project/connect.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 import { REPRO_OPTIONS, reproOptionsOf } from "../repro/options.ts";
-import { reproduce } from "../repro/reproduce.ts";
-import { verdictOutput } from "../verdict-output.ts";
 
 /** The end of the test file's path, without what a checker's name reads as a version or forbids. */
 const checkerOf = ({ testFiles = [] }: ReproPlan): string =>

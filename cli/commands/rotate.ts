@@ -1,7 +1,7 @@
-import { nameSome, plural } from "../../core/text.ts";
+import { nameSome, plural } from "../../core/text/format.ts";
+import { adminToken, readSettings } from "../../runner/project/config.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { defineCommand, EXIT, UsageError } from "../command.ts";
-import { adminToken, readSettings } from "../config.ts";
+import { defineCommand, EXIT, UsageError } from "../parsing/command.ts";
 
 export default defineCommand({
   usage: "[--url URL]",

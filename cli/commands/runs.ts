@@ -1,8 +1,8 @@
-import { checkerName } from "../../core/judge.ts";
-import { formatTime } from "../../core/report/cells.ts";
-import type { Cell } from "../../core/report/document.ts";
-import { describeRecord } from "../../core/report/standing.ts";
-import { formatCount } from "../../core/text.ts";
+import { checkerName } from "../../core/runs/judge.ts";
+import { formatCount } from "../../core/text/format.ts";
+import { formatTime } from "../../report/cells.ts";
+import type { Cell } from "../../report/document.ts";
+import { describeRecord } from "../../report/standing.ts";
 import { KindName } from "../../schemas/common.ts";
 import {
   type CheckerStatus,
@@ -12,10 +12,10 @@ import {
   Standing,
 } from "../../schemas/lists.ts";
 import { listsApi } from "../../sdk/lists.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { openSession } from "../connect.ts";
-import { shellWord } from "../shell.ts";
-import { align } from "../terminal.ts";
+import { shellWord } from "../output/shell.ts";
+import { align } from "../output/terminal.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
+import { openSession } from "../project/connect.ts";
 
 const figureOf = ({ summary, answered, total }: ListedRun): string =>
   summary

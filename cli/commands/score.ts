@@ -1,4 +1,6 @@
-import { defineCommand } from "../command.ts";
+import { scoreFiles } from "../../runner/plants/unsealed.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand } from "../parsing/command.ts";
 import {
   COLUMN_OPTIONS,
   PLANT_OPTIONS,
@@ -7,8 +9,6 @@ import {
   scoringOf,
   sourcesOf,
 } from "../plants/options.ts";
-import { scoreFiles } from "../plants/unsealed.ts";
-import { verdictOutput } from "../verdict-output.ts";
 
 export default defineCommand({
   usage: "--plants FILE --results FILE",

@@ -1,11 +1,11 @@
-import { plural } from "../../core/text.ts";
-import { defineCommand } from "../command.ts";
-import { connect } from "../connect.ts";
-import { formatOfPath } from "../files/table.ts";
-import { writeTextFile } from "../files/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { formatOfPath } from "../../runner/files/table.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
+import { shellWord } from "../output/shell.ts";
+import { defineCommand } from "../parsing/command.ts";
 import { checkOutput, SEAL_OPTIONS } from "../plants/options.ts";
 import { describeMix, sealFiles } from "../plants/sealing.ts";
-import { shellWord } from "../shell.ts";
+import { connect } from "../project/connect.ts";
 
 const { plants, items, checker, ...settings } = SEAL_OPTIONS;
 

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { join, resolve } from "node:path";
-import { defineCommand, UsageError } from "../command.ts";
-import { variable } from "../config.ts";
-import { homePath } from "../home.ts";
-import { shellWord } from "../shell.ts";
+import { variable } from "../../runner/project/config.ts";
+import { homePath } from "../../runner/project/home.ts";
+import { shellWord } from "../output/shell.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
 
 export default defineCommand({
   usage: "[--port N] [--data DIR]",

@@ -1,8 +1,8 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { checkerName } from "../../core/judge.ts";
-import { defineCommand, type Output, UsageError } from "../command.ts";
-import { connect, parseAddress, runIdOf } from "../connect.ts";
-import { align } from "../terminal.ts";
+import { checkerName } from "../../core/runs/judge.ts";
+import { align } from "../output/terminal.ts";
+import { defineCommand, type Output, UsageError } from "../parsing/command.ts";
+import { connect, parseAddress, runIdOf } from "../project/connect.ts";
 
 const shared = (link: { id: string; url: string }): Output => ({
   json: link,

@@ -1,15 +1,15 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { readTextFile } from "../../runner/files/text.ts";
+import { briefOrKeep } from "../../runner/project/outbox.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { ApiError } from "../../sdk/errors.ts";
-import { defineCommand, EXIT } from "../command.ts";
-import { openSession, runIdOf } from "../connect.ts";
-import { readTextFile } from "../files/text.ts";
-import { briefOrKeep } from "../outbox.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand, EXIT } from "../parsing/command.ts";
 import { describeUnanswered, expectedOf, sendResults, unfinishedLog } from "../plants/answers.ts";
 import { RESULT_OPTIONS } from "../plants/options.ts";
 import { parseResults } from "../plants/results.ts";
-import { collectProvenance, PROVENANCE_OPTIONS } from "../provenance.ts";
-import { verdictOutput } from "../verdict-output.ts";
+import { openSession, runIdOf } from "../project/connect.ts";
+import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 function suggestResuming(error: unknown): never {
   if (!(error instanceof ApiError && error.code === "already_answered")) throw error;

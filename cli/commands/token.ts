@@ -1,9 +1,9 @@
 import { CatchproofError } from "../../core/errors.ts";
-import { quote } from "../../core/text.ts";
+import { quote } from "../../core/text/format.ts";
 import { accessApi } from "../../sdk/access.ts";
 import { keysApi } from "../../sdk/keys.ts";
-import { defineCommand, UsageError } from "../command.ts";
-import { openSession } from "../connect.ts";
+import { defineCommand, UsageError } from "../parsing/command.ts";
+import { openSession } from "../project/connect.ts";
 
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 

@@ -1,12 +1,12 @@
 import { CatchproofError } from "../../core/errors.ts";
-import { plural } from "../../core/text.ts";
-import { defineCommand } from "../command.ts";
-import { connect, runIdOf } from "../connect.ts";
-import { readTextFile, writeTextFile } from "../files/text.ts";
-import { loadRunSecrets, secretsPath } from "../home.ts";
+import { plural } from "../../core/text/format.ts";
+import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
+import { loadRunSecrets, secretsPath } from "../../runner/project/home.ts";
+import { defineCommand } from "../parsing/command.ts";
 import { describeUnanswered, expectedOf, unblind } from "../plants/answers.ts";
 import { checkOutput, RESULT_OPTIONS } from "../plants/options.ts";
 import { parseResults } from "../plants/results.ts";
+import { connect, runIdOf } from "../project/connect.ts";
 
 export default defineCommand({
   usage: "RUN FILE [--out FILE]",

@@ -1,10 +1,10 @@
-import { SHARE_PREFIX } from "../../core/token.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
+import { SHARE_PREFIX } from "../../core/receipts/token.ts";
 import { Run } from "../../schemas/api.ts";
 import { runsApi } from "../../sdk/runs.ts";
-import { defineCommand } from "../command.ts";
-import { parseAddress, sessionOfRun } from "../connect.ts";
-import { verdictOutput } from "../verdict-output.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { parseAddress, sessionOfRun } from "../project/connect.ts";
 
 export default defineCommand({
   usage: "RUN",

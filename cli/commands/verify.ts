@@ -2,16 +2,16 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { ValidationError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
-import { KINDS } from "../../core/kinds.ts";
+import { visible } from "../../core/text/visible.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
-import { visible } from "../../core/visible.ts";
+import { REPORTS } from "../../report/kinds/index.ts";
+import { readTextFile } from "../../runner/files/text.ts";
+import { LOG_KEY_OPTION, pinnedLogKey } from "../../runner/project/log-key.ts";
 import type { Verification } from "../../schemas/bundle.ts";
 import { Outcome, RunId } from "../../schemas/common.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { defineCommand, EXIT, type Ui, UsageError } from "../command.ts";
-import { parseAddress, sessionOfRun } from "../connect.ts";
-import { readTextFile } from "../files/text.ts";
-import { LOG_KEY_OPTION, pinnedLogKey } from "../log-key.ts";
+import { defineCommand, EXIT, type Ui, UsageError } from "../parsing/command.ts";
+import { parseAddress, sessionOfRun } from "../project/connect.ts";
 
 const MARKS = { passed: "ok  ", failed: "FAIL", skipped: "-   " } as const;
 
@@ -39,7 +39,7 @@ async function fetchBundle(source: string, ui: Ui): Promise<{ text: string; run?
 function warningsOf({ verdict }: Verification): string[] {
   if (!verdict || verdict.result === null) return [];
   const { kind, outcome, reasons, result } = verdict;
-  return KINDS[kind]
+  return REPORTS[kind]
     .report({ outcome, reasons, result })
     .flatMap((block) => (block.type === "warning" ? [block.text] : []));
 }

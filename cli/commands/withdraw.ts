@@ -1,5 +1,5 @@
-import { defineCommand } from "../command.ts";
-import { connect, runIdOf } from "../connect.ts";
+import { defineCommand } from "../parsing/command.ts";
+import { connect, runIdOf } from "../project/connect.ts";
 
 export default defineCommand({
   usage: "RUN --reason TEXT",

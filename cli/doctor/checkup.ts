@@ -1,4 +1,4 @@
-import { explain } from "../explain.ts";
+import { explain } from "../output/explain.ts";
 
 export interface Finding {
   name: string;

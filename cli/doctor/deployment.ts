@@ -1,11 +1,11 @@
 import { canonicalJson } from "../../core/json/canonical.ts";
-import { classifyUnsealed } from "../../core/judge.ts";
-import type { Kind } from "../../core/kind.ts";
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import type { Kind } from "../../core/kinds/kind.ts";
+import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { variable } from "../../runner/project/config.ts";
 import type { Classification } from "../../schemas/api.ts";
 import { ApiError } from "../../sdk/errors.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { variable } from "../config.ts";
 import { type Checkup, failed, passed, type Result, warning } from "./checkup.ts";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;

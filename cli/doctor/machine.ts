@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import { rm } from "node:fs/promises";
 import { promisify } from "node:util";
 import { generateKey } from "../../core/crypto/keys.ts";
-import { plural } from "../../core/text.ts";
-import { homePath, writePrivate } from "../home.ts";
-import { keptNames, outboxPath } from "../outbox.ts";
+import { plural } from "../../core/text/format.ts";
+import { homePath, writePrivate } from "../../runner/project/home.ts";
+import { keptNames, outboxPath } from "../../runner/project/outbox.ts";
 import { type Checkup, passed, warning } from "./checkup.ts";
 
 export async function checkMachine(checkup: Checkup): Promise<void> {

@@ -1,13 +1,13 @@
 import { stat } from "node:fs/promises";
 import { CatchproofError } from "../../core/errors.ts";
-import { plural } from "../../core/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { type Settings, variable } from "../../runner/project/config.ts";
+import { keyPath } from "../../runner/project/home.ts";
 import type { Project } from "../../schemas/api.ts";
 import type { Scope } from "../../schemas/receipts.ts";
 import { ApiError } from "../../sdk/errors.ts";
 import { keysApi } from "../../sdk/keys.ts";
 import type { Session } from "../../sdk/session.ts";
-import { type Settings, variable } from "../config.ts";
-import { keyPath } from "../home.ts";
 import { type Checkup, failed, passed, type Result, warning } from "./checkup.ts";
 
 async function isReadableByOthers(path: string): Promise<boolean> {

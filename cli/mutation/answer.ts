@@ -1,18 +1,18 @@
 import { digestOf } from "../../core/crypto/hash.ts";
 import { ValidationError } from "../../core/errors.ts";
-import { classifyCase } from "../../core/mutation/classify-case.ts";
-import { compactEvidence } from "../../core/mutation/id-lists.ts";
-import { summarizeRun } from "../../core/mutation/summarize-run.ts";
-import { plural } from "../../core/text.ts";
+import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
+import { compactEvidence } from "../../core/kinds/mutation/id-lists.ts";
+import { summarizeRun } from "../../core/kinds/mutation/summarize-run.ts";
+import { plural } from "../../core/text/format.ts";
+import { type RunEvidence, runCases } from "../../runner/mutation/runner.ts";
+import { takeSnapshot } from "../../runner/process/snapshot.ts";
 import type { CaseDefinition, MutationBrief, MutationPlan } from "../../schemas/mutation.ts";
 import type { Client } from "../../sdk/client.ts";
-import { EXIT, type Output } from "../command.ts";
-import { takeSnapshot } from "../process/snapshot.ts";
-import { collectProvenance } from "../provenance.ts";
-import { verdictOutput } from "../verdict-output.ts";
+import { verdictOutput } from "../output/verdict.ts";
+import { EXIT, type Output } from "../parsing/command.ts";
+import { collectProvenance } from "../project/provenance.ts";
 import { type MutateInvocation, shareOf } from "./options.ts";
 import { progressOf } from "./progress.ts";
-import { type RunEvidence, runCases } from "./runner.ts";
 
 /** Runs cases on the current directory. `begin` comes after all that could refuse to start. */
 export async function gatherEvidence(

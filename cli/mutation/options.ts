@@ -1,6 +1,6 @@
-import { quote } from "../../core/text.ts";
-import { type Invocation, type Options, UsageError } from "../command.ts";
-import { PROVENANCE_OPTIONS } from "../provenance.ts";
+import { quote } from "../../core/text/format.ts";
+import { type Invocation, type Options, UsageError } from "../parsing/command.ts";
+import { PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 export const MUTATE_OPTIONS = {
   only: {

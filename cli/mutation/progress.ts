@@ -1,15 +1,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { classifyCase } from "../../core/mutation/classify-case.ts";
-import { verdictLabel } from "../../core/mutation/report.ts";
-import { describeOutcome, exitedWith } from "../../core/process.ts";
-import { nameSome, quote } from "../../core/text.ts";
+import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
+import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import { verdictLabel } from "../../report/kinds/mutation.ts";
+import type { RunOptions } from "../../runner/mutation/runner.ts";
+import type { StageRun } from "../../runner/mutation/stages.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
 import type { CaseVerdict } from "../../schemas/mutation-result.ts";
-import type { Ui } from "../command.ts";
-import type { RunOptions } from "./runner.ts";
-import type { StageRun } from "./stages.ts";
+import type { Ui } from "../parsing/command.ts";
 
 const LOGS_SHOWN = 3;
 const LINES_SHOWN = 40;

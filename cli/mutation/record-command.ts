@@ -1,14 +1,19 @@
 import { ValidationError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
-import { plural } from "../../core/text.ts";
-import { visible } from "../../core/visible.ts";
-import { EXIT, type Output } from "../command.ts";
-import { readTextFile, writeTextFile } from "../files/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { visible } from "../../core/text/visible.ts";
+import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
+import { parsePlanFile } from "../../runner/mutation/plan-file.ts";
+import {
+  asObserved,
+  planToRecord,
+  type Recording,
+  recordFailures,
+} from "../../runner/mutation/record.ts";
+import { runMutationPlan } from "../../runner/mutation/runner.ts";
+import { EXIT, type Output } from "../parsing/command.ts";
 import type { MutateInvocation } from "./options.ts";
-import { parsePlanFile } from "./plan-file.ts";
 import { progressOf } from "./progress.ts";
-import { asObserved, planToRecord, type Recording, recordFailures } from "./record.ts";
-import { runMutationPlan } from "./runner.ts";
 
 function checkRewritable(text: string, path: string): void {
   try {

@@ -1,12 +1,12 @@
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { plural } from "../../core/text.ts";
+import { plural } from "../../core/text/format.ts";
+import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
+import { runGrader, wasKilled, wholeLines } from "../../runner/plants/grader.ts";
+import { homePath, writePrivate } from "../../runner/project/home.ts";
 import type { ProcessOutcome } from "../../schemas/process.ts";
-import type { Ui } from "../command.ts";
-import { readTextFile, writeTextFile } from "../files/text.ts";
-import { homePath, writePrivate } from "../home.ts";
-import { runGrader, wasKilled, wholeLines } from "./grader.ts";
+import type { Ui } from "../parsing/command.ts";
 import type { SealedFiles } from "./sealing.ts";
 
 const PROGRESS_MS = 10_000;

@@ -1,12 +1,12 @@
 import { stat } from "node:fs/promises";
-import { givenScoring, type Scoring } from "../../core/plants/blind.ts";
-import { quote } from "../../core/text.ts";
-import { type Option, type Options, UsageError, type Values } from "../command.ts";
-import { TABLE_FORMATS } from "../files/rows.ts";
-import { checkWritable } from "../files/text.ts";
-import { PROVENANCE_OPTIONS } from "../provenance.ts";
-import { JUDGE_OPTIONS } from "../reports/judge-output.ts";
-import type { PlantSources } from "./inputs.ts";
+import { givenScoring, type Scoring } from "../../core/kinds/plants/blind.ts";
+import { quote } from "../../core/text/format.ts";
+import { TABLE_FORMATS } from "../../runner/files/rows.ts";
+import { checkWritable } from "../../runner/files/text.ts";
+import { JUDGE_OPTIONS } from "../../runner/formats/judges/judge-output.ts";
+import type { PlantSources } from "../../runner/plants/inputs.ts";
+import { type Option, type Options, UsageError, type Values } from "../parsing/command.ts";
+import { PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 const column = (help: string) =>
   ({ type: "string", value: "NAME", help }) as const satisfies Option;

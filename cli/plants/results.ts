@@ -1,8 +1,6 @@
 import { ValidationError } from "../../core/errors.ts";
-import { nameSome, plural, quote } from "../../core/text.ts";
-import type { ItemScore, Scale } from "../../schemas/plants.ts";
-import type { Values } from "../command.ts";
-import { meansNoValue, plainText } from "../files/numbers.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
+import { meansNoValue, plainText } from "../../runner/files/numbers.ts";
 import {
   cellError,
   cellText,
@@ -13,12 +11,14 @@ import {
   readIds,
   requireColumn,
   type Table,
-} from "../files/rows.ts";
-import { SCORE_COLUMN, scoreReader } from "../files/scores.ts";
-import { parseTable } from "../files/table.ts";
-import { judgeChoices, parseJudgeOutput } from "../reports/judge-output.ts";
+} from "../../runner/files/rows.ts";
+import { SCORE_COLUMN, scoreReader } from "../../runner/files/scores.ts";
+import { parseTable } from "../../runner/files/table.ts";
+import { judgeChoices, parseJudgeOutput } from "../../runner/formats/judges/judge-output.ts";
+import { idColumnOf } from "../../runner/plants/plant-file.ts";
+import type { ItemScore, Scale } from "../../schemas/plants.ts";
+import type { Values } from "../parsing/command.ts";
 import type { RESULT_OPTIONS } from "./options.ts";
-import { idColumnOf } from "./plant-file.ts";
 
 export type ResultChoices = Values<typeof RESULT_OPTIONS>;
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { REPRO_DEFAULTS, type ReproOptions } from "../../runner/repro/reproduce.ts";
 import { DEFAULT_MIN_RUNS } from "../../schemas/repro.ts";
-import { type Options, UsageError, type Values } from "../command.ts";
-import { REPRO_DEFAULTS, type ReproOptions } from "./reproduce.ts";
+import { type Options, UsageError, type Values } from "../parsing/command.ts";
 
 export const REPRO_OPTIONS = {
   buggy: { type: "string", value: "REV", required: true, help: "A revision that has the bug" },

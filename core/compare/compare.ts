@@ -5,10 +5,9 @@ import type {
   Conclusion,
   PairedCounts,
 } from "../../schemas/comparison.ts";
-import { isSealed, type Reported } from "../report/run.ts";
-import { standingOf } from "../report/standing.ts";
+import { isSealed, type Reported, standingOf } from "../runs/standing.ts";
 import { pairedTest } from "../stats/paired.ts";
-import { formatCount, plural } from "../text.ts";
+import { formatCount, plural } from "../text/format.ts";
 import { COMPARABLE, type Trial } from "./trials.ts";
 
 export const SIGNIFICANCE = 0.05;

@@ -1,7 +1,7 @@
 import type { KindName } from "../../schemas/common.ts";
 import type { MutationResult } from "../../schemas/mutation-result.ts";
 import type { PlantsResult } from "../../schemas/plants.ts";
-import { PLANT_NOUN } from "../plants/pass-rule.ts";
+import { PLANT_NOUN } from "../kinds/plants/pass-rule.ts";
 
 /** One chance that a checker had to notice something. Two runs pair by id and group. */
 export interface Trial {

@@ -1,6 +1,6 @@
 import { type Bytes, utf8Pieces } from "../crypto/bytes.ts";
 import { ValidationError } from "../errors.ts";
-import { formatPath } from "../validate.ts";
+import { formatPath } from "./validate.ts";
 
 /** Far above the wire limit and far below the stack's. It also stops cycles. */
 const MAX_DEPTH = 1000;

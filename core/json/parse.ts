@@ -1,6 +1,6 @@
 import { LIMITS } from "../../schemas/limits.ts";
 import { limitExceeded, messageOf, ValidationError } from "../errors.ts";
-import { quote } from "../text.ts";
+import { quote } from "../text/format.ts";
 
 export interface JsonLimits {
   /** Objects and arrays allowed. Local files may hold more than a request. */

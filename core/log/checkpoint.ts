@@ -1,7 +1,7 @@
 import { type Bytes, toBase64 } from "../crypto/bytes.ts";
 import type { Signer } from "../crypto/keys.ts";
 import { ValidationError } from "../errors.ts";
-import { quote } from "../text.ts";
+import { quote } from "../text/format.ts";
 import { HASH_LENGTH, type TreeHead } from "./merkle.ts";
 import { isSignedBy, type NoteKey, parseNote, signNote, strictBase64 } from "./note.ts";
 

@@ -1,8 +1,8 @@
 import { BUNDLE_FORMAT, Bundle, type Check, type Verification } from "../../schemas/bundle.ts";
 import { messageOf, ValidationError } from "../errors.ts";
-import { summarize } from "../judge.ts";
-import { quote } from "../text.ts";
-import { validate } from "../validate.ts";
+import { validate } from "../json/validate.ts";
+import { summarize } from "../runs/judge.ts";
+import { quote } from "../text/format.ts";
 import { type Checker, type CheckName, PROOF_CHECKS } from "./checks.ts";
 import { type Demands, demandsOf } from "./demands.ts";
 import { proveLog } from "./prove-log.ts";

@@ -1,7 +1,7 @@
 import type { Outcome } from "../../schemas/common.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { ValidationError } from "../errors.ts";
-import { percent } from "../text.ts";
+import { percent } from "../text/format.ts";
 import type { CheckName } from "./checks.ts";
 import type { ProvenRun } from "./prove-run.ts";
 

@@ -1,8 +1,9 @@
 import { BODIES } from "../../schemas/receipts.ts";
 import { importPublicKey, type PublicKey } from "../crypto/keys.ts";
 import { ValidationError } from "../errors.ts";
+import { validate } from "../json/validate.ts";
 import { type NoteKey, noteKey } from "../log/note.ts";
-import { isOriginOf } from "../origin.ts";
+import { isOriginOf } from "../log/origin.ts";
 import {
   type Authority,
   checkBody,
@@ -11,8 +12,7 @@ import {
   checkSignature,
   type KeyHolder,
   type ReadReceipt,
-} from "../receipts.ts";
-import { validate } from "../validate.ts";
+} from "../receipts/receipts.ts";
 
 export interface ReadEntry {
   index: number;

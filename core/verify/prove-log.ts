@@ -11,8 +11,8 @@ import {
   checkSignature,
   type KeyHolder,
   readReceipt,
-} from "../receipts.ts";
-import { formatCount, plural, quote } from "../text.ts";
+} from "../receipts/receipts.ts";
+import { formatCount, plural, quote } from "../text/format.ts";
 import type { Checker } from "./checks.ts";
 import { Keyring, keyAddedBy, type ReadEntry, trustedLogKeys } from "./keyring.ts";
 

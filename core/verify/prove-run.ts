@@ -1,7 +1,7 @@
 import type { Bundle } from "../../schemas/bundle.ts";
 import { ValidationError } from "../errors.ts";
-import { checkerName, type Judged } from "../judge.ts";
-import { plural } from "../text.ts";
+import { checkerName, type Judged } from "../runs/judge.ts";
+import { plural } from "../text/format.ts";
 import type { Checker } from "./checks.ts";
 import type { ReadEntry } from "./keyring.ts";
 import type { ProvenLog } from "./prove-log.ts";

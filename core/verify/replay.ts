@@ -6,7 +6,7 @@ import { messageOf, ValidationError } from "../errors.ts";
 import type { Checkpoint } from "../log/checkpoint.ts";
 import { entryHash } from "../log/entry.ts";
 import { Frontier } from "../log/merkle.ts";
-import { checkBody, checkOrigin, checkSignature, readReceipt } from "../receipts.ts";
+import { checkBody, checkOrigin, checkSignature, readReceipt } from "../receipts/receipts.ts";
 import { Keyring, type ReadEntry } from "./keyring.ts";
 import { checkSequence } from "./run.ts";
 

@@ -1,13 +1,13 @@
 import { BODIES, type Body } from "../../schemas/receipts.ts";
-import { OpenBrief } from "../brief.ts";
 import { digestOf } from "../crypto/hash.ts";
-import { admitDecision, isWithdrawal } from "../decisions.ts";
 import { ValidationError } from "../errors.ts";
-import { checkerName, type Judged, judge } from "../judge.ts";
-import type { Kind, Precedent } from "../kind.ts";
-import { KINDS } from "../kinds.ts";
-import { checkSealer, type KeyHolder } from "../receipts.ts";
-import { validate } from "../validate.ts";
+import { validate } from "../json/validate.ts";
+import { KINDS } from "../kinds/index.ts";
+import type { Kind, Precedent } from "../kinds/kind.ts";
+import { checkSealer, type KeyHolder } from "../receipts/receipts.ts";
+import { OpenBrief } from "../runs/brief.ts";
+import { admitDecision, isWithdrawal } from "../runs/decisions.ts";
+import { checkerName, type Judged, judge } from "../runs/judge.ts";
 import type { ReadEntry } from "./keyring.ts";
 
 export type AnyPrecedent = Precedent<unknown, unknown, unknown, { type: string }>;

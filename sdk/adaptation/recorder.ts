@@ -1,8 +1,8 @@
-import { idsOf } from "../../core/adaptation/intent.ts";
-import { gist } from "../../core/adaptation/provenance.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
 import { messageOf, ValidationError } from "../../core/errors.ts";
-import { nameSome, quote } from "../../core/text.ts";
+import { idsOf } from "../../core/kinds/adaptation/intent.ts";
+import { gist } from "../../core/kinds/adaptation/provenance.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
 import {
   type ActionReport,
   type AdaptationEvidence,

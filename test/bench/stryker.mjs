@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { calculateMutationTestMetrics } from "mutation-testing-metrics";
-import { parseAnyReport } from "../../dist/cli/reports/read-report.js";
+import { parseAnyReport } from "../../dist/runner/formats/read-report.js";
 import { alternateTimes, reportRatio } from "./support/measure.mjs";
 import { listOf } from "./support/workloads.mjs";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
 import { KindName } from "../../schemas/common.ts";
-import { exampleRun, graded, HOSTILE } from "../pages/runs.ts";
 import { newUser } from "../support/cli.ts";
 import { newProject, useService } from "../support/service.ts";
+import { exampleRun, graded, HOSTILE } from "../worker/pages/runs.ts";
 import { faultsOf, useBrowser } from "./chromium.ts";
 
 const service = useService("workerd");

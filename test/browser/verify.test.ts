@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { KindName } from "../../schemas/common.ts";
-import { exampleRun, graded } from "../pages/runs.ts";
 import { newProject, useService } from "../support/service.ts";
+import { exampleRun, graded } from "../worker/pages/runs.ts";
 import { faultsOf, useBrowser } from "./chromium.ts";
 
 const service = useService("workerd");

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { beforeAll, describe, expect, it } from "vitest";
-import { EXAMPLE, exampleUser, inspectLog } from "../plants/example.ts";
+import { EXAMPLE, exampleUser, inspectLog } from "../kinds/plants/example.ts";
 import { newUser } from "../support/cli.ts";
 import { useService } from "../support/service.ts";
 

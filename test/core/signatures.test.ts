@@ -1,6 +1,5 @@
 import { createPublicKey } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { attest, verifyAttestation } from "../../core/attest.ts";
 import {
   fromBase64,
   fromHex,
@@ -21,6 +20,7 @@ import {
 } from "../../core/crypto/keys.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { canonicalJson } from "../../core/json/canonical.ts";
+import { attest, verifyAttestation } from "../../core/receipts/attest.ts";
 import { agentEvalCases, describeShared, readShared } from "../support/shared.ts";
 
 describeShared("DSSE vectors", () => {

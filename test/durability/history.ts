@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { expect } from "vitest";
-import { readReceipt } from "../../core/receipts.ts";
+import { readReceipt } from "../../core/receipts/receipts.ts";
 import { auditProject } from "../../sdk/audit.ts";
 import { Session } from "../../sdk/session.ts";
 

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { generateKey, importSigner } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
 import { ExportTable } from "../../schemas/move.ts";
 import { accessApi } from "../../sdk/access.ts";
 import { createProject } from "../../sdk/project.ts";

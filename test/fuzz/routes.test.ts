@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { attest } from "../../core/attest.ts";
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { attest } from "../../core/receipts/attest.ts";
 import { Problem } from "../../schemas/problems.ts";
 import { ROUTES } from "../../worker/routes/index.ts";
 import { expectSoundHistory, logOf, report } from "../durability/history.ts";

@@ -5,5 +5,5 @@ cd "$(dirname "$0")/../.."
 (($#)) || set -- workerd deno node20 node24
 for runtime; do
   echo "The API suite on $runtime"
-  TEST_RUNTIME=$runtime npx vitest run --project main test/api/
+  TEST_RUNTIME=$runtime npx vitest run --project main test/worker/api/
 done

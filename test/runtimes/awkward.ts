@@ -1,9 +1,9 @@
-import type { KINDS } from "../../core/kinds.ts";
-import { sealManifest } from "../../core/plants/manifest.ts";
+import type { KINDS } from "../../core/kinds/index.ts";
+import { sealManifest } from "../../core/kinds/plants/manifest.ts";
 import { mulberry32 } from "../../core/stats/mulberry32.ts";
-import * as adaptation from "../adaptation/cases.ts";
-import * as mutation from "../mutation/builders.ts";
-import * as repro from "../repro/runs.ts";
+import * as adaptation from "../kinds/adaptation/cases.ts";
+import * as mutation from "../kinds/mutation/builders.ts";
+import * as repro from "../kinds/repro/runs.ts";
 
 // Plans and evidence that would show any difference in how runtimes sort, fold case, round or print.
 

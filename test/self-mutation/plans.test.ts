@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { readMutationPlan } from "../../cli/mutation/plan-file.ts";
+import { readMutationPlan } from "../../runner/mutation/plan-file.ts";
 
 // Running these plans takes minutes, so CI does that by itself. This notices a stale one at once.
 // After changing a gate or its tests: catchproof mutate test/self-mutation/KIND.json --record

@@ -3,7 +3,7 @@ import { digestOf } from "../../core/crypto/hash.ts";
 import { signCheckpoint } from "../../core/log/checkpoint.ts";
 import { entryHash } from "../../core/log/entry.ts";
 import { Frontier, inclusionSpans, joinHashes, nodesOf } from "../../core/log/merkle.ts";
-import { readReceipt, signStatement } from "../../core/receipts.ts";
+import { readReceipt, signStatement } from "../../core/receipts/receipts.ts";
 
 // What an operator who holds the log's key could do. Everything made here is correctly signed.
 

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { CatchproofError } from "../../core/errors.ts";
-import { LONGEST_TOKEN_SECONDS, parseToken, SHARE_PREFIX } from "../../core/token.ts";
+import { LONGEST_TOKEN_SECONDS, parseToken, SHARE_PREFIX } from "../../core/receipts/token.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { storedPublicKey } from "../public-keys.ts";
 import { query } from "../store/database.ts";

@@ -1,6 +1,6 @@
 import { CatchproofError, limitExceeded } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
-import { quote } from "../../core/text.ts";
+import { quote } from "../../core/text/format.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 
 const tooLarge = (): Error => limitExceeded("requestBytes", "The request's size in bytes");

@@ -1,4 +1,4 @@
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
 
 // One real exchange, as it was recorded. Its receipts still work, in order, on any deployment.
 

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { basePath } from "hono/route";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { admit, rememberLink, requireAdmin } from "./access.ts";
 import { readJson } from "./body.ts";

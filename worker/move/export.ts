@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import * as z from "zod/mini";
 import { CatchproofError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
 import {
   EXPORT_FORMAT,
   EXPORT_PAGE_ROWS,

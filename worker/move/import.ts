@@ -3,7 +3,7 @@ import { equalBytes } from "../../core/crypto/bytes.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { parseCheckpoint } from "../../core/log/checkpoint.ts";
-import { isOriginOf } from "../../core/origin.ts";
+import { isOriginOf } from "../../core/log/origin.ts";
 import type { ExportHeader, ExportRows } from "../../schemas/move.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { installLogKey } from "../log/signer.ts";

@@ -1,11 +1,11 @@
 import { toBase64, utf8 } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
-import { atLeast, checkerBadge, toneOfChecker } from "../../core/report/badge.ts";
-import { formatTime } from "../../core/report/cells.ts";
-import { markdownLink } from "../../core/report/markdown.ts";
-import { html, type Markup } from "../../core/report/markup.ts";
-import { card, heroHtml, recordHtml } from "../../core/report/parts.ts";
-import { quote } from "../../core/text.ts";
+import { quote } from "../../core/text/format.ts";
+import { formatTime } from "../../report/cells.ts";
+import { html, type Markup } from "../../report/html/markup.ts";
+import { card, heroHtml, recordHtml } from "../../report/html/parts.ts";
+import { markdownLink } from "../../report/markdown.ts";
+import { atLeast, checkerBadge, toneOfChecker } from "../../report/svg/badge.ts";
 import type { CheckerStatus, LatestQuery } from "../../schemas/lists.ts";
 import { respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";

@@ -1,15 +1,15 @@
 import { compareContenders, contenderOf } from "../../core/compare/compare.ts";
+import { CatchproofError } from "../../core/errors.ts";
 import {
   CONCLUSIONS,
   comparisonBlocks,
   comparisonCsv,
   comparisonMarkdown,
   describeSide,
-} from "../../core/compare/report.ts";
-import { CatchproofError } from "../../core/errors.ts";
-import { blocksHtml } from "../../core/report/blocks-html.ts";
-import { heroHtml, pairs } from "../../core/report/parts.ts";
-import { linkHtml } from "../../core/report/shell.ts";
+} from "../../report/comparison.ts";
+import { blocksHtml } from "../../report/html/blocks.ts";
+import { heroHtml, pairs } from "../../report/html/parts.ts";
+import { linkHtml } from "../../report/html/shell.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { readRun } from "../runs/settle.ts";
 import { takeView } from "../runs/view.ts";

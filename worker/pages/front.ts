@@ -1,5 +1,5 @@
-import { html } from "../../core/report/markup.ts";
-import { buttons, card, pairs } from "../../core/report/parts.ts";
+import { html } from "../../report/html/markup.ts";
+import { buttons, card, pairs } from "../../report/html/parts.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { projectUrl } from "../runs/view.ts";
 import { query } from "../store/database.ts";

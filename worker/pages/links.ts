@@ -1,4 +1,4 @@
-import type { Link, Page } from "../../core/report/shell.ts";
+import type { Link, Page } from "../../report/html/shell.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { projectUrl, runUrl } from "../runs/view.ts";
 

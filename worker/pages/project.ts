@@ -1,6 +1,6 @@
-import { toneOfChecker } from "../../core/report/badge.ts";
-import { html, type Markup } from "../../core/report/markup.ts";
-import { buttons, card, figureHtml, pill, recordHtml } from "../../core/report/parts.ts";
+import { html, type Markup } from "../../report/html/markup.ts";
+import { buttons, card, figureHtml, pill, recordHtml } from "../../report/html/parts.ts";
+import { toneOfChecker } from "../../report/svg/badge.ts";
 import { type CheckerList, type CheckerStatus, PAGE_SIZE } from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { describeNewer } from "./checker.ts";

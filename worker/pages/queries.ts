@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { fromBase64, fromUtf8, toBase64Url, utf8 } from "../../core/crypto/bytes.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { readReceipt } from "../../core/receipts.ts";
-import { quote } from "../../core/text.ts";
+import { readReceipt } from "../../core/receipts/receipts.ts";
+import { quote } from "../../core/text/format.ts";
 import {
   type CheckerList,
   type CheckerQuery,

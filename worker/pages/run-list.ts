@@ -1,9 +1,9 @@
-import { formatTime } from "../../core/report/cells.ts";
-import { type Content, html, type Markup } from "../../core/report/markup.ts";
-import { buttons, card, figureHtml, pill } from "../../core/report/parts.ts";
-import { headlineFor, TONES } from "../../core/report/standing.ts";
-import { formatCount } from "../../core/text.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
+import { formatCount } from "../../core/text/format.ts";
+import { formatTime } from "../../report/cells.ts";
+import { type Content, html, type Markup } from "../../report/html/markup.ts";
+import { buttons, card, figureHtml, pill } from "../../report/html/parts.ts";
+import { headlineFor, TONES } from "../../report/standing.ts";
 import { KindName } from "../../schemas/common.ts";
 import { type ListedRun, type RunList, RunQuery, Standing } from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";

@@ -1,8 +1,8 @@
 import { COMPARABLE } from "../../core/compare/trials.ts";
-import { runBadge } from "../../core/report/badge.ts";
-import { csvPieces, verdictTable } from "../../core/report/csv.ts";
-import { verdictMarkdown } from "../../core/report/markdown.ts";
-import { runPage } from "../../core/report/run-html.ts";
+import { csvPieces, verdictTable } from "../../report/csv.ts";
+import { runPage } from "../../report/html/run.ts";
+import { verdictMarkdown } from "../../report/markdown.ts";
+import { runBadge } from "../../report/svg/badge.ts";
 import { lifetimeOf, respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { readRun } from "../runs/settle.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { utf8Pieces } from "../../core/crypto/bytes.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { html } from "../../core/report/markup.ts";
-import { heroHtml } from "../../core/report/parts.ts";
-import { type Page, pageHtml, securityPolicy } from "../../core/report/shell.ts";
+import { html } from "../../report/html/markup.ts";
+import { heroHtml } from "../../report/html/parts.ts";
+import { type Page, pageHtml, securityPolicy } from "../../report/html/shell.ts";
 import type { Problem } from "../../schemas/problems.ts";
 import { COMMON_HEADERS, JSON_TYPE, type Lifetime, respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";

@@ -1,9 +1,9 @@
-import { formatTime, roughly } from "../../core/report/cells.ts";
-import { across } from "../../core/report/charts.ts";
-import { html, type Markup } from "../../core/report/markup.ts";
-import { card, figureInterval, isShare, markPath } from "../../core/report/parts.ts";
-import { TONES } from "../../core/report/standing.ts";
-import { percent, plural } from "../../core/text.ts";
+import { percent, plural } from "../../core/text/format.ts";
+import { formatTime, roughly } from "../../report/cells.ts";
+import { html, type Markup } from "../../report/html/markup.ts";
+import { card, figureInterval, isShare, markPath } from "../../report/html/parts.ts";
+import { TONES } from "../../report/standing.ts";
+import { across } from "../../report/svg/charts.ts";
 import type { Summary } from "../../schemas/common.ts";
 import type { ListedRun } from "../../schemas/lists.ts";
 import type { Links } from "./links.ts";

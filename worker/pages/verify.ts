@@ -1,4 +1,4 @@
-import { html } from "../../core/report/markup.ts";
+import { html } from "../../report/html/markup.ts";
 import { VERIFIER_SCRIPT } from "../generated/verifier.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { sendPage } from "./send.ts";

@@ -1,4 +1,3 @@
-import type { OpenBrief } from "../../core/brief.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import {
   checkBody,
@@ -9,8 +8,9 @@ import {
   normalEnvelope,
   type ReadReceipt,
   readReceipt,
-} from "../../core/receipts.ts";
-import { quote } from "../../core/text.ts";
+} from "../../core/receipts/receipts.ts";
+import type { OpenBrief } from "../../core/runs/brief.ts";
+import { quote } from "../../core/text/format.ts";
 import type { Action, Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import { append, entryOf } from "../log/append.ts";

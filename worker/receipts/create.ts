@@ -1,14 +1,14 @@
 import { importPublicKey } from "../../core/crypto/keys.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { isOriginOf } from "../../core/origin.ts";
+import { validate } from "../../core/json/validate.ts";
+import { isOriginOf } from "../../core/log/origin.ts";
 import {
   checkBody,
   checkScope,
   checkSignature,
   normalEnvelope,
   readReceipt,
-} from "../../core/receipts.ts";
-import { validate } from "../../core/validate.ts";
+} from "../../core/receipts/receipts.ts";
 import { BODIES, type Receipt } from "../../schemas/receipts.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { append, entryOf } from "../log/append.ts";

@@ -1,6 +1,6 @@
-import { admitDecision, isWithdrawal } from "../../core/decisions.ts";
-import { KINDS } from "../../core/kinds.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { admitDecision, isWithdrawal } from "../../core/runs/decisions.ts";
 import type { LoggedDecision } from "../../schemas/api.ts";
 import { BODIES, Withdrawal } from "../../schemas/receipts.ts";
 import { RunRecords } from "../runs/records.ts";

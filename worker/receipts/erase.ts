@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { settle } from "../runs/settle.ts";
 import { orm, prepared } from "../store/database.ts";

@@ -1,8 +1,8 @@
 import { and, eq, sql } from "drizzle-orm";
 import { importPublicKey } from "../../core/crypto/keys.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { nameSome } from "../../core/text.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
+import { nameSome } from "../../core/text/format.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { nameSuccessor, signerFor } from "../log/signer.ts";
 import { settle } from "../runs/settle.ts";

@@ -1,5 +1,5 @@
-import type { OpenBrief } from "../../core/brief.ts";
-import type { ReadReceipt } from "../../core/receipts.ts";
+import type { ReadReceipt } from "../../core/receipts/receipts.ts";
+import type { OpenBrief } from "../../core/runs/brief.ts";
 import type { Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import type { Loggable } from "../log/append.ts";

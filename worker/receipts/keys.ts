@@ -1,6 +1,6 @@
 import { importPublicKey } from "../../core/crypto/keys.ts";
 import { CatchproofError } from "../../core/errors.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
 import { BODIES, type Body } from "../../schemas/receipts.ts";
 import { query, type Statement } from "../store/database.ts";
 import { insertKey, revokeKey as revoke, selectKey } from "../store/projects.ts";

@@ -1,10 +1,10 @@
-import { OpenBrief } from "../../core/brief.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { canonicalBytes } from "../../core/json/canonical.ts";
-import { checkerName, openPlan } from "../../core/judge.ts";
-import { KINDS } from "../../core/kinds.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { OpenBrief } from "../../core/runs/brief.ts";
+import { checkerName, openPlan } from "../../core/runs/judge.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { checkPrecedents } from "../runs/precedents.ts";

@@ -1,5 +1,5 @@
 import { CatchproofError } from "../../core/errors.ts";
-import { validate } from "../../core/validate.ts";
+import { validate } from "../../core/json/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { noSuchRun } from "../runs/records.ts";
 import { query } from "../store/database.ts";

@@ -1,11 +1,11 @@
 import { and, eq, gt } from "drizzle-orm";
 import * as z from "zod/mini";
-import { baselineOf, crystallize } from "../../core/adaptation/baseline.ts";
-import { checkIntentIndependence, type PastRun } from "../../core/adaptation/independence.ts";
-import { baselineTopic } from "../../core/adaptation/topics.ts";
 import { ValidationError } from "../../core/errors.ts";
-import { checkerName } from "../../core/judge.ts";
-import type { Judgement } from "../../core/kind.ts";
+import { baselineOf, crystallize } from "../../core/kinds/adaptation/baseline.ts";
+import { checkIntentIndependence, type PastRun } from "../../core/kinds/adaptation/independence.ts";
+import { baselineTopic } from "../../core/kinds/adaptation/topics.ts";
+import type { Judgement } from "../../core/kinds/kind.ts";
+import { checkerName } from "../../core/runs/judge.ts";
 import {
   AdaptationPlan,
   type AdaptationResult,

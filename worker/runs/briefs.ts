@@ -1,5 +1,5 @@
-import { OpenBrief } from "../../core/brief.ts";
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { OpenBrief } from "../../core/runs/brief.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import type { Body } from "../../schemas/receipts.ts";
 import type { KeyRow } from "../store/schema.ts";

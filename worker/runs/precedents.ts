@@ -1,5 +1,5 @@
-import type { Decisions, Precedent } from "../../core/kind.ts";
-import { readReceipt } from "../../core/receipts.ts";
+import type { Decisions, Precedent } from "../../core/kinds/kind.ts";
+import { readReceipt } from "../../core/receipts/receipts.ts";
 import type { Project } from "../deployment.ts";
 import { batch } from "../store/database.ts";
 import { selectEntryRange, selectLastDecision } from "../store/entries.ts";

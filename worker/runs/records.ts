@@ -1,8 +1,8 @@
 import { CatchproofError } from "../../core/errors.ts";
-import { checkerName, type Judged, judge } from "../../core/judge.ts";
-import type { JudgedRun } from "../../core/kind.ts";
-import { KINDS } from "../../core/kinds.ts";
-import { quote } from "../../core/text.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import type { JudgedRun } from "../../core/kinds/kind.ts";
+import { checkerName, type Judged, judge } from "../../core/runs/judge.ts";
+import { quote } from "../../core/text/format.ts";
 import type { Project } from "../deployment.ts";
 import { gatherBodies, selectRunBodies } from "../store/bodies.ts";
 import { batch } from "../store/database.ts";

@@ -1,8 +1,8 @@
 import type { Bytes } from "../../core/crypto/bytes.ts";
 import { canonicalBytes } from "../../core/json/canonical.ts";
-import { type Judged, summarize } from "../../core/judge.ts";
-import type { Judgement } from "../../core/kind.ts";
-import { KINDS } from "../../core/kinds.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import type { Judgement } from "../../core/kinds/kind.ts";
+import { type Judged, summarize } from "../../core/runs/judge.ts";
 import type { Outcome, Summary } from "../../schemas/common.ts";
 import type { Body } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";

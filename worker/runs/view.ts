@@ -1,5 +1,5 @@
-import { KINDS } from "../../core/kinds.ts";
-import { formatCount, plural } from "../../core/text.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { formatCount, plural } from "../../core/text/format.ts";
 import type { PendingRun, Run, RunFacts } from "../../schemas/api.ts";
 import type { RunRow } from "../store/schema.ts";
 import type { SettledRun } from "./settle.ts";

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
-import { UNFINISHED_COUNTED } from "../../core/report/badge.ts";
+import { UNFINISHED_COUNTED } from "../../report/svg/badge.ts";
 import type { LatestQuery, RunQuery } from "../../schemas/lists.ts";
 import type { Statement } from "./database.ts";
 import type { EntryRow, RunRow } from "./schema.ts";

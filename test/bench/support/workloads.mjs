@@ -1,4 +1,4 @@
-import { sealManifest } from "../../../dist/core/plants/manifest.js";
+import { sealManifest } from "../../../dist/core/kinds/plants/manifest.js";
 import { mulberry32 } from "../../../dist/core/stats/mulberry32.js";
 
 export const listOf = (length, make) => Array.from({ length }, (_, index) => make(index));

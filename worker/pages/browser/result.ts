@@ -1,7 +1,7 @@
-import type { Tone } from "../../../core/report/document.ts";
-import { html, type Markup } from "../../../core/report/markup.ts";
-import { card, heroHtml, pill } from "../../../core/report/parts.ts";
-import { TONES } from "../../../core/report/standing.ts";
+import type { Tone } from "../../../report/document.ts";
+import { html, type Markup } from "../../../report/html/markup.ts";
+import { card, heroHtml, pill } from "../../../report/html/parts.ts";
+import { TONES } from "../../../report/standing.ts";
 import type { Check, Verification } from "../../../schemas/bundle.ts";
 
 const CHECK_TONES: Record<Check["status"], Tone> = {

@@ -1,0 +1,102 @@
+import { formatCount, NOT_MEASURED, percent } from "../../core/text/format.ts";
+import { visible } from "../../core/text/visible.ts";
+import type { Block, Cell, Rate, Table } from "../../report/document.ts";
+
+const MOST_ROWS = 20;
+const WIDEST_CELL = 160;
+const BAR_WIDTH = 24;
+
+function textOf(cell: Cell): string {
+  if (cell === null) return NOT_MEASURED;
+  if (typeof cell === "number")
+    return Number.isInteger(cell) ? formatCount(cell) : String(Number(cell.toPrecision(6)));
+  const whole = typeof cell === "string" ? cell : "text" in cell ? cell.text : cell.join(", ");
+  return visible(
+    whole.length > WIDEST_CELL ? `${whole.slice(0, WIDEST_CELL).toWellFormed()}…` : whole,
+  );
+}
+
+/** Rows in aligned columns. */
+export function align(rows: readonly (readonly Cell[])[], indent = "  "): string[] {
+  const texts = rows.map((row) => row.map(textOf));
+  const widths: number[] = [];
+  for (const row of texts)
+    for (const [at, text] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, text.length);
+  return texts.map(
+    (row) =>
+      indent +
+      row
+        .map((text, at) => text.padEnd(widths[at] as number))
+        .join("  ")
+        .trimEnd(),
+  );
+}
+
+const more = (total: number): string[] =>
+  total > MOST_ROWS ? [`  and ${formatCount(total - MOST_ROWS)} more (see --json)`] : [];
+
+/** A table too wide for a terminal becomes one short list for each row. */
+function tableLines({ columns, rows }: Table): string[] {
+  const shown = rows.slice(0, MOST_ROWS);
+  const lines = align([columns, ...shown]);
+  if (lines.every((line) => line.length <= Math.max(process.stdout.columns ?? 0, 110)))
+    return [...lines, ...more(rows.length)];
+  const listed = shown.flatMap(([first = "", ...rest]) => [
+    `  ${textOf(first)}`,
+    ...align(
+      rest
+        .map((cell, at) => [columns[at + 1] ?? "", cell] as const)
+        .filter(([, cell]) => textOf(cell) !== ""),
+      "    ",
+    ),
+  ]);
+  return [...listed, ...more(rows.length)];
+}
+
+function rateRow({ label, count, total, rate, interval }: Rate): Cell[] {
+  const range = interval
+    ? `(95% interval ${percent(interval.lower)} to ${percent(interval.upper)})`
+    : "";
+  return [label, `${formatCount(count)}/${formatCount(total)}`, percent(rate), range];
+}
+
+function blockLines(block: Block): string[] {
+  switch (block.type) {
+    case "note":
+      return [visible(block.text)];
+    case "warning":
+      return [`Warning: ${visible(block.text)}`];
+    case "facts":
+      return [visible(block.title), ...align(block.facts)];
+    case "table":
+      return block.rows.length === 0
+        ? []
+        : [
+            visible(block.title),
+            ...tableLines(block),
+            ...(block.note ? [`  ${visible(block.note)}`] : []),
+          ];
+    case "rates":
+      return [
+        visible(block.title),
+        ...align(block.rates.slice(0, MOST_ROWS).map(rateRow)),
+        ...more(block.rates.length),
+      ];
+    case "histogram": {
+      const tallest = Math.max(1, ...block.bins.map(({ count }) => count));
+      const rows = block.bins.map(({ from, to, count }) => [
+        `${textOf(from)} to ${textOf(to)}`,
+        count,
+        "#".repeat(Math.ceil((count / tallest) * BAR_WIDTH)),
+      ]);
+      return [
+        visible(block.title),
+        ...align(rows),
+        ...(block.note ? [`  ${visible(block.note)}`] : []),
+      ];
+    }
+  }
+}
+
+export const renderBlocks = (blocks: readonly Block[]): string[] =>
+  blocks.map((block) => blockLines(block).join("\n")).filter(Boolean);

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { CatchproofError } from "../../core/errors.ts";
+import { quote } from "../../core/text/format.ts";
+import { readTextFile } from "../../runner/files/text.ts";
+import { projectSettings, type Settings, variable } from "../../runner/project/config.ts";
+import { checkpointFiles, keyPath, readIfPresent } from "../../runner/project/home.ts";
+import { outboxFiles } from "../../runner/project/outbox.ts";
+import { RunId } from "../../schemas/common.ts";
+import { type Client, clientOf } from "../../sdk/client.ts";
+import { Session } from "../../sdk/session.ts";
+import { type Ui, UsageError } from "../parsing/command.ts";
+
+/** No key ends in a file's extension, so the error for such a value quotes no secret. */
+const KEY_FILE = /^[^\n+=]{1,200}\.(?:pem|key)$/i;
+
+async function findKey(origin: string): Promise<string> {
+  const given = variable("CATCHPROOF_KEY");
+  if (given !== undefined)
+    return existsSync(given) || KEY_FILE.test(given) ? readTextFile(given) : given;
+  const saved = await readIfPresent(keyPath(origin));
+  if (saved !== undefined) return saved;
+  throw new CatchproofError(
+    "no_key",
+    `There is no key for this project at ${keyPath(origin)}. Set CATCHPROOF_KEY to a private key or its file; an admin makes one with "catchproof keys add".`,
+  );
+}
+
+export function sessionFor(settings: Settings & { token?: string }, ui: Ui): Session {
+  return new Session({
+    ...settings,
+    key: findKey,
+    token: settings.token ?? variable("CATCHPROOF_TOKEN"),
+    checkpoints: checkpointFiles,
+    outbox: outboxFiles,
+    onRetry: (error, waitMs) =>
+      ui.progress(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
+  });
+}
+
+export async function openSession(ui: Ui): Promise<Session> {
+  const settings = await projectSettings();
+  if (settings) return sessionFor(settings, ui);
+  throw new CatchproofError(
+    "no_project",
+    'No project is set up here. Run "catchproof init", or set CATCHPROOF_URL and CATCHPROOF_PROJECT. "catchproof serve" starts a service to point it at.',
+  );
+}
+
+export const connect = async (ui: Ui): Promise<Client> => clientOf(await openSession(ui));
+
+/** Null if no project is configured, for the commands that can classify by themselves. */
+export async function connectIfConfigured(ui: Ui): Promise<Client | null> {
+  const settings = await projectSettings();
+  return settings && clientOf(sessionFor(settings, ui));
+}
+
+/** Takes apart the address of a project or a run: its page, any of its forms, or its API path. */
+export function parseAddress(
+  address: string,
+): { url: string; project: string; run?: string; token?: string } | null {
+  const found =
+    /^(https?:\/\/[^?#]+?)\/(?:p|v1\/projects)\/([\w-]+)(?:\/runs\/(run_\w+)[^?#]*|\/(?:log\/?)?)?(?:[?#].*)?$/.exec(
+      address,
+    );
+  return (
+    found && {
+      url: found[1] as string,
+      project: found[2] as string,
+      run: found[3],
+      token: /[?&]token=([\w.-]+)/.exec(address)?.[1],
+    }
+  );
+}
+
+/** A run's id, from the id itself or from the run's URL. */
+export function runIdOf(argument: string): string {
+  const run = parseAddress(argument)?.run ?? argument;
+  if (RunId.safeParse(run).success) return run;
+  throw new UsageError(
+    `${quote(argument)} is not a run. Give the id that sealing printed (run_…), or the run's URL.`,
+  );
+}
+
+/** The session for a run: by its URL if it is given as one, so that a stranger needs no set-up. */
+export async function sessionOfRun(
+  argument: string,
+  ui: Ui,
+): Promise<{ session: Session; run: string }> {
+  const run = runIdOf(argument);
+  const address = parseAddress(argument);
+  if (!address) return { session: await openSession(ui), run };
+  const own = await projectSettings().catch(() => null);
+  const isOwn = own?.project === address.project && own.url.replace(/\/+$/, "") === address.url;
+  if (isOwn) return { session: sessionFor({ ...own, token: address.token }, ui), run };
+  // Another service could replay a token that we signed, or pass its checkpoints off as our log's.
+  const token = address.token ?? variable("CATCHPROOF_TOKEN");
+  return { session: new Session({ ...address, token }), run };
+}

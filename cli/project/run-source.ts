@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { ValidationError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json/parse.ts";
+import { validate } from "../../core/json/validate.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { summarize } from "../../core/runs/judge.ts";
+import type { Reported } from "../../core/runs/standing.ts";
+import { quote } from "../../core/text/format.ts";
+import { readTextFile } from "../../runner/files/text.ts";
+import { Classification, Run } from "../../schemas/api.ts";
+import { runsApi } from "../../sdk/runs.ts";
+import type { Session } from "../../sdk/session.ts";
+import { type Ui, UsageError } from "../parsing/command.ts";
+import { sessionOfRun } from "./connect.ts";
+
+async function readSaved(path: string): Promise<Reported> {
+  const saved = parseJson(await readTextFile(path), path, { containers: Number.POSITIVE_INFINITY });
+  if (typeof saved !== "object" || saved === null || !("state" in saved || "sealed" in saved))
+    throw new ValidationError(
+      `${path} is not a verdict. Save one with --json, as in "catchproof verdict RUN --json".`,
+    );
+  const run = "state" in saved ? validate(Run, saved, path) : validate(Classification, saved, path);
+  if (run.result !== null) validate(KINDS[run.kind].result, run.result, `${path}: result`);
+  return run;
+}
+
+/** The summary is not signed, so it is worked out again from what is. */
+const resummarized = (run: Reported): Reported =>
+  run.outcome === null ? run : { ...run, summary: summarize(KINDS[run.kind], run) };
+
+/** A run from its id, its URL, or a file that `--json` printed. Only a file has no session. */
+export async function loadRun(
+  source: string,
+  ui: Ui,
+): Promise<{ run: Reported; session?: Session }> {
+  if (!/^(run_[a-z0-9]+$|https?:\/\/)/.test(source)) {
+    if (existsSync(source)) return { run: resummarized(await readSaved(source)) };
+    throw new UsageError(`${quote(source)} is neither a run's id, a run's URL nor a file.`);
+  }
+  const { session, run } = await sessionOfRun(source, ui);
+  return { run: resummarized(await runsApi(session).verdict(run)), session };
+}

@@ -1,0 +1,55 @@
+import {
+  type CampaignBrief,
+  type CampaignCell,
+  type CampaignEvidence,
+  type CampaignPlan,
+  CampaignResult,
+} from "../../../schemas/campaign.ts";
+import type { Kind } from "../kind.ts";
+import { classifyCampaign } from "./aggregate.ts";
+import { campaignProtocol } from "./protocol.ts";
+import { summarizeCampaign } from "./summary.ts";
+
+/** Scores take several times more room as objects than as text, and would not fit a Worker. */
+class PackedCell implements CampaignCell {
+  readonly cellId: string;
+  readonly failure: CampaignCell["failure"];
+  readonly usd: number | null;
+  readonly #scores: string;
+
+  constructor({ cellId, failure, usd, scores = {} }: CampaignCell) {
+    this.cellId = cellId;
+    this.failure = failure;
+    this.usd = usd;
+    this.#scores = JSON.stringify(scores);
+  }
+
+  get scores(): CampaignCell["scores"] {
+    return JSON.parse(this.#scores);
+  }
+}
+
+const pack = ({ cells }: CampaignEvidence): CampaignCell[] =>
+  cells.map((cell) => new PackedCell(cell));
+
+export const campaignKind: Kind<CampaignPlan, CampaignEvidence, CampaignResult, CampaignBrief> = {
+  ...campaignProtocol,
+  result: CampaignResult,
+  merge: (parts) => ({ cells: Array.from(parts, pack).flat() }),
+  classifiers: [classifyCampaign],
+  summarize: summarizeCampaign,
+  example: {
+    plan: {
+      scenarios: [{ id: "refund" }],
+      seed: 42,
+      reps: 2,
+      judges: [{ id: "rubric", weights: { accuracy: 3, tone: 1 } }],
+    },
+    evidence: {
+      cells: [
+        { cellId: "refund:0", scores: { rubric: { accuracy: 1, tone: 0.5 } }, usd: 0.02 },
+        { cellId: "refund:1", scores: { rubric: { accuracy: 0, tone: 1 } }, usd: null },
+      ],
+    },
+  },
+};

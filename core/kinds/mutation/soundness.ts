@@ -1,0 +1,49 @@
+import type { CaseEvidence, Selection, Stage } from "../../../schemas/mutation.ts";
+import { describeOutcome, exitedWith } from "../process-outcome.ts";
+import { quote } from "../wording.ts";
+import type { IdSets } from "./id-sets.ts";
+
+/** How much of a runner's own message goes into a reason. */
+export const QUOTED_CHARACTERS = 240;
+
+const exceeds = (a: number | null, b: number | null): boolean => a !== null && b !== null && a > b;
+
+function selectionFault(selection: Selection, sets: IdSets): string | null {
+  const { discovered, selected, executed, executedIds, failedIds, skippedIds } = selection;
+  const [setupError] = selection.setupErrors;
+  if (setupError !== undefined)
+    return `had a set-up error: ${quote(setupError, QUOTED_CHARACTERS)}`;
+  if ([discovered, selected, executed].some((n) => exceeds(0, n))) return "has a negative count";
+  if (exceeds(selected, discovered)) return "selected more tests than it discovered";
+  if (exceeds(executed, selected)) return "executed more tests than it selected";
+  if (exceeds(sets.count(executedIds), executed)) return "lists more tests than it executed";
+  if (!sets.covers(executedIds, failedIds))
+    return "lists a failure of a test that it did not execute";
+  if (sets.overlap(executedIds, skippedIds)) return "lists a test as both executed and skipped";
+  return null;
+}
+
+function stageFault({ stage, outcome, truncated, selection }: Stage, sets: IdSets): string | null {
+  if (outcome.kind === "launch-failed") {
+    return `could not start: ${quote(outcome.message, QUOTED_CHARACTERS)}`;
+  }
+  const supporting = stage === "setup" || stage === "teardown";
+  const ended = outcome.kind === "exit" || outcome.kind === "signal";
+  if (supporting && ended && !exitedWith(outcome, 0)) return describeOutcome(outcome);
+  if (truncated) return "left incomplete evidence, such as a missing or unfinished report";
+  return selection && selectionFault(selection, sets);
+}
+
+/** Why the evidence cannot be trusted, or null if it can. */
+export function evidenceFault(evidence: CaseEvidence, sets: IdSets): string | null {
+  const [broken] = evidence.infrastructureErrors;
+  if (broken !== undefined) return `The harness failed: ${quote(broken, QUOTED_CHARACTERS)}.`;
+  const [unclean] = evidence.cleanupErrors;
+  if (unclean !== undefined) return `Cleaning up failed: ${quote(unclean, QUOTED_CHARACTERS)}.`;
+  const faults = evidence.stages.flatMap((stage) => {
+    const fault = stageFault(stage, sets);
+    return fault === null ? [] : [`The ${stage.stage} stage ${fault}.`];
+  });
+  // Sorted, so that the order of the stages cannot choose the reason.
+  return faults.sort()[0] ?? null;
+}

@@ -1,0 +1,140 @@
+import type {
+  CatchRateReport,
+  GradedPlant,
+  ItemScore,
+  Manifest,
+  Tally,
+} from "../../../schemas/plants.ts";
+import { ValidationError } from "../../errors.ts";
+import { wilsonInterval } from "../../stats/wilson.ts";
+import { formatCount, plural, quote } from "../wording.ts";
+import { openManifest } from "./manifest.ts";
+
+// Real scores are finite, so these can stand among them in a typed array.
+const NO_RESULT = Number.NEGATIVE_INFINITY;
+const ABSTAINED = Number.POSITIVE_INFINITY;
+
+export interface Grading {
+  report: CatchRateReport;
+  plants: GradedPlant[];
+  /** Real items with no result. */
+  unanswered: number;
+}
+
+/**
+ * The share of plants that a grader got right. A score at or above the manifest's threshold
+ * accepts. Throws CaptureIntegrityError for an edited manifest, and ValidationError for a foreign
+ * id, a repeated id, or a score that is neither finite nor null.
+ */
+export async function catchRate(
+  results: readonly ItemScore[],
+  manifest: Manifest,
+): Promise<CatchRateReport> {
+  return (await grade(results, manifest, (score) => score >= manifest.acceptThreshold)).report;
+}
+
+export async function grade(
+  results: readonly ItemScore[],
+  manifest: Manifest,
+  accepts: (score: number) => boolean,
+): Promise<Grading> {
+  const positions = await openManifest(manifest);
+  const scores = alignScores(results, positions);
+
+  const plants = manifest.plants.map(({ id, kind, item, expectedVerdict }): GradedPlant => {
+    const position = positions.get(item.itemId) as number;
+    const score = scores[position] as number;
+    // What is left in `scores` afterwards is the real work.
+    scores[position] = NO_RESULT;
+    if (score === NO_RESULT) return { id, kind, expectedVerdict, outcome: "missing", score: null };
+    if (score === ABSTAINED)
+      return { id, kind, expectedVerdict, outcome: "indecisive", score: null };
+    const right = accepts(score) === (expectedVerdict === "accept");
+    return { id, kind, expectedVerdict, outcome: right ? "caught" : "missed", score };
+  });
+
+  const real = { n: positions.size - plants.length, answered: 0, decided: 0, rejected: 0 };
+  for (const score of scores) {
+    if (score === NO_RESULT) continue;
+    real.answered++;
+    if (score === ABSTAINED) continue;
+    real.decided++;
+    if (!accepts(score)) real.rejected++;
+  }
+  const { n, answered, decided, rejected } = real;
+  const unseeded = { n, decided, rejected, rejectionRate: decided ? rejected / decided : null };
+  return { report: { ...reportOn(plants), unseeded }, plants, unanswered: n - answered };
+}
+
+/** Scores by item position. */
+function alignScores(results: readonly ItemScore[], positions: Map<string, number>): Float64Array {
+  if (!Array.isArray(results)) throw new ValidationError("The results must be a list.");
+  const scores = new Float64Array(positions.size).fill(NO_RESULT);
+  for (const result of results) {
+    const position = positions.get(result?.itemId);
+    if (position === undefined) {
+      const id = quote(String(result?.itemId));
+      throw new ValidationError(`The id ${id} is not among the items handed out.`, "foreign_id");
+    }
+    const { itemId, score } = result;
+    if (scores[position] !== NO_RESULT) {
+      throw new ValidationError(`The id ${quote(itemId)} has two results.`, "repeated_id");
+    }
+    if (score !== null && !Number.isFinite(score)) {
+      throw new ValidationError(`The score of ${quote(itemId)} must be a finite number or null.`);
+    }
+    scores[position] = score ?? ABSTAINED;
+  }
+  return scores;
+}
+
+function reportOn(plants: GradedPlant[]): Omit<CatchRateReport, "unseeded"> {
+  const idsOf = (outcome: GradedPlant["outcome"]): string[] =>
+    plants.filter((plant) => plant.outcome === outcome).map((plant) => plant.id);
+  const missingIds = idsOf("missing");
+  const indecisiveIds = idsOf("indecisive");
+  const status = statusOf(plants.length, missingIds.length, indecisiveIds.length);
+  const tallyOf = (group: GradedPlant[]): Tally => tally(group, status.status === "evaluated");
+
+  const kinds = new Map<string, GradedPlant[]>();
+  for (const plant of plants) {
+    if (!kinds.get(plant.kind)?.push(plant)) kinds.set(plant.kind, [plant]);
+  }
+  return {
+    ...status,
+    ...tallyOf(plants),
+    byKind: Object.fromEntries([...kinds].map(([kind, group]) => [kind, tallyOf(group)])),
+    byExpected: {
+      reject: tallyOf(plants.filter((plant) => plant.expectedVerdict === "reject")),
+      accept: tallyOf(plants.filter((plant) => plant.expectedVerdict === "accept")),
+    },
+    missedIds: idsOf("missed"),
+    missingIds,
+    indecisiveIds,
+  };
+}
+
+function statusOf(
+  seeded: number,
+  missing: number,
+  indecisive: number,
+): Pick<CatchRateReport, "status" | "reason"> {
+  if (seeded === 0) return { status: "not_evaluated", reason: "No plants were seeded." };
+  if (missing > 0) {
+    const reason = `There is no result for ${formatCount(missing)} of ${plural(seeded, "plant")}.`;
+    return { status: "incomplete", reason };
+  }
+  if (indecisive === seeded) {
+    return { status: "not_evaluated", reason: "The grader abstained on every plant." };
+  }
+  return { status: "evaluated" };
+}
+
+function tally(plants: GradedPlant[], evaluated: boolean): Tally {
+  const counts = { caught: 0, missed: 0, indecisive: 0, missing: 0 };
+  for (const { outcome } of plants) counts[outcome]++;
+  const { caught, missed, indecisive } = counts;
+  const interval = evaluated ? wilsonInterval(caught, caught + missed) : null;
+  const rate = interval ? caught / (caught + missed) : null;
+  return { seeded: plants.length, caught, missed, indecisive, rate, interval };
+}

@@ -1,0 +1,91 @@
+import { formatCount } from "../../core/text/format.ts";
+import { cellLines, toneOfCell } from "../cells.ts";
+import type { Block, Cell, Table } from "../document.ts";
+import { histogramChart, ratesChart } from "../svg/charts.ts";
+import { type Content, html, type Markup } from "./markup.ts";
+import { buttons, card, pairs, warning } from "./parts.ts";
+
+/** Which page of which long section to show. A saved report has no paging, and shows every row. */
+export interface Paging {
+  section?: string | undefined;
+  page: number;
+  href(section: string, page: number): string;
+}
+
+export const ROWS_PER_PAGE = 50;
+
+function cellHtml(cell: Cell): Markup {
+  const lines = cellLines(cell).map(
+    (line, index) => html`${index > 0 && html`<br>`}<bdi>${line}</bdi>`,
+  );
+  const tone = toneOfCell(cell);
+  if (tone) return html`<span class="toned ${tone}">${lines}</span>`;
+  return cell === null ? html`<span class="absent">${lines}</span>` : html`${lines}`;
+}
+
+const widthOf = (cell: Cell): number =>
+  cellLines(cell).reduce((most, { length }) => Math.max(most, length), 0);
+
+function tableHtml(title: string, { columns, rows }: Table): Markup {
+  const classes = columns.map((_, at) => {
+    const cells = rows.map((row) => row[at] ?? null);
+    if (at > 0 && cells.every((cell) => cell === null || typeof cell === "number"))
+      return "short number";
+    return cells.some((cell) => widthOf(cell) > 24) ? "wide" : "short";
+  });
+  // On a phone, each row of a table with sentences or many words becomes a short list.
+  const worded = classes.filter((name) => name === "short").length;
+  const stacked = worded > 3 || (columns.length > 2 && classes.includes("wide"));
+  const cellAt = (cell: Cell, at: number): Markup =>
+    html`<td class="${classes[at]}"${stacked && html` data-label="${columns[at]}"`}><div>${cellHtml(cell)}</div></td>`;
+  return html`<div class="scroll" role="group" aria-label="${title}" tabindex="0"><table${stacked && html` class="stacked"`}>
+    <thead><tr>${columns.map((name, at) => html`<th scope="col" class="${classes[at]}">${name}</th>`)}</tr></thead>
+    <tbody>${rows.map((row) => html`<tr>${row.map(cellAt)}</tr>`)}</tbody>
+  </table></div>`;
+}
+
+function paged<Row>(
+  { id, title }: { id: string; title: string },
+  rows: readonly Row[],
+  paging: Paging | undefined,
+  render: (rows: readonly Row[]) => Markup,
+): Content {
+  if (!paging || rows.length <= ROWS_PER_PAGE) return render(rows);
+  const last = Math.ceil(rows.length / ROWS_PER_PAGE);
+  const page = paging.section === id ? Math.min(paging.page, last) : 1;
+  const start = (page - 1) * ROWS_PER_PAGE;
+  const shown = rows.slice(start, start + ROWS_PER_PAGE);
+  const links = Object.entries({ First: 1, Previous: page - 1, Next: page + 1, Last: last })
+    .filter(([, to]) => to >= 1 && to <= last && to !== page)
+    .map(([text, to]) => ({ text, href: `${paging.href(id, to)}#${id}` }));
+  return html`${render(shown)}<nav class="row spread" aria-label="Pages of ${title}">
+    <small>${formatCount(start + 1)} to ${formatCount(start + shown.length)} of ${formatCount(rows.length)}</small>
+    <span class="row">${buttons(links)}</span>
+  </nav>`;
+}
+
+/** Short values stand side by side as figures; sentences need a line each. */
+function factsHtml(facts: Extract<Block, { type: "facts" }>["facts"]): Markup {
+  if (facts.some(([, value]) => widthOf(value) > 20 || cellLines(value).length > 1))
+    return pairs(facts.map(([label, value]) => [label, cellHtml(value)]));
+  return html`<dl class="facts">${facts.map(([label, value]) => html`<div><dt>${label}</dt><dd>${cellHtml(value)}</dd></div>`)}</dl>`;
+}
+
+function blockHtml(block: Block, index: number, paging: Paging | undefined): Markup {
+  if (block.type === "note") return html`<p class="muted">${block.text}</p>`;
+  if (block.type === "warning") return warning(block.text);
+  if (block.type === "facts") return card(block.title, factsHtml(block.facts));
+  const { title } = block;
+  const note = block.note && html`<p class="muted">${block.note}</p>`;
+  if (block.type === "histogram") return card(title, [note, histogramChart(block)]);
+  if (block.type === "rates") {
+    const id = `rates-${index}`;
+    return card(title, [note, paged({ id, title }, block.rates, paging, ratesChart)], id);
+  }
+  const { columns } = block;
+  const table = paged(block, block.rows, paging, (rows) => tableHtml(title, { columns, rows }));
+  return card(title, [note, table], block.id);
+}
+
+export const blocksHtml = (blocks: readonly Block[], paging?: Paging): Markup[] =>
+  blocks.map((block, index) => blockHtml(block, index, paging));

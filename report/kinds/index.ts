@@ -1,0 +1,24 @@
+import type { Judgement } from "../../core/kinds/kind.ts";
+import type { KindName } from "../../schemas/common.ts";
+import type { Block, Table } from "../document.ts";
+import { reportAdaptation, tabulateAdaptation } from "./adaptation.ts";
+import { reportCampaign, tabulateCampaign } from "./campaign.ts";
+import { reportMutation, tabulateMutation } from "./mutation.ts";
+import { reportPlants, tabulatePlants } from "./plants.ts";
+import { reportRepro, tabulateRepro } from "./repro.ts";
+
+/** How one kind's verdict is told. Its functions only get results of that kind. */
+interface KindReport {
+  /** The kind's section of the report. */
+  report(judgement: Judgement<unknown>): Block[];
+  /** The result as one flat table, for CSV. */
+  tabulate(result: unknown): Table;
+}
+
+export const REPORTS: Record<KindName, KindReport> = {
+  plants: { report: reportPlants, tabulate: tabulatePlants },
+  mutation: { report: reportMutation, tabulate: tabulateMutation },
+  repro: { report: reportRepro, tabulate: tabulateRepro },
+  adaptation: { report: reportAdaptation, tabulate: tabulateAdaptation },
+  campaign: { report: reportCampaign, tabulate: tabulateCampaign },
+};

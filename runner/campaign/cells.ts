@@ -1,0 +1,143 @@
+import { ValidationError } from "../../core/errors.ts";
+import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import type {
+  CampaignBrief,
+  CampaignCell,
+  CampaignPlan,
+  CellFailure,
+  Scenario,
+} from "../../schemas/campaign.ts";
+import { lineError } from "../files/rows.ts";
+import { SCORE, type ScoreRow } from "./score-rows.ts";
+
+const SOLE_JUDGE = "judge";
+
+export type PlacedRow = ScoreRow & { rep: number };
+
+/**
+ * Gives each row its rep. With no rep column, repeats of a row are its reps. A file that counts
+ * from 1 is shifted, unless that might be a later part of a schedule that counts from 0.
+ */
+export function placeRows(
+  rows: ScoreRow[],
+  scheduled?: ReadonlySet<string>,
+): { rows: PlacedRow[]; shifted: boolean } {
+  const overruns = ({ scenario, rep }: ScoreRow): boolean =>
+    !scheduled?.has(cellIdOf(scenario, rep as number));
+  const shifted = rows.every(({ rep }) => rep !== null && rep > 0) && rows.some(overruns);
+  const seen = new Map<string, number>();
+  const placed = rows.map((row) => {
+    if (row.rep !== null) return { ...row, rep: row.rep - Number(shifted) };
+    const key = JSON.stringify([row.scenario, row.judge, row.dimension]);
+    const rep = seen.get(key) ?? 0;
+    seen.set(key, rep + 1);
+    return { ...row, rep };
+  });
+  return { rows: placed, shifted };
+}
+
+/** The plan that a file implies. It cannot show a scenario that was dropped from the file. */
+export function impliedPlan(
+  rows: PlacedRow[],
+  weights: ReadonlyMap<string, number>,
+  seed: number,
+): CampaignPlan {
+  const scenarios = new Map<string, Scenario>();
+  const dimensions = new Map<string, Set<string>>();
+  let reps = 0;
+  for (const { scenario: id, seedGroup, rep, judge, dimension, failure } of rows) {
+    if (!scenarios.has(id)) scenarios.set(id, seedGroup === null ? { id } : { id, seedGroup });
+    reps = Math.max(reps, rep + 1);
+    if (judge === null && failure) continue;
+    const own = dimensions.get(judge ?? SOLE_JUDGE) ?? new Set();
+    dimensions.set(judge ?? SOLE_JUDGE, dimension === null ? own : own.add(dimension));
+  }
+  if (dimensions.size === 0) dimensions.set(SOLE_JUDGE, new Set());
+  const judges = [...dimensions].map(([id, own]) => {
+    const even = (own.size > 0 ? [...own] : [SCORE]).map((name) => [name, 1] as const);
+    return { id, weights: Object.fromEntries(weights.size > 0 ? weights : even) };
+  });
+  return { scenarios: [...scenarios.values()], seed, reps, judges };
+}
+
+interface Draft {
+  scores: Map<string, { line: number; given: Map<string, number>; failed: boolean }>;
+  failure: CellFailure | null;
+  usd: number | null;
+}
+
+function gather(file: string, rows: PlacedRow[], brief: CampaignBrief): Map<string, Draft> {
+  const scheduled = new Set(brief.ids);
+  const judges = brief.judges.map(({ id }) => id);
+  const drafts = new Map<string, Draft>();
+  const lines = new Map<string, number>();
+  for (const row of rows) {
+    const { line, failure, usd } = row;
+    const cellId = cellIdOf(row.scenario, row.rep);
+    if (!scheduled.has(cellId))
+      throw lineError(file, line, `the plan has no cell ${quote(cellId)}.`);
+    const judge = row.judge ?? (judges.length === 1 ? (judges[0] as string) : null);
+    if (judge === null ? !failure : !judges.includes(judge)) {
+      const found = judge === null ? "names no judge" : `names the judge ${quote(judge)}`;
+      throw lineError(file, line, `the row ${found}, but the plan has ${nameSome(judges)}.`);
+    }
+    const key = JSON.stringify([cellId, judge, row.dimension]);
+    if (lines.has(key)) {
+      throw lineError(
+        file,
+        line,
+        `this repeats line ${lines.get(key)} for the cell ${quote(cellId)}.`,
+      );
+    }
+    lines.set(key, line);
+
+    const draft: Draft = drafts.get(cellId) ?? { scores: new Map(), failure: null, usd: 0 };
+    drafts.set(cellId, draft);
+    draft.failure ??= failure;
+    draft.usd = draft.usd === null || usd === null ? null : draft.usd + usd;
+    if (judge === null) continue;
+    const own = draft.scores.get(judge) ?? { line, given: new Map(), failed: false };
+    draft.scores.set(judge, own);
+    own.failed ||= failure !== null;
+    for (const [dimension, score] of row.scores) own.given.set(dimension, score);
+  }
+  return drafts;
+}
+
+/** A cell's price is the sum of its rows' prices, and is unknown if any of them is. */
+export function cellsOf(file: string, rows: PlacedRow[], brief: CampaignBrief): CampaignCell[] {
+  return Array.from(gather(file, rows, brief), ([cellId, { scores, failure, usd }]) => {
+    const byJudge = brief.judges.flatMap(({ id, dimensions }) => {
+      const own = scores.get(id);
+      if (!own || own.failed || own.given.size === 0) return [];
+      const absent = dimensions.filter((dimension) => !own.given.has(dimension));
+      if (absent.length > 0) {
+        const fault = `the cell ${quote(cellId)} has no ${nameSome(absent)} from ${quote(id)}. Fill that in, or blank the judge's other scores too.`;
+        throw lineError(file, own.line, fault);
+      }
+      return [[id, Object.fromEntries(dimensions.map((name) => [name, own.given.get(name)]))]];
+    });
+    return {
+      cellId,
+      ...(byJudge.length > 0 && { scores: Object.fromEntries(byJudge) }),
+      ...(failure && { failure }),
+      usd,
+    };
+  });
+}
+
+/** Reads `--weight` options: `accuracy=3`, or `accuracy` for a weight of 1. */
+export function parseWeights(options: readonly string[]): Map<string, number> {
+  const weights = new Map<string, number>();
+  for (const option of options) {
+    const [, name = option, text = "1"] = /^(.*)=([^=]*)$/s.exec(option) ?? [];
+    if (name === "" || !/^(?:\d+\.?\d*|\.\d+)$/.test(text) || weights.has(name)) {
+      throw new ValidationError(
+        `--weight ${quote(option)}: expected DIMENSION=WEIGHT with a weight from 0 up, once for each dimension.`,
+      );
+    }
+    weights.set(name, Number(text));
+  }
+  return weights;
+}

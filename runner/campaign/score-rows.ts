@@ -1,0 +1,172 @@
+import { ValidationError } from "../../core/errors.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
+import { meansNoValue, numberReader, plainText } from "../files/numbers.ts";
+import {
+  cellError,
+  cellText,
+  columnsNamed,
+  isBlank,
+  nameAt,
+  type Row,
+  readIds,
+  requireColumn,
+  type Table,
+} from "../files/rows.ts";
+
+export const SCENARIO_COLUMN = {
+  names: ["scenario", "scenario_id", "task", "task_id", "id"],
+  flag: "--scenario-column",
+};
+
+/** The names of the columns that a table of scores may also have. */
+const OPTIONAL_COLUMNS = {
+  rep: ["rep", "repetition", "trial", "epoch"],
+  judge: ["judge", "grader"],
+  dimension: ["dimension", "metric", "criterion"],
+  usd: ["usd", "cost_usd", "cost"],
+  error: ["error"],
+  stage: ["stage"],
+  attempts: ["attempts"],
+  seedGroup: ["seed_group"],
+};
+
+export const SCORE = "score";
+
+export interface ScoreRow {
+  line: number;
+  scenario: string;
+  seedGroup: string | null;
+  rep: number | null;
+  judge: string | null;
+  /** Given in a table with a row for each dimension. */
+  dimension: string | null;
+  /** By dimension. A blank is absent. */
+  scores: Map<string, number>;
+  failure: CellFailure | null;
+  usd: number | null;
+}
+
+function optionalColumn(table: Table, role: keyof typeof OPTIONAL_COLUMNS): string | undefined {
+  const names = OPTIONAL_COLUMNS[role];
+  const [proper] = columnsNamed(table, names.slice(0, 1));
+  const found = columnsNamed(table, names);
+  if (proper !== undefined || found.length < 2) return proper ?? found[0];
+  throw new ValidationError(
+    `${table.name} has the columns ${nameSome(found)}. Rename the right one to ${names[0]}.`,
+  );
+}
+
+/** The column for each dimension. Other numbers in the file, such as latencies, are never guessed at. */
+function scoreColumns(table: Table, dimensions: readonly string[]): Map<string, string> {
+  return new Map(
+    dimensions.map((dimension) => {
+      const named = table.columns.includes(dimension)
+        ? [dimension]
+        : columnsNamed(table, [dimension]);
+      if (named.length === 1) return [dimension, named[0] as string];
+      throw new ValidationError(
+        `${table.name} needs one column ${quote(dimension)}. Its columns are ${nameSome(table.columns, 12)}. Name those that hold scores with --weight COLUMN=WEIGHT, or in the plan.`,
+      );
+    }),
+  );
+}
+
+/** Reads a column of numbers that cannot be below `least`. Without the column, all are null. */
+function amountReader(
+  table: Table,
+  role: "rep" | "attempts" | "usd",
+  least: number,
+): (row: Row) => number | null {
+  const column = optionalColumn(table, role);
+  if (column === undefined) return () => null;
+  const read = numberReader(table, column);
+  const whole = role !== "usd";
+  return (row) => {
+    const cell = row.cells.get(column);
+    const bare = whole || typeof cell !== "string" ? cell : cell.replace(/^\s*\$/, "");
+    const amount = read(bare === cell ? row : { ...row, cells: new Map([[column, bare]]) });
+    if (amount === null && role !== "rep") return null;
+    if (amount !== null && amount >= least && (!whole || Number.isInteger(amount))) return amount;
+    const fault = `expected a ${whole ? "whole " : ""}number from ${least} up, not ${quote(cellText(cell))}.`;
+    throw cellError(table, row, column, fault);
+  };
+}
+
+function failureReader(table: Table): (row: Row) => CellFailure | null {
+  const errors = optionalColumn(table, "error");
+  const stages = optionalColumn(table, "stage");
+  const attemptsAt = amountReader(table, "attempts", 1);
+  return (row) => {
+    const error = errors === undefined ? "" : row.cells.get(errors);
+    if (meansNoValue(plainText(error)) || /^(?:false|no|0)$/.test(plainText(error))) return null;
+    const stage = stages === undefined ? "" : cellText(row.cells.get(stages)).trim();
+    return {
+      stage: stage.slice(0, 200).toWellFormed() || "unknown",
+      error: cellText(error).trim().slice(0, MAX_ERROR_LENGTH).toWellFormed(),
+      attempts: attemptsAt(row) ?? 1,
+    };
+  };
+}
+
+/** Reads a table with a column for each of `dimensions`, or with `dimension` and `score` columns. */
+export function readScoreRows(
+  table: Table,
+  dimensions: readonly string[],
+  scenarioColumn?: string,
+): ScoreRow[] {
+  if (table.rows.length === 0) throw new ValidationError(`${table.name} has no rows.`);
+  const scenarios = requireColumn(table, SCENARIO_COLUMN, scenarioColumn);
+  // For its refusal of a last row of totals. Scenarios may repeat, so it sees no other row.
+  readIds({ ...table, rows: table.rows.slice(-1) }, scenarios);
+  const judges = optionalColumn(table, "judge");
+  const stacked = optionalColumn(table, "dimension");
+  const groups = optionalColumn(table, "seedGroup");
+  const wanted = stacked !== undefined || dimensions.length === 0 ? [SCORE] : dimensions;
+  const readers = [...scoreColumns(table, wanted)].map(
+    ([dimension, column]) => [dimension, numberReader(table, column)] as const,
+  );
+  const repAt = amountReader(table, "rep", 0);
+  const usdAt = amountReader(table, "usd", 0);
+  const failureAt = failureReader(table);
+
+  return table.rows.map((row) => {
+    const failure = failureAt(row);
+    const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
+      column === undefined || (mayBeBlank && isBlank(row.cells.get(column)))
+        ? null
+        : nameAt(table, row, column);
+    const dimension = nameIn(stacked, failure !== null);
+    const scores = new Map<string, number>();
+    // Harnesses often write 0 beside an error, and a failure is never a score.
+    for (const [name, read] of failure ? [] : readers) {
+      const score = read(row);
+      if (score !== null) scores.set(dimension ?? name, score);
+    }
+    return {
+      line: row.line,
+      scenario: nameAt(table, row, scenarios),
+      seedGroup: nameIn(groups, true),
+      rep: repAt(row),
+      judge: nameIn(judges, failure !== null),
+      dimension,
+      scores,
+      failure,
+      usd: usdAt(row),
+    };
+  });
+}
+
+/** The columns that a table's rows were read without. */
+export function unreadColumns(
+  table: Table,
+  dimensions: readonly string[],
+  scenarioColumn?: string,
+): string[] {
+  const known = [SCORE, ...dimensions, ...Object.values(OPTIONAL_COLUMNS).flat()];
+  const read = [
+    requireColumn(table, SCENARIO_COLUMN, scenarioColumn),
+    ...columnsNamed(table, known),
+  ];
+  return table.columns.filter((column) => !read.includes(column));
+}

@@ -1,0 +1,159 @@
+import { ValidationError } from "../../core/errors.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+
+export const TABLE_FORMATS = ["csv", "tsv", "json", "jsonl"] as const;
+export type TableFormat = (typeof TABLE_FORMATS)[number];
+
+export interface Row {
+  /** Where the row starts in its file, from 1. */
+  line: number;
+  /** Text in CSV; any JSON value otherwise, and then a row may lack a column. */
+  cells: Map<string, unknown>;
+}
+
+export interface Table {
+  /** The file's name, for messages. */
+  name: string;
+  format: TableFormat;
+  columns: string[];
+  rows: Row[];
+  /** Separated by semicolons, as spreadsheets do where the comma is the decimal mark. */
+  semicolons?: boolean;
+  /** The text stops without a line end, so its last cell may have been cut short. */
+  endsAbruptly?: boolean;
+}
+
+/** A JSON number that JavaScript would spell otherwise, such as `1.0` or a 20-digit id. */
+export class JsonNumber {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  toString(): string {
+    return this.text;
+  }
+
+  toJSON(): number {
+    return Number(this.text);
+  }
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" &&
+  value !== null &&
+  !Array.isArray(value) &&
+  !(value instanceof JsonNumber);
+
+export const isDelimited = (format: TableFormat): boolean => format === "csv" || format === "tsv";
+
+/** JSON.stringify, but numbers keep the spelling that they were read with. */
+export function toJson(value: unknown): string {
+  if (value instanceof JsonNumber) return value.text;
+  if (Array.isArray(value)) return `[${value.map(toJson).join(",")}]`;
+  return isRecord(value) ? membersToJson(Object.entries(value)) : (JSON.stringify(value) ?? "null");
+}
+
+export const membersToJson = (members: readonly (readonly [string, unknown])[]): string =>
+  `{${members.map(([name, value]) => `${JSON.stringify(name)}:${toJson(value)}`).join(",")}}`;
+
+/** A value as a CSV cell would hold it. */
+export function cellText(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : toJson(value);
+}
+
+export const isBlank = (value: unknown): boolean => cellText(value).trim() === "";
+
+export const lineError = (name: string, line: number, fault: string): ValidationError =>
+  new ValidationError(`${name}, line ${line}: ${fault}`);
+
+export const cellError = (table: Table, row: Row, column: string, fault: string): ValidationError =>
+  new ValidationError(`${table.name}, line ${row.line}, column ${quote(column)}: ${fault}`);
+
+/** `Item ID`, `item_id` and `itemId` are one name. */
+export const columnKey = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "");
+
+export interface ColumnSpec {
+  /** The usual names. The first is the proper one, and wins when several are present. */
+  names: readonly string[];
+  /** The option that names another column, such as `--id-column`. */
+  flag: string;
+}
+
+export const ID_COLUMN: ColumnSpec = { names: ["id", "item_id"], flag: "--id-column" };
+
+export function columnsNamed(table: Table, names: readonly string[]): string[] {
+  const keys = new Set(names.map(columnKey));
+  return table.columns.filter((column) => keys.has(columnKey(column)));
+}
+
+function missingColumn(table: Table, name: string, flag: string): ValidationError {
+  return new ValidationError(
+    `${table.name} has no column ${quote(name)}. Its columns are ${nameSome(table.columns, 12)}. Name the right one with ${flag}, or add a header row if there is none.`,
+  );
+}
+
+/** The column that the user named, which must exist, or else the one with a usual name. */
+export function findColumn(table: Table, spec: ColumnSpec, given?: string): string | undefined {
+  if (given !== undefined && table.columns.includes(given)) return given;
+  const names = given === undefined ? spec.names : [given];
+  const proper = columnsNamed(table, names.slice(0, 1));
+  const found = proper.length > 0 ? proper : columnsNamed(table, names);
+  if (found.length > 1) {
+    throw new ValidationError(
+      `${table.name} has the columns ${nameSome(found)}. Say which one to read with ${spec.flag}.`,
+    );
+  }
+  if (given !== undefined && found.length === 0) throw missingColumn(table, given, spec.flag);
+  return found[0];
+}
+
+export function requireColumn(table: Table, spec: ColumnSpec, given?: string): string {
+  const column = findColumn(table, spec, given);
+  if (column === undefined) throw missingColumn(table, spec.names[0] as string, spec.flag);
+  return column;
+}
+
+/** A cell that names something, such as an id. It stays text: `007` is not 7. */
+export function nameAt(table: Table, row: Row, column: string): string {
+  const value = row.cells.get(column);
+  if (isRecord(value) || Array.isArray(value)) {
+    throw cellError(table, row, column, "expected text or a number, not a list or an object.");
+  }
+  const name = cellText(value).trim();
+  if (name === "") throw cellError(table, row, column, "it is empty. Fill it or remove the row.");
+  return name;
+}
+
+const TOTALS = /^(?:(?:grand |sub)?totals?|sum|average|mean):?$/i;
+
+function isTotalsRow(row: Row, column: string): boolean {
+  return [...row.cells].every(([name, value]) =>
+    (name === column ? TOTALS : /^[-\d.,%\s]*$/).test(cellText(value).trim()),
+  );
+}
+
+/** Every row's id, in order. Each must be there, and differ from the others. */
+export function readIds(table: Table, column: string): string[] {
+  const last = table.rows.at(-1);
+  if (last && isDelimited(table.format) && isTotalsRow(last, column)) {
+    throw cellError(table, last, column, "this looks like a row of totals. Remove or rename it.");
+  }
+  const lines = new Map<string, number>();
+  for (const row of table.rows) {
+    const id = nameAt(table, row, column);
+    const first = lines.get(id);
+    if (first !== undefined) {
+      const fault = `the id ${quote(id)} is also on line ${first}. Keep one row for each id.`;
+      throw cellError(table, row, column, fault);
+    }
+    lines.set(id, row.line);
+  }
+  return [...lines.keys()];
+}

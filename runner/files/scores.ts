@@ -1,0 +1,104 @@
+import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
+import { quote } from "../../core/text/format.ts";
+import type { ExpectedVerdict, Scale } from "../../schemas/plants.ts";
+import { fromPercent, meansNoValue, plainText, quantityReader } from "./numbers.ts";
+import { type ColumnSpec, cellError, cellText, type Row, type Table } from "./rows.ts";
+
+export const SCORE_COLUMN: ColumnSpec = {
+  names: ["score", "grade", "verdict", "rating", "result", "pass", "passed"],
+  flag: "--score-column",
+};
+
+const ACCEPT = /^(?:accept(?:ed)?|pass(?:ed)?|approved?|good|correct|valid|ok)$/;
+const REJECT = /^(?:reject(?:ed)?|fail(?:ed)?|bad|incorrect|wrong|invalid)$/;
+const YES = /^(?:yes|y|true)$/;
+const NO = /^(?:no|n|false)$/;
+const ABSTAIN = /^(?:abstain(?:ed)?|indecisive|unknown|unsure|skip(?:ped)?|error|timeout)$/;
+
+/** Words that a broken grader also writes. Each is a verdict only among the words that go with it. */
+const TWO_FACED = new Map([
+  ["failed", /^(?:pass(?:ed)?|ok|fail(?:ed)?)$/],
+  ["invalid", /^(?:valid|ok|invalid)$/],
+]);
+
+const meansNoAnswer = (word: string): boolean => meansNoValue(word) || ABSTAIN.test(word);
+
+/** Models write `Pass.` and `**FAIL**`. */
+const wordOf = (value: unknown): string => plainText(value).replace(/^\**([a-z]+)[*.!]*$/, "$1");
+
+/** The verdict that a word such as `pass` or `reject` names. */
+export function verdictOfWord(value: unknown): ExpectedVerdict | undefined {
+  const word = wordOf(value);
+  if (ACCEPT.test(word)) return "accept";
+  return REJECT.test(word) ? "reject" : undefined;
+}
+
+export interface ScoreSettings {
+  scale: Scale;
+  /** What `yes` and `true` mean. Default: accept, unless high scores reject. */
+  yesMeans?: ExpectedVerdict | undefined;
+}
+
+/** Reads a column's cells as scores on the scale. Null means that the grader gave no answer. */
+export function scoreReader(
+  table: Table,
+  column: string,
+  { scale, yesMeans }: ScoreSettings,
+): (row: Row) => number | null {
+  const quantityAt = quantityReader(table, column);
+  const range = `${scale.min}..${scale.max}`;
+  const strangers = new Map<string, Row | undefined>();
+  /** A row whose score is of another sort than this word. */
+  const strangerTo = (word: string): Row | undefined => {
+    const fellows = TWO_FACED.get(word);
+    if (fellows && !strangers.has(word)) {
+      const isStranger = ({ cells }: Row): boolean => {
+        const other = wordOf(cells.get(column));
+        return !fellows.test(other) && !meansNoAnswer(other);
+      };
+      strangers.set(word, table.rows.find(isStranger));
+    }
+    return strangers.get(word);
+  };
+
+  return (row) => {
+    const cell = row.cells.get(column);
+    const refuse = (fault: string): never => {
+      throw cellError(table, row, column, `${quote(cellText(cell))} ${fault}`);
+    };
+    const quantity = quantityAt(row);
+    if (quantity) {
+      const { value, percent } = quantity;
+      if (percent && scale.min !== 0) {
+        refuse(`has no one meaning on the scale ${range}. Write the score itself.`);
+      }
+      let score = value;
+      if (percent) score = scale.max === 100 ? value : fromPercent(value * scale.max);
+      if (score >= scale.min && score <= scale.max) return score;
+      refuse(
+        `is outside the scale ${range}. If it is an error code, leave the cell empty; another scale is declared with --scale, when sealing.`,
+      );
+    }
+    const word = wordOf(cell);
+    if (meansNoAnswer(word)) return null;
+    const stranger = strangerTo(word);
+    if (stranger) {
+      refuse(
+        `may be a rejection, or a grader that broke, since line ${stranger.line} has ${quote(cellText(stranger.cells.get(column)))}. Write reject, or leave it empty if the grader gave no answer.`,
+      );
+    }
+    const verdict = verdictOfWord(word);
+    if (verdict) return scoreOfVerdict(verdict === "accept", scale);
+    if (!YES.test(word) && !NO.test(word)) {
+      refuse(
+        `is not a score. Use a number in ${range}, a percentage or a word such as pass or fail, or leave it empty if the grader gave no answer.`,
+      );
+    }
+    if (scale.highRejects && yesMeans === undefined) {
+      refuse(
+        "could accept or reject, since high scores mean bad. Say which with --yes-means accept or --yes-means reject.",
+      );
+    }
+    return scoreOfVerdict(YES.test(word) === (yesMeans !== "reject"), scale);
+  };
+}

@@ -1,0 +1,139 @@
+import { extname } from "node:path";
+import { ValidationError } from "../../core/errors.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import { type CsvOptions, parseCsv } from "./csv.ts";
+import { JsonReader } from "./json.ts";
+import {
+  cellText,
+  columnKey,
+  ID_COLUMN,
+  isRecord,
+  lineError,
+  membersToJson,
+  type Table,
+  type TableFormat,
+} from "./rows.ts";
+import { readTextFile } from "./text.ts";
+
+export interface TableOptions extends CsvOptions {
+  /** Names that columns are likely to have. They tell the header from a title above it. */
+  headerNames?: readonly (string | undefined)[];
+  /** Also reads one JSON object of the form `{ID: VALUE}`, into `id` and this column. */
+  valueColumn?: string;
+}
+
+const EXTENSIONS = new Map<string, TableFormat>([
+  [".csv", "csv"],
+  [".tsv", "tsv"],
+  [".tab", "tsv"],
+  [".json", "json"],
+  [".jsonl", "jsonl"],
+  [".ndjson", "jsonl"],
+]);
+
+export const formatOfPath = (path: string): TableFormat | undefined =>
+  EXTENSIONS.get(extname(path).toLowerCase());
+
+/** Takes off a Markdown code fence, as chat models write, and keeps the line numbers. */
+function unfence(text: string): string {
+  const opening = /^\s*```[\w-]*(?=[ \t]*[\r\n])/.exec(text)?.[0];
+  const trimmed = text.trimEnd();
+  if (opening === undefined || !trimmed.endsWith("```")) return text;
+  return opening.replace(/[^\r\n]/g, "") + trimmed.slice(opening.length, -3);
+}
+
+/** The rows that one object wraps, as in `{"results": [...]}`, unless it is a row itself. */
+function unwrap(
+  document: Record<string, unknown>,
+  name: string,
+  names: readonly string[],
+  valueColumn: string | undefined,
+): unknown[] {
+  const keys = new Set(names.map(columnKey));
+  const members = Object.entries(document);
+  if (members.some(([key, value]) => keys.has(columnKey(key)) && !Array.isArray(value))) {
+    return [document];
+  }
+  const lists = members.filter(([, value]) => Array.isArray(value) && value.some(isRecord));
+  if (lists.length > 1) {
+    const found = nameSome(lists.map(([key]) => key));
+    throw new ValidationError(`${name} holds several lists (${found}). Save one by itself.`);
+  }
+  if (lists[0]) return lists[0][1] as unknown[];
+  if (members.some(([, value]) => Array.isArray(value) && value.length === 0)) return [];
+  if (valueColumn === undefined) return [document];
+  return members.map(([id, value]) => ({
+    ...(isRecord(value) ? value : { [valueColumn]: value }),
+    id,
+  }));
+}
+
+function parseJsonTable(text: string, name: string, names: string[], valueColumn?: string): Table {
+  const reader = new JsonReader(text, name);
+  const documents = reader.readAll();
+  const columns = new Set<string>();
+  let listed = false;
+  const rows = documents.flatMap(({ line: start, value }) => {
+    const alone = documents.length === 1 && isRecord(value);
+    const list = alone ? unwrap(value, name, names, valueColumn) : [value].flat();
+    listed ||= list[0] !== value;
+    return list.map((record) => {
+      const line = reader.lines.get(record) ?? start;
+      if (!isRecord(record)) {
+        const found = quote(cellText(record) || "null", 40);
+        throw lineError(name, line, `expected an object for each row, but found ${found}.`);
+      }
+      const cells = new Map(Object.entries(record));
+      for (const column of cells.keys()) columns.add(column);
+      return { line, cells };
+    });
+  });
+  return { name, format: listed ? "json" : "jsonl", columns: [...columns], rows };
+}
+
+/** Reads CSV, TSV, JSON or JSON Lines. The content decides which, whatever the file is called. */
+export function parseTable(source: string, name: string, options: TableOptions = {}): Table {
+  const text = unfence(source);
+  if (text.trim() === "") throw new ValidationError(`${name} is empty.`);
+  const names = (options.headerNames ?? ID_COLUMN.names).filter((given) => given !== undefined);
+  // Only a brace, a list of objects or a comment opens JSON: "[Draft] Scores" is a title.
+  const json = /^\s*(?:\{|\/\/|\[\s*(?:[[\]{"/\d]|$))/.test(text);
+  return json
+    ? parseJsonTable(text, name, names, options.valueColumn)
+    : parseCsv(text, name, names, options);
+}
+
+export async function readTable(path: string, options?: TableOptions): Promise<Table> {
+  return parseTable(await readTextFile(path), path, options);
+}
+
+/** Cells are written exactly, formulas included: these files are data for a program. */
+function csvCell(value: unknown): string {
+  const text = cellText(value);
+  return /[",;|\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** Writes the given columns of each row, in that order. */
+export function formatTable(
+  format: TableFormat,
+  columns: readonly string[],
+  rows: readonly Readonly<Record<string, unknown>>[],
+): string {
+  const valueIn = (row: Readonly<Record<string, unknown>>, column: string): unknown =>
+    Object.hasOwn(row, column) ? row[column] : undefined;
+  if (format === "csv" || format === "tsv") {
+    const lines = [columns, ...rows.map((row) => columns.map((column) => valueIn(row, column)))];
+    const delimiter = format === "csv" ? "," : "\t";
+    return lines.map((cells) => `${cells.map(csvCell).join(delimiter)}\n`).join("");
+  }
+  const rank = new Map(columns.map((column, index) => [column, index]));
+  const objects = rows.map((row) =>
+    membersToJson(
+      Object.entries(row)
+        .filter(([column, value]) => rank.has(column) && value !== undefined)
+        .sort(([a], [b]) => (rank.get(a) as number) - (rank.get(b) as number)),
+    ),
+  );
+  if (format === "jsonl") return objects.map((object) => `${object}\n`).join("");
+  return `[\n${objects.map((object) => `  ${object}`).join(",\n")}\n]\n`;
+}

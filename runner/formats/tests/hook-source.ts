@@ -1,0 +1,82 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathWithin } from "../../process/paths.ts";
+import { codeOnly } from "../../repro/operators.ts";
+import { parseTrace, type TraceFrame } from "../../repro/trace.ts";
+import { isBreakdown } from "./failure-kind.ts";
+import type { TestReport } from "./test-report.ts";
+
+const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
+const JVM_TEST_FOLDERS = ["src/test/java", "src/test/kotlin"];
+
+/** A hook or a fixture, up to the bracket that opens it. */
+const HOOK = {
+  javascript:
+    /\b(?:(?:before|after)(?:Each|All)|onTestFinished|(?:test|it|base|baseTest)\.extend(?:<[^(]*>)?)\s*\(/g,
+  jvm: /@(?:Before|After)(?:Each|Method|Test)?\b[^{;]*\{/g,
+};
+
+/** The offset of the bracket that closes the one at `opening`, or -1. */
+function closingOf(code: string, opening: number): number {
+  const [open, close] = code[opening] === "(" ? "()" : "{}";
+  let depth = 0;
+  for (let at = opening; at < code.length; at++) {
+    // An escaped bracket belongs to a regular expression.
+    if (code[at] === "\\") at++;
+    else if (code[at] === open) depth++;
+    else if (code[at] === close && --depth === 0) return at;
+  }
+  return -1;
+}
+
+function liesInHook(code: string, { line, column, partial }: TraceFrame): boolean {
+  const lines = code.split("\n", line);
+  const text = lines.pop() ?? "";
+  const start = lines.reduce((sum, { length }) => sum + length + 1, 0);
+  // The JVM gives no column, so any part of the line may be meant.
+  const [first, last] = [start + (column ?? 0), start + (column ?? text.length)];
+  return [...code.matchAll(partial ? HOOK.jvm : HOOK.javascript)].some(({ index, 0: head }) => {
+    const opening = index + head.length - 1;
+    return opening < last && first <= closingOf(code, opening);
+  });
+}
+
+function pathsOf({ path, partial }: TraceFrame): string[] {
+  if (partial) return JVM_TEST_FOLDERS.map((folder) => join(folder, path));
+  if (!JAVASCRIPT.test(path) || path.includes("node_modules")) return [];
+  // Vitest puts a function's name before the path, and either may hold spaces.
+  return path.split(" ").map((_, skipped, words) => words.slice(skipped).join(" "));
+}
+
+/** The code of the project's own file that a frame names, or null. */
+function codeAt(root: string, frame: TraceFrame): string | null {
+  for (const path of pathsOf(frame)) {
+    try {
+      const file = join(root, path);
+      if (pathWithin(root, file)) return codeOnly(path, readFileSync(file, "utf8"));
+    } catch {
+      // That was not the path.
+    }
+  }
+  return null;
+}
+
+/**
+ * Vitest and JUnit report a broken `beforeEach` as a failure of the test, whose body never ran. Only
+ * the source under `root` shows that the trace begins in a hook.
+ */
+export function markBrokenHooks(report: TestReport, root: string): TestReport {
+  const sources = new Map<string, string | null>();
+  const codeOf = (frame: TraceFrame): string | null => {
+    if (!sources.has(frame.path)) sources.set(frame.path, codeAt(root, frame));
+    return sources.get(frame.path) ?? null;
+  };
+  for (const { id, failure, todo } of report.tests) {
+    if (todo || !failure || isBreakdown(failure.kind)) continue;
+    const outermost = parseTrace(failure.trace).frames.find((frame) => codeOf(frame) !== null);
+    if (!outermost || !liesInHook(codeOf(outermost) as string, outermost)) continue;
+    failure.kind = "hook";
+    report.setupErrors.push({ ...failure, kind: "hook", where: id });
+  }
+  return report;
+}

@@ -1,0 +1,18 @@
+export { readTable } from "./files/table.ts";
+export {
+  type JudgeChoices,
+  type JudgeOutput,
+  parseJudgeOutput,
+} from "./formats/judges/judge-output.ts";
+export { parseTestReport, readTestReport } from "./formats/tests/read-tests.ts";
+export type {
+  SetupError,
+  TestFailure,
+  TestReport,
+  TestResult,
+} from "./formats/tests/test-report.ts";
+export { readMutationPlan } from "./mutation/plan-file.ts";
+export { runMutationPlan } from "./mutation/runner.ts";
+export { planFromStryker } from "./mutation/stryker-plan.ts";
+export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
+export { type Reproduction, type ReproOptions, reproduce } from "./repro/reproduce.ts";

@@ -1,0 +1,135 @@
+import { existsSync } from "node:fs";
+import { normalize } from "node:path";
+import { ValidationError } from "../../core/errors.ts";
+import { hasCommand, stageInQuestion, witnessOf } from "../../core/kinds/mutation/definition.ts";
+import { exitedWith } from "../../core/kinds/process-outcome.ts";
+import type { CaseDefinition, Stage, StageName } from "../../schemas/mutation.ts";
+import type { TestReport } from "../formats/tests/test-report.ts";
+import { type ProcessOptions, type ProcessResult, runProcess } from "../process/run.ts";
+import { runTests } from "../process/run-tests.ts";
+import type { Workspace } from "../process/workspace.ts";
+import { selectionFrom } from "./selection.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const LONGEST_TOKEN = 2000;
+
+/** A stage, with what the person at this machine may see but the evidence must not hold. */
+export interface StageRun {
+  stage: Stage;
+  log: string;
+  report: TestReport | null;
+}
+
+/** Other expectations rest on an ending and a text, and their runs may leave no report. */
+export const readsReport = ({ expect }: Pick<CaseDefinition, "expect">): boolean =>
+  expect.kind === "named-tests" || expect.kind === "control";
+
+function stageOf(stage: StageName, { outcome, witnesses, durationSeconds }: ProcessResult): Stage {
+  return {
+    stage,
+    outcome,
+    witnesses,
+    truncated: false,
+    selection: null,
+    replay: null,
+    durationSeconds,
+  };
+}
+
+function replayRecord(
+  { replay }: CaseDefinition,
+  texts: string[],
+  failures: string[],
+): Stage["replay"] {
+  if (!replay) return null;
+  const pattern = new RegExp(replay.tokenPattern);
+  const match = texts.map((text) => pattern.exec(text)).find(Boolean);
+  const token = match?.[1] ?? match?.[0];
+  if (!token || token.length > LONGEST_TOKEN) return null;
+  return { token: token.toWellFormed(), generator: replay.generator, failures };
+}
+
+async function runStage(
+  name: StageName,
+  argv: string[],
+  definition: CaseDefinition,
+  options: ProcessOptions,
+): Promise<StageRun> {
+  const { report: path, reportFormat } = definition;
+  if (!path || !readsReport(definition) || (name !== "test" && name !== "replay")) {
+    const result = await runProcess(argv, options);
+    return { stage: stageOf(name, result), log: result.log, report: null };
+  }
+  const result = await runTests(argv, { ...options, report: path, reportFormat });
+  const stage = stageOf(name, result);
+  // Whatever a run that we cut short has written, its ending says all there is to say.
+  const finished = stage.outcome.kind === "exit" || stage.outcome.kind === "signal";
+  if (!finished) return { stage, log: result.log, report: null };
+
+  const { report } = result;
+  const problems = report ? report.incomplete : [result.reportProblem];
+  stage.truncated = problems.length > 0;
+  if (report) {
+    stage.selection = selectionFrom(report);
+    const said = report.tests.flatMap(({ failure }) =>
+      failure ? [failure.message, failure.trace] : [],
+    );
+    stage.replay = replayRecord(definition, [...said, result.log], stage.selection.failedIds);
+  }
+  const broken = report?.setupErrors.map(({ where, message }) => `${where}: ${message}`) ?? [];
+  return { stage, log: [result.log.trimEnd(), ...broken, ...problems].join("\n"), report };
+}
+
+function directoryOf(workspace: Workspace, cwd = "."): string {
+  if (/^\.[/\\]?$/.test(normalize(cwd))) return workspace.directory;
+  const directory = workspace.resolve(cwd);
+  if (existsSync(directory)) return directory;
+  throw new ValidationError(`The project has no directory ${cwd}.`);
+}
+
+/** Runs a case's commands in order, as far as they succeed, and then always its teardown. */
+export async function runStages(
+  workspace: Workspace,
+  definition: CaseDefinition,
+  signal: AbortSignal | undefined,
+): Promise<StageRun[]> {
+  const { expect, replay, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = definition;
+  const witness = witnessOf(expect);
+  const common = {
+    cwd: directoryOf(workspace, definition.cwd),
+    env: workspace.env,
+    timeoutSeconds,
+  };
+  const caseOver = new AbortController();
+  const runs: StageRun[] = [];
+  const succeeds = async (
+    name: StageName,
+    argv: string[] | undefined,
+    extra: Partial<ProcessOptions> = {},
+  ): Promise<boolean> => {
+    if (!hasCommand(argv)) return true;
+    const witnesses = witness !== null && name === stageInQuestion(expect) ? [witness] : [];
+    const run = await runStage(name, argv, definition, { ...common, signal, witnesses, ...extra });
+    runs.push(run);
+    return exitedWith(run.stage.outcome, 0);
+  };
+
+  try {
+    const built =
+      (await succeeds("setup", definition.setup, { keepChildrenUntil: caseOver.signal })) &&
+      (await succeeds("build", definition.build));
+    if (built && stageInQuestion(expect) === "test" && !(await succeeds("test", definition.test))) {
+      const token = runs.at(-1)?.stage.replay?.token;
+      if (token && replay && expect.kind === "named-tests" && expect.replayRequired) {
+        await succeeds(
+          "replay",
+          replay.command.map((word) => word.split("{token}").join(token)),
+        );
+      }
+    }
+  } finally {
+    await succeeds("teardown", definition.teardown, { signal: undefined });
+    caseOver.abort();
+  }
+  return runs;
+}

@@ -1,0 +1,49 @@
+import type { StrykerMutant } from "../formats/mutants/stryker.ts";
+
+export interface TextEdit {
+  find: string;
+  replace: string;
+}
+
+/** Turns the mutants of one file into edits that quote as little of it as will find the place. */
+export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit | null {
+  const lineStarts = [0];
+  for (const { index, 0: ending } of source.matchAll(/\r\n|[\n\r\u2028\u2029]/g)) {
+    lineStarts.push(index + ending.length);
+  }
+  const offsetOf = (place?: { line: number; column: number } | null): number =>
+    (lineStarts[(place?.line ?? 0) - 1] ?? Number.NaN) + (place?.column ?? 0) - 1;
+
+  return ({ location, replacement, mutatorName }) => {
+    const start = offsetOf(location?.start);
+    const end = offsetOf(location?.end);
+    const inside = start >= 0 && start < end && end <= source.length;
+    if (!inside || typeof replacement !== "string") return null;
+    if (replacement === source.slice(start, end)) return null;
+    const wrap = LOOSE.has(mutatorName ?? "") && besideLogicalOperator(source, start, end);
+    const text = wrap && replacement.includes(" ") ? `(${replacement})` : replacement;
+
+    for (let margin = 0; ; margin = margin * 2 || 4) {
+      const from = characterStart(source, Math.max(0, start - margin));
+      const to = characterStart(source, Math.min(source.length, end + margin));
+      const find = source.slice(from, to);
+      if (source.indexOf(find) === source.lastIndexOf(find)) {
+        return { find, replace: source.slice(from, start) + text + source.slice(end, to) };
+      }
+    }
+  };
+}
+
+/**
+ * Stryker swaps a node of the syntax tree, and these may give one that binds more loosely. As bare
+ * text, `a || b` in the place of `a && b` in `a && b && c` would be another mutant.
+ */
+const LOOSE = new Set(["LogicalOperator", "BooleanLiteral"]);
+
+const besideLogicalOperator = (source: string, start: number, end: number): boolean =>
+  /(?:&&|\|\||\?\?)$/.test(source.slice(Math.max(0, start - 200), start).trimEnd()) ||
+  /^(?:&&|\|\||\?\?)/.test(source.slice(end, end + 200).trimStart());
+
+/** Steps back from the middle of a surrogate pair. */
+const characterStart = (source: string, at: number): number =>
+  (source.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;

@@ -1,0 +1,184 @@
+import { createHash } from "node:crypto";
+import { readFile, realpath } from "node:fs/promises";
+import { posix } from "node:path";
+import { ValidationError } from "../../core/errors.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
+import type { MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
+import { readTextFile } from "../files/text.ts";
+import { parseReportJson } from "../formats/json.ts";
+import { readStryker, type StrykerMutant, type StrykerReport } from "../formats/mutants/stryker.ts";
+import type { TestReport } from "../formats/tests/test-report.ts";
+import { confine } from "../process/paths.ts";
+import { runTests } from "../process/run-tests.ts";
+import { takeSnapshot } from "../process/snapshot.ts";
+import { editMaker, type TextEdit } from "./stryker-edit.ts";
+import { DEFAULT_REPORT, type NamedTest, runnerOf, testFinder } from "./stryker-runners.ts";
+
+export interface StrykerPlanOptions {
+  /** The folder in which Stryker ran. */
+  root: string;
+  /** Runs all tests and writes `report`. Filters are appended to it. Vitest needs none. */
+  command?: readonly string[] | undefined;
+  report?: string | undefined;
+  carry?: string[] | undefined;
+  timeoutSeconds?: number | undefined;
+  signal?: AbortSignal;
+}
+
+export interface StrykerPlan {
+  plan: MutationPlanFileInput;
+  /** Says, for people, why each mutant counted in `plan.leftOut` is missing. */
+  notes: string[];
+}
+
+interface Kill {
+  path: string;
+  mutant: StrykerMutant;
+  edit: TextEdit;
+  killers: NamedTest[];
+}
+
+/**
+ * Turns each kill in a StrykerJS report into a case that runs only the tests said to kill it.
+ * The tests run once, in a disposable copy, to learn their ids.
+ */
+export async function planFromStryker(
+  reportPath: string,
+  options: StrykerPlanOptions,
+): Promise<StrykerPlan> {
+  const document = parseReportJson(await readTextFile(reportPath), reportPath);
+  const stryker = readStryker(document, reportPath);
+  const runner = runnerOf(stryker.config, reportPath);
+  const command = options.command?.length ? options.command : runner.command;
+  if (!command || (command !== runner.command && !options.report)) {
+    throw new ValidationError(
+      "Give the test command after `--`, and with --report the JUnit, TAP or CTRF file that it writes.",
+    );
+  }
+  const report = command === runner.command ? DEFAULT_REPORT : (options.report as string);
+
+  const omitted = new Map<string, number>();
+  const omit = (why: string): void => void omitted.set(why, (omitted.get(why) ?? 0) + 1);
+  const describeOmitted = (): string[] =>
+    [...omitted].map(([why, count]) => `Left out ${plural(count, "mutant")} ${why}.`);
+  const nothingToProve = (): Error =>
+    new ValidationError([`${reportPath} has no kill to prove.`, ...describeOmitted()].join(" "));
+
+  const kills = await killsOf(stryker, await realpath(options.root), omit);
+  if (kills.length === 0) throw nothingToProve();
+  const { tests, ambiguousIds } = await listTests(command, report, options);
+  const findTest = testFinder(tests);
+  const ambiguous = new Set(ambiguousIds);
+
+  const cases = new Map<string, MutationPlanFileInput["cases"][number]>();
+  for (const { path, mutant, edit, killers } of kills) {
+    const ids = [...new Set(killers.map((killer) => findTest(killer)?.id))];
+    const failures = ids.filter((id): id is string => id !== undefined && !ambiguous.has(id));
+    const id = caseId(path, mutant);
+    if (failures.length < ids.length) omit("whose killing test is gone or shares its name");
+    else if (cases.has(id)) omit("that the report lists twice");
+    else {
+      cases.set(id, {
+        id,
+        description: `${mutant.mutatorName ?? "Mutant"} at ${path}:${mutant.location?.start?.line} becomes ${quote(mutant.replacement ?? "", 60)}`,
+        edits: [{ path, ...edit }],
+        test: [...command, ...runner.only(killers)],
+        expect: { failures, exitCode: runner.exitCode(failures.length) },
+      });
+    }
+  }
+  if (cases.size === 0) throw nothingToProve();
+  const { carry, timeoutSeconds } = options;
+  const leftOut = [...omitted.values()].reduce((sum, count) => sum + count, 0);
+  const settings = { ...(carry && { carry }), ...(timeoutSeconds && { timeoutSeconds }) };
+  return {
+    plan: { report, ...settings, leftOut, cases: [...cases.values()] },
+    notes: describeOmitted(),
+  };
+}
+
+async function killsOf(
+  { files, tests, projectRoot }: StrykerReport,
+  root: string,
+  omit: (why: string) => void,
+): Promise<Kill[]> {
+  const prefix = `${projectRoot?.replaceAll("\\", "/")}/`;
+  const local = (path: string): string => {
+    const slashed = path.replaceAll("\\", "/");
+    return slashed.startsWith(prefix) ? slashed.slice(prefix.length) : slashed;
+  };
+  const kills: Kill[] = [];
+  const changed: string[] = [];
+  for (const file of files) {
+    const path = local(file.path);
+    const killed = file.mutants.filter(({ status }) => status === "Killed");
+    for (const { status } of file.mutants) {
+      if (status !== "Killed") omit(`with the status ${quote(status)}`);
+    }
+    if (killed.length === 0) continue;
+    const source = await readFile(confine(root, path), "utf8").catch(() => null);
+    if (source === null || comparable(source) !== comparable(file.source ?? "")) {
+      changed.push(path);
+      continue;
+    }
+    // Stryker's columns count a byte order mark only if its copy of the source has one.
+    const mark = file.source?.startsWith("\ufeff") ? "\ufeff" : "";
+    const editOf = editMaker(mark + source.replace(/^\ufeff/, ""));
+    for (const mutant of killed.toSorted(byPlace)) {
+      const edit = editOf(mutant);
+      const named = (mutant.killedBy ?? []).flatMap((id) => tests.get(String(id)) ?? []);
+      if (!edit) omit("whose change the report does not give");
+      else if (named.length === 0) omit("whose killing test the report does not name");
+      else {
+        const killers = named.map(({ file, name }) => ({ file: local(file), name }));
+        kills.push({ path, mutant, edit, killers });
+      }
+    }
+  }
+  if (changed.length > 0) {
+    throw new ValidationError(
+      `${nameSome(changed)} changed since the report was written, or cannot be found from here. Run Stryker again, and run this in the same folder.`,
+    );
+  }
+  return kills;
+}
+
+const comparable = (source: string): string => source.replace(/^\ufeff|\r(?=\n)/g, "");
+
+/** Stryker's order and ids change between runs. */
+const byPlace = (a: StrykerMutant, b: StrykerMutant): number =>
+  (a.location?.start?.line ?? 0) - (b.location?.start?.line ?? 0) ||
+  (a.location?.start?.column ?? 0) - (b.location?.start?.column ?? 0) ||
+  Number((a.replacement ?? "") > (b.replacement ?? "")) -
+    Number((a.replacement ?? "") < (b.replacement ?? ""));
+
+function caseId(path: string, { location, mutatorName, replacement }: StrykerMutant): string {
+  const span = [location?.start, location?.end].map((place) => [place?.line, place?.column]);
+  const identity = JSON.stringify([path, span, mutatorName, replacement]);
+  const digest = createHash("sha256").update(identity).digest("hex").slice(0, 8);
+  const name = posix
+    .basename(path)
+    .replace(/[^\w.-]/g, "_")
+    .slice(-60);
+  return `${name}:${location?.start?.line}:${digest}`;
+}
+
+async function listTests(
+  command: readonly string[],
+  report: string,
+  { root, carry, signal, timeoutSeconds = 300 }: StrykerPlanOptions,
+): Promise<TestReport> {
+  const snapshot = await takeSnapshot({ root, carry, signal });
+  try {
+    const { directory, env } = await snapshot.checkout();
+    const run = await runTests(command, { cwd: directory, env, report, signal, timeoutSeconds });
+    signal?.throwIfAborted();
+    if (run.report?.complete) return run.report;
+    const problem = run.reportProblem ?? run.report.incomplete.join(" ");
+    throw new ValidationError(
+      `Cannot list the tests with \`${command.join(" ")}\` in a copy of this folder, which must hold its own dependencies. ${problem}\n${run.log.slice(-2000)}`.trim(),
+    );
+  } finally {
+    await snapshot.dispose();
+  }
+}

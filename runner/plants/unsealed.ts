@@ -1,0 +1,107 @@
+import { isSameFile } from "../../cli/plants/options.ts";
+import { parseResults, type ResultChoices } from "../../cli/plants/results.ts";
+import { ValidationError } from "../../core/errors.ts";
+import { KINDS } from "../../core/kinds/index.ts";
+import { manifestPlant, type Scoring } from "../../core/kinds/plants/blind.ts";
+import { sealManifest } from "../../core/kinds/plants/manifest.ts";
+import { classifyUnsealed, summarize } from "../../core/runs/judge.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import type { Classification } from "../../schemas/api.ts";
+import { type ItemScore, type Manifest, type PlantsResult, Scale } from "../../schemas/plants.ts";
+import { cellText, columnsNamed, isRecord, type Row } from "../files/rows.ts";
+import { readTextFile } from "../files/text.ts";
+import type { PlantSources } from "./inputs.ts";
+import {
+  type IdentifiedTable,
+  type PlantTable,
+  readItemFile,
+  readPlantFile,
+} from "./plant-file.ts";
+
+/** A grader knows one of agent-eval's plants by the id of the item inside it. */
+function gradedIds({ table, ids }: PlantTable): string[] {
+  return table.rows.map(({ cells }, index) => {
+    const item = cells.get("item");
+    const nested = isRecord(item) && "humanScore" in item && item.itemId;
+    return typeof nested === "string" ? nested : (ids[index] as string);
+  });
+}
+
+/** The items may include the plants. Another item under a plant's id would lend it its score. */
+function checkSharedIds(plants: PlantTable, plantIds: string[], items: IdentifiedTable): void {
+  const shared = plants.table.columns
+    .filter((column) => column !== plants.idColumn)
+    .flatMap((column) =>
+      columnsNamed(items.table, [column]).map((same) => [column, same] as const),
+    );
+  const rows = new Map(items.ids.map((id, index) => [id, items.table.rows[index]]));
+  const textAt = (row: Row, column: string): string => cellText(row.cells.get(column)).trim();
+  for (const [index, plant] of plants.table.rows.entries()) {
+    const id = plantIds[index] as string;
+    const item = rows.get(id);
+    if (item && shared.some(([own, same]) => textAt(plant, own) !== textAt(item, same))) {
+      throw new ValidationError(
+        `${plants.table.name}, line ${plant.line} and ${items.table.name}, line ${item.line} are different items with the id ${quote(id)}, so its score could be of either. Give the plants ids of their own.`,
+      );
+    }
+  }
+}
+
+/** Without `--items`, whatever was scored and is no plant counts as real work. */
+async function manifestOf(
+  file: PlantTable,
+  results: readonly ItemScore[],
+  sources: PlantSources,
+): Promise<Manifest> {
+  const plantIds = gradedIds(file);
+  const planted = new Set(plantIds);
+  const scored = results.map(({ itemId }) => itemId);
+  if (scored.length > 0 && !scored.some((id) => planted.has(id))) {
+    throw new ValidationError(
+      `The results name no plant of ${sources.plants}: they have ${nameSome(scored, 2)}, and the plants are ${nameSome(plantIds, 2)}. Scores for a sealed run's handout go to \`catchproof submit\`.`,
+    );
+  }
+  const items = sources.items ? await readItemFile(sources.items, sources.idColumn) : undefined;
+  if (items) checkSharedIds(file, plantIds, items);
+  const real = items?.ids ?? scored;
+  return sealManifest({
+    seed: 0,
+    acceptThreshold: 0.5,
+    itemIds: [...new Set([...real, ...plantIds])],
+    plants: file.plants.map((plant, index) => manifestPlant(plant, plantIds[index] as string)),
+  });
+}
+
+/** A catch rate from files alone. Nothing shows that the grader was blind. */
+export async function scoreFiles(
+  sources: PlantSources,
+  path: string,
+  scoring: Scoring,
+  choices: ResultChoices,
+): Promise<{ verdict: Classification<PlantsResult>; warnings: string[] }> {
+  const file = await readPlantFile(sources.plants, sources);
+  const scale = Scale.parse(scoring.scale ?? {});
+  const read = parseResults(await readTextFile(path), path, { scale }, choices);
+  const { results, incomplete } = read;
+  const warnings = [...("notes" in file ? file.notes : []), ...read.warnings];
+  const column = read.source?.column;
+  const gradesItself = "plants" in file && column !== undefined && column === file.expectedColumn;
+  if (gradesItself && (await isSameFile(path, sources.plants))) {
+    throw new ValidationError(
+      `${path}, column ${quote(column)} cannot hold both the right verdicts and the grader's scores.`,
+    );
+  }
+  const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
+  const verdict = await classifyUnsealed<PlantsResult>(KINDS.plants, {
+    plan: { manifest, ...scoring },
+    evidence: { results },
+  });
+  if (incomplete.length === 0) return { verdict, warnings };
+  const judgement = {
+    outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,
+    reasons: [...incomplete, ...(verdict.outcome === "passed" ? [] : verdict.reasons)],
+    result: verdict.result,
+  };
+  const summary = summarize(KINDS.plants, judgement);
+  return { verdict: { ...verdict, ...judgement, summary }, warnings };
+}

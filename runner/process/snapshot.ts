@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { ValidationError } from "../../core/errors.ts";
+import { quote } from "../../core/text/format.ts";
+import { Copier, type Origin, removeTree } from "./copy.ts";
+import { pathWithin } from "./paths.ts";
+import { exportRevision, listSources } from "./sources.ts";
+import { Workspace } from "./workspace.ts";
+
+export interface SnapshotOptions {
+  /** The project's directory. It is only read. */
+  root: string;
+  /** A git revision to take in place of the files as they stand. */
+  revision?: string | undefined;
+  /**
+   * Ignored paths to copy too, always from the working copy. `node_modules`, the default, also
+   * stands for the one beside each package.json.
+   */
+  carry?: readonly string[] | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** A project's sources at one moment. Later changes to the working copy do not reach it. */
+export interface Snapshot {
+  /** Makes one more disposable copy. */
+  checkout(): Promise<Workspace>;
+  /** Removes the snapshot and all its copies. It also happens when the process exits. */
+  dispose(): void;
+}
+
+function carriedPaths(root: string, carry: readonly string[], sources: string[]): string[] {
+  const paths = carry.map((given) => {
+    const path = pathWithin(root, resolve(root, given));
+    if (!path)
+      throw new ValidationError(`Cannot carry ${quote(given)}: it is not inside the project.`);
+    if (
+      basename(path) === ".git" &&
+      statSync(join(root, path), { throwIfNoEntry: false })?.isFile()
+    ) {
+      throw new ValidationError(`Cannot carry ${quote(given)}: it points at another repository.`);
+    }
+    return path;
+  });
+  if (paths.includes("node_modules")) {
+    const manifests = sources.filter((path) => basename(path) === "package.json");
+    for (const manifest of manifests) paths.push(join(dirname(manifest), "node_modules"));
+  }
+  const distinct = new Set(paths);
+  return [...distinct].filter((path) => !liesIn(distinct, dirname(path)));
+}
+
+function liesIn(directories: ReadonlySet<string>, path: string): boolean {
+  return path !== "." && (directories.has(path) || liesIn(directories, dirname(path)));
+}
+
+export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> {
+  const { revision, carry = ["node_modules"], signal } = options;
+  const root = realpathSync(options.root);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "catchproof-")));
+  const dispose = (): void => {
+    process.off("exit", dispose);
+    removeTree(scratch);
+  };
+  process.on("exit", dispose);
+  try {
+    const from = revision === undefined ? root : exportRevision(root, revision, scratch);
+    const listed = listSources(from, revision === undefined ? "unignored" : "everything");
+    const carried = new Set(carriedPaths(root, carry, listed));
+    const present = [...carried]
+      .filter((path) => existsSync(join(root, path)))
+      .map((path): Origin => [realpathSync(join(root, path)), path]);
+    const origins: Origin[] = [...present, [root, ""]];
+    const wanted = listed.filter((path) => !liesIn(carried, path));
+
+    const pristine = join(scratch, "pristine");
+    mkdirSync(pristine);
+    const copier = new Copier(origins, pristine, signal);
+    for (const path of wanted) await copier.source(join(from, path), path, join(root, path));
+    const sources = listSources(pristine, "everything");
+
+    let copies = 0;
+    const checkout = async (): Promise<Workspace> => {
+      // Under the project's own name, which some tools take for the package's.
+      const directory = join(scratch, String(++copies), basename(root));
+      mkdirSync(directory, { recursive: true });
+      const copier = new Copier(origins, directory, signal);
+      for (const path of sources) {
+        await copier.source(join(pristine, path), path, join(root, path));
+      }
+      const workspace = new Workspace({ directory, pristine, sources, carried, origins });
+      for (const [real, path] of present) {
+        mkdirSync(dirname(workspace.resolve(path)), { recursive: true });
+        await copier.carried(real, path);
+      }
+      return workspace;
+    };
+    return { checkout, dispose };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,152 @@
+import { describe, expect, it } from "vitest";
+import { aggregateCampaign } from "../../../core/kinds/campaign/aggregate.ts";
+import { confidenceInterval } from "../../../core/kinds/campaign/bootstrap.ts";
+import { cellsWith, failure, plan } from "./cases.ts";
+
+const SPLIT = [0, 0, 0, 1, 1, 1];
+const twoJudges = plan({
+  judges: [
+    { id: "rubric", weights: { score: 1 } },
+    { id: "strict", weights: { accuracy: 3, tone: 1 } },
+  ],
+});
+
+function refusal(plan, cells) {
+  try {
+    return aggregateCampaign(plan, cells).outcome;
+  } catch (error) {
+    return `${error.name}: ${error.message}`;
+  }
+}
+
+describe("aggregateCampaign", () => {
+  it("tells a split from a middling result with the same mean", () => {
+    const split = aggregateCampaign(plan(), cellsWith(SPLIT));
+    const middling = aggregateCampaign(plan(), cellsWith(Array(6).fill(0.5)));
+    expect(split).toMatchObject({ outcome: "measured", scheduled: 6, complete: 6 });
+    expect(split.byJudge.rubric).toMatchObject({ n: 6, mean: 0.5, stdev: Math.sqrt(0.3) });
+    expect(split.byJudge.rubric.distribution).toEqual({
+      n: 6,
+      min: 0,
+      p50: 0,
+      p90: 1,
+      max: 1,
+      sum: 3,
+    });
+    expect(middling.byJudge.rubric).toMatchObject({ mean: 0.5, stdev: 0 });
+    const counts = ({ summary }) => summary.histogram.map(({ count }) => count).join("");
+    expect([counts(split), counts(middling)]).toEqual(["3000000003", "0000060000"]);
+    expect([split.byScenario.a.mean, split.byScenario.b.mean]).toEqual([0, 1]);
+  });
+
+  it("weights a judge's dimensions, and averages the judges of a cell", () => {
+    const scores = { rubric: { score: 0.25 }, strict: { accuracy: 1, tone: 0, extra: 9 } };
+    const { byJudge, byScenario } = aggregateCampaign(twoJudges, [
+      { cellId: "a:0", scores, usd: 0 },
+    ]);
+    expect(byJudge.strict).toMatchObject({ n: 1, mean: 0.75, stdev: null });
+    expect(byScenario.a.mean).toBe(0.5);
+  });
+
+  it("seeds its intervals by the plan, whatever the order of the cells", () => {
+    const scores = [0.91, 0.12, 0.55, 0.73, 0.38, 0.64];
+    const result = aggregateCampaign(plan(), cellsWith(scores).reverse());
+    const { lower, upper } = confidenceInterval(scores, 0.95, { seed: 42 });
+    expect(result.byJudge.rubric.ci95).toEqual({ lower, upper });
+    expect(result.summary.lowest[0]).toEqual({ cellId: "a:1", cellSeed: 43, score: 0.12 });
+    expect(result).toEqual(aggregateCampaign(plan(), cellsWith(scores)));
+  });
+
+  it("lists a failed cell, and does not score it as zero", () => {
+    const cells = [...cellsWith([1, 1, 1, 1, 1]), { cellId: "b:2", failure, usd: 0.25 }];
+    expect(aggregateCampaign(plan(), cells)).toMatchObject({
+      outcome: "inconclusive",
+      summary: { n: 5, mean: 1, min: 1 },
+      failures: [{ cellId: "b:2", ...failure }],
+      spend: { usd: 1.5, isFloor: false },
+    });
+  });
+
+  it("lists a missing cell, which also makes the spend a floor", () => {
+    expect(aggregateCampaign(plan(), cellsWith([1, 1, 1, 1, 1]))).toMatchObject({
+      outcome: "inconclusive",
+      summary: { n: 5, mean: 1 },
+      missingIds: ["b:2"],
+      spend: { usd: 1.25, isFloor: true },
+    });
+  });
+
+  it("gives a silent judge no entry, and is then inconclusive", () => {
+    const result = aggregateCampaign(twoJudges, cellsWith(SPLIT));
+    expect(Object.keys(result.byJudge)).toEqual(["rubric"]);
+    expect(result).toMatchObject({ outcome: "inconclusive", complete: 0 });
+    expect(result.incompleteIds).toHaveLength(6);
+  });
+
+  it("names unpriced cells, and gives the rest as a floor", () => {
+    const cells = cellsWith(SPLIT);
+    cells[1].usd = null;
+    expect(aggregateCampaign(plan(), cells)).toMatchObject({
+      outcome: "measured",
+      spend: { usd: 1.25, isFloor: true, unpricedIds: ["a:1"] },
+    });
+  });
+
+  it("gives nulls for no data", () => {
+    const { summary, spend, byJudge, byScenario } = aggregateCampaign(plan(), []);
+    const { n, histogram, lowest, ...figures } = summary;
+    expect([n, histogram, lowest, byJudge, byScenario]).toEqual([0, [], [], {}, {}]);
+    expect(new Set([...Object.values(figures), spend.usd])).toEqual(new Set([null]));
+  });
+
+  it("treats __proto__ and constructor as ordinary ids", () => {
+    const rename = (value) =>
+      JSON.parse(
+        JSON.stringify(value)
+          .replace(/"(a|rubric|score)\b/g, '"__proto__')
+          .replace("strict", "constructor"),
+      );
+    const result = aggregateCampaign(rename(twoJudges), rename(cellsWith(SPLIT)));
+    expect(Object.keys(result.byJudge)).toEqual(["__proto__"]);
+    expect(Object.keys(result.byScenario)).toEqual(["__proto__", "b"]);
+  });
+
+  const weighted = (weights) => plan({ judges: [{ id: "rubric", weights }] });
+  const [cell] = cellsWith([1]);
+  const REFUSALS = {
+    "no cell": [plan({ reps: 0 }), [], /one scenario and one rep/],
+    "no judge": [plan({ judges: [] }), [], /one judge/],
+    "a repeated scenario": [
+      plan({ scenarios: [{ id: "a" }, { id: "a" }] }),
+      [],
+      /"a" appears twice/,
+    ],
+    "a repeated judge": [
+      plan({ judges: [...plan().judges, ...plan().judges] }),
+      [],
+      /"rubric" appears twice/,
+    ],
+    "too many cells": [plan({ reps: 50_001 }), [], /itemsPerRun/],
+    "a negative weight": [
+      weighted({ score: 2, tone: -1 }),
+      [],
+      /weights.tone: a weight cannot be negative/,
+    ],
+    "weights that sum to zero": [weighted({ score: 0 }), [], /sum to zero/],
+    "an absent dimension": [weighted({ score: 1, toString: 1 }), [cell], /dimension "toString"/],
+    "a foreign judge": [plan(), [{ ...cell, scores: { other: { score: 1 } } }], /from "other"/],
+    "a foreign cell": [plan(), [{ ...cell, cellId: "a:3" }], /no such cell: "a:3"/],
+    "a repeated cell": [plan(), [cell, cell], /"a:0" appears twice/],
+    "a score that is not a number": [
+      plan(),
+      cellsWith([Number.NaN]),
+      /cells\[0\].scores.rubric.score/,
+    ],
+    "a failure that was scored all the same": [plan(), [{ ...cell, failure }], /names a failure/],
+  };
+  it.each(Object.keys(REFUSALS))("refuses %s", (name) => {
+    const [refused, cells, message] = REFUSALS[name];
+    expect(refusal(refused, cells)).toMatch(/^ValidationError/);
+    expect(refusal(refused, cells)).toMatch(message);
+  });
+});

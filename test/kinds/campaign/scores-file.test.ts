@@ -1,0 +1,81 @@
+import { describe, expect, it } from "vitest";
+import { campaignProtocol } from "../../../core/kinds/campaign/protocol.ts";
+import { parseWeights } from "../../../runner/campaign/cells.ts";
+import { scoresFor, scoresWithPlan } from "../../../runner/campaign/read-scores.ts";
+import { parseTable } from "../../../runner/files/table.ts";
+import { plan } from "./cases.ts";
+
+const table = (text) =>
+  parseTable(`${text.replaceAll(" | ", "\n")}\n`, "scores.csv", { headerNames: ["scenario"] });
+const read = async (text, ...weights) =>
+  scoresWithPlan(table(text), { weights: parseWeights(weights), seed: 0 });
+const ids = ({ cells }) => cells.map(({ cellId }) => cellId).join(" ");
+
+describe("a table of scores", () => {
+  it("needs only scenarios and scores, and takes repeats as reps", async () => {
+    const scores = await read("scenario,score | a,1 | b,0 | a,50%");
+    expect(scores.plan).toEqual(
+      plan({ seed: 0, reps: 2, judges: [{ id: "judge", weights: { score: 1 } }] }),
+    );
+    expect(scores.cells[1]).toEqual({ cellId: "b:0", scores: { judge: { score: 0 } }, usd: null });
+    expect(ids(scores)).toBe("a:0 b:0 a:1");
+  });
+
+  it("reads the same with a column or a row for each dimension", async () => {
+    const wide = await read("Scenario;Judge;x;y;latency;Cost | a;j;0,5;1;900;$0,5", "x", "y=1");
+    const long = await read("scenario,judge,dimension,score,usd | a,j,x,0.5,0.25 | a,j,y,1,0.25");
+    expect(wide.cells).toEqual([{ cellId: "a:0", scores: { j: { x: 0.5, y: 1 } }, usd: 0.5 }]);
+    expect(long).toEqual(wide);
+  });
+
+  it("names the unread columns when it takes repeats for reps", async () => {
+    const pooled = async (text) => (await read(text)).pooled;
+    expect(await pooled("Task,Model,Score,Cost | a,x,1,1 | a,y,0,1")).toEqual(["Model"]);
+    expect(await pooled("Task,Model,Score | a,x,1 | b,y,0")).toEqual([]);
+    expect(await pooled("Task,Model,Score,Rep | a,x,1,0 | a,y,0,1")).toEqual([]);
+  });
+
+  it("scores neither a blank nor the zero beside an error", async () => {
+    const { cells } = await read("scenario,judge,score,error | a,j,0,timeout | a,k,1,none | b,j,,");
+    expect(cells).toEqual([
+      {
+        cellId: "a:0",
+        scores: { k: { score: 1 } },
+        failure: { stage: "unknown", error: "timeout", attempts: 1 },
+        usd: null,
+      },
+      { cellId: "b:0", usd: null },
+    ]);
+  });
+
+  it("shifts reps that count from 1, but not a later part of a schedule", async () => {
+    const brief = campaignProtocol.briefOf(plan());
+    expect(ids(await read("scenario,rep,score | a,1,1 | a,2,1"))).toBe("a:0 a:1");
+    expect(ids(scoresFor(table("scenario,rep,score | a,1,1 | a,3,1"), brief))).toBe("a:0 a:2");
+    expect(ids(scoresFor(table("scenario,rep,score | a,1,1 | a,2,1"), brief))).toBe("a:1 a:2");
+  });
+
+  it.each([
+    ["scenario,x,y | a,1,1", [], /needs one column "score".*--weight/],
+    ["scenario,x,y | a,1,1 | b,1,", ["x", "y"], /line 3: the cell "b:0" has no "y"/],
+    ["scenario,rep,score | a,0,1 | a,0,0", [], /line 3: this repeats line 2/],
+    ["scenario,rep,score | a,0.5,1", [], /line 2, column "rep": expected a whole number/],
+    ["scenario,rep,score | a,900000,1", [], /itemsPerRun/],
+    ["scenario,score | a,1 | Average,1", [], /row of totals/],
+    ["scenario,score | a,good", [], /line 2, column "score": "good" is not a number/],
+    ["scenario,score,usd | a,1,-1", [], /column "usd": expected a number from 0 up/],
+    ["scenario,score | a,1", ["score=-1"], /--weight "score=-1"/],
+  ])("refuses %s", async (text, weights, message) => {
+    await expect(read(text, ...weights)).rejects.toThrow(message);
+  });
+
+  it("refuses a row that the plan has no place for", () => {
+    const brief = campaignProtocol.briefOf(plan());
+    expect(() => scoresFor(table("scenario,score | c,1"), brief)).toThrow(
+      /line 2: the plan has no cell "c:0"/,
+    );
+    expect(() => scoresFor(table("scenario,judge,score | a,x,1"), brief)).toThrow(
+      /the plan has "rubric"/,
+    );
+  });
+});

@@ -1,0 +1,62 @@
+import { describe, expect, it } from "vitest";
+import { grade } from "../../../docs/examples/plants/content-check.mjs";
+import { describeShared, sharedPath } from "../../support/shared.ts";
+import { exampleUser, inspectLog, rowsOf } from "./example.ts";
+
+const user = exampleUser();
+const score = (plants, results, ...flags) =>
+  user.run(["score", "--plants", plants, "--results", results, "--json", ...flags]);
+
+describe.concurrent("score", () => {
+  it("reads plants and scores from one file, by the settings given", async () => {
+    user.write("both.csv", "item_id,expected_verdict,score\na,reject,3\nb,accept,4\nc,reject,\n");
+    const flags = ["--scale", "1..5", "--threshold", "4"];
+    const { code, json } = await score("both.csv", "both.csv", ...flags);
+    expect([code, json.sealed, json.run]).toEqual([2, false, null]);
+    expect(json.result).toMatchObject({ caught: 2, missed: 0, indecisiveIds: ["c"] });
+    expect((await score("both.csv", "both.csv", ...flags, "--max-indecisive", "0.5")).code).toBe(0);
+  });
+
+  it("does not let one column grade itself", async () => {
+    user.write("self.csv", "id,verdict\na,reject\nb,accept\n");
+    const { code, stderr } = await score("self.csv", "self.csv", "--expected-column", "verdict");
+    expect(code).toBe(3);
+    expect(stderr).toMatch(/cannot hold both/);
+  });
+
+  it("does not give a plant the score of a real item that has the same id", async () => {
+    user.write("numbered.csv", "id,answer\n1,wrong\n");
+    user.write("apart.csv", "id,answer\n1,poor\n2,right\n");
+    user.write("mixed.csv", "id,answer\n2,right\n1,wrong\n");
+    user.write("given.csv", "id,score\n1,0\n2,1\n");
+    const { code, stderr } = await score("numbered.csv", "given.csv", "--items", "apart.csv");
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/different items with the id "1"/)]);
+    expect((await score("numbered.csv", "given.csv", "--items", "mixed.csv")).code).toBe(0);
+  });
+
+  it("never passes a cancelled log", async () => {
+    const grades = rowsOf(user.read("plants.csv")).map((p) => [p.id, grade(p) ? "C" : "I"]);
+    user.write("cut.json", inspectLog("cancelled", grades));
+    const { code, json } = await score("plants.csv", "cut.json");
+    expect([code, json.outcome, json.result.caught]).toEqual([2, "inconclusive", 12]);
+    expect(json.summary.headline).toMatch(/^Not proven/);
+  });
+});
+
+it("plants make writes plants that the content check rejects, and keeps a reviewed file", async () => {
+  const args = ["plants", "make", "--items", "items.csv", "--out", "made.csv", "--seed", "1"];
+  const { json } = await user.run([...args, "--change", "number", "--json"]);
+  expect(json.needed).toEqual({ withNoMiss: 35, withOneMiss: 53 });
+  expect(rowsOf(user.read("made.csv")).map(grade)).toEqual(Array(20).fill(0));
+  expect((await user.run(args)).stderr).toMatch(/--force/);
+});
+
+describeShared("score on LLMBar's recorded judges", () => {
+  it.each([
+    ["llmbar-natural-gpt-4-vanilla", { rate: 0.955, indecisive: 0 }],
+    ["llmbar-gptinst-palm2-vanilla-norules", { caught: 123, missed: 55, indecisive: 6 }],
+  ])("gives the published figures for %s", async (name, figures) => {
+    const path = sharedPath(`reports/judges/${name}.csv`);
+    expect((await score(path, path)).json.result).toMatchObject(figures);
+  });
+});

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { reproOptionsOf } from "../../../cli/repro/options.ts";
+import { describeFailure } from "../../../runner/formats/tests/failure-kind.ts";
+import { failedToLoad } from "../../../runner/repro/load-failure.ts";
+
+const syntax = (trace) => ({ type: "SyntaxError", message: "Unexpected token ';'", trace });
+const python = (file) => ({
+  message: "invalid syntax",
+  trace: `>   run()\nE     File "${file}", line 2\nE       x *\nE   SyntaxError: invalid syntax\n\ntest_c.py:2: SyntaxError`,
+});
+
+test.each([
+  ["a missing Python module", true, { message: "ModuleNotFoundError: No module named 'c'" }],
+  ["a missing Python name", true, { message: "ImportError: cannot import name 'd' from 'c'" }],
+  ["a Python file that does not parse", true, python("/shop/c.py")],
+  ["a missing class", true, { type: "java.lang.NoClassDefFoundError", message: "shop/Cart" }],
+  ["a missing JavaScript module", true, { type: "Error", message: "Cannot find module './c.js'" }],
+  [
+    "a file that Node cannot parse",
+    true,
+    syntax("wrapSafe (node:internal/modules/cjs/loader:1464:18)"),
+  ],
+  ["a file that Vite cannot parse", true, { type: "RolldownError", message: "Parse failure: x" }],
+  ["text that Python evaluates", false, python("<string>")],
+  [
+    "bad JSON",
+    false,
+    syntax("JSON.parse (<anonymous>)\nrun (node:internal/modules/esm/module_job:1:2)"),
+  ],
+  ["an assertion", false, { type: "AssertionError", message: "Cannot find module in the list" }],
+  ["an ordinary error", false, { message: "TypeError: x is not a function" }],
+])("%s: a load failure is %s", (_, verdict, text) => {
+  expect(failedToLoad(describeFailure("a test", text))).toBe(verdict);
+});
+
+test("a command in quotes is refused before anything is sealed", () => {
+  expect(() => reproOptionsOf({}, ["pytest test_bug.py"])).toThrow("without the quotes");
+});

@@ -1,0 +1,37 @@
+import { expect, it } from "vitest";
+import { markBrokenHooks } from "../../../runner/formats/tests/hook-source.ts";
+import { parseTestReport } from "../../../runner/formats/tests/read-tests.ts";
+import { project } from "../../kinds/mutation/project.ts";
+
+const CART_TEST = `package shop;
+class CartTest {
+  @BeforeEach void open() { log("}"); if (true) { help(); } }
+  @Test void totals() { help(); }
+  @AfterEach
+  void close() {
+    help();
+  }
+  void help() { Cart.first(null); }
+}`;
+
+it.each([
+  ["open", 3, "hook"],
+  ["totals", 4, "error"],
+  ["close", 7, "hook"],
+])("a JVM trace that begins in %s, at line %i, is of the kind %s", (method, line, kind) => {
+  const root = project({ "src/test/java/shop/CartTest.java": CART_TEST });
+  const text = `<testsuite><testcase name="totals"><error type="java.lang.NullPointerException">java.lang.NullPointerException
+	at shop.Cart.first(Cart.java:2)
+	at shop.CartTest.help(CartTest.java:9)
+	at shop.CartTest.${method}(CartTest.java:${line})
+	at java.base/java.lang.reflect.Method.invoke(Method.java:569)</error></testcase></testsuite>`;
+  const { tests, setupErrors } = markBrokenHooks(parseTestReport(text, "report"), root);
+  expect([tests[0].failure.kind, setupErrors.length]).toEqual([kind, Number(kind === "hook")]);
+});
+
+it("sees a beforeAll that is charged to the test", () => {
+  const root = project({ "a.spec.ts": "test.beforeAll(() => {\n  open();\n});\n" });
+  const text = `<testsuite><testcase name="a"><failure>Error: no\n    at ${root}/a.spec.ts:2:3</failure></testcase></testsuite>`;
+  const report = markBrokenHooks(parseTestReport(text, "report", { root }), root);
+  expect(report.tests[0].failure.kind).toBe("hook");
+});

@@ -1,0 +1,172 @@
+import { describe, expect, it } from "vitest";
+import { parseJudgeOutput } from "../../../runner/formats/judges/judge-output.ts";
+import { sample } from "./samples.ts";
+
+const read = (document, choices) =>
+  parseJudgeOutput(
+    typeof document === "string" ? document : JSON.stringify(document),
+    "out",
+    choices,
+  );
+const scores = (...given) =>
+  Object.fromEntries(read(...given).results.map(({ itemId, score }) => [itemId, score]));
+
+const rubric = (pass, more) => ({
+  pass,
+  score: Number(pass),
+  assertion: { type: "llm-rubric" },
+  ...more,
+});
+const row = (id, componentResults, more) => ({
+  testIdx: 0,
+  vars: { id },
+  success: componentResults.every(({ pass }) => pass),
+  gradingResult: { componentResults },
+  ...more,
+});
+const promptfoo = (...results) => ({ evalId: "e", results: { version: 3, results } });
+const inspect = (samples, more) => ({ version: 2, status: "success", eval: {}, samples, ...more });
+const graded = (id, value, more) => ({ id, epoch: 1, scores: { judge: { value, ...more } } });
+
+it("takes the same verdicts from the examples of both tools", () => {
+  const expected = { "wrong-sum": 0, "wrong-unit": null, "right-sum": 1, "right-unit": 1 };
+  expect(scores(sample("promptfoo"), { assertion: "correct" })).toEqual(expected);
+  expect(scores(sample("promptfoo"), { assertion: "llm-rubric" })).toEqual(expected);
+  expect(scores(sample("promptfoo"), { assertion: "all" })).toEqual(expected);
+  expect(scores(sample("inspect"))).toEqual(expected);
+  expect([read(sample("inspect")), read(sample("promptfoo"), { assertion: "all" })]).toMatchObject([
+    { complete: true, notes: [expect.stringContaining('"wrong-unit"')] },
+    { complete: true },
+  ]);
+});
+
+it.each([
+  "id,score\na,1",
+  '[{"id":"a","score":1}]',
+  '{"id":"a","score":1,"eval":"x"}\n{"id":"b","score":0,"eval":"x"}',
+  '{"results":[{"itemId":"a","score":1}]}',
+])("leaves %s to other readers", (text) => expect(read(text)).toBeNull());
+
+it.each(["promptfoo", "inspect"])("refuses a truncated %s file", (name) => {
+  expect(() => read(sample(name).slice(0, -50))).toThrow(/cut short/);
+});
+
+describe("promptfoo", () => {
+  it.each([
+    ["a marked grader error", row("a", [rubric(false, { metadata: { graderError: true } })])],
+    ["an unmarked one", row("a", [rubric(false, { reason: "API error: 429 Too Many Requests" })])],
+    [
+      "an unparsed reply",
+      row("a", [rubric(false, { reason: "Could not extract JSON from llm-rubric response" })]),
+    ],
+    ["a pass with score 0", row("a", [rubric(true, { score: 0 })])],
+    ["an errored row", row("a", [rubric(false)], { failureReason: 2 })],
+    ["an old errored row", row("a", [], { gradingResult: null, success: false, error: "refused" })],
+    ["a row without assertions", row("a", [])],
+  ])("takes %s as indecisive", (_, broken) => {
+    const document = promptfoo(
+      broken,
+      row("b", [rubric(false)], { error: "Wrong", failureReason: 1 }),
+    );
+    expect(scores(document)).toEqual({ a: null, b: 0 });
+    expect(scores(document, { assertion: "all" })).toEqual({ a: null, b: 0 });
+  });
+
+  it("takes the judge's verdict, not the row's, also inside a set", () => {
+    const set = { pass: true, componentResults: [rubric(true)] };
+    const document = promptfoo(row("a", [set, { pass: false, assertion: { type: "latency" } }]));
+    expect(scores(document, { assertion: "llm-rubric" })).toEqual({ a: 1 });
+    expect(() => read(document)).toThrow('Choose with --assertion: "llm-rubric", "latency".');
+    expect(() => read(document, { assertion: "tone" })).toThrow('has no assertion "tone"');
+    expect(() => read(document, { scorer: "tone" })).toThrow("Use --assertion");
+  });
+
+  it("asks which of two rubrics is meant", () => {
+    const named = (pass, metric) => rubric(pass, { assertion: { type: "llm-rubric", metric } });
+    const document = promptfoo(row("a", [named(true, "tone"), named(false, "facts")]));
+    expect(() => read(document, { assertion: "llm-rubric" })).toThrow('"tone", "facts"');
+    expect(scores(document, { assertion: "facts" })).toEqual({ a: 0 });
+  });
+
+  it.each([
+    ["provider", { provider: { id: "x" } }, { provider: { id: "y" } }, "y"],
+    ["prompt", { promptIdx: 0 }, { promptIdx: 1 }, "1"],
+    ["epoch", {}, { testIdx: 1 }, 2],
+  ])("asks for the %s when an item has two rows", (flag, first, second, choice) => {
+    const document = promptfoo(row("a", [rubric(true)], first), row("a", [rubric(false)], second));
+    expect(() => read(document)).toThrow(`Choose with --${flag}`);
+    expect(scores(document, { [flag]: choice })).toEqual({ a: 0 });
+  });
+
+  it("never takes a row's random id for the item's", () => {
+    const document = promptfoo(row("a", [rubric(true)], { id: "random", vars: { ticket: "007" } }));
+    expect(() => read(document)).toThrow('Choose with --id-var: "ticket".');
+    expect(scores(document, { idVar: "ticket" })).toEqual({ "007": 1 });
+  });
+
+  it("reads one result a line, and notices missing rows", () => {
+    const rows = [row("a", [rubric(true)]), row("b", [rubric(false)])];
+    expect(scores(rows.map((one) => JSON.stringify(one)).join("\n"))).toEqual({ a: 1, b: 0 });
+    const short = { evalId: "e", results: { results: rows, stats: { successes: 2, failures: 1 } } };
+    expect(read(short).complete).toBe(false);
+  });
+});
+
+describe("Inspect", () => {
+  it("reads each kind of value", () => {
+    const values = ["C", "I", "P", "N", true, 0.25, "7", "", "maybe", [1], "NAN", "a NaN"];
+    const log = JSON.stringify(inspect(values.map((value, id) => graded(id, value))));
+    expect(Object.values(scores(log.replace('"NAN"', "NaN")))).toEqual([
+      1,
+      0,
+      0.5,
+      null,
+      1,
+      0.25,
+      7,
+      null,
+      null,
+      null,
+      null,
+      null,
+    ]);
+  });
+
+  it("never takes a broken judge for a rejection", () => {
+    const log = inspect([
+      graded("old", "I", { explanation: "Grade not found in model output: hm" }),
+      graded("new", "I", { metadata: { unscored_reason: "grade_parse_failure" } }),
+      { ...graded("errored", "I"), error: { message: "overloaded" } },
+      { id: "unscored", epoch: 1, scores: null },
+    ]);
+    expect(scores(log)).toEqual({ old: null, new: null, errored: null, unscored: null });
+  });
+
+  it("places verdicts on the declared scale", () => {
+    const scale = { min: 1, max: 5, highRejects: true };
+    expect(scores(inspect([graded("a", "C"), graded("b", "I")]), { scale })).toEqual({
+      a: 1,
+      b: 5,
+    });
+  });
+
+  it("asks for the scorer and the epoch", () => {
+    const log = inspect([
+      graded("a", { tone: "C", facts: "C" }),
+      { ...graded("a", { tone: "C", facts: "I" }), epoch: 2 },
+    ]);
+    expect(() => read(log)).toThrow('--epoch: "1", "2"');
+    expect(() => read(log, { epoch: 2 })).toThrow('--scorer: "judge.tone", "judge.facts"');
+    expect(scores(log, { epoch: 2, scorer: "judge.facts" })).toEqual({ a: 0 });
+  });
+
+  it.each([
+    { status: "cancelled" },
+    { status: "error" },
+    { status: "started" },
+    { samples: undefined },
+    { eval: { dataset: { sample_ids: ["a", "b"] } } },
+  ])("is incomplete with %j", (change) => {
+    expect(read(inspect([graded("a", "C")], change)).complete).toBe(false);
+  });
+});

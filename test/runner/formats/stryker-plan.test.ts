@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { planFromStryker } from "../../../runner/mutation/stryker-plan.ts";
+import { MutationPlanFile } from "../../../schemas/mutation-plan-file.ts";
+import { newUser } from "../../support/cli.ts";
+import { SAMPLES, sample } from "./samples.ts";
+
+const SOURCE = "src/shipping.js";
+const source = readFileSync(join(dirname(SAMPLES.stryker), SOURCE), "utf8");
+const SMALL = "is charged on a small order";
+const LARGE = "is free on a large order";
+
+/** The example's report, and a command that lists tests as Vitest would. */
+function plan({ change = () => {}, text = source, titles = [SMALL, LARGE] } = {}) {
+  const user = newUser();
+  const report = JSON.parse(sample("stryker"));
+  change(report);
+  user.write("mutation.json", JSON.stringify(report));
+  user.write(SOURCE, text);
+  const points = titles.map((title) => `ok - test/shipping.test.js > shipping > ${title}\n`);
+  user.write("list.mjs", `console.log(${JSON.stringify(`${points.join("")}1..${titles.length}`)})`);
+  const options = { root: user.cwd, command: [process.execPath, "list.mjs"], report: "-" };
+  return planFromStryker(join(user.cwd, "mutation.json"), options);
+}
+
+it("gives each kill a case that runs only its killer, and counts the rest", async () => {
+  const made = await plan();
+  const { cases, leftOut } = MutationPlanFile.parse(made.plan);
+  expect([cases.length, leftOut]).toEqual([4, 1]);
+  expect(made.notes).toEqual(['Left out 1 mutant with the status "Survived".']);
+  expect(cases.find(({ edits }) => edits[0].replace === "false")).toMatchObject({
+    edits: [{ path: SOURCE, find: "total >= 50" }],
+    test: expect.arrayContaining([`--testNamePattern=^ ?(?:shipping ${LARGE})$`]),
+    expect: { failures: [`test/shipping.test.js > shipping > ${LARGE}`] },
+  });
+  expect(JSON.stringify(made.plan)).not.toMatch(/export function|toBe\(/);
+});
+
+it("gives the same plan whatever Stryker's order and ids", async () => {
+  const change = ({ files }) => {
+    for (const mutant of files[SOURCE].mutants.reverse()) mutant.id += "0";
+  };
+  expect(await plan({ change })).toEqual(await plan());
+});
+
+it("follows a checkout that has CRLF", async () => {
+  const text = source.replaceAll("\n", "\r\n");
+  for (const { edits } of (await plan({ text })).plan.cases) expect(text).toContain(edits[0].find);
+});
+
+it.each([
+  ["is gone", [SMALL]],
+  ["shares its name", [SMALL, LARGE, LARGE]],
+])("leaves out a kill whose test %s", async (_, titles) => {
+  expect((await plan({ titles })).plan).toMatchObject({ leftOut: 2, cases: { length: 3 } });
+});
+
+it.each([
+  ["a changed source", { text: `// new\n${source}` }, /"src\/shipping.js" changed since/],
+  ["no named killer", { change: (report) => delete report.testFiles }, /no kill to prove/],
+  ["another runner", { change: (report) => delete report.config }, /names no test runner/],
+  [
+    "a path outside the project",
+    { change: ({ files }) => Object.assign(files, { "../outside.js": files[SOURCE] }) },
+    /outside\.js/,
+  ],
+])("refuses %s", (_, given, message) => expect(plan(given)).rejects.toThrow(message));

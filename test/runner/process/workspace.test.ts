@@ -1,0 +1,125 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { takeSnapshot } from "../../../runner/process/snapshot.ts";
+import { contents, project } from "../../kinds/mutation/project.ts";
+
+async function copyOf(root, options) {
+  const snapshot = await takeSnapshot({ root, ...options });
+  onTestFinished(snapshot.dispose);
+  return snapshot.checkout();
+}
+const shell = (cwd, script) => execFileSync("sh", ["-ec", script], { cwd, stdio: "pipe" });
+const COMMIT =
+  "git init -q; git add -A; git -c user.name=qa -c user.email=qa@example.com commit -qm first";
+afterEach(() => vi.unstubAllEnvs());
+
+it("copies uncommitted work and carried paths, but nothing else that git ignores", async () => {
+  const root = project({
+    ".gitignore": ".env\ntarget\n",
+    ".env": "x",
+    "target/a": "built",
+    a: "old",
+    gone: "",
+  });
+  shell(root, `${COMMIT}; printf new > a; printf extra > b; rm gone`);
+  const { directory } = await copyOf(root, { carry: ["target"] });
+  expect(contents(directory)).toEqual({
+    ".gitignore": ".env\ntarget\n",
+    "target/a": "built",
+    a: "new",
+    b: "extra",
+  });
+});
+
+it("copies a revision of a subdirectory without touching the repository", async () => {
+  const root = project({ "app/a": "old", other: "" });
+  shell(root, `${COMMIT}; printf new > app/a`);
+  const before = contents(root);
+  const { directory } = await copyOf(join(root, "app"), { revision: "HEAD" });
+  expect(contents(directory)).toEqual({ a: "old" });
+  expect(contents(root)).toEqual(before);
+});
+
+it("lets no link, carried path or launcher lead back to the working copy", async () => {
+  const root = project({ "lib/a": "original", "node_modules/dep/b": "original" });
+  symlinkSync(join(root, "lib"), join(root, "absolute"));
+  symlinkSync("../lib", join(root, "node_modules/relative"));
+  symlinkSync(join(root, "lib"), join(root, "node_modules/absolute"));
+  symlinkSync(dirname(root), join(root, "above"));
+  writeFileSync(join(root, "node_modules/editable.pth"), `${root}/lib`);
+  vi.stubEnv("PYTHONPATH", `${root}/lib:/usr/lib`);
+  const { directory, env } = await copyOf(root);
+
+  shell(
+    directory,
+    'for f in absolute/a node_modules/relative/a node_modules/absolute/a node_modules/dep/b "$(cat node_modules/editable.pth)/a"; do printf + >> $f; done',
+  );
+  expect(readFileSync(join(directory, "lib/a"), "utf8")).toBe("original++++");
+  expect(
+    ["lib/a", "node_modules/dep/b"].map((path) => readFileSync(join(root, path), "utf8")),
+  ).toEqual(["original", "original"]);
+  expect(existsSync(join(directory, "above"))).toBe(false);
+  expect(env.PYTHONPATH).toBe(`${directory}/lib:/usr/lib`);
+});
+
+it("copies a carried path that is itself a link", async () => {
+  const [root, store] = [project({ a: "" }), project({ b: "original" })];
+  symlinkSync(store, join(root, "node_modules"));
+  shell((await copyOf(root)).directory, "test -f node_modules/b; echo changed > node_modules/b");
+  expect(contents(store)).toEqual({ b: "original" });
+});
+
+it("refuses to write outside the copy or into a carried path", async () => {
+  const [root, elsewhere] = [project({ "node_modules/a": "" }), project({ a: "original" })];
+  symlinkSync(elsewhere, join(root, "out"));
+  symlinkSync(join(elsewhere, "new"), join(root, "dangling"));
+  const workspace = await copyOf(root);
+  for (const path of ["../a", join(elsewhere, "a"), "out/a", "dangling", ".", "node_modules/a"]) {
+    expect(() => workspace.write(path, "x"), path).toThrow(/inside the project|is carried/);
+  }
+  expect(contents(elsewhere)).toEqual({ a: "original" });
+  await expect(copyOf(root, { carry: [".."] })).rejects.toThrow("not inside the project");
+});
+
+it("restores whatever was done to the sources, and keeps what is carried", async () => {
+  const files = {
+    same: "1234",
+    "dir/a": "a",
+    "other/b": "b",
+    mode: "",
+    edited: "e",
+    untouched: "u",
+  };
+  const elsewhere = project({ b: "foreign" });
+  const root = project(files);
+  shell(root, "touch -t 202001010000 same");
+  const workspace = await copyOf(root, { carry: ["cache"] });
+  workspace.write("edited", "f");
+  workspace.write("new/file", "");
+  shell(
+    workspace.directory,
+    `touch -r same when; printf 4321 > same; touch -r when same; rm -r dir other; echo > dir; ln -s ${elsewhere} other; chmod +x mode; mkdir cache; printf c > cache/c`,
+  );
+  expect(workspace.changedSources().sort()).toEqual(["dir/a", "edited", "mode", "other/b", "same"]);
+  workspace.restore();
+  expect(contents(workspace.directory)).toEqual({ ...files, "cache/c": "c" });
+  expect(workspace.changedSources()).toEqual([]);
+  expect(contents(elsewhere)).toEqual({ b: "foreign" });
+});
+
+it("gives each version of a file a later second, and leaves compiled Python behind", async () => {
+  const workspace = await copyOf(project({ "a.py": "1", "__pycache__/a.pyc": "" }));
+  const second = () => Math.floor(statSync(join(workspace.directory, "a.py")).mtimeMs / 1000);
+  for (const step of [
+    () => workspace.write("a.py", "2"),
+    () => workspace.restore(),
+    () => workspace.write("a.py", "3"),
+  ]) {
+    const before = second();
+    step();
+    expect(second()).toBeGreaterThan(before);
+  }
+  expect(Object.keys(contents(workspace.directory))).toEqual(["a.py"]);
+});
