@@ -107,7 +107,9 @@ export class Deployment {
         !key && "the secret CATCHPROOF_SIGNING_KEY",
         !token && "the secret CATCHPROOF_ADMIN_TOKEN",
       ].filter(Boolean);
-      throw notConfigured(`This deployment lacks ${missing.join(" and ")}. See docs/deploy.md.`);
+      throw notConfigured(
+        `This deployment lacks ${missing.join(" and ")}. See docs/guides/deploy.md.`,
+      );
     }
     return new Deployment(
       environment,

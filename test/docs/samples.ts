@@ -7,7 +7,10 @@ const markdownIn = (folder) =>
     .filter((name) => name.endsWith(".md"))
     .map((name) => join(folder, name));
 
-export const PAGES = [...markdownIn("."), ...markdownIn("docs")];
+export const PAGES = [
+  ...markdownIn("."),
+  ...["docs", "docs/guides", "docs/reference"].flatMap(markdownIn),
+];
 
 export const readPage = (page) => readFileSync(join(ROOT, page), "utf8");
 

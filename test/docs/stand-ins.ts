@@ -26,7 +26,7 @@ export const STAND_INS = {
       why: "The server above is on a free port.",
     },
   ],
-  "docs/deploy.md": [
+  "docs/guides/deploy.md": [
     account("npx wrangler login"),
     account("npx wrangler d1 create catchproof"),
     account(
@@ -43,7 +43,7 @@ export const STAND_INS = {
 };
 
 /** Pages whose commands are run in a clone of the repository, and not in a user's project. */
-export const IN_A_CLONE = ["README.md", "CONTRIBUTING.md", "docs/deploy.md"];
+export const IN_A_CLONE = ["README.md", "CONTRIBUTING.md", "docs/guides/deploy.md"];
 
 /** Addresses that stand for the reader's own service. */
 export const SERVICE_ADDRESS =

@@ -9,16 +9,16 @@ const sectionOf = (page, heading) => readPage(page).split(`\n## ${heading}\n`)[1
 const rowsUnder = (page, heading) =>
   sectionOf(page, heading).replace(/ +/g, " ").match(/^\|.*/gm).slice(2);
 
-it("docs/http.md lists every error code as the worker gives it", () => {
-  expect(rowsUnder("docs/http.md", "Errors")).toEqual(
+it("docs/reference/http.md lists every error code as the worker gives it", () => {
+  expect(rowsUnder("docs/reference/http.md", "Errors")).toEqual(
     Object.entries(PROBLEMS).map(
       ([code, [status, title]]) => `| ${status} | \`${code}\` | ${title} |`,
     ),
   );
 });
 
-it("docs/reliability.md lists every limit, under the name that its error gives", () => {
-  const rows = rowsUnder("docs/reliability.md", "Limits");
+it("docs/reference/reliability.md lists every limit, under the name that its error gives", () => {
+  const rows = rowsUnder("docs/reference/reliability.md", "Limits");
   for (const [name, most] of Object.entries(LIMITS)) {
     const figures = `${most.toLocaleString("en-US")}|${most / 2 ** 20} MiB|${most / 2 ** 10} KiB`;
     expect(rows.find((row) => row.includes(`\`${name}\``)) ?? "", name).toMatch(
@@ -27,9 +27,9 @@ it("docs/reliability.md lists every limit, under the name that its error gives",
   }
 });
 
-it("docs/deploy.md lists every setting of a deployment", () => {
+it("docs/guides/deploy.md lists every setting of a deployment", () => {
   const declared = readPage("worker/deployment.ts").match(/(?<=^ {2})[A-Z_]+(?=\?:)/gm);
-  const listed = sectionOf("docs/deploy.md", "Settings");
+  const listed = sectionOf("docs/guides/deploy.md", "Settings");
   expect(declared).toContain("CATCHPROOF_SIGNING_KEY");
   expect(declared.filter((name) => !listed.includes(`\`${name}\``))).toEqual([]);
 });

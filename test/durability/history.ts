@@ -44,7 +44,7 @@ export async function expectSoundHistory(access, acknowledged = []) {
   return { log, audit };
 }
 
-/** Prints what a suite measured, for docs/reliability.md. */
+/** Prints what a suite measured, for docs/reference/reliability.md. */
 export function report(line) {
   if (process.env.FIGURES) appendFileSync(process.env.FIGURES, `${line}\n`);
 }

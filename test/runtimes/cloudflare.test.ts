@@ -8,7 +8,7 @@ import { newProject } from "../support/service.ts";
 import { startWorkerd } from "../support/workerd.ts";
 import { wrangler, wranglerDev } from "./wrangler.ts";
 
-// The steps of docs/deploy.md, each in the form that needs no account.
+// The steps of docs/guides/deploy.md, each in the form that needs no account.
 
 /** The strictest limit that Cloudflare has documented for a free plan's compressed script. */
 const FREE_SCRIPT_BYTES = 3_000_000;

@@ -60,7 +60,9 @@ const bearer = (description: string): unknown => ({ type: "http", scheme: "beare
 
 const SECURITY_SCHEMES = {
   adminToken: bearer("The deployment's CATCHPROOF_ADMIN_TOKEN."),
-  projectToken: bearer("Signed by a key of the project, with any scope named. See docs/http.md."),
+  projectToken: bearer(
+    "Signed by a key of the project, with any scope named. See docs/reference/http.md.",
+  ),
 };
 
 /** The empty requirement is for a public project, which needs no token. */
