@@ -3,9 +3,17 @@ import { messageOf } from "../core/errors.ts";
 import { quote } from "../core/text/format.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { explain } from "./output/explain.ts";
+import { uiWithFlags, withFlags } from "./output/flags.ts";
 import { createUi, forTerminal } from "./output/ui.ts";
 import { didYouMean, parseArguments } from "./parsing/arguments.ts";
-import { type Command, EXIT, type Output, type Ui, UsageError } from "./parsing/command.ts";
+import {
+  type Command,
+  EXIT,
+  type Options,
+  type Output,
+  type Ui,
+  UsageError,
+} from "./parsing/command.ts";
 import { commandHelp, groupHelp, usageLine } from "./parsing/help.ts";
 
 type Module = Command | Record<string, Command>;
@@ -66,6 +74,7 @@ export async function main(argv: string[]): Promise<number> {
     const at = rest.findIndex((word) => word !== "--json");
     return at < 0 || rest[at]?.startsWith("-") ? undefined : rest.splice(at, 1)[0];
   };
+  let options: Options = {};
   let signal: AbortSignal | undefined;
   try {
     const name = nextWord() ?? rest[0] ?? "";
@@ -92,9 +101,14 @@ export async function main(argv: string[]): Promise<number> {
       console.log(commandHelp(names.join(" "), module));
       return EXIT.ok;
     }
+    options = module.options;
     signal = interruption(module.handlesInterrupt === true);
-    const output = await module.run({ ...readArguments(names, module, rest), ui, signal });
-    print(output);
+    const output = await module.run({
+      ...readArguments(names, module, rest),
+      ui: uiWithFlags(ui, options),
+      signal,
+    });
+    print({ ...output, text: withFlags(output.text, options) });
     addToJobSummary(output.markdown, ui);
     if (!output.until) return signal.aborted ? EXIT.interrupted : (output.exitCode ?? EXIT.ok);
     await output.until;
@@ -103,6 +117,7 @@ export async function main(argv: string[]): Promise<number> {
     const error = signal?.aborted
       ? { code: "interrupted", message: "Interrupted." }
       : await explain(thrown, names);
+    error.message = withFlags(error.message, options);
     ui.note(`Error: ${error.message}`);
     if (json) console.log(JSON.stringify({ error }, null, 2));
     return signal?.aborted ? EXIT.interrupted : EXIT.couldNotRun;

@@ -37,3 +37,6 @@ export function limitExceeded(limit: LimitName, subject: string): ValidationErro
 
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
+
+/** Names a library option in a message. The CLI shows the matching flag in its place. */
+export const option = (name: string): string => `the \`${name}\` option`;

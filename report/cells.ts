@@ -1,6 +1,6 @@
 import { formatCount, NOT_MEASURED, percent } from "../core/text/format.ts";
 import type { Interval } from "../schemas/common.ts";
-import type { Cell, Rate, Tone } from "./document.ts";
+import type { Cell, Plot, Rate, Table, Tone } from "./document.ts";
 
 /** A cell as people read it. The text is not escaped yet. */
 export function cellLines(cell: Cell): readonly string[] {
@@ -30,4 +30,18 @@ export const roughly = (value: number): string =>
 export function formatTime(stated: string): string {
   const iso: string | null = new Date(stated).toJSON();
   return iso ? `${iso.slice(0, 16).replace("T", " ")} UTC` : stated;
+}
+
+const PLOT_ROWS = 11;
+
+/** A plot where there are no pictures: evenly spaced rows, each share with a bar. */
+export function plotTable({ xLabel, xs, lines }: Plot): Table {
+  const count = Math.min(xs.length, PLOT_ROWS);
+  const bar = (share: number): string =>
+    `${"█".repeat(Math.round(share * 10)).padEnd(10, "░")} ${percent(share)}`;
+  const rows = Array.from({ length: count }, (_, row) => {
+    const at = Math.round((row * (xs.length - 1)) / Math.max(1, count - 1));
+    return [roughly(xs[at] as number), ...lines.map(({ shares }) => bar(shares[at] as number))];
+  });
+  return { columns: [xLabel, ...lines.map(({ label }) => label)], rows };
 }

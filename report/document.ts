@@ -23,12 +23,38 @@ export interface Rate {
   least?: number;
 }
 
+/** One thing that got past a checker: a missed plant, or a surviving mutant. */
+export interface Finding {
+  /** Neighbours with the same group stand under one heading, such as a file or a kind of plant. */
+  group?: string;
+  /** Such as `path:line`, or a plant's id. */
+  title: string;
+  /** A few words beside the title. */
+  label?: { text: string; tone: Tone };
+  /** Whole texts: renderers show the stretch that differs. Null is a text that does not exist. */
+  difference?: { before: string | null; after: string | null };
+  /** Shown under the difference. Text keeps its line breaks, and is cut where it is long. */
+  facts?: readonly (readonly [label: string, value: Cell])[];
+}
+
+/** Shares from 0 to 1, against some quantity. */
+export interface Plot {
+  xLabel: string;
+  /** In rising order. */
+  xs: readonly number[];
+  /** One or two lines, each with a share for every x. */
+  lines: readonly { label: string; shares: readonly number[] }[];
+  marks?: readonly { x: number; label: string }[];
+}
+
 export type Block =
   | { type: "note"; text: string }
   | { type: "warning"; text: string }
   | { type: "facts"; title: string; facts: readonly (readonly [label: string, value: Cell])[] }
   /** Renderers page long tables, so a kind lists every row, the ones that matter first. */
   | ({ type: "table"; id: string; title: string; note?: string } & Table)
+  | { type: "findings"; id: string; title: string; note?: string; findings: readonly Finding[] }
+  | ({ type: "plot"; title: string; note?: string } & Plot)
   | { type: "rates"; title: string; note?: string; rates: readonly Rate[] }
   | {
       type: "histogram";

@@ -2,12 +2,21 @@ import { isSealed, type Reported } from "../core/runs/standing.ts";
 import { formatCount, percent, plural } from "../core/text/format.ts";
 import { visible } from "../core/text/visible.ts";
 import type { TrackRecord } from "../schemas/lists.ts";
-import { cellLines, describeCount, describeInterval, roughly, shorten } from "./cells.ts";
-import type { Block, Cell, Table, Tone } from "./document.ts";
+import {
+  cellLines,
+  describeCount,
+  describeInterval,
+  plotTable,
+  roughly,
+  shorten,
+} from "./cells.ts";
+import { differenceLines } from "./difference.ts";
+import type { Block, Cell, Finding, Table, Tone } from "./document.ts";
 import { describeRun, LOG_KEY_ADVICE, verifyCommand } from "./run.ts";
 import { describeRecord } from "./standing.ts";
 
 const ROWS_SHOWN = 20;
+const FINDINGS_SHOWN = 10;
 const LINES_IN_A_CELL = 8;
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MOST_BLOCK_CHARACTERS = 30_000;
@@ -47,8 +56,30 @@ function tableMarkdown({ columns, rows }: Table): string {
   return rest > 0 ? `${table}\n\n…and ${formatCount(rest)} more.` : table;
 }
 
-function tableOf(block: Exclude<Block, { text: string }>): Table {
+function findingMarkdown({ title, label, difference, facts = [] }: Finding): string {
+  const lines = differenceLines(difference, 400).map(visible);
+  return [
+    `**${markdownText(title, 240)}**${label ? ` · ${markdownText(label.text)}` : ""}`,
+    // Each line starts with its sign, so none can close the fence.
+    lines.length > 0 && `\`\`\`diff\n${lines.join("\n")}\n\`\`\``,
+    markdownList(
+      facts.map(([name, value]) => `${name}: ${cellLines(value).join(", ").replace(/\s+/g, " ")}`),
+    ),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function findingsMarkdown(findings: readonly Finding[]): string {
+  const shown = findings.slice(0, FINDINGS_SHOWN).map(findingMarkdown);
+  const rest = findings.length - shown.length;
+  return [...shown, ...(rest > 0 ? [`…and ${formatCount(rest)} more.`] : [])].join("\n\n");
+}
+
+function tableOf(block: Exclude<Block, { text: string } | { type: "findings" }>): Table {
   switch (block.type) {
+    case "plot":
+      return plotTable(block);
     case "table":
       return block;
     case "facts":
@@ -81,7 +112,9 @@ function blockMarkdown(block: Block): string {
   if (block.type === "note") return markdownText(block.text);
   if (block.type === "warning") return `> ${TONE_MARKS.unsure} ${markdownText(block.text)}`;
   const note = "note" in block && block.note ? [markdownText(block.note)] : [];
-  return [`#### ${markdownText(block.title)}`, ...note, tableMarkdown(tableOf(block))].join("\n\n");
+  const body =
+    block.type === "findings" ? findingsMarkdown(block.findings) : tableMarkdown(tableOf(block));
+  return [`#### ${markdownText(block.title)}`, ...note, body].join("\n\n");
 }
 
 /** One paragraph for each block that fits a comment. */

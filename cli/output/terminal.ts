@@ -1,6 +1,8 @@
 import { formatCount, NOT_MEASURED, percent } from "../../core/text/format.ts";
 import { visible } from "../../core/text/visible.ts";
-import type { Block, Cell, Rate, Table } from "../../report/document.ts";
+import { plotTable } from "../../report/cells.ts";
+import { differenceLines } from "../../report/difference.ts";
+import type { Block, Cell, Finding, Rate, Table } from "../../report/document.ts";
 
 const MOST_ROWS = 20;
 const WIDEST_CELL = 160;
@@ -60,42 +62,54 @@ function rateRow({ label, count, total, rate, interval }: Rate): Cell[] {
   return [label, `${formatCount(count)}/${formatCount(total)}`, percent(rate), range];
 }
 
-function blockLines(block: Block): string[] {
+function findingLines({ title, label, difference, facts = [] }: Finding): string[] {
+  const onOneLine = (cell: Cell): Cell =>
+    typeof cell === "string" ? cell.replace(/\s+/g, " ") : cell;
+  return [
+    `  ${visible(title)}${label ? `  ${visible(label.text)}` : ""}`,
+    ...differenceLines(difference, WIDEST_CELL).map((line) => `    ${visible(line)}`),
+    ...align(
+      facts.map(([name, value]) => [name, onOneLine(value)]),
+      "    ",
+    ),
+  ];
+}
+
+function bodyLines(block: Exclude<Block, { text: string }>): string[] {
   switch (block.type) {
-    case "note":
-      return [visible(block.text)];
-    case "warning":
-      return [`Warning: ${visible(block.text)}`];
     case "facts":
-      return [visible(block.title), ...align(block.facts)];
+      return align(block.facts);
     case "table":
-      return block.rows.length === 0
-        ? []
-        : [
-            visible(block.title),
-            ...tableLines(block),
-            ...(block.note ? [`  ${visible(block.note)}`] : []),
-          ];
-    case "rates":
+      return block.rows.length === 0 ? [] : tableLines(block);
+    case "plot":
+      return tableLines(plotTable(block));
+    case "findings":
       return [
-        visible(block.title),
-        ...align(block.rates.slice(0, MOST_ROWS).map(rateRow)),
-        ...more(block.rates.length),
+        ...block.findings.slice(0, MOST_ROWS).flatMap(findingLines),
+        ...more(block.findings.length),
       ];
+    case "rates":
+      return [...align(block.rates.slice(0, MOST_ROWS).map(rateRow)), ...more(block.rates.length)];
     case "histogram": {
       const tallest = Math.max(1, ...block.bins.map(({ count }) => count));
-      const rows = block.bins.map(({ from, to, count }) => [
-        `${textOf(from)} to ${textOf(to)}`,
-        count,
-        "#".repeat(Math.ceil((count / tallest) * BAR_WIDTH)),
-      ]);
-      return [
-        visible(block.title),
-        ...align(rows),
-        ...(block.note ? [`  ${visible(block.note)}`] : []),
-      ];
+      return align(
+        block.bins.map(({ from, to, count }) => [
+          `${textOf(from)} to ${textOf(to)}`,
+          count,
+          "#".repeat(Math.ceil((count / tallest) * BAR_WIDTH)),
+        ]),
+      );
     }
   }
+}
+
+function blockLines(block: Block): string[] {
+  if (block.type === "note") return [visible(block.text)];
+  if (block.type === "warning") return [`Warning: ${visible(block.text)}`];
+  const body = bodyLines(block);
+  const note =
+    "note" in block && block.type !== "rates" && block.note ? [`  ${visible(block.note)}`] : [];
+  return body.length === 0 ? [] : [visible(block.title), ...body, ...note];
 }
 
 export const renderBlocks = (blocks: readonly Block[]): string[] =>

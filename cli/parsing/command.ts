@@ -27,6 +27,8 @@ export interface Option {
   min?: number;
   max?: number;
   choices?: readonly string[];
+  /** What the library calls it, if that is not the flag in camel case. */
+  libraryName?: string;
 }
 
 export type Options = Record<string, Option>;

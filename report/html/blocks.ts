@@ -2,6 +2,8 @@ import { formatCount } from "../../core/text/format.ts";
 import { cellLines, toneOfCell } from "../cells.ts";
 import type { Block, Cell, Table } from "../document.ts";
 import { histogramChart, ratesChart } from "../svg/charts.ts";
+import { plotChart } from "../svg/plot.ts";
+import { findingsHtml } from "./findings.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { buttons, card, pairs, warning } from "./parts.ts";
 
@@ -13,6 +15,7 @@ export interface Paging {
 }
 
 export const ROWS_PER_PAGE = 50;
+const FINDINGS_PER_PAGE = 20;
 
 function cellHtml(cell: Cell): Markup {
   const lines = cellLines(cell).map(
@@ -49,12 +52,13 @@ function paged<Row>(
   rows: readonly Row[],
   paging: Paging | undefined,
   render: (rows: readonly Row[]) => Markup,
+  perPage = ROWS_PER_PAGE,
 ): Content {
-  if (!paging || rows.length <= ROWS_PER_PAGE) return render(rows);
-  const last = Math.ceil(rows.length / ROWS_PER_PAGE);
+  if (!paging || rows.length <= perPage) return render(rows);
+  const last = Math.ceil(rows.length / perPage);
   const page = paging.section === id ? Math.min(paging.page, last) : 1;
-  const start = (page - 1) * ROWS_PER_PAGE;
-  const shown = rows.slice(start, start + ROWS_PER_PAGE);
+  const start = (page - 1) * perPage;
+  const shown = rows.slice(start, start + perPage);
   const links = Object.entries({ First: 1, Previous: page - 1, Next: page + 1, Last: last })
     .filter(([, to]) => to >= 1 && to <= last && to !== page)
     .map(([text, to]) => ({ text, href: `${paging.href(id, to)}#${id}` }));
@@ -78,6 +82,13 @@ function blockHtml(block: Block, index: number, paging: Paging | undefined): Mar
   const { title } = block;
   const note = block.note && html`<p class="muted">${block.note}</p>`;
   if (block.type === "histogram") return card(title, [note, histogramChart(block)]);
+  if (block.type === "plot") return card(title, [note, plotChart(title, block)]);
+  if (block.type === "findings")
+    return card(
+      title,
+      [note, paged(block, block.findings, paging, findingsHtml, FINDINGS_PER_PAGE)],
+      block.id,
+    );
   if (block.type === "rates") {
     const id = `rates-${index}`;
     return card(title, [note, paged({ id, title }, block.rates, paging, ratesChart)], id);

@@ -66,6 +66,14 @@ td.wide { min-width: 150px; overflow-wrap: anywhere } td.short { white-space: no
 .whisker { stroke: var(--tone); stroke-width: 2 } .grid { stroke: var(--line) } .join { stroke: var(--muted); opacity: .5 }
 .least { stroke: var(--text); stroke-dasharray: 3 2 } .dot { fill: var(--card); stroke: var(--tone); stroke-width: 1.5 }
 svg text { fill: var(--muted); font-size: 12px } .trend { padding-left: 44px }
+.curve { fill: none; stroke: var(--tone); stroke-width: 2; vector-effect: non-scaling-stroke } .curve.dashed { stroke-dasharray: 6 3 }
+.key::before { content: ""; display: inline-block; width: 22px; margin-right: 6px; vertical-align: middle; border-top: 2px solid var(--tone) }
+.key.dashed::before { border-top-style: dashed }
+.group { font-size: 14.5px; padding-top: 12px; border-top: 1px solid var(--line); overflow-wrap: anywhere }
+.finding { gap: 5px; overflow-wrap: anywhere } .finding .pairs div { grid-template-columns: 110px minmax(0, 1fr); padding: 1px 0; font-size: 14px }
+.difference { font: 13px/1.6 var(--mono); border-radius: 8px; overflow: hidden }
+.difference div { display: grid; grid-template-columns: 18px minmax(0, 1fr); padding: 3px 10px; background: var(--tint); white-space: pre-wrap }
+.difference b { color: var(--tone) } mark { color: inherit; border-radius: 3px; background: color-mix(in srgb, var(--tone) 24%, var(--card)) }
 .list { list-style: none; padding: 0 }
 .list > li { display: grid; grid-template-columns: 140px minmax(0, 1fr) auto; gap: 4px 16px; align-items: start; padding: 12px 0; border-top: 1px solid var(--line) }
 .list .stack { gap: 3px } .list.tight > li { grid-template-columns: 96px minmax(0, 1fr); padding: 7px 0 } .list .name { font-weight: 600 }
@@ -92,7 +100,7 @@ button { background: var(--link); border-color: var(--link); color: var(--card);
   header > *, main, footer { padding-inline: 12px } main { padding-top: 12px; gap: 12px } .card { padding: 16px }
   h1, .hero h2 { font-size: 21px } .intro h1 { font-size: 27px }
   .lead, .pairs div { grid-template-columns: minmax(0, 1fr) } .lead .figure { text-align: left }
-  .steps .pairs div { grid-template-columns: 84px minmax(0, 1fr); gap: 8px }
+  :is(.steps, .finding) .pairs div { grid-template-columns: 84px minmax(0, 1fr); gap: 8px }
   .facts { gap: 12px 28px } header ol { flex-wrap: nowrap } header b { position: absolute; opacity: 0 } header svg { margin: 0 } header li:first-child { flex: none } header li:nth-child(4) { display: none }
   .stacked :is(tbody, tr), table.stacked { display: block } .stacked thead { display: none }
   .stacked tr { padding: 8px 0; border-top: 1px solid var(--line) }

@@ -37,7 +37,7 @@ function rateRow(rate: Rate): Markup {
   return html`<div class="rate ${toneOf(rate)}"><bdi>${rate.label}</bdi>${rateBar(rate)}<div>${figures}</div></div>`;
 }
 
-const axisLabel = (share: number, y: number, text: string): Markup =>
+export const axisLabel = (share: number, y: number, text: string): Markup =>
   html`<text x="${across(share)}" y="${y}" text-anchor="${share === 0 ? "start" : share === 1 ? "end" : "middle"}">${text}</text>`;
 
 export function ratesChart(rates: readonly Rate[]): Markup {
