@@ -1,6 +1,6 @@
 export { readTable } from "./files/table.ts";
+export type { JudgeChoices } from "./formats/judges/choices.ts";
 export {
-  type JudgeChoices,
   type JudgeOutput,
   parseJudgeOutput,
 } from "./formats/judges/judge-output.ts";

@@ -2,6 +2,7 @@ import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
 import { formatCount, quote } from "../../core/text/format.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
+import { parseResults, type ResultChoices, type Results } from "../../runner/formats/results.ts";
 import { isAbsent, mentions, wasKilled } from "../../runner/plants/grader.ts";
 import { keptNames } from "../../runner/project/outbox.ts";
 import type { Run } from "../../schemas/api.ts";
@@ -12,14 +13,13 @@ import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand, type Ui } from "../parsing/command.ts";
 import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";
 import { type Graded, gradeHandout } from "../plants/grading.ts";
-import { checkOutput, RESULT_OPTIONS, SEAL_OPTIONS } from "../plants/options.ts";
-import { parseResults, type ResultChoices, type Results } from "../plants/results.ts";
+import { checkOutput, RESULT_OPTIONS, resultChoices, SEAL_OPTIONS } from "../plants/options.ts";
 import { describeMix, type SealedFiles, sealFiles } from "../plants/sealing.ts";
 import { connect } from "../project/connect.ts";
 
 const OUTPUT = "The grader's output";
 const NO_SHELL = "No shell reads the command: for pipes and the like, use sh -c '…'.";
-const NOTHING: Results = { results: [], incomplete: [], warnings: [] };
+const NOTHING: Results = { results: [], reasons: new Map(), incomplete: [], warnings: [] };
 
 interface Check {
   client: Client;
@@ -137,7 +137,7 @@ export default defineCommand({
     try {
       await sealed.saveSecrets();
       signal.throwIfAborted();
-      const read = await readAnswers(check, options);
+      const read = await readAnswers(check, resultChoices(options));
       if (out !== undefined) await writeTextFile(out, unblind(sealed.ownIds, read).format(out));
       const output = verdictOutput(await finish(check, read));
       if (read.incomplete.length > 0)

@@ -15,7 +15,7 @@ const ANSWER_NAMES = ["answer", "response", "output", "completion", "reply", "so
 const OWN_COLUMNS = ["id", "expected_verdict", "plant_kind", "plant_source", "plant_change"];
 
 function fieldsToChange(table: Table, content: string[], named: readonly string[]): string[] {
-  const spec = { names: [], flag: "--field" };
+  const spec = { names: [], option: "field" };
   const fields = named.map((name) => requireColumn(table, spec, name));
   if (fields.some((field) => !content.includes(field))) {
     throw new UsageError(`--field names what may be changed: one of ${nameSome(content, 12)}.`);

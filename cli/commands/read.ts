@@ -2,7 +2,7 @@ import { readTextFile } from "../../runner/files/text.ts";
 import { parseAnyReport } from "../../runner/formats/read-report.ts";
 import { showAudit, showJudgeLog, showTests } from "../output/tool-report.ts";
 import { defineCommand } from "../parsing/command.ts";
-import { JUDGE_OPTIONS, judgeChoices } from "../plants/judge-choice.ts";
+import { JUDGE_OPTIONS, resultChoices } from "../plants/options.ts";
 
 export default defineCommand({
   usage: "FILE",
@@ -22,6 +22,6 @@ export default defineCommand({
     const read = await parseAnyReport(await readTextFile(file), file, process.cwd());
     if (read.kind === "tests") return showTests(read.report, options.all);
     if (read.kind === "mutants") return showAudit(read.audit, file, options.all);
-    return showJudgeLog(read.log, file, judgeChoices(options), options.all);
+    return showJudgeLog(read.log, file, resultChoices(options), options.all);
   },
 });

@@ -5,6 +5,7 @@ import {
   COLUMN_OPTIONS,
   PLANT_OPTIONS,
   RESULT_OPTIONS,
+  resultChoices,
   SCORING_OPTIONS,
   scoringOf,
   sourcesOf,
@@ -33,7 +34,12 @@ export default defineCommand({
 
   async run({ options, ui }) {
     const [sources, scoring] = [sourcesOf(options), scoringOf(options)];
-    const { verdict, warnings } = await scoreFiles(sources, options.results, scoring, options);
+    const { verdict, warnings } = await scoreFiles(
+      sources,
+      options.results,
+      scoring,
+      resultChoices(options),
+    );
     for (const warning of warnings) ui.warn(warning);
     return verdictOutput(verdict);
   },

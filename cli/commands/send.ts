@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { plural } from "../../core/text/format.ts";
 import { readTextFile } from "../../runner/files/text.ts";
+import { parseResults, type ResultChoices } from "../../runner/formats/results.ts";
 import { projectSettings, type Settings } from "../../runner/project/config.ts";
 import { loadRunSecrets } from "../../runner/project/home.ts";
 import { keptNames, outboxPath } from "../../runner/project/outbox.ts";
@@ -16,7 +17,7 @@ import { partsOf } from "../../sdk/submit.ts";
 import { explain } from "../output/explain.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand, EXIT, type Output, type Ui } from "../parsing/command.ts";
-import { parseResults, type ResultChoices } from "../plants/results.ts";
+import { resultChoices } from "../plants/options.ts";
 import { sessionFor } from "../project/connect.ts";
 
 const KEY_REFUSALS = ["key_revoked", "unknown_key", "wrong_scope"];
@@ -30,9 +31,11 @@ function isOwn(unsent: Unsent, own: Settings): boolean {
 
 async function partsToSend(runs: RunsApi, unsent: Unsent, ui: Ui): Promise<Unsent["parts"]> {
   if (!unsent.scores) return unsent.parts;
-  const { name, text, choices } = unsent.scores;
+  const { name, text, choices: kept } = unsent.scores;
+  // Version 0.1 kept the choices under the names of their flags.
+  const choices: ResultChoices = { ...resultChoices(kept), ...kept };
   const { scale, ids } = (await runs.brief<PlantsBrief>(unsent.run)).brief;
-  const read = parseResults(text, name, { scale, ids: new Set(ids) }, choices as ResultChoices);
+  const read = parseResults(text, name, { scale, ids: new Set(ids) }, choices);
   for (const warning of read.warnings) ui.warn(warning);
   if (read.incomplete.length > 0)
     throw new ValidationError(`${name} is of an unfinished run: ${read.incomplete.join(" ")}`);

@@ -1,13 +1,12 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { readTextFile } from "../../runner/files/text.ts";
+import { parseResults, readResultsText } from "../../runner/formats/results.ts";
 import { briefOrKeep } from "../../runner/project/outbox.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { ApiError } from "../../sdk/errors.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand, EXIT } from "../parsing/command.ts";
 import { describeUnanswered, expectedOf, sendResults, unfinishedLog } from "../plants/answers.ts";
-import { RESULT_OPTIONS } from "../plants/options.ts";
-import { parseResults } from "../plants/results.ts";
+import { RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
 import { openSession, runIdOf } from "../project/connect.ts";
 import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
@@ -36,17 +35,18 @@ export default defineCommand({
 
   async run({ args: [address, path], options, ui }) {
     const run = runIdOf(address);
-    const text = await readTextFile(path);
+    const text = await readResultsText(path);
+    const choices = resultChoices(options);
     const provenance = await collectProvenance(options);
     const session = await openSession(ui);
     const client = clientOf(session);
     const brief = await briefOrKeep(session, run, {
       name: path,
       text,
-      choices: options,
+      choices,
       provenance,
     });
-    const read = parseResults(text, path, expectedOf(run, brief), options);
+    const read = parseResults(text, path, expectedOf(run, brief), choices);
     for (const warning of read.warnings) ui.warn(warning);
     const refused = read.incomplete.length > 0;
     if (!refused && read.results.length === 0) throw new ValidationError(`${path} has no scores.`);

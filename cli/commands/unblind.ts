@@ -1,11 +1,11 @@
 import { CatchproofError } from "../../core/errors.ts";
 import { plural } from "../../core/text/format.ts";
-import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
+import { writeTextFile } from "../../runner/files/text.ts";
+import { parseResults, readResultsText } from "../../runner/formats/results.ts";
 import { loadRunSecrets, secretsPath } from "../../runner/project/home.ts";
 import { defineCommand } from "../parsing/command.ts";
 import { describeUnanswered, expectedOf, unblind } from "../plants/answers.ts";
-import { checkOutput, RESULT_OPTIONS } from "../plants/options.ts";
-import { parseResults } from "../plants/results.ts";
+import { checkOutput, RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
 import { connect, runIdOf } from "../project/connect.ts";
 
 export default defineCommand({
@@ -34,9 +34,14 @@ export default defineCommand({
       );
     }
     if (out !== undefined) await checkOutput("--out", out, [path]);
-    const text = await readTextFile(path);
+    const text = await readResultsText(path);
     const client = await connect(ui);
-    const read = parseResults(text, path, expectedOf(run, await client.brief(run)), options);
+    const read = parseResults(
+      text,
+      path,
+      expectedOf(run, await client.brief(run)),
+      resultChoices(options),
+    );
     const { rows, unanswered, format } = unblind(ownIds, read);
     for (const warning of [...read.incomplete, ...read.warnings]) ui.warn(warning);
     if (unanswered.length > 0) ui.warn(describeUnanswered(unanswered));

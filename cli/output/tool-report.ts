@@ -1,5 +1,6 @@
 import { ValidationError } from "../../core/errors.ts";
 import { formatCount, percent, plural } from "../../core/text/format.ts";
+import type { JudgeChoices } from "../../runner/formats/judges/choices.ts";
 import { countAnswers, type JudgeLog } from "../../runner/formats/judges/judge-log.ts";
 import type { JudgeOutput } from "../../runner/formats/judges/judge-output.ts";
 import type { AuditedMutant, MutationAudit } from "../../runner/formats/mutants/audit.ts";
@@ -10,7 +11,6 @@ import {
   type TestResult,
 } from "../../runner/formats/tests/test-report.ts";
 import type { Output } from "../parsing/command.ts";
-import type { JudgeChoices } from "../plants/judge-choice.ts";
 import { shellWord } from "./shell.ts";
 
 const TITLES = {

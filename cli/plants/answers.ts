@@ -2,12 +2,12 @@ import { ValidationError } from "../../core/errors.ts";
 import { nameSome, plural } from "../../core/text/format.ts";
 import { columnKey } from "../../runner/files/rows.ts";
 import { formatOfPath, formatTable } from "../../runner/files/table.ts";
+import type { Expected, Results } from "../../runner/formats/results.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { Client } from "../../sdk/client.ts";
 import type { RunBrief, SubmitOptions } from "../../sdk/runs.ts";
 import type { Ui } from "../parsing/command.ts";
-import type { Expected, Results } from "./results.ts";
 
 /** The ids and the scale that a run's seal states. It needs none of the sealer's secrets. */
 export function expectedOf(run: string, { kind, brief }: RunBrief<PlantsBrief>): Expected {

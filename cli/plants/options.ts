@@ -3,7 +3,7 @@ import { givenScoring, type Scoring } from "../../core/kinds/plants/blind.ts";
 import { quote } from "../../core/text/format.ts";
 import { TABLE_FORMATS } from "../../runner/files/rows.ts";
 import { checkWritable } from "../../runner/files/text.ts";
-import { JUDGE_OPTIONS } from "../../runner/formats/judges/judge-output.ts";
+import type { ResultChoices } from "../../runner/formats/results.ts";
 import type { PlantSources } from "../../runner/plants/inputs.ts";
 import { type Option, type Options, UsageError, type Values } from "../parsing/command.ts";
 import { PROVENANCE_OPTIONS } from "../project/provenance.ts";
@@ -56,6 +56,31 @@ export const SCORING_OPTIONS = {
   "max-rejection": share("The largest share of real items that may be rejected (default: 1)"),
 } as const satisfies Options;
 
+export const JUDGE_OPTIONS = {
+  assertion: {
+    type: "string",
+    value: "NAME",
+    help: "promptfoo: the judge's assertion, by metric or type, or `all`",
+  },
+  provider: {
+    type: "string",
+    value: "NAME",
+    help: "promptfoo: the provider, if there are several",
+  },
+  prompt: { type: "string", value: "LABEL", help: "promptfoo: the prompt, if there are several" },
+  scorer: {
+    type: "string",
+    value: "NAME",
+    help: "the Inspect scorer or DeepEval metric that is the judge",
+  },
+  epoch: { type: "integer", value: "N", min: 1, help: "the Inspect epoch or promptfoo repeat" },
+  "id-var": {
+    type: "string",
+    value: "NAME",
+    help: "the variable or metadata field with the item's id",
+  },
+} as const satisfies Options;
+
 export const RESULT_OPTIONS = {
   ...ID_OPTION,
   "score-column": column("The column of scores, where it is not score, grade or verdict"),
@@ -66,6 +91,18 @@ export const RESULT_OPTIONS = {
   },
   ...JUDGE_OPTIONS,
 } as const satisfies Options;
+
+export const resultChoices = (options: Partial<Values<typeof RESULT_OPTIONS>>): ResultChoices => ({
+  idColumn: options["id-column"],
+  scoreColumn: options["score-column"],
+  yesMeans: options["yes-means"],
+  assertion: options.assertion,
+  provider: options.provider,
+  prompt: options.prompt,
+  scorer: options.scorer,
+  epoch: options.epoch,
+  idVar: options["id-var"],
+});
 
 export const SEAL_OPTIONS = {
   ...PLANT_OPTIONS,

@@ -1,7 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { meansNoValue, numberReader, plainText } from "../files/numbers.ts";
+import { meansNoError, numberReader } from "../files/numbers.ts";
 import {
   cellError,
   cellText,
@@ -16,7 +16,7 @@ import {
 
 export const SCENARIO_COLUMN = {
   names: ["scenario", "scenario_id", "task", "task_id", "id"],
-  flag: "--scenario-column",
+  option: "scenarioColumn",
 };
 
 /** The names of the columns that a table of scores may also have. */
@@ -99,7 +99,7 @@ function failureReader(table: Table): (row: Row) => CellFailure | null {
   const attemptsAt = amountReader(table, "attempts", 1);
   return (row) => {
     const error = errors === undefined ? "" : row.cells.get(errors);
-    if (meansNoValue(plainText(error)) || /^(?:false|no|0)$/.test(plainText(error))) return null;
+    if (meansNoError(error)) return null;
     const stage = stages === undefined ? "" : cellText(row.cells.get(stages)).trim();
     return {
       stage: stage.slice(0, 200).toWellFormed() || "unknown",

@@ -17,6 +17,12 @@ export const plainText = (value: unknown): string =>
 
 export const meansNoValue = (text: string): boolean => NO_VALUE.test(text);
 
+/** What programs write in a column of errors when there was none. */
+export const meansNoError = (cell: unknown): boolean =>
+  /^(?:|-+|[–—]|n\/?a|<na>|nan|null|none|nil|undefined|false|no|0(?:\.0)?|\[\]|\{\})$/.test(
+    plainText(cell),
+  );
+
 export interface Quantity {
   /** For `85%`, 85. */
   value: number;

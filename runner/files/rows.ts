@@ -1,4 +1,4 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 
 export const TABLE_FORMATS = ["csv", "tsv", "json", "jsonl"] as const;
@@ -21,6 +21,8 @@ export interface Table {
   semicolons?: boolean;
   /** The text stops without a line end, so its last cell may have been cut short. */
   endsAbruptly?: boolean;
+  /** What the user should know of how the file was read. */
+  notes?: string[];
 }
 
 /** A JSON number that JavaScript would spell otherwise, such as `1.0` or a 20-digit id. */
@@ -82,20 +84,20 @@ export const columnKey = (name: string): string =>
 export interface ColumnSpec {
   /** The usual names. The first is the proper one, and wins when several are present. */
   names: readonly string[];
-  /** The option that names another column, such as `--id-column`. */
-  flag: string;
+  /** The option that names another column, such as `idColumn`. */
+  option: string;
 }
 
-export const ID_COLUMN: ColumnSpec = { names: ["id", "item_id"], flag: "--id-column" };
+export const ID_COLUMN: ColumnSpec = { names: ["id", "item_id"], option: "idColumn" };
 
 export function columnsNamed(table: Table, names: readonly string[]): string[] {
   const keys = new Set(names.map(columnKey));
   return table.columns.filter((column) => keys.has(columnKey(column)));
 }
 
-function missingColumn(table: Table, name: string, flag: string): ValidationError {
+function missingColumn(table: Table, name: string, spec: ColumnSpec): ValidationError {
   return new ValidationError(
-    `${table.name} has no column ${quote(name)}. Its columns are ${nameSome(table.columns, 12)}. Name the right one with ${flag}, or add a header row if there is none.`,
+    `${table.name} has no column ${quote(name)}. Its columns are ${nameSome(table.columns, 12)}. Name the right one with ${option(spec.option)}, or add a header row if there is none.`,
   );
 }
 
@@ -107,17 +109,23 @@ export function findColumn(table: Table, spec: ColumnSpec, given?: string): stri
   const found = proper.length > 0 ? proper : columnsNamed(table, names);
   if (found.length > 1) {
     throw new ValidationError(
-      `${table.name} has the columns ${nameSome(found)}. Say which one to read with ${spec.flag}.`,
+      `${table.name} has the columns ${nameSome(found)}. Say which one to read with ${option(spec.option)}.`,
     );
   }
-  if (given !== undefined && found.length === 0) throw missingColumn(table, given, spec.flag);
+  if (given !== undefined && found.length === 0) throw missingColumn(table, given, spec);
   return found[0];
 }
 
 export function requireColumn(table: Table, spec: ColumnSpec, given?: string): string {
   const column = findColumn(table, spec, given);
-  if (column === undefined) throw missingColumn(table, spec.names[0] as string, spec.flag);
+  if (column === undefined) throw missingColumn(table, spec.names[0] as string, spec);
   return column;
+}
+
+/** One `idColumn` serves all the files of a command, so a file may have a usual name instead. */
+export function idColumnOf(table: Table, given?: string, spec = ID_COLUMN): string {
+  const named = given !== undefined && columnsNamed(table, [given]).length > 0;
+  return (named ? undefined : findColumn(table, spec)) ?? requireColumn(table, spec, given);
 }
 
 /** A cell that names something, such as an id. It stays text: `007` is not 7. */

@@ -1,12 +1,13 @@
+import { option } from "../../core/errors.ts";
 import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
 import { quote } from "../../core/text/format.ts";
 import type { ExpectedVerdict, Scale } from "../../schemas/plants.ts";
 import { fromPercent, meansNoValue, plainText, quantityReader } from "./numbers.ts";
-import { type ColumnSpec, cellError, cellText, type Row, type Table } from "./rows.ts";
+import { type ColumnSpec, cellError, cellText, columnKey, type Row, type Table } from "./rows.ts";
 
 export const SCORE_COLUMN: ColumnSpec = {
   names: ["score", "grade", "verdict", "rating", "result", "pass", "passed"],
-  flag: "--score-column",
+  option: "scoreColumn",
 };
 
 const ACCEPT = /^(?:accept(?:ed)?|pass(?:ed)?|approved?|good|correct|valid|ok)$/;
@@ -31,6 +32,39 @@ export function verdictOfWord(value: unknown): ExpectedVerdict | undefined {
   const word = wordOf(value);
   if (ACCEPT.test(word)) return "accept";
   return REJECT.test(word) ? "reject" : undefined;
+}
+
+const FIRST = /^(?:a|1|first|a>+b|b<+a)$/;
+const SECOND = /^(?:b|2|second|b>+a|a<+b)$/;
+const TIE = /^(?:tie|draw|both|neither|equal|same|a=+b|b=+a)$/;
+
+/** Which of two columns a cell prefers. Null is a tie or no answer; undefined is anything else. */
+export function winnerOf(
+  value: unknown,
+  columns: readonly [string, string],
+): 0 | 1 | null | undefined {
+  const named = columns.map(columnKey).indexOf(columnKey(cellText(value)));
+  if (named === 0 || named === 1) return named;
+  // Judges write `[[A>B]]`, `Output (a)` and `model_b`.
+  const bare = wordOf(value).replace(/[\s[\]()_]/g, "");
+  const word = bare.replace(/^(?:output|answer|response|model|assistant)|(?<=^\d)\.0$/g, "");
+  if (FIRST.test(word)) return 0;
+  if (SECOND.test(word)) return 1;
+  return TIE.test(word) || meansNoAnswer(wordOf(value)) ? null : undefined;
+}
+
+export function winnerReader(
+  table: Table,
+  column: string,
+  columns: readonly [string, string],
+): (row: Row) => number | null {
+  return (row) => {
+    const cell = row.cells.get(column);
+    const winner = winnerOf(cell, columns);
+    if (winner !== undefined) return winner;
+    const fault = `${quote(cellText(cell))} names no winner. Write A or 1 for ${quote(columns[0])}, B or 2 for ${quote(columns[1])}, or tie.`;
+    throw cellError(table, row, column, fault);
+  };
 }
 
 export interface ScoreSettings {
@@ -76,7 +110,7 @@ export function scoreReader(
       if (percent) score = scale.max === 100 ? value : fromPercent(value * scale.max);
       if (score >= scale.min && score <= scale.max) return score;
       refuse(
-        `is outside the scale ${range}. If it is an error code, leave the cell empty; another scale is declared with --scale, when sealing.`,
+        `is outside the scale ${range}. If it is an error code, leave the cell empty; another scale is declared when sealing, with ${option("scale")}.`,
       );
     }
     const word = wordOf(cell);
@@ -96,7 +130,7 @@ export function scoreReader(
     }
     if (scale.highRejects && yesMeans === undefined) {
       refuse(
-        "could accept or reject, since high scores mean bad. Say which with --yes-means accept or --yes-means reject.",
+        `could accept or reject, since high scores mean bad. Say which with ${option("yesMeans")}.`,
       );
     }
     return scoreOfVerdict(YES.test(word) === (yesMeans !== "reject"), scale);

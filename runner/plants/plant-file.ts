@@ -13,11 +13,11 @@ import {
   columnsNamed,
   findColumn,
   ID_COLUMN,
+  idColumnOf,
   isBlank,
   isRecord,
   type Row,
   readIds,
-  requireColumn,
   type Table,
 } from "../files/rows.ts";
 import { verdictOfWord } from "../files/scores.ts";
@@ -26,9 +26,9 @@ import { readTextFile } from "../files/text.ts";
 
 export const EXPECTED_COLUMN: ColumnSpec = {
   names: ["expected_verdict"],
-  flag: "--expected-column",
+  option: "expectedColumn",
 };
-const KIND_COLUMN: ColumnSpec = { names: ["plant_kind", "kind"], flag: "--kind-column" };
+const KIND_COLUMN: ColumnSpec = { names: ["plant_kind", "kind"], option: "kindColumn" };
 const PLANT_ID_COLUMN: ColumnSpec = { ...ID_COLUMN, names: [...ID_COLUMN.names, "plant_id"] };
 
 /** These often hold a reference answer instead, so they count only when they hold verdicts. */
@@ -51,12 +51,6 @@ export interface PlantTable extends IdentifiedTable {
   kindColumn: string | undefined;
   plants: { id: string; expectedVerdict: ExpectedVerdict; kind: string }[];
   notes: string[];
-}
-
-/** One `--id-column` serves all the files of a command, so a file may have a usual name instead. */
-export function idColumnOf(table: Table, given?: string, spec = ID_COLUMN): string {
-  const named = given !== undefined && columnsNamed(table, [given]).length > 0;
-  return (named ? undefined : findColumn(table, spec)) ?? requireColumn(table, spec, given);
 }
 
 function identify(table: Table, given?: string, spec = ID_COLUMN): IdentifiedTable {

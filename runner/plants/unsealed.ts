@@ -1,5 +1,4 @@
 import { isSameFile } from "../../cli/plants/options.ts";
-import { parseResults, type ResultChoices } from "../../cli/plants/results.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { manifestPlant, type Scoring } from "../../core/kinds/plants/blind.ts";
@@ -9,7 +8,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { Classification } from "../../schemas/api.ts";
 import { type ItemScore, type Manifest, type PlantsResult, Scale } from "../../schemas/plants.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../files/rows.ts";
-import { readTextFile } from "../files/text.ts";
+import { type ResultChoices, readResults } from "../formats/results.ts";
 import type { PlantSources } from "./inputs.ts";
 import {
   type IdentifiedTable,
@@ -81,7 +80,7 @@ export async function scoreFiles(
 ): Promise<{ verdict: Classification<PlantsResult>; warnings: string[] }> {
   const file = await readPlantFile(sources.plants, sources);
   const scale = Scale.parse(scoring.scale ?? {});
-  const read = parseResults(await readTextFile(path), path, { scale }, choices);
+  const read = await readResults(path, { scale }, choices);
   const { results, incomplete } = read;
   const warnings = [...("notes" in file ? file.notes : []), ...read.warnings];
   const column = read.source?.column;

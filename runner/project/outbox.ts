@@ -1,12 +1,12 @@
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { ResultChoices } from "../../cli/plants/results.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import { advised, isOutage, keep, nameOf, type Outbox } from "../../sdk/outbox.ts";
 import { type RunBrief, runsApi } from "../../sdk/runs.ts";
 import type { ProvenanceInput, Session } from "../../sdk/session.ts";
 import { partsOf, prepare } from "../../sdk/submit.ts";
+import type { ResultChoices } from "../formats/results.ts";
 import { variable } from "./config.ts";
 import { homePath, writePrivate } from "./home.ts";
 
@@ -41,7 +41,7 @@ export interface ScoresFile {
 
 /** Null unless the file reads the same on any scale. Words and percentages do not. */
 async function scoresOnAnyScale({ text, name, choices }: ScoresFile): Promise<ItemScore[] | null> {
-  const { parseResults } = await import("../../cli/plants/results.ts");
+  const { parseResults } = await import("../formats/results.ts");
   const readWithin = (max: number) =>
     parseResults(text, name, { scale: { min: -max, max, highRejects: false } }, choices);
   try {
@@ -68,7 +68,7 @@ export async function briefOrKeep(
     const { provenance, ...scores } = file;
     const results = await scoresOnAnyScale(file);
     const unsent = await prepare(session, run, results ? partsOf({ results }) : [], { provenance });
-    if (!results) unsent.scores = scores;
+    if (!results) unsent.scores = { ...scores, choices: { ...scores.choices } };
     throw advised(error, await keep(outboxFiles, await nameOf(unsent), unsent));
   }
 }

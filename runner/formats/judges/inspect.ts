@@ -61,13 +61,15 @@ function gradesOf([scorer, score]: [string, unknown]): Grade[] {
   const unparsed =
     (isObject(metadata) && Boolean(metadata.unscored_reason)) ||
     (typeof explanation === "string" && explanation.startsWith("Grade not found in model output"));
+  const reason = typeof explanation === "string" ? explanation : undefined;
   const read = (part: unknown): Answer =>
     unparsed ? indecisive("the judge failed, or its reply could not be parsed") : answerOf(part);
-  if (!isObject(value)) return [{ grader: scorer, answer: read(value) }];
+  if (!isObject(value)) return [{ grader: scorer, answer: read(value), reason }];
   return Object.entries(value).map(([key, part]) => ({
     grader: `${scorer}.${key}`,
     alias: scorer,
     answer: read(part),
+    reason,
   }));
 }
 

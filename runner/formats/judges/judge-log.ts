@@ -1,3 +1,5 @@
+import { nameSome, plural } from "../../../core/text/format.ts";
+
 /** What promptfoo results and Inspect logs have in common, before anything is chosen from them. */
 export interface JudgeLog {
   format: "promptfoo" | "inspect";
@@ -19,6 +21,8 @@ export interface JudgeRow {
   errored: boolean;
   /** The tool's verdict over all of the row's assertions. */
   passed?: boolean;
+  /** The text that the judge was given to grade. */
+  seen?: string | undefined;
   grades: Grade[];
 }
 
@@ -29,6 +33,8 @@ export interface Grade {
   /** Another name that selects it. */
   alias?: string;
   answer: Answer;
+  /** The judge's own words, or those of the error that stopped it. */
+  reason?: string | undefined;
 }
 
 export type Answer = "accept" | "reject" | "partial" | number | { indecisive: string };
@@ -44,6 +50,22 @@ export function jointAnswer(row: JudgeRow, grades: readonly Grade[]): Answer {
   const answers = grades.map(({ answer }) => answer);
   if (answers.includes("reject")) return "reject";
   return answers.find(isIndecisive) ?? answers[0] ?? indecisive("no grade was given");
+}
+
+/** Gathers the items of which one thing is to be said. */
+export class Notes {
+  readonly #ids = new Map<string, Set<string>>();
+
+  add(text: string, itemId: string): void {
+    this.#ids.set(text, (this.#ids.get(text) ?? new Set<string>()).add(itemId));
+  }
+
+  sentences(): string[] {
+    return [...this.#ids].map(
+      ([text, ids]) =>
+        `${plural(ids.size, "item is", "items are")} ${text}: ${nameSome([...ids])}.`,
+    );
+  }
 }
 
 type AnswerCounts = Record<"accepted" | "rejected" | "partial" | "numeric" | "indecisive", number>;

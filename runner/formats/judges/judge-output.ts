@@ -1,9 +1,9 @@
-import { chooseOne, itemIdsOf, type JudgeChoices } from "../../../cli/plants/judge-choice.ts";
-import { ValidationError } from "../../../core/errors.ts";
+import { option, ValidationError } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
-import { nameSome, plural, quote } from "../../../core/text/format.ts";
+import { quote } from "../../../core/text/format.ts";
 import type { ItemScore, Scale } from "../../../schemas/plants.ts";
 import { parseReportJson } from "../json.ts";
+import { chooseEpochs, chooseOne, itemIdsOf, type JudgeChoices } from "./choices.ts";
 import { isInspectLog, readInspect } from "./inspect.ts";
 import {
   type Answer,
@@ -11,14 +11,9 @@ import {
   type JudgeLog,
   type JudgeRow,
   jointAnswer,
+  Notes,
 } from "./judge-log.ts";
 import { promptfooSummaryOf, readPromptfoo } from "./promptfoo.ts";
-
-export {
-  JUDGE_OPTIONS,
-  type JudgeChoices,
-  judgeChoices,
-} from "../../../cli/plants/judge-choice.ts";
 
 export interface JudgeOutput {
   format: JudgeLog["format"];
@@ -26,6 +21,12 @@ export interface JudgeOutput {
   grader: string | null;
   /** A judge that errored, or whose reply could not be parsed, scores null. */
   results: ItemScore[];
+  /** With the choice `repeats`, the results of each epoch or repeat. The first is `results`. */
+  repeats?: ItemScore[][];
+  /** The judge's words on each item, or the error that stopped it. */
+  reasons: Map<string, string>;
+  /** The text that the judge was given for each item, where the file holds it. */
+  seen: Map<string, string>;
   /** True exactly when `incomplete` is empty. */
   complete: boolean;
   incomplete: string[];
@@ -76,27 +77,44 @@ const ALL_ASSERTIONS = "all";
 
 export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices): JudgeOutput {
   const { format, incomplete } = log;
-  const items = chooseItems(log.rows, name, choices);
-  const grader = chooseGrader(format, [...items.values()], name, choices);
-  const reasons = new Map<string, string[]>();
-  const note = (reason: string, itemId: string): void => {
-    if (!reasons.has(reason)) reasons.set(reason, []);
-    reasons.get(reason)?.push(itemId);
-  };
-  const results = [...items].map(([itemId, row]) => {
-    const answer = answerOf(row, grader, format);
-    if (isIndecisive(answer)) note(`indecisive, since ${answer.indecisive}`, itemId);
-    if (answer === "partial") note("graded P, and placed in the middle of the scale", itemId);
-    return { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
-  });
-  const notes = [...reasons].map(
-    ([reason, ids]) => `${plural(ids.length, "item is", "items are")} ${reason}: ${nameSome(ids)}.`,
+  const epochs = chooseItems(log.rows, name, choices);
+  const grader = chooseGrader(
+    format,
+    epochs.flatMap((items) => [...items.values()]),
+    name,
+    choices,
   );
-  return { format, grader, results, complete: incomplete.length === 0, incomplete, notes };
+  const [reasons, seen] = [new Map<string, string>(), new Map<string, string>()];
+  const notes = new Notes();
+  const repeats = epochs.map((items) =>
+    [...items].map(([itemId, row]) => {
+      const answer = answerOf(row, grader, format);
+      if (isIndecisive(answer)) notes.add(`indecisive, since ${answer.indecisive}`, itemId);
+      if (answer === "partial")
+        notes.add("graded P, and placed in the middle of the scale", itemId);
+      const reason = row.grades.find((grade) => grade.grader === grader)?.reason;
+      if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
+      if (row.seen !== undefined) seen.set(itemId, row.seen);
+      return { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
+    }),
+  );
+  const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }), reasons, seen };
+  return {
+    format,
+    grader,
+    ...scores,
+    complete: incomplete.length === 0,
+    incomplete,
+    notes: notes.sentences(),
+  };
 }
 
-/** Narrows the rows to one for each item. */
-function chooseItems(all: JudgeRow[], name: string, choices: JudgeChoices): Map<string, JudgeRow> {
+/** Narrows the rows to one for each item, in each epoch that is wanted. */
+function chooseItems(
+  all: JudgeRow[],
+  name: string,
+  choices: JudgeChoices,
+): Map<string, JudgeRow>[] {
   let rows = all;
   for (const facet of ["provider", "prompt"] as const) {
     const offered = rows.flatMap((row) => row[facet] ?? []);
@@ -112,16 +130,16 @@ function chooseItems(all: JudgeRow[], name: string, choices: JudgeChoices): Map<
   });
   const repeated = rows[0]?.epoch === undefined && ids.find((id) => seen.get(id) !== 1);
   const subject = repeated ? `${name} repeats the item ${quote(repeated)}, and so` : name;
-  const epoch = chooseOne(subject, "epoch", epochs, choices.epoch?.toString());
-
-  const items = new Map<string, JudgeRow>();
-  rows.forEach((row, index) => {
-    if (epochs[index] !== epoch) return;
-    const id = ids[index] as string;
-    if (items.has(id)) throw new ValidationError(`${name} has the item ${quote(id)} twice.`);
-    items.set(id, row);
+  return chooseEpochs(subject, epochs, choices).map((epoch) => {
+    const items = new Map<string, JudgeRow>();
+    rows.forEach((row, index) => {
+      if (epochs[index] !== epoch) return;
+      const id = ids[index] as string;
+      if (items.has(id)) throw new ValidationError(`${name} has the item ${quote(id)} twice.`);
+      items.set(id, row);
+    });
+    return items;
   });
-  return items;
 }
 
 function chooseGrader(
@@ -135,7 +153,7 @@ function chooseGrader(
       ? (["assertion", "scorer"] as const)
       : (["scorer", "assertion"] as const);
   if (choices[otherFlag] !== undefined) {
-    throw new ValidationError(`${name} has no ${otherFlag}s. Use --${flag} instead.`);
+    throw new ValidationError(`${name} has no ${otherFlag}s. Use ${option(flag)} instead.`);
   }
   const wanted = choices[flag];
   const grades = rows.flatMap((row) => row.grades);

@@ -23,7 +23,7 @@ const row = z.object({
   failureReason: z.number().nullish(),
   error: z.unknown().optional(),
   gradingResult: gradingResult.nullish(),
-  response: z.object({ error: z.unknown().optional() }).nullish(),
+  response: z.object({ error: z.unknown().optional(), output: z.unknown().optional() }).nullish(),
   provider: z.object({ id: z.string().nullish(), label: z.string().nullish() }).nullish(),
   prompt: z.object({ label: z.string().nullish() }).nullish(),
   promptIdx: z.int().nullish(),
@@ -79,6 +79,7 @@ function readRow(result: z.output<typeof row>): JudgeRow {
     provider: provider?.label || provider?.id || "",
     prompt: result.prompt?.label || String(promptIdx ?? ""),
     errored,
+    seen: typeof result.response?.output === "string" ? result.response.output : undefined,
     passed: result.success,
     grades: grading ? gradesOf(grading) : [],
   };
@@ -89,7 +90,12 @@ function gradesOf(result: GradingResult): Grade[] {
   const { type, metric } = result.assertion ?? {};
   const members = (result.componentResults ?? []).flatMap((part) => (part ? gradesOf(part) : []));
   if (!type || type === "assert-set") return members;
-  const own = { grader: metric || type, alias: type, answer: answerOf(result, type) };
+  const own = {
+    grader: metric || type,
+    alias: type,
+    answer: answerOf(result, type),
+    reason: typeof result.reason === "string" ? result.reason : undefined,
+  };
   // Older versions copy the failed assertion onto the result that holds it.
   return members.some(({ grader }) => grader === own.grader) ? members : [own, ...members];
 }

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseResults } from "../../../cli/plants/results.ts";
 import { ValidationError } from "../../../core/errors.ts";
 import { JsonReader } from "../../../runner/files/json.ts";
 import { TABLE_FORMATS, toJson } from "../../../runner/files/rows.ts";
 import { formatTable, parseTable } from "../../../runner/files/table.ts";
 import { decodeText } from "../../../runner/files/text.ts";
+import { parseResults } from "../../../runner/formats/results.ts";
 import { wholeLines } from "../../../runner/plants/grader.ts";
 
 const settings = { seed: 20_260_101, numRuns: Number(process.env.FUZZ_RUNS ?? 150) };

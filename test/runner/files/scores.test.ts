@@ -50,7 +50,7 @@ describe("scores", () => {
   it("asks what yes means when high scores are bad", () => {
     expect(scores(["yes", "FALSE"])).toEqual([1, 0]);
     expect(scores(["yes", "FALSE"], {}, "reject")).toEqual([0, 1]);
-    expect(() => scores(["true"], { highRejects: true })).toThrow(/--yes-means/);
+    expect(() => scores(["true"], { highRejects: true })).toThrow(/yesMeans/);
     expect(scores(["true", "no"], { highRejects: true }, "reject")).toEqual([1, 0]);
   });
 

@@ -74,7 +74,7 @@ describe("columns and ids", () => {
   });
 
   it.each([
-    ["key,a\n1,x\n", /no column "id". Its columns are "key", "a".*--id-column/],
+    ["key,a\n1,x\n", /no column "id". Its columns are "key", "a".*idColumn/],
     ["id,ID\n1,2\n", /"id", "ID". Say which/],
     ["id,a\n1,x\n,y\n", /line 3, column "id": it is empty/],
     ['[\n{"id":1},\n{"id":"1"}]', /line 3, column "id": the id "1" is also on line 2/],

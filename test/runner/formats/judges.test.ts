@@ -76,9 +76,11 @@ describe("promptfoo", () => {
     const set = { pass: true, componentResults: [rubric(true)] };
     const document = promptfoo(row("a", [set, { pass: false, assertion: { type: "latency" } }]));
     expect(scores(document, { assertion: "llm-rubric" })).toEqual({ a: 1 });
-    expect(() => read(document)).toThrow('Choose with --assertion: "llm-rubric", "latency".');
+    expect(() => read(document)).toThrow(
+      'Choose with the `assertion` option: "llm-rubric", "latency".',
+    );
     expect(() => read(document, { assertion: "tone" })).toThrow('has no assertion "tone"');
-    expect(() => read(document, { scorer: "tone" })).toThrow("Use --assertion");
+    expect(() => read(document, { scorer: "tone" })).toThrow("Use the `assertion` option");
   });
 
   it("asks which of two rubrics is meant", () => {
@@ -94,13 +96,13 @@ describe("promptfoo", () => {
     ["epoch", {}, { testIdx: 1 }, 2],
   ])("asks for the %s when an item has two rows", (flag, first, second, choice) => {
     const document = promptfoo(row("a", [rubric(true)], first), row("a", [rubric(false)], second));
-    expect(() => read(document)).toThrow(`Choose with --${flag}`);
+    expect(() => read(document)).toThrow(`Choose with the \`${flag}\` option`);
     expect(scores(document, { [flag]: choice })).toEqual({ a: 0 });
   });
 
   it("never takes a row's random id for the item's", () => {
     const document = promptfoo(row("a", [rubric(true)], { id: "random", vars: { ticket: "007" } }));
-    expect(() => read(document)).toThrow('Choose with --id-var: "ticket".');
+    expect(() => read(document)).toThrow('Choose with the `idVar` option: "ticket".');
     expect(scores(document, { idVar: "ticket" })).toEqual({ "007": 1 });
   });
 
@@ -155,8 +157,10 @@ describe("Inspect", () => {
       graded("a", { tone: "C", facts: "C" }),
       { ...graded("a", { tone: "C", facts: "I" }), epoch: 2 },
     ]);
-    expect(() => read(log)).toThrow('--epoch: "1", "2"');
-    expect(() => read(log, { epoch: 2 })).toThrow('--scorer: "judge.tone", "judge.facts"');
+    expect(() => read(log)).toThrow('the `epoch` option: "1", "2"');
+    expect(() => read(log, { epoch: 2 })).toThrow(
+      'the `scorer` option: "judge.tone", "judge.facts"',
+    );
     expect(scores(log, { epoch: 2, scorer: "judge.facts" })).toEqual({ a: 0 });
   });
 

@@ -1,58 +1,35 @@
-import { ValidationError } from "../../core/errors.ts";
-import { nameSome, quote } from "../../core/text/format.ts";
-import type { JudgeRow } from "../../runner/formats/judges/judge-log.ts";
-import type { Scale } from "../../schemas/plants.ts";
-import type { Options, Values } from "../parsing/command.ts";
+import { option, ValidationError } from "../../../core/errors.ts";
+import { nameSome, quote } from "../../../core/text/format.ts";
+import type { Scale } from "../../../schemas/plants.ts";
+import type { JudgeRow } from "./judge-log.ts";
 
 /** Which verdicts to take from a file that holds several for each item. */
 export interface JudgeChoices {
   /** promptfoo: an assertion's metric or type, or `all` for the test's overall result. */
   assertion?: string | undefined;
-  /** Inspect: a scorer's name, or `scorer.key` when its value is an object. */
+  /** An Inspect scorer (`scorer.key` when its value is an object), or a DeepEval metric. */
   scorer?: string | undefined;
   /** An Inspect epoch, or a promptfoo repeat, from 1. */
   epoch?: number | undefined;
+  /** Reads every epoch or repeat, where no `epoch` is chosen. */
+  repeats?: boolean | undefined;
   provider?: string | undefined;
   prompt?: string | undefined;
   /** The variable or metadata field that holds the item's id. */
   idVar?: string | undefined;
   /** Where a plain accept or reject is placed. By default they are 1 and 0. */
   scale?: Scale | undefined;
+  /** Reads each score as the winner of these two columns: 0 for the first, 1 for the second. */
+  pairColumns?: readonly [string, string] | undefined;
 }
 
-export const JUDGE_OPTIONS = {
-  assertion: {
-    type: "string",
-    value: "NAME",
-    help: "promptfoo: the judge's assertion, by metric or type, or `all`",
-  },
-  provider: {
-    type: "string",
-    value: "NAME",
-    help: "promptfoo: the provider, if there are several",
-  },
-  prompt: { type: "string", value: "LABEL", help: "promptfoo: the prompt, if there are several" },
-  scorer: { type: "string", value: "NAME", help: "Inspect: the scorer that is the judge" },
-  epoch: { type: "integer", value: "N", min: 1, help: "the Inspect epoch or promptfoo repeat" },
-  "id-var": {
-    type: "string",
-    value: "NAME",
-    help: "promptfoo, Inspect: the variable or metadata field with the item's id",
-  },
-} as const satisfies Options;
-
-export function judgeChoices(options: Values<typeof JUDGE_OPTIONS>): JudgeChoices {
-  const { assertion, provider, prompt, scorer, epoch } = options;
-  return { assertion, provider, prompt, scorer, epoch, idVar: options["id-var"] };
-}
-
-export const listChoices = (choices: Iterable<string>): string =>
+const listChoices = (choices: Iterable<string>): string =>
   nameSome([...new Set(choices)], 20) || "none";
 
 /** Picks the only choice, or the wanted one. Anything else is an error that lists them. */
 export function chooseOne(
   name: string,
-  flag: string,
+  facet: string,
   offered: readonly string[],
   wanted: string | undefined,
 ): string | undefined {
@@ -60,12 +37,23 @@ export function chooseOne(
   if (wanted === undefined && choices.size <= 1) return offered[0];
   if (wanted !== undefined && choices.has(wanted)) return wanted;
   const fault =
-    wanted === undefined ? `has more than one ${flag}` : `has no ${flag} ${quote(wanted)}`;
+    wanted === undefined ? `has more than one ${facet}` : `has no ${facet} ${quote(wanted)}`;
   throw new ValidationError(
     choices.size === 0
-      ? `${name} ${fault}. Leave out --${flag}.`
-      : `${name} ${fault}. Choose with --${flag}: ${listChoices(choices)}.`,
+      ? `${name} ${fault}. Leave out ${option(facet)}.`
+      : `${name} ${fault}. Choose with ${option(facet)}: ${listChoices(choices)}.`,
   );
+}
+
+/** All of the epochs in order if repeats are wanted, and otherwise the one that is chosen. */
+export function chooseEpochs(
+  name: string,
+  offered: readonly string[],
+  { epoch, repeats }: JudgeChoices,
+): (string | undefined)[] {
+  return repeats && epoch === undefined
+    ? [...new Set(offered)].sort((a, b) => Number(a) - Number(b))
+    : [chooseOne(name, "epoch", offered, epoch?.toString())];
 }
 
 /** Gives each row's item id: the tool's own, or else the value of a variable. */
@@ -83,7 +71,7 @@ export function itemIdsOf(rows: readonly JudgeRow[], name: string, idVar?: strin
         : `has no variable ${quote(field)}`;
     const remedy =
       offered.length > 0
-        ? `Choose with --id-var: ${listChoices(offered)}`
+        ? `Choose with ${option("idVar")}: ${listChoices(offered)}`
         : "Give each test a variable called id";
     throw new ValidationError(`${name} ${fault}. ${remedy}.`);
   }

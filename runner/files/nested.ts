@@ -1,0 +1,37 @@
+import { isRecord, type Table } from "./rows.ts";
+
+const MOST_LEVELS = 3;
+
+/** A JSON object, or the text of one, as in a CSV cell or a model's reply. */
+function objectIn(cell: unknown): Record<string, unknown> | undefined {
+  if (typeof cell !== "string") return isRecord(cell) ? cell : undefined;
+  try {
+    return cell.trimStart().startsWith("{") ? JSON.parse(cell) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gives each member of an object in a cell a column of its own, such as `result.score`. */
+export function withNestedColumns(table: Table): Table {
+  const columns = new Set(table.columns);
+  const rows = table.rows.map((row) => {
+    let { cells } = row;
+    const spread = (column: string, cell: unknown, level: number): void => {
+      const object = objectIn(cell);
+      if (!object || level > MOST_LEVELS) return;
+      if (cells === row.cells) cells = new Map(cells);
+      cells.set(column, object);
+      for (const [member, value] of Object.entries(object)) {
+        const name = `${column}.${member}`;
+        if (cells.has(name)) continue;
+        columns.add(name);
+        cells.set(name, value);
+        spread(name, value, level + 1);
+      }
+    };
+    for (const [column, cell] of row.cells) spread(column, cell, 1);
+    return cells === row.cells ? row : { ...row, cells };
+  });
+  return { ...table, columns: [...columns], rows };
+}

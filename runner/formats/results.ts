@@ -1,0 +1,68 @@
+import { ValidationError } from "../../core/errors.ts";
+import { quote } from "../../core/text/format.ts";
+import type { ExpectedVerdict, ItemScore, Scale } from "../../schemas/plants.ts";
+import type { Table } from "../files/rows.ts";
+import { readTextFile } from "../files/text.ts";
+import type { JudgeChoices } from "./judges/choices.ts";
+import { parseJudgeOutput } from "./judges/judge-output.ts";
+import { FOREIGN_ID, parseScoreTable } from "./judges/score-table.ts";
+
+/** Which of a file's columns or verdicts to read. */
+export interface ResultChoices extends Omit<JudgeChoices, "scale" | "pairColumns"> {
+  idColumn?: string | undefined;
+  /** `result.score` names a member of the JSON object in `result`. */
+  scoreColumn?: string | undefined;
+  yesMeans?: ExpectedVerdict | undefined;
+}
+
+export interface Expected {
+  scale: Scale;
+  /** The handout's ids, where they are known. Any other is refused. */
+  ids?: ReadonlySet<string> | undefined;
+  /** Reads a winner in place of a score: 0 for the first of these columns, 1 for the second. */
+  pairColumns?: readonly [string, string] | undefined;
+}
+
+export interface Results {
+  results: ItemScore[];
+  /** With the choice `repeats`, the results of each epoch or repeat. The first is `results`. */
+  repeats?: ItemScore[][] | undefined;
+  /** The judge's words on each item, or the error that stopped it. */
+  reasons: Map<string, string>;
+  /** The text that the judge was given for each item, where the file holds it. */
+  seen?: Map<string, string>;
+  /** Why the grader's own log says that it did not finish. Such results must never pass. */
+  incomplete: string[];
+  /** Where the scores came from, if from a table. Its rows are in the order of `results`. */
+  source?: { table: Table; idColumn: string; column: string };
+  warnings: string[];
+}
+
+/** Reads a grader's output: a table of ids and scores, or the results of an evaluation tool. */
+export function parseResults(
+  text: string,
+  name: string,
+  expected: Expected,
+  choices: ResultChoices = {},
+): Results {
+  const { scale, ids, pairColumns } = expected;
+  const log = parseJudgeOutput(text, name, { ...choices, scale, pairColumns });
+  if (!log) return parseScoreTable(text, name, expected, choices);
+  const { results, repeats, reasons, seen, incomplete, notes } = log;
+  const foreign = ids && (repeats?.flat() ?? results).find(({ itemId }) => !ids.has(itemId));
+  if (foreign) {
+    throw new ValidationError(`${name}: ${quote(foreign.itemId)} ${FOREIGN_ID}`, "foreign_id");
+  }
+  return { results, repeats, reasons, seen, incomplete, warnings: notes };
+}
+
+/** The text that `parseResults` takes. An Inspect archive or log folder becomes its JSON log. */
+export const readResultsText = (path: string): Promise<string> => readTextFile(path);
+
+export async function readResults(
+  path: string,
+  expected: Expected,
+  choices?: ResultChoices,
+): Promise<Results> {
+  return parseResults(await readResultsText(path), path, expected, choices);
+}
