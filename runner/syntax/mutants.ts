@@ -1,0 +1,83 @@
+import { OPERATORS } from "./operators.ts";
+import {
+  kindOf,
+  type Language,
+  languageOf,
+  lineOf,
+  parseSource,
+  type SyntaxNode,
+  walk,
+} from "./parse.ts";
+import { CALLS, calleeOf, isUntestable } from "./untestable.ts";
+
+/** One small wrong version of a file: `text` in the place of the characters from `start` to `end`. */
+export interface SourceMutant {
+  line: number;
+  start: number;
+  end: number;
+  text: string;
+  description: string;
+}
+
+export const applyMutant = (source: string, { start, end, text }: SourceMutant): string =>
+  source.slice(0, start) + text + source.slice(end);
+
+const MOST_ON_A_LINE = 6;
+
+/** Tests seldom pin an error's wording, and cannot see how much room was reserved. */
+const INCIDENTAL_CALL =
+  /^(?:errors\.New|fmt\.Errorf|panic|make)$|(?:with_capacity|\.reserve|\.Grow)$/;
+
+const hasIncidentalParts = (node: SyntaxNode): boolean =>
+  /^(?:throw|raise)_statement$/.test(kindOf(node)) ||
+  (CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node)));
+
+/** Each list's first item, then each one's second, so that a small budget reaches every list. */
+export function interleave<Item>(lists: readonly (readonly Item[])[]): Item[] {
+  const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
+}
+
+/** A few mutants for each of `lines` that has any, in order of line, the most telling first. */
+export async function mutantsByLine(
+  path: string,
+  source: string,
+  lines: readonly number[],
+): Promise<SourceMutant[][]> {
+  const root = await parseSource(path, source);
+  const language = languageOf(path) as Language;
+  const sorted = lines.toSorted((a, b) => a - b);
+  const found = new Map(sorted.map((line) => [line, OPERATORS.map((): SourceMutant[] => [])]));
+  const seen = new Set<string>();
+  walk(root, (visited) => {
+    const [first, last] = [lineOf(visited), visited.range().end.line + 1];
+    if (!sorted.some((line) => line >= first && line <= last) || isUntestable(visited))
+      return false;
+    OPERATORS.forEach((operator, rank) => {
+      for (const { node, at = node, text, description } of operator(visited, language)) {
+        const [line, start, end] = [lineOf(at), node.range().start.index, node.range().end.index];
+        const key = `${start} ${end} ${text}`;
+        if (text === node.text() || seen.has(key)) continue;
+        seen.add(key);
+        found.get(line)?.[rank]?.push({ line, start, end, text, description });
+      }
+    });
+    return !hasIncidentalParts(visited);
+  });
+  return [...found.values()]
+    .map((byOperator) => byOperator.flat().slice(0, MOST_ON_A_LINE))
+    .filter((mutants) => mutants.length > 0);
+}
+
+/** Mutants of some lines of a file, each as the whole file. Any first few are spread over the lines. */
+export async function mutantsOf(
+  path: string,
+  source: string,
+  lines: readonly number[],
+): Promise<{ line: number; description: string; content: string }[]> {
+  return interleave(await mutantsByLine(path, source, lines)).map((mutant) => ({
+    line: mutant.line,
+    description: `${path}:${mutant.line} ${mutant.description}`,
+    content: applyMutant(source, mutant),
+  }));
+}

@@ -1,0 +1,87 @@
+import { isComment, kindOf, partsOf, type SyntaxNode, walk } from "./parse.ts";
+
+const DECLARATIVE = new Set([
+  // Imports
+  ...["import_statement", "import_from_statement", "future_import_statement", "import_declaration"],
+  ...["package_clause", "package_declaration", "use_declaration", "extern_crate_declaration"],
+  ...["export_clause", "hash_bang_line"],
+  // Types and annotations
+  ...["type_annotation", "type_predicate_annotation", "type_arguments", "type_parameters", "type"],
+  ...["interface_declaration", "type_alias_declaration", "type_alias_statement", "type_item"],
+  ...["ambient_declaration", "function_signature", "array_type", "accessibility_modifier"],
+  ...["attribute_item", "inner_attribute_item", "annotation", "marker_annotation"],
+  // Checks of the code's own assumptions
+  "assert_statement",
+]);
+
+export const CALLS = new Set(["call_expression", "call", "method_invocation", "macro_invocation"]);
+
+const LOGGING =
+  /(?:^|\.|::)_*(?:console|s?log|logger|logging|klog|glog|logrus|tracing|warnings)(?:\.|::)\w+$|^System\.err\.|^(?:debug|debuglog|trace|info|warn|dbg|eprintln|debug_assert\w*|require)$/i;
+
+/** Python's constructs that no test runs or reads. */
+const PYTHON_ASIDE =
+  /^(?:if (?:\w+\.)?TYPE_CHECKING:|if __name__ == ["']__main__["']:|__(?:all|version)__\b)/;
+
+/** What is called, such as `console.log`. */
+export function calleeOf(call: SyntaxNode): string {
+  const callee = call.field("function") ?? call.field("macro");
+  if (callee) return callee.text();
+  return [call.field("object"), call.field("name")].flatMap((part) => part?.text() ?? []).join(".");
+}
+
+/** An item under `#[cfg(test)]` or `#[test]`, which Rust keeps beside the code that it tests. */
+export function isRustTest(node: SyntaxNode): boolean {
+  if (!kindOf(node).endsWith("_item")) return false;
+  for (let before = node.prev(); before; before = before.prev()) {
+    if (isComment(before)) continue;
+    if (kindOf(before) !== "attribute_item") return false;
+    if (/^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?(?:test|bench)\b)/.test(before.text())) return true;
+  }
+  return false;
+}
+
+function onlyLogs(node: SyntaxNode): boolean {
+  const kind = kindOf(node);
+  if (CALLS.has(kind)) return LOGGING.test(calleeOf(node));
+  if (!/^(?:expression_statement|statement_block|block|statement_list)$/.test(kind)) return false;
+  const parts = partsOf(node);
+  return parts.length > 0 && parts.every(onlyLogs);
+}
+
+/** Code for which no one would write a test: comments, imports, types, logging and tests. */
+export function isUntestable(node: SyntaxNode): boolean {
+  if (!node.isNamed()) return false;
+  const kind = kindOf(node);
+  if (DECLARATIVE.has(kind) || isComment(node) || isRustTest(node) || onlyLogs(node)) return true;
+  if (kind === "export_statement") return partsOf(node).every(isReexportOrType);
+  // A string that stands alone is a docstring or a directive.
+  if (kind === "expression_statement")
+    return kindOf(node.child(0)) === "string" || PYTHON_ASIDE.test(node.text());
+  if (kind !== "if_statement" && kind !== "if_expression") return false;
+  const body = node.field("consequence");
+  return PYTHON_ASIDE.test(node.text()) || (!!body && !node.field("alternative") && onlyLogs(body));
+}
+
+const isReexportOrType = (part: SyntaxNode): boolean =>
+  DECLARATIVE.has(kindOf(part)) || part.id() === part.parent()?.field("source")?.id();
+
+/** Layout that a formatter adds and removes. */
+const PUNCTUATION = new Set([";", ",", "\n"]);
+
+/** What a test could notice of a file, as a text that is the same however the code is laid out. */
+export function behaviourOf(root: SyntaxNode): string {
+  const tokens: string[] = [];
+  walk(root, (node) => {
+    if (isUntestable(node)) return false;
+    const kind = kindOf(node);
+    if (kind === "string") tokens.push(node.text().replaceAll("'", '"'));
+    // Python shows where a block ends by indentation alone.
+    else if (kind === "block") tokens.push(String(partsOf(node).filter(isTestable).length));
+    else if (node.isLeaf() && !PUNCTUATION.has(kind)) tokens.push(node.text());
+    return kind !== "string";
+  });
+  return tokens.join("\0");
+}
+
+const isTestable = (node: SyntaxNode): boolean => !isUntestable(node);

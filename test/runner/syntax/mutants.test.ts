@@ -1,0 +1,66 @@
+import { expect, it } from "vitest";
+import { mutantsOf } from "../../../runner/syntax/mutants.ts";
+import { parseSource } from "../../../runner/syntax/parse.ts";
+import { behaviourOf } from "../../../runner/syntax/untestable.ts";
+
+/** Each mutated line, for the given lines or for all. */
+async function mutated(path, source, lines = source.split("\n").map((_, at) => at + 1)) {
+  const mutants = await mutantsOf(path, source, lines);
+  return mutants.map(({ line, content }) => content.split("\n")[line - 1].trim());
+}
+
+it.each([
+  [
+    "a.ts",
+    '// é😀\nif (é && s !== "?") {}',
+    ['if (s !== "?") {}', "if (é) {}", "if (true) {}", "if (false) {}", 'if (é && s !== "~?") {}'],
+  ],
+  ["a.js", "while (n < 9n) {}", ["while (n <= 9n) {}", "while (false) {}", "while (n < 10n) {}"]],
+  ["a.tsx", "const f = (a) => !a;", ["const f = (a) => a;", "const f = (a) => undefined;"]],
+  ["a.js", "x = a in b;", [";"]],
+  ["a.py", "self.x = a not in b", ["pass", "self.x = a in b"]],
+  ["a.py", "def f(a):\n  return a // b", ["return a * b", "return None"]],
+  [
+    "a.go",
+    "package a\nfunc F() (n, m T, err error) {\nreturn g()\n}",
+    ["if true { return *new(T), *new(T), nil }; return g()"],
+  ],
+  [
+    "a.rs",
+    "fn f() -> Option<u8> {\nif let Some(x) = a.0 {\nh(x);\n}\nSome(1u8)\n}",
+    ["if false { h(x); }", "Some(2u8)", "None"],
+  ],
+  [
+    "A.java",
+    "class A { String f() {\nwhile (it.more()) {}\nreturn a;\n} }",
+    ["while (false && (it.more())) {}", 'return "";'],
+  ],
+])("mutates %s: %j", async (path, source, expected) => {
+  expect(await mutated(path, source)).toEqual(expected);
+});
+
+it.each([
+  ["a.ts", 'import a from "a"; type T = 1; // a < b\nif (a > 1) { console.log(a + 1); }'],
+  ["a.py", '"""a < b"""\nif TYPE_CHECKING:\n  f(1)\nself.logger.info(1)\n__version__ = "1"'],
+  ["a.go", 'package a\nfunc F() { log.Printf("%d", 1+1); x := make([]int, 0, 8) }'],
+  ["a.rs", "fn f() { debug!(a + 1); }\n#[cfg(test)]\nmod tests { fn t() { g(1); } }"],
+  ["A.java", "class A { @Size(max = 1) void f() { LOG.debug(1); } }"],
+])("leaves alone what no one would test in %s", async (path, source) => {
+  expect(await mutated(path, source)).toEqual([]);
+});
+
+it("keeps to the given lines, gives each a few, and deals them out in turn", async () => {
+  const source = "f(1);\ng(1, 2, 3, 4, 5, 6, 7, 8);\nh(1);";
+  const lines = (await mutantsOf("a.js", source, [2, 3])).map(({ line }) => line);
+  expect(lines).toEqual([2, 3, 2, 3, 2, 2, 2, 2]);
+});
+
+it.each([
+  ["a.ts", "f('a', b)", 'import x from "x";\nf(\n  "a", // why\n  b,\n);', true],
+  ["a.ts", "let a: string;", "let a: number;", true],
+  ["a.js", "f('a')", "f('a ')", false],
+  ["a.py", "if a:\n  b()\n  c()", "if a:\n  b()\nc()", false],
+])("compares behaviour, not layout, in %s: %j", async (path, one, other, same) => {
+  const [a, b] = [await parseSource(path, one), await parseSource(path, other)];
+  expect(behaviourOf(a) === behaviourOf(b)).toBe(same);
+});
