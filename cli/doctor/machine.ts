@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
 import { rm } from "node:fs/promises";
-import { promisify } from "node:util";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { plural } from "../../core/text/format.ts";
+import { git } from "../../runner/git/git.ts";
 import { homePath, writePrivate } from "../../runner/project/home.ts";
 import { keptNames, outboxPath } from "../../runner/project/outbox.ts";
 import { type Checkup, passed, warning } from "./checkup.ts";
@@ -14,8 +13,8 @@ export async function checkMachine(checkup: Checkup): Promise<void> {
   });
 
   await checkup.check("git", () =>
-    promisify(execFile)("git", ["--version"]).then(
-      ({ stdout }) => passed(`${stdout.trim()}.`),
+    git(".", ["--version"]).then(
+      (version) => passed(`${version.trim()}.`),
       () => warning("git is not on PATH. repro needs it, and receipts will name no commit."),
     ),
   );

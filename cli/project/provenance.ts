@@ -1,7 +1,5 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { quote } from "../../core/text/format.ts";
-import { variable } from "../../runner/project/config.ts";
+import { findProvenance } from "../../runner/project/provenance.ts";
 import type { ProvenanceInput } from "../../sdk/session.ts";
 import { type Options, UsageError, type Values } from "../parsing/command.ts";
 
@@ -19,22 +17,6 @@ export const PROVENANCE_OPTIONS = {
   },
 } as const satisfies Options;
 
-async function git(...args: string[]): Promise<string | undefined> {
-  const output = await promisify(execFile)("git", ["--no-optional-locks", ...args]).catch(
-    () => undefined,
-  );
-  return output?.stdout.trim() || undefined;
-}
-
-async function headCommit(): Promise<string | undefined> {
-  const [sha, changes] = await Promise.all([
-    git("rev-parse", "--verify", "HEAD"),
-    git("status", "--porcelain", "--untracked-files=no"),
-  ]);
-  // The commit alone would claim code that is not what ran.
-  return sha && changes ? `${sha}-dirty` : sha;
-}
-
 function parseModel(text: string): [string, string] {
   const at = text.indexOf("=");
   if (at === 0 || at === text.length - 1)
@@ -42,14 +24,11 @@ function parseModel(text: string): [string, string] {
   return at < 0 ? ["model", text] : [text.slice(0, at), text.slice(at + 1)];
 }
 
-export async function collectProvenance(
+export const collectProvenance = async (
   options: Values<typeof PROVENANCE_OPTIONS>,
-): Promise<ProvenanceInput> {
-  const inCi =
-    variable("GITHUB_HEAD_REF") ?? variable("GITHUB_REF_NAME") ?? variable("CI_COMMIT_REF_NAME");
-  const [codeSha, branch] = await Promise.all([
-    options.commit ?? headCommit(),
-    options.branch ?? inCi ?? git("branch", "--show-current"),
-  ]);
-  return { codeSha, branch, modelVersions: Object.fromEntries(options.model.map(parseModel)) };
-}
+): Promise<ProvenanceInput> =>
+  findProvenance({
+    codeSha: options.commit,
+    branch: options.branch,
+    modelVersions: Object.fromEntries(options.model.map(parseModel)),
+  });

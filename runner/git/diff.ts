@@ -1,56 +1,80 @@
 import { fields, git, type Repository } from "./git.ts";
+import { type FileRole, roleOf } from "./roles.ts";
 
-export interface Side {
-  path: string;
-  lines: number[];
+/** Lines that took the place of others. Where a side is empty, its start is the line that follows. */
+export interface Hunk {
+  oldStart: number;
+  removed: string[];
+  newStart: number;
+  added: string[];
 }
 
-/** One file that the fix changed. A side is null where the file does not exist. */
+/** One changed file. Paths are from the repository's root, and differ only if it was renamed. */
 export interface FileChange {
-  /** Lines removed or replaced, and the line that follows an insertion, which it guards. */
-  buggy: Side | null;
-  /** Lines added. */
-  fixed: Side | null;
+  path: string;
+  oldPath: string;
+  status: "added" | "modified" | "deleted" | "renamed";
+  role: FileRole;
+  hunks: Hunk[];
 }
 
-const HUNK = /\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g;
+const STATUSES = { A: "added", M: "modified", D: "deleted", R: "renamed" } as const;
+/** Beyond this many files, a change is not worth a search of the tree for each. */
+const MOST_SEARCHES = 300;
 
 const range = (start: number, length: number): number[] =>
   Array.from({ length }, (_, offset) => start + offset);
 
-function changedLines(patch: string): { before: number[]; after: number[] } {
-  const hunks = [...patch.matchAll(HUNK)];
-  return {
-    before: hunks.flatMap(([, start, count = "1"]) =>
-      count === "0" ? [Number(start) + 1] : range(Number(start), Number(count)),
-    ),
-    after: hunks.flatMap(([, , , start, count = "1"]) => range(Number(start), Number(count))),
-  };
+export const addedLines = ({ hunks }: FileChange): number[] =>
+  hunks.flatMap(({ newStart, added }) => range(newStart, added.length));
+
+/** Old lines that were removed or replaced, and the line after an insertion, which it guards. */
+export const replacedLines = ({ hunks }: FileChange): number[] =>
+  hunks.flatMap(({ oldStart, removed }) => range(oldStart, removed.length || 1));
+
+function readHunk(text: string): Hunk {
+  const [header = "", ...lines] = text.split("\n");
+  const [, from, to] = /^-(\d+)\S* \+(\d+)/.exec(header) ?? [];
+  const marked = (sign: string): string[] =>
+    lines.filter((line) => line.startsWith(sign)).map((line) => line.slice(1));
+  const [removed, added] = [marked("-"), marked("+")];
+  const start = (given: unknown, side: string[]): number => Number(given) + (side.length ? 0 : 1);
+  return { oldStart: start(from, removed), removed, newStart: start(to, added), added };
 }
 
+/** The difference between two commits or trees. `env` tells git where else to find objects. */
 export async function changesBetween(
   { root }: Repository,
-  buggy: string,
-  fixed: string,
+  from: string,
+  to: string,
+  env?: NodeJS.ProcessEnv,
 ): Promise<FileChange[]> {
   // Plumbing, so that the user's diff settings change nothing.
   const diff = (...format: string[]): Promise<string> =>
-    git(root, "diff-tree", "-r", "-M", "--diff-filter=AMDR", ...format, buggy, fixed);
+    git(root, ["diff-tree", "-r", "-M", "--diff-filter=AMDR", ...format, from, to], env);
+  const searches = new Map<string, string[]>();
+  async function mentioning(text: string): Promise<string[]> {
+    if (!searches.has(text) && searches.size < MOST_SEARCHES) {
+      const found = await git(root, ["grep", "-lzIFw", "-e", text, to], env).catch(() => "");
+      searches.set(
+        text,
+        fields(found).map((name) => name.slice(to.length + 1)),
+      );
+    }
+    return searches.get(text) ?? [];
+  }
+
   // Names come from a second listing, in the same order, because a patch quotes and escapes them.
   const [listing, patch] = await Promise.all([diff("--name-status", "-z"), diff("-p", "-U0")]);
   const names = fields(listing).values();
   const next = (): string => names.next().value ?? "";
-  return `\n${patch}`
-    .split("\ndiff --git ")
-    .slice(1)
-    .map((section) => {
-      const status = next();
-      const oldPath = next();
-      const newPath = status.startsWith("R") ? next() : oldPath;
-      const { before, after } = changedLines(section);
-      return {
-        buggy: status === "A" ? null : { path: oldPath, lines: before },
-        fixed: status === "D" ? null : { path: newPath, lines: after },
-      };
-    });
+  const changes: FileChange[] = [];
+  for (const section of `\n${patch}`.split("\ndiff --git ").slice(1)) {
+    const status = STATUSES[next()[0] as keyof typeof STATUSES];
+    const oldPath = next();
+    const path = status === "renamed" ? next() : oldPath;
+    const hunks = section.split("\n@@ ").slice(1).map(readHunk);
+    changes.push({ path, oldPath, status, role: await roleOf(path, mentioning), hunks });
+  }
+  return changes;
 }

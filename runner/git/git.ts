@@ -2,25 +2,46 @@ import { execFile } from "node:child_process";
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
-import { messageOf, ValidationError } from "../../core/errors.ts";
+import { messageOf, option, ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
-import { withoutGitLocations } from "../process/sources.ts";
+import { childEnvironment } from "../process/run.ts";
 
-export async function git(cwd: string, ...args: string[]): Promise<string> {
-  const options = {
-    cwd,
-    env: { ...withoutGitLocations(process.env), LC_ALL: "C" },
-    maxBuffer: 2 ** 28,
-  };
+/** Git's hooks set these, and they would point every git command at the working copy. */
+const GIT_LOCATIONS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+
+export const withoutGitLocations = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !GIT_LOCATIONS.test(name)));
+
+/** Without these, reading a tree would run the repository's hooks or write into it. */
+const READ_ONLY = [
+  "--no-optional-locks",
+  ...["-c", "core.hooksPath=/dev/null"],
+  ...["-c", "core.fsmonitor=false"],
+  ...["-c", "core.splitIndex=false"],
+];
+
+async function gitBytes(cwd: string, args: string[], extra?: NodeJS.ProcessEnv): Promise<Buffer> {
+  const env = { ...withoutGitLocations(childEnvironment()), LC_ALL: "C", ...extra };
   try {
-    return (await promisify(execFile)("git", ["-c", "core.fsmonitor=false", ...args], options))
-      .stdout;
+    const options = { cwd, env, encoding: "buffer", maxBuffer: 2 ** 30 } as const;
+    return (await promisify(execFile)("git", [...READ_ONLY, ...args], options)).stdout;
   } catch (cause) {
-    const { code, stderr } = cause as { code?: unknown; stderr?: string };
-    const why = code === "ENOENT" ? "git is not installed" : stderr?.trim() || messageOf(cause);
+    const { code, stderr = "" } = cause as { code?: unknown; stderr?: Buffer };
+    const why = code === "ENOENT" ? "git is not installed" : `${stderr}`.trim() || messageOf(cause);
     throw new ValidationError(`git ${args[0]} failed: ${why}`, "invalid_input", { cause });
   }
 }
+
+/** Runs git and gives what it printed. Throws ValidationError, in git's words, if it fails. */
+export const git = async (cwd: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> =>
+  (await gitBytes(cwd, args, env)).toString();
+
+/** One line of git's, or undefined where it has no answer. */
+export const askGit = (cwd: string, args: string[]): Promise<string | undefined> =>
+  git(cwd, args).then(
+    (output) => output.trim() || undefined,
+    () => undefined,
+  );
 
 /** Splits what git prints under `-z`. */
 export const fields = (output: string): string[] => output.split("\0").slice(0, -1);
@@ -34,7 +55,7 @@ export interface Repository {
 
 export async function openRepository(directory: string): Promise<Repository> {
   const cwd = await realpath(directory);
-  const answer = await git(cwd, "rev-parse", "--show-toplevel", "--show-prefix").catch(
+  const answer = await git(cwd, ["rev-parse", "--show-toplevel", "--show-prefix"]).catch(
     (error: unknown) => {
       if (!/not a git repository/.test(messageOf(error))) throw error;
       throw new ValidationError(`${cwd} is not in a git repository, so it has no revisions.`);
@@ -44,22 +65,39 @@ export async function openRepository(directory: string): Promise<Repository> {
   return { root: resolve(root), prefix };
 }
 
-/** Gives the commit that `revision` names. `option` is for the error. */
-export async function resolveRevision(
-  { root }: Repository,
-  revision: string,
-  option: string,
-): Promise<string> {
-  const verify = async (name: string): Promise<string> =>
-    (await git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name)).trim();
-  try {
-    // In two steps, because a suffix would become part of a name such as `:/message`.
-    return await verify(`${await verify(revision)}^{commit}`);
-  } catch {
-    const shallow = (await git(root, "rev-parse", "--is-shallow-repository")).trim() === "true";
-    const advice = shallow ? " This clone is shallow: run `git fetch --unshallow` first." : "";
-    throw new ValidationError(
-      `${option}: this repository has no revision ${quote(revision)}.${advice}`,
-    );
-  }
+export const isShallow = async ({ root }: Repository): Promise<boolean> =>
+  (await askGit(root, ["rev-parse", "--is-shallow-repository"])) === "true";
+
+export async function findCommit({ root }: Repository, name: string): Promise<string | undefined> {
+  const verify = (text: string): Promise<string | undefined> =>
+    askGit(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", text]);
+  // In two steps, because a suffix would become part of a name such as `:/message`.
+  const object = await verify(name);
+  return object && verify(`${object}^{commit}`);
 }
+
+/** Gives the commit that `revision` names. `optionName` is for the error. */
+export async function resolveRevision(
+  repository: Repository,
+  revision: string,
+  optionName: string,
+): Promise<string> {
+  const commit = await findCommit(repository, revision);
+  if (commit) return commit;
+  const remote = `origin/${revision}`;
+  let advice = "";
+  if (await findCommit(repository, remote)) advice = ` It has ${quote(remote)}.`;
+  else if (await isShallow(repository))
+    advice = " This clone is shallow: run `git fetch --unshallow` first.";
+  throw new ValidationError(
+    `This repository has no revision ${quote(revision)}, which ${option(optionName)} names.${advice}`,
+  );
+}
+
+/** A file as a commit has it, or null if it has none. */
+export const readAt = (
+  { root }: Repository,
+  commit: string,
+  path: string,
+): Promise<Buffer | null> =>
+  gitBytes(root, ["cat-file", "--filters", `${commit}:${path}`]).catch(() => null);

@@ -68,7 +68,7 @@ export class Checkout {
 
   static async open(bench: Bench, revision: string): Promise<Checkout> {
     const { repository, carry, signal } = bench;
-    const tracked = fields(await git(repository.root, "ls-tree", "-rz", "--name-only", revision));
+    const tracked = fields(await git(repository.root, ["ls-tree", "-rz", "--name-only", revision]));
     const snapshot = await takeSnapshot({ root: repository.root, revision, carry, signal });
     try {
       return new Checkout(bench, snapshot, await snapshot.checkout(), tracked);

@@ -2,7 +2,7 @@ import { ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { nameSome } from "../../core/text/format.ts";
 import { type ExpectedFailure, REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
-import { changesBetween, type FileChange } from "../git/diff.ts";
+import { changesBetween, type FileChange, replacedLines } from "../git/diff.ts";
 import { type Repository, resolveRevision } from "../git/git.ts";
 import { type Files, isTestCode, testDigestOf } from "./test-files.ts";
 
@@ -28,8 +28,7 @@ async function resolveRevisions(
   const roles = new Map<string, string>();
   for (const role of REVISION_ROLES) {
     const revision = options[role];
-    if (revision !== undefined)
-      roles.set(role, await resolveRevision(repository, revision, `--${role}`));
+    if (revision !== undefined) roles.set(role, await resolveRevision(repository, revision, role));
   }
   const buggy = roles.get("buggy") as string;
   const twin = ["fixed", "control"].find((role) => roles.get(role) === buggy);
@@ -52,8 +51,10 @@ export async function draftPlan(
   if (options.onChangedLines && !fixed)
     throw new ValidationError("--on-changed-lines needs --fixed.");
   const changes = fixed ? await changesBetween(repository, buggy, fixed) : [];
-  const changed = changes.flatMap(({ buggy: side }) =>
-    side && !isTestCode(side.path, testFiles) ? [side] : [],
+  const changed = changes.flatMap((file) =>
+    file.status !== "added" && !isTestCode(file.oldPath, testFiles)
+      ? [{ path: file.oldPath, lines: replacedLines(file) }]
+      : [],
   );
   const draft = {
     revisions,
@@ -75,7 +76,7 @@ export async function draftPlan(
 /** Test code that the fix changed, and that no `--test` makes the same on both revisions. */
 export const changedTestCode = (changes: readonly FileChange[], testFiles: Files): string[] =>
   changes
-    .flatMap(({ fixed }) => fixed?.path ?? [])
+    .flatMap(({ path, status }) => (status === "deleted" ? [] : path))
     .filter((path) => isTestCode(path, testFiles) && !testFiles.has(path));
 
 /** A helper or fixture that comes with the fix can flip a test all by itself. */

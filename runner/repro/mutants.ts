@@ -5,7 +5,7 @@ import { behaviourOf } from "../../core/kinds/repro/derive.ts";
 import { infrastructureFailure, tampering, testNotRun } from "../../core/kinds/repro/gates.ts";
 import { bareType, didFail, exitedZero, failureType } from "../../core/kinds/repro/runs.ts";
 import type { MutantResult, ReproPlan, ReproRun } from "../../schemas/repro.ts";
-import type { FileChange } from "../git/diff.ts";
+import { addedLines, type FileChange } from "../git/diff.ts";
 import type { Workspace } from "../process/workspace.ts";
 import type { Checkout } from "./checkout.ts";
 import { localImports } from "./imports.ts";
@@ -26,7 +26,8 @@ export function builtInMutants(
   most: number,
 ): Mutant[] {
   fixed.workspace.restore();
-  const byFile = changes.map(({ fixed: side }) => {
+  const byFile = changes.map((change) => {
+    const side = { path: change.path, lines: addedLines(change) };
     if (!side?.lines.length || !isSourceFile(side.path) || isTestCode(side.path, testFiles))
       return [];
     const file = join(fixed.layout.root, side.path);
@@ -55,7 +56,7 @@ export function groundedFiles(
     tests.flatMap((test) => test.failure?.frames ?? []),
   );
   const named = [
-    ...changes.flatMap(({ fixed }) => fixed?.path ?? []),
+    ...changes.map(({ path }) => path),
     ...frames.map(({ path }) => path),
     ...[...testFiles].flatMap(([path, content]) =>
       localImports(path, content.toString(), layout.files, layout.prefix),

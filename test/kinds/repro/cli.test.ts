@@ -38,7 +38,7 @@ test.each([
   [
     "an unknown revision",
     claim("--control", "v9", ...NODE_TEST),
-    '--control: this repository has no revision "v9"',
+    'no revision "v9", which --control names',
   ],
   [
     "a missing test file",

@@ -33,7 +33,7 @@ export function buildRepository(commits) {
       else fs.writeFileSync(join(root, path), content);
     }
   };
-  git("init");
+  git("init", "--initial-branch=main");
   for (const [tag, files] of Object.entries(commits)) {
     write(files);
     git("add", "--all");
@@ -49,7 +49,9 @@ export function stateOf(root) {
   const visit = (path) => {
     const stats = fs.lstatSync(join(root, path));
     const content = stats.isFile() ? fs.readFileSync(join(root, path)) : "";
-    state[path] = `${stats.mtimeMs} ${createHash("sha256").update(content).digest("hex")}`;
+    // Git touches an object that it is asked to store again, and changes nothing in it.
+    const time = /^\.git.objects.\w\w.\w/.test(path) ? 0 : stats.mtimeMs;
+    state[path] = `${time} ${createHash("sha256").update(content).digest("hex")}`;
     if (stats.isDirectory())
       for (const name of fs.readdirSync(join(root, path))) visit(join(path, name));
   };

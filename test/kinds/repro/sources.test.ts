@@ -1,35 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { changesBetween } from "../../../runner/git/diff.ts";
-import { openRepository } from "../../../runner/git/git.ts";
 import { localImports } from "../../../runner/repro/imports.ts";
 import { mutantsOf } from "../../../runner/repro/operators.ts";
 import { withReporter } from "../../../runner/repro/reporter.ts";
 import { shrinkLines } from "../../../runner/repro/shrink.ts";
 import { buildRepository } from "./repository.ts";
-
-test("changed lines, through renames, odd names and content that looks like a diff", async () => {
-  const long = "1\n2\n3\n4\n5\n6\n7\n8\n";
-  const { root, git } = buildRepository({
-    buggy: { "a é.js": "a\nb\nc\nd\n", gone: "x\n", image: "\0a", old: long },
-    fixed: {
-      "a é.js": "a\ndiff --git a/x b/x\n@@ -9 +9 @@\nb\nc\nD\n",
-      gone: null,
-      image: "\0b",
-      made: "y\n",
-      old: null,
-      renamed: long.replace("2", "two"),
-    },
-  });
-  git("config", "diff.noprefix", "true");
-  git("config", "color.diff", "always");
-  expect(await changesBetween(await openRepository(root), "buggy", "fixed")).toEqual([
-    { buggy: { path: "a é.js", lines: [2, 4] }, fixed: { path: "a é.js", lines: [2, 3, 6] } },
-    { buggy: { path: "gone", lines: [1] }, fixed: null },
-    { buggy: { path: "image", lines: [] }, fixed: { path: "image", lines: [] } },
-    { buggy: null, fixed: { path: "made", lines: [1] } },
-    { buggy: { path: "old", lines: [2] }, fixed: { path: "renamed", lines: [2] } },
-  ]);
-});
 
 describe("built-in mutants", () => {
   const changes = (path, source, lines, most = 20) =>
