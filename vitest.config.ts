@@ -1,7 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-// Generous, because tests start real processes; speed is the benchmark's business.
-const timeouts = { testTimeout: 120_000, hookTimeout: 120_000 };
+const shared = {
+  // Generous, because tests start real processes; speed is the benchmark's business.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // The build is plain JavaScript already, so Node loads it by itself.
+  server: { deps: { external: [/\/dist\//] } },
+};
 
 /** Suites that need more than Node and npm. Each is a folder with a script of its own. */
 const heavy = ["browser", "outside", "real-tools", "runtimes", "durability", "docs"];
@@ -16,11 +21,11 @@ export default defineConfig({
           name: "main",
           include: ["test/**/*.test.ts"],
           exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`)],
-          ...timeouts,
+          ...shared,
         },
       },
       ...heavy.map((name) => ({
-        test: { name, include: [`test/${name}/**/*.test.ts`], ...timeouts },
+        test: { name, include: [`test/${name}/**/*.test.ts`], ...shared },
       })),
     ],
   },

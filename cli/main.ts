@@ -1,7 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { quote } from "../core/text/format.ts";
-import { COMMANDS } from "./commands/index.ts";
 import { explain } from "./output/explain.ts";
 import { uiWithFlags, withFlags } from "./output/flags.ts";
 import { createUi, forTerminal } from "./output/ui.ts";
@@ -14,6 +13,7 @@ import {
   type Ui,
   UsageError,
 } from "./parsing/command.ts";
+import { COMMANDS } from "./parsing/commands.ts";
 import { commandHelp, groupHelp, usageLine } from "./parsing/help.ts";
 
 type Module = Command | Record<string, Command>;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { COMMAND_GROUPS } from "../commands/index.ts";
 import type { Command, Option } from "./command.ts";
+import { COMMAND_GROUPS } from "./commands.ts";
 
 const WIDTH = 96;
 

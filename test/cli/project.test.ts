@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { COMMANDS } from "../../cli/commands/index.ts";
+import { COMMANDS } from "../../cli/parsing/commands.ts";
 import { finished, newUser, printed, ROOT } from "../support/cli.ts";
 import { useService } from "../support/service.ts";
 

@@ -4,30 +4,40 @@ import { expect, it } from "vitest";
 import { ROOT } from "../support/cli.ts";
 
 const MAY_USE = {
-  schemas: ["schemas", "zod"],
-  core: ["schemas", "core", "zod"],
-  sdk: ["schemas", "core", "sdk", "zod"],
-  worker: ["schemas", "core", "worker", "zod", "hono", "drizzle-orm"],
+  schemas: [],
+  core: ["schemas"],
+  report: ["schemas", "core"],
+  sdk: ["schemas", "core"],
+  worker: ["schemas", "core", "report"],
+  runner: ["schemas", "core", "sdk"],
+  cli: ["schemas", "core", "sdk", "report", "runner"],
 };
+
+/** Packages that need only web standards. */
+const PORTABLE = { zod: /./, hono: /^worker/, "drizzle-orm": /^worker/, jose: /^worker/ };
+const RUNS_ON_A_MACHINE = /^(runner|cli|worker\/(entry|sqlite))\//;
+/** A summary is worked out afresh, so it is the one file of a kind whose words are not signed. */
+const SIGNED = /^core\/kinds\/(?!.*summary)/;
 
 const IMPORT = /(?:^(?:import|export)\b[^;"]*?\bfrom |^import |(\bimport\())"([^"]+)"/gm;
 
-function breaches(file, source) {
-  const [layer] = file.split("/");
-  return [...source.matchAll(IMPORT)].flatMap(([, lazy, specifier]) => {
-    const relative = specifier.startsWith(".");
-    const [target] = (relative ? join(dirname(file), specifier) : specifier).split("/");
-    const serves = lazy && /^cli\/commands\/(serve|demo)\.ts$/.test(file);
-    const allowed =
-      layer === "cli"
-        ? target !== "worker" || serves
-        : MAY_USE[layer].includes(target) || (file.startsWith("worker/entry/") && !relative);
-    return allowed ? [] : [`${file} imports ${specifier}`];
-  });
+function isAllowed(file, specifier, lazy) {
+  if (!specifier.startsWith("."))
+    return RUNS_ON_A_MACHINE.test(file) || PORTABLE[specifier.split("/")[0]]?.test(file);
+  const target = join(dirname(file), specifier);
+  const [from, to] = [file, target].map((path) => path.split("/")[0]);
+  if (target === "core/text/format.ts" && SIGNED.test(file)) return false;
+  if (to === "worker" && lazy && /^cli\/commands\/(serve|demo)\.ts$/.test(file)) return true;
+  return from === to || MAY_USE[from].includes(to);
 }
 
-it("imports go one way, and only the CLI and the entry files leave web standards", () => {
-  const files = [...Object.keys(MAY_USE), "cli"].flatMap((layer) =>
+const breaches = (file, source) =>
+  [...source.matchAll(IMPORT)]
+    .filter(([, lazy, specifier]) => !isAllowed(file, specifier, lazy))
+    .map(([, , specifier]) => `${file} imports ${specifier}`);
+
+it("imports go one way, and only code that runs on a machine leaves web standards", () => {
+  const files = Object.keys(MAY_USE).flatMap((layer) =>
     readdirSync(join(ROOT, layer), { recursive: true })
       .filter((name) => name.endsWith(".ts") && !name.startsWith("generated"))
       .map((name) => `${layer}/${name}`),
@@ -40,7 +50,10 @@ it("imports go one way, and only the CLI and the entry files leave web standards
 
 it.each([
   ["core/a.ts", 'import {\n  b,\n} from "../sdk/b.ts";'],
+  ["core/a.ts", 'import { b } from "../report/b.ts";'],
+  ["core/kinds/plants/a.ts", 'import { b } from "../../text/format.ts";'],
   ["sdk/a.ts", 'import "node:fs";'],
+  ["runner/a.ts", 'import type { B } from "../cli/b.ts";'],
   ["worker/a.ts", 'const b = await import("../cli/b.ts");'],
   ["cli/commands/serve.ts", 'export { b } from "../../worker/b.ts";'],
 ])("would notice a breach in %s", (file, source) => {
