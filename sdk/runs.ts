@@ -11,6 +11,7 @@ import { type Brief, Checker, KindName } from "../schemas/common.ts";
 import { LIMITS } from "../schemas/limits.ts";
 import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
 import { ApiError, ProofError } from "./errors.ts";
+import { advised, isOutage } from "./outbox.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
 import { type SubmitApi, submitApi } from "./submit.ts";
 
@@ -127,20 +128,27 @@ export function runsApi(session: Session): RunsApi {
       // For a withheld plan too, or it could be sealed and then never revealed.
       if (utf8Length(withPlan) > LIMITS.requestBytes)
         throw limitExceeded("requestBytes", "The size of the plan and its seal");
-      const answer = await session.send(withhold ? text : withPlan);
-      await (await session.watch()).checkProof(answer.proof, {
-        action: "seal",
-        run,
-        bodyDigest: await digestOf(seal),
-      });
-      known = { run, seal };
-      return {
-        run,
-        url: (await proven(run, answer.run)).url,
-        opening,
-        proof: answer.proof as Proof,
-        reusedIn: answer.reusedIn ?? null,
-      };
+      try {
+        const answer = await session.send(withhold ? text : withPlan);
+        await (await session.watch()).checkProof(answer.proof, {
+          action: "seal",
+          run,
+          bodyDigest: await digestOf(seal),
+        });
+        known = { run, seal };
+        return {
+          run,
+          url: (await proven(run, answer.run)).url,
+          opening,
+          proof: answer.proof as Proof,
+          reusedIn: answer.reusedIn ?? null,
+        };
+      } catch (error) {
+        if (error instanceof ApiError && !isOutage(error)) throw error;
+        // The seal may have landed though its answer did not, and would then stay open unnamed.
+        const advice = `If the seal was logged all the same, its run is ${run}. Close that run before you seal again.`;
+        throw advised(Object.assign(error as Error, { run }), advice);
+      }
     },
 
     async brief<KindBrief extends Brief>(run: string) {

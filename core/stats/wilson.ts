@@ -1,7 +1,7 @@
 import type { Interval } from "../../schemas/common.ts";
 
 /** The 97.5th percentile of the standard normal distribution. */
-const Z = 1.959963984540054;
+export const Z = 1.959963984540054;
 
 /** The 95% Wilson score interval, or null with no trials. */
 export function wilsonInterval(successes: number, trials: number): Interval | null {

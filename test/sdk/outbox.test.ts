@@ -145,3 +145,17 @@ it("needs no outbox when only answers are lost: the client's own retries suffice
   const { log } = await expectSoundHistory({ ...access, ...made });
   expect(actionsOf(log.slice(2))).toEqual(["seal", "evidence", "reveal", "verdict", "decide"]);
 });
+
+it("names the run of a seal that landed while its answer was lost", async () => {
+  const { access } = await newStage(rig);
+  async function fetch(url, init) {
+    const answer = await access.fetch(url, init);
+    if (init.method === "POST") throw new Error("the line is dead");
+    return answer;
+  }
+  const sealing = createClient({ ...access, fetch }).plants.seal(sums());
+  const error = await sealing.catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(NetworkError);
+  expect(error.message).toContain(error.run);
+  expect(await createClient(access).verdict(error.run)).toMatchObject({ state: "open" });
+});

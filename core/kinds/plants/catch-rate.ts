@@ -3,6 +3,7 @@ import type {
   GradedPlant,
   ItemScore,
   Manifest,
+  Plant,
   Tally,
 } from "../../../schemas/plants.ts";
 import { ValidationError } from "../../errors.ts";
@@ -21,10 +22,25 @@ export interface Grading {
   unanswered: number;
 }
 
+/** An item's score: null if the grader abstained, and undefined if there is no result. */
+export type TakeScore = (itemId: string) => number | null | undefined;
+export type GradePlant = (plant: Plant, index: number, take: TakeScore) => GradedPlant;
+
 /**
  * The share of plants that a grader got right. A score at or above the manifest's threshold
  * accepts. Throws CaptureIntegrityError for an edited manifest, and ValidationError for a foreign
  * id, a repeated id, or a score that is neither finite nor null.
+ *
+ * @example
+ * ```js
+ * import { catchRate, seedPlants } from "catchproof";
+ *
+ * const item = { itemId: "b", humanScore: 0 };
+ * const plant = { id: "wrong-total", kind: "wrong-value", item, expectedVerdict: "reject" };
+ * const { manifest } = await seedPlants([{ itemId: "a", humanScore: 1 }], [plant]);
+ * const results = [{ itemId: "a", score: 0.9 }, { itemId: "b", score: 0.1 }];
+ * console.log((await catchRate(results, manifest)).rate);
+ * ```
  */
 export async function catchRate(
   results: readonly ItemScore[],
@@ -33,27 +49,37 @@ export async function catchRate(
   return (await grade(results, manifest, (score) => score >= manifest.acceptThreshold)).report;
 }
 
+export const gradeOnce =
+  (accepts: (score: number) => boolean): GradePlant =>
+  ({ id, kind, item, expectedVerdict }, _, take) => {
+    const score = take(item.itemId);
+    if (score === undefined) return { id, kind, expectedVerdict, outcome: "missing", score: null };
+    if (score === null) return { id, kind, expectedVerdict, outcome: "indecisive", score };
+    const right = accepts(score) === (expectedVerdict === "accept");
+    return { id, kind, expectedVerdict, outcome: right ? "caught" : "missed", score };
+  };
+
 export async function grade(
   results: readonly ItemScore[],
   manifest: Manifest,
   accepts: (score: number) => boolean,
+  gradePlant = gradeOnce(accepts),
 ): Promise<Grading> {
   const positions = await openManifest(manifest);
   const scores = alignScores(results, positions);
 
-  const plants = manifest.plants.map(({ id, kind, item, expectedVerdict }): GradedPlant => {
-    const position = positions.get(item.itemId) as number;
+  const real = { n: positions.size, answered: 0, decided: 0, rejected: 0 };
+  // What the plants leave in `scores` is the real work.
+  const take: TakeScore = (itemId) => {
+    const position = positions.get(itemId) as number;
     const score = scores[position] as number;
-    // What is left in `scores` afterwards is the real work.
     scores[position] = NO_RESULT;
-    if (score === NO_RESULT) return { id, kind, expectedVerdict, outcome: "missing", score: null };
-    if (score === ABSTAINED)
-      return { id, kind, expectedVerdict, outcome: "indecisive", score: null };
-    const right = accepts(score) === (expectedVerdict === "accept");
-    return { id, kind, expectedVerdict, outcome: right ? "caught" : "missed", score };
-  });
+    real.n--;
+    if (score === NO_RESULT) return undefined;
+    return score === ABSTAINED ? null : score;
+  };
+  const plants = manifest.plants.map((plant, index) => gradePlant(plant, index, take));
 
-  const real = { n: positions.size - plants.length, answered: 0, decided: 0, rejected: 0 };
   for (const score of scores) {
     if (score === NO_RESULT) continue;
     real.answered++;

@@ -1,21 +1,55 @@
 import type { PlantsEvidence, PlantsPlan, PlantsResult } from "../../../schemas/plants.ts";
+import { ValidationError } from "../../errors.ts";
 import type { Judgement } from "../kind.ts";
-import { grade } from "./catch-rate.ts";
-import { applyPassRule, showsRefusalReflex } from "./pass-rule.ts";
-import { checkOnScale, thresholdOf } from "./scale.ts";
+import { type GradePlant, grade } from "./catch-rate.ts";
+import { gradeCopies } from "./copies.ts";
+import { checkDesign } from "./design.ts";
+import { figuresOf } from "./figures.ts";
+import { applyPassRule, type Counted, DOUBTS, showsRefusalReflex } from "./pass-rule.ts";
+import { acceptsAt, checkOnScale, thresholdOf } from "./scale.ts";
+
+async function count(
+  plan: PlantsPlan,
+  { results }: PlantsEvidence,
+  gradePlant?: GradePlant,
+): Promise<Counted> {
+  const { manifest, rule, scale, blinded } = plan;
+  const threshold = thresholdOf(plan);
+  const accepts = acceptsAt(threshold, scale);
+  const { report, plants, unanswered } = await grade(results, manifest, accepts, gradePlant);
+  checkOnScale(results, scale);
+  return { ...report, plants, unanswered, rule, scale, threshold, blinded };
+}
+
+/** Released, so what it gives never changes. */
+export async function classifyPlantsV1(
+  plan: PlantsPlan,
+  evidence: PlantsEvidence,
+): Promise<Judgement<PlantsResult>> {
+  const { minCatch, minAccept, minKindRate } = plan.rule;
+  // Otherwise a service could escape these settings by naming the older version.
+  if ((minCatch ?? minAccept ?? minKindRate ?? plan.copies) !== undefined)
+    throw new ValidationError("This plan needs version 2 of the plants classifier.");
+  const counted = await count(plan, evidence);
+  return {
+    ...applyPassRule(counted, DOUBTS.version1),
+    result: { ...counted, refusalReflex: showsRefusalReflex(counted) },
+  };
+}
 
 export async function classifyPlants(
   plan: PlantsPlan,
-  { results }: PlantsEvidence,
+  evidence: PlantsEvidence,
 ): Promise<Judgement<PlantsResult>> {
-  const { manifest, rule, scale, blinded } = plan;
-  const threshold = thresholdOf(plan);
-  const accepts = (score: number): boolean => score >= threshold !== scale.highRejects;
-  const { report, plants, unanswered } = await grade(results, manifest, accepts);
-  checkOnScale(results, scale);
-  const counted = { ...report, plants, unanswered, rule, scale, threshold, blinded };
+  checkDesign(plan);
+  const accepts = acceptsAt(thresholdOf(plan), plan.scale);
+  const counted: Counted = {
+    ...(await count(plan, evidence, gradeCopies(plan, evidence.results, accepts))),
+    ...(plan.derived && { derived: true }),
+    ...(plan.pair && { pair: plan.pair.columns }),
+  };
   return {
-    ...applyPassRule(counted),
-    result: { ...counted, refusalReflex: showsRefusalReflex(counted) },
+    ...applyPassRule(counted, DOUBTS.version2),
+    result: { ...counted, refusalReflex: showsRefusalReflex(counted), ...figuresOf(counted, plan) },
   };
 }

@@ -5,7 +5,7 @@ import {
   PlantsResult,
 } from "../../../schemas/plants.ts";
 import type { Kind } from "../kind.ts";
-import { classifyPlants } from "./classify.ts";
+import { classifyPlants, classifyPlantsV1 } from "./classify.ts";
 import { acceptedNothing } from "./pass-rule.ts";
 import { plantsProtocol } from "./protocol.ts";
 import { summarizePlants } from "./summary.ts";
@@ -14,7 +14,7 @@ export const plantsKind: Kind<PlantsPlan, PlantsEvidence, PlantsResult, PlantsBr
   ...plantsProtocol,
   result: PlantsResult,
   merge: (parts) => ({ results: [...parts].flatMap((part) => part.results) }),
-  classifiers: [classifyPlants],
+  classifiers: [classifyPlantsV1, classifyPlants],
   summarize: summarizePlants,
   reusableIds: (plan) => plan.manifest.plants.map((plant) => plant.id),
   handoutDigest: (plan) => plan.handoutSha256,

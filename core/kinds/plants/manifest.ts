@@ -72,7 +72,17 @@ function addOnce(seen: Set<string>, id: string, what: string): void {
   }
 }
 
-/** Checks a plant and gives a copy without unknown fields. */
+/**
+ * Checks a plant and gives a copy without unknown fields.
+ *
+ * @example
+ * ```js
+ * import { definePlant } from "catchproof";
+ *
+ * const item = { itemId: "b", humanScore: 0 };
+ * definePlant({ id: "wrong-total", kind: "wrong-value", item, expectedVerdict: "reject" });
+ * ```
+ */
 export function definePlant(plant: Plant): Plant {
   checkPlant(plant);
   const { id, kind, item, expectedVerdict } = plant;
@@ -98,6 +108,16 @@ export interface SeedOptions {
 /**
  * Mixes plants into a labelled data set, in an order that the seed repeats. This blinds no one:
  * ids and labels stay on the items. A sealed run does.
+ *
+ * @example
+ * ```js
+ * import { seedPlants } from "catchproof";
+ *
+ * const item = { itemId: "b", humanScore: 0 };
+ * const plant = { id: "wrong-total", kind: "wrong-value", item, expectedVerdict: "reject" };
+ * const { items, manifest } = await seedPlants([{ itemId: "a", humanScore: 1 }], [plant]);
+ * console.log(items, manifest.seal);
+ * ```
  */
 export async function seedPlants(
   dataset: readonly Item[],

@@ -1,114 +1,170 @@
-import type { ExpectedVerdict, PassRule, PlantsResult } from "../../../schemas/plants.ts";
+import type { ExpectedVerdict, PassRule, PlantsResult, Tally } from "../../../schemas/plants.ts";
 import type { Judgement } from "../kind.ts";
-import { formatCount, percent, plural } from "../wording.ts";
+import { formatCount, percent, plural, quote } from "../wording.ts";
 
-type Counted = Omit<PlantsResult, "refusalReflex">;
+export type Counted = Omit<PlantsResult, "refusalReflex">;
 
-const DIRECTIONS: readonly ExpectedVerdict[] = ["reject", "accept"];
+/** Gives a reason for each way in which a result breaks one part of the rule. */
+type Gate = (result: Counted) => (string | false)[];
+
+export const SIDES: readonly ExpectedVerdict[] = ["reject", "accept"];
 
 export const PLANT_NOUN = { reject: "known-bad plant", accept: "known-good plant" } as const;
 const VERB = { reject: "rejected", accept: "accepted" } as const;
 
+/** Up to this share of real items may be abstained on, whatever the rule. */
+const STRAY_ABSTENTIONS = 0.1;
+
 export const outOf = (count: number, total: number, noun: string): string =>
   `${formatCount(count)} of ${plural(total, noun)}`;
 
-export function acceptedNothing({ byExpected, unseeded }: Counted): boolean {
+const nounOf = ({ pair }: Counted, side: ExpectedVerdict): string =>
+  pair ? "pair" : PLANT_NOUN[side];
+
+export const leastRate = (rule: PassRule, side: ExpectedVerdict): number =>
+  (side === "reject" ? rule.minCatch : rule.minAccept) ?? rule.minRate;
+
+/** In one order, however the result was stored. */
+export const kindsOf = ({ byKind }: Counted): [string, Tally][] =>
+  Object.entries(byKind).sort(([a], [b]) => (a < b ? -1 : 1));
+
+export function acceptedNothing({ byExpected, unseeded, pair }: Counted): boolean {
   const acceptedReal = unseeded.decided - unseeded.rejected;
-  return byExpected.reject.missed + byExpected.accept.caught + acceptedReal === 0;
+  return !pair && byExpected.reject.missed + byExpected.accept.caught + acceptedReal === 0;
 }
 
 /** A grader that rejects most of what it sees catches plants without looking at them. */
 export function showsRefusalReflex(result: Counted): boolean {
+  if (result.pair) return false;
   const decidedAny = result.caught + result.missed + result.unseeded.decided > 0;
   return (decidedAny && acceptedNothing(result)) || (result.unseeded.rejectionRate ?? 0) > 0.5;
 }
 
-/** What the evidence proves against the grader, whatever is still missing. */
-function failures(result: Counted): string[] {
-  const { rule, unseeded } = result;
-  const reasons: string[] = [];
-  for (const direction of DIRECTIONS) {
-    const { seeded, missed, indecisive } = result.byExpected[direction];
-    const decidable = seeded - indecisive;
-    const best = (decidable - missed) / decidable;
-    if (decidable > 0 && best < rule.minRate) {
-      const wrongly = VERB[direction === "reject" ? "accept" : "reject"];
-      reasons.push(
-        `The grader ${wrongly} ${outOf(missed, seeded, PLANT_NOUN[direction])}; the rule needs a rate of at least ${percent(rule.minRate)}.`,
-      );
-    }
-  }
-  if (unseeded.rejectionRate !== null && unseeded.rejectionRate > rule.maxRejection) {
-    reasons.push(
-      `The grader rejected ${outOf(unseeded.rejected, unseeded.decided, "real item")} that it decided; the rule allows ${percent(rule.maxRejection)}.`,
-    );
-  }
-  if (acceptedNothing(result) && unseeded.rejected > 0) {
-    reasons.push("The grader rejected everything that it decided, real work included.");
-  }
-  return reasons;
+/** Even if every missing plant were caught. */
+export function fallsShort({ seeded, missed, indecisive }: Tally, least: number): boolean {
+  const decidable = seeded - indecisive;
+  return decidable > 0 && (decidable - missed) / decidable < least;
 }
+
+const lowRate: Gate = (result) =>
+  SIDES.map((side) => {
+    const [tally, least] = [result.byExpected[side], leastRate(result.rule, side)];
+    const wrongly = VERB[side === "reject" ? "accept" : "reject"];
+    return (
+      fallsShort(tally, least) &&
+      `The grader ${result.pair ? "chose the worse answer at least once in" : wrongly} ${outOf(tally.missed, tally.seeded, nounOf(result, side))}; the rule needs a rate of at least ${percent(least)}.`
+    );
+  });
+
+const lowKindRate: Gate = (result) => {
+  const { minKindRate = 0 } = result.rule;
+  return kindsOf(result).map(
+    ([kind, tally]) =>
+      fallsShort(tally, minKindRate) &&
+      `The grader missed ${outOf(tally.missed, tally.seeded, "plant")} of the kind ${quote(kind)}; the rule needs a rate of at least ${percent(minKindRate)} for each kind.`,
+  );
+};
+
+const tooMuchRejected: Gate = ({ rule, unseeded }) => [
+  unseeded.rejectionRate !== null &&
+    unseeded.rejectionRate > rule.maxRejection &&
+    `The grader rejected ${outOf(unseeded.rejected, unseeded.decided, "real item")} that it decided; the rule allows ${percent(rule.maxRejection)}.`,
+];
+
+const everythingRejected: Gate = (result) => [
+  acceptedNothing(result) &&
+    result.unseeded.rejected > 0 &&
+    "The grader rejected everything that it decided, real work included.",
+];
+
+const sideNotShown: Gate = (result) => {
+  const { rule, byExpected } = result;
+  const good = byExpected.accept;
+  return [
+    byExpected.reject.rate === null &&
+      "No known-bad plant was decided, so nothing shows that the grader can catch one.",
+    acceptedNothing(result) &&
+      "The grader accepted nothing, so it may reject everything. Add real items or known-good plants.",
+    good.seeded > 0 &&
+      good.rate === null &&
+      leastRate(rule, "accept") + rule.minLowerBound > 0 &&
+      "No known-good plant was decided, so their rate is not measured.",
+    good.seeded === 0 &&
+      (rule.minAccept ?? 0) > 0 &&
+      "The rule sets a rate for known-good plants, and there is none.",
+  ];
+};
+
+const kindNotShown: Gate = (result) =>
+  kindsOf(result).map(
+    ([kind, { rate }]) =>
+      rate === null &&
+      (result.rule.minKindRate ?? 0) > 0 &&
+      `No plant of the kind ${quote(kind)} was decided, so its rate is not measured.`,
+  );
+
+const lowBound: Gate = (result) =>
+  SIDES.map((side) => {
+    const [{ interval }, { rule }] = [result.byExpected[side], result];
+    return (
+      interval !== null &&
+      interval.lower < rule.minLowerBound &&
+      `The rate on ${nounOf(result, side)}s may be as low as ${percent(interval.lower)}; the rule needs a lower bound of ${percent(rule.minLowerBound)}.`
+    );
+  });
+
+const abstained = ({ indecisive, seeded }: Tally, rule: PassRule, noun: string): string | false =>
+  indecisive / seeded > rule.maxIndecisive &&
+  `The grader abstained on ${outOf(indecisive, seeded, noun)}; the rule allows ${percent(rule.maxIndecisive)}.`;
+
+const abstainedOverall: Gate = (result) => [abstained(result, result.rule, "plant")];
+
+const abstainedOnASide: Gate = (result) =>
+  SIDES.map((side) => abstained(result.byExpected[side], result.rule, nounOf(result, side)));
+
+/** A grader that decides plants but not real work was not tested on what it is used for. */
+const abstainedOnRealWork: Gate = ({ rule, unseeded: { n, decided }, unanswered }) => {
+  const declined = n - unanswered - decided;
+  const allowed = Math.max(STRAY_ABSTENTIONS, rule.maxIndecisive, rule.maxUnanswered);
+  const tooMany = decided === 0 ? declined > 0 : declined > 1 && declined / n > allowed;
+  return [
+    tooMany &&
+      `The grader abstained on ${outOf(declined, n, "real item")}, so its rate on the plants may not hold for real work.`,
+  ];
+};
+
+const leftUnanswered: Gate = ({ rule, unanswered, unseeded }) => [
+  unanswered / unseeded.n > rule.maxUnanswered &&
+    `There is no result for ${outOf(unanswered, unseeded.n, "real item")}; the rule allows ${percent(rule.maxUnanswered)}.`,
+];
+
+/** What the evidence proves against the grader, whatever is still missing. */
+const FAILURES = [lowRate, lowKindRate, tooMuchRejected, everythingRejected];
 
 /** What keeps the evidence from supporting a pass. */
-function doubts(result: Counted): string[] {
-  const { rule, seeded, indecisive, unanswered, unseeded } = result;
-  if (result.status !== "evaluated") return [result.reason as string];
-  const reasons: string[] = [];
-  if (result.byExpected.reject.rate === null) {
-    reasons.push("No known-bad plant was decided, so nothing shows that the grader can catch one.");
-  }
-  if (acceptedNothing(result)) {
-    reasons.push(
-      "The grader accepted nothing, so it may reject everything. Add real items or known-good plants.",
-    );
-  }
-  const good = result.byExpected.accept;
-  if (good.seeded > 0 && good.rate === null && rule.minRate + rule.minLowerBound > 0) {
-    reasons.push("No known-good plant was decided, so their rate is not measured.");
-  }
-  for (const direction of DIRECTIONS) {
-    const { interval } = result.byExpected[direction];
-    if (interval !== null && interval.lower < rule.minLowerBound) {
-      reasons.push(
-        `The rate on ${PLANT_NOUN[direction]}s may be as low as ${percent(interval.lower)}; the rule needs a lower bound of ${percent(rule.minLowerBound)}.`,
-      );
-    }
-  }
-  if (indecisive / seeded > rule.maxIndecisive) {
-    reasons.push(
-      `The grader abstained on ${outOf(indecisive, seeded, "plant")}; the rule allows ${percent(rule.maxIndecisive)}.`,
-    );
-  }
-  if (unanswered > 0 && unanswered / unseeded.n > rule.maxUnanswered) {
-    reasons.push(
-      `There is no result for ${outOf(unanswered, unseeded.n, "real item")}; the rule allows ${percent(rule.maxUnanswered)}.`,
-    );
-  }
-  return reasons;
-}
+export const DOUBTS = {
+  version1: [sideNotShown, lowBound, abstainedOverall, leftUnanswered],
+  version2: [
+    sideNotShown,
+    kindNotShown,
+    lowBound,
+    abstainedOnASide,
+    abstainedOnRealWork,
+    leftUnanswered,
+  ],
+};
 
-export function applyPassRule(result: Counted): Omit<Judgement<never>, "result"> {
-  const failed = failures(result);
+export function applyPassRule(result: Counted, doubts: Gate[]): Omit<Judgement<never>, "result"> {
+  const reasonsOf = (gates: Gate[]): string[] =>
+    gates.flatMap((gate) => gate(result)).filter((reason) => reason !== false);
+  const failed = reasonsOf(FAILURES);
   if (failed.length > 0) return { outcome: "failed", reasons: failed };
-  const doubted = doubts(result);
+  const doubted = result.status !== "evaluated" ? [result.reason as string] : reasonsOf(doubts);
   if (doubted.length > 0) return { outcome: "inconclusive", reasons: doubted };
-  const reasons = DIRECTIONS.filter((direction) => result.byExpected[direction].seeded > 0).map(
-    (direction) => {
-      const { caught, seeded } = result.byExpected[direction];
-      return `The grader ${VERB[direction]} ${outOf(caught, seeded, PLANT_NOUN[direction])}.`;
-    },
-  );
+  const reasons = SIDES.filter((side) => result.byExpected[side].seeded > 0).map((side) => {
+    const { caught, seeded } = result.byExpected[side];
+    const did = result.pair ? "chose the better answer in both orders in" : VERB[side];
+    return `The grader ${did} ${outOf(caught, seeded, nounOf(result, side))}.`;
+  });
   return { outcome: "passed", reasons };
-}
-
-export function describeRule(rule: PassRule): string {
-  const atMost = (share: number): string => (share === 0 ? "no" : `at most ${percent(share)} of`);
-  const terms = [
-    `at least ${percent(rule.minRate)} right on known-bad and on known-good plants`,
-    rule.minLowerBound > 0 && `a 95% lower bound of at least ${percent(rule.minLowerBound)}`,
-    `${atMost(rule.maxIndecisive)} plants abstained on`,
-    `${atMost(rule.maxUnanswered)} real items unanswered`,
-    rule.maxRejection < 1 && `${atMost(rule.maxRejection)} real items rejected`,
-  ];
-  return `To pass: ${terms.filter(Boolean).join("; ")}.`;
 }

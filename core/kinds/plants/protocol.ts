@@ -3,6 +3,7 @@ import { PlantsBrief, PlantsEvidence, PlantsPlan } from "../../../schemas/plants
 import { limitExceeded, ValidationError } from "../../errors.ts";
 import { batchBySize } from "../../runs/parts.ts";
 import type { Protocol } from "../kind.ts";
+import { checkDesign } from "./design.ts";
 import { openManifest } from "./manifest.ts";
 import { checkOnScale, thresholdOf } from "./scale.ts";
 
@@ -21,9 +22,14 @@ export const plantsProtocol: Protocol<PlantsPlan, PlantsEvidence, PlantsBrief> =
     if (itemIds.length > LIMITS.itemsPerRun) throw limitExceeded("itemsPerRun", "The item count");
     await openManifest(plan.manifest);
     thresholdOf(plan);
+    checkDesign(plan);
     if (plants.length === 0) throw new ValidationError("A run needs at least one plant.");
     // Sorted, because the order of a seeded manifest gives its plants away.
-    return { ids: itemIds.toSorted(), scale: plan.scale };
+    return {
+      ids: itemIds.toSorted(),
+      scale: plan.scale,
+      ...(plan.pair && { pair: plan.pair.columns }),
+    };
   },
 
   answeredBy({ results }, { scale }) {
@@ -35,7 +41,10 @@ export const plantsProtocol: Protocol<PlantsPlan, PlantsEvidence, PlantsBrief> =
   split({ results }) {
     // In one order, so that sending a shuffled copy again is a repeat and not a conflict.
     const sorted = results.toSorted((a, b) => (a.itemId < b.itemId ? -1 : 1));
-    const batches = batchBySize(sorted, (result) => result.itemId.length + RESULT_OVERHEAD);
+    const batches = batchBySize(
+      sorted,
+      ({ itemId, repeats = [] }) => itemId.length + RESULT_OVERHEAD * (1 + repeats.length),
+    );
     return batches.map((batch) => ({ results: batch }));
   },
 };

@@ -18,10 +18,13 @@ export function thresholdOf(plan: PlantsPlan): number {
 
 /** An error code such as -1 would otherwise count as a rejection, and so as a catch. */
 export function checkOnScale(results: readonly ItemScore[], { min, max }: Scale): void {
-  for (const { itemId, score } of results) {
-    if (score !== null && !(score >= min && score <= max)) {
+  const isOff = (score: number | null): boolean =>
+    score !== null && !(score >= min && score <= max);
+  for (const { itemId, score, repeats } of results) {
+    const off = isOff(score) ? score : repeats?.find(isOff);
+    if (off !== undefined) {
       throw new ValidationError(
-        `The score ${score} of ${quote(itemId)} is outside the scale ${min}..${max}. If the grader gave no answer, leave the score empty.`,
+        `The score ${off} of ${quote(itemId)} is outside the scale ${min}..${max}. If the grader gave no answer, leave the score empty.`,
         "score_off_scale",
       );
     }
@@ -31,3 +34,11 @@ export function checkOnScale(results: readonly ItemScore[], { min, max }: Scale)
 /** The score that stands for a plain yes or no. */
 export const scoreOfVerdict = (accepted: boolean, scale: Scale): number =>
   accepted === scale.highRejects ? scale.min : scale.max;
+
+export const acceptsAt =
+  (threshold: number, scale: Scale) =>
+  (score: number): boolean =>
+    score >= threshold !== scale.highRejects;
+
+/** A pairwise grader's score is the position of the answer that it chose. */
+export const PAIR_SCALE: Scale = { min: 1, max: 2, highRejects: false };
