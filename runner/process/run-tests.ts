@@ -1,19 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, rmSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { rmSync } from "node:fs";
+import { relative } from "node:path";
+import { escapePath, globSync } from "tinyglobby";
 import { messageOf } from "../../core/errors.ts";
 import { markBrokenHooks } from "../formats/tests/hook-source.ts";
 import { parseTestReport, readTestReport } from "../formats/tests/read-tests.ts";
 import type { TestFormat, TestReport } from "../formats/tests/test-report.ts";
 import { confine } from "./paths.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./run.ts";
-import { matchesWildcard } from "./wildcard.ts";
 
 export const STANDARD_OUTPUT = "-";
+/** For Cargo, which prints half of its report on standard error. */
+export const BOTH_OUTPUTS = "2>&1";
 const LONGEST_PRINTED_REPORT = 128 * 1024 * 1024;
 
 export interface TestOptions extends ProcessOptions {
-  /** Below `cwd`, which must be a real path. A `*` in the name joins files; `-` is standard output. */
+  /** Below `cwd`, which must be a real path. A `*` joins files; `-` is standard output. */
   report: string;
   reportFormat?: TestFormat | undefined;
 }
@@ -22,10 +24,19 @@ export type TestRun = ProcessResult &
   ({ report: TestReport; reportProblem: null } | { report: null; reportProblem: string });
 
 function reportFiles(cwd: string, pattern: string): string[] {
-  const folder = dirname(confine(cwd, pattern.replace(/[^/\\]*$/, "report")));
-  if (!existsSync(folder)) return [];
-  const names = readdirSync(folder).filter((name) => matchesWildcard(basename(pattern), name));
-  return names.sort().map((name) => join(folder, name));
+  confine(cwd, pattern.replace(/[^/\\]*$/, "report"));
+  const glob = pattern
+    .split("*")
+    .map((part) => part && escapePath(part))
+    .join("*");
+  const options = {
+    cwd,
+    absolute: true,
+    dot: true,
+    followSymbolicLinks: false,
+    expandDirectories: false,
+  };
+  return globSync(glob, options).sort();
 }
 
 function joinReports([first, ...rest]: [TestReport, ...TestReport[]]): TestReport {
@@ -63,7 +74,7 @@ function uncached(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
 export async function runTests(argv: readonly string[], options: TestOptions): Promise<TestRun> {
   const { cwd, report: pattern } = options;
   const reading = { format: options.reportFormat, root: cwd };
-  const printed = pattern === STANDARD_OUTPUT;
+  const printed = pattern === STANDARD_OUTPUT || pattern === BOTH_OUTPUTS;
   if (!printed) for (const file of reportFiles(cwd, pattern)) rmSync(file);
 
   let stdout = "";
@@ -71,7 +82,8 @@ export async function runTests(argv: readonly string[], options: TestOptions): P
     if (printed && stdout.length <= LONGEST_PRINTED_REPORT) stdout += text;
     options.onStdout?.(text);
   };
-  const result = await runProcess(argv, { ...options, env: uncached(options.env), onStdout });
+  const words = pattern === BOTH_OUTPUTS ? ["sh", "-c", 'exec "$@" 2>&1', "sh", ...argv] : argv;
+  const result = await runProcess(words, { ...options, env: uncached(options.env), onStdout });
 
   const read = async (): Promise<TestReport> => {
     if (stdout.length > LONGEST_PRINTED_REPORT) throw new Error("The printed report is too long.");

@@ -1,9 +1,16 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { finished, ROOT } from "./cli.ts";
 
+const onPath = (program) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync) ?? `/usr/bin/${program}`;
+
 const PLACES = {
+  cargo: onPath("cargo"),
+  mvn: onPath("mvn"),
   actionlint: join(ROOT, ".tools/actionlint/bin/actionlint"),
   cosign: join(ROOT, ".tools/cosign/bin/cosign"),
   go: join(ROOT, ".tools/go/bin/go"),

@@ -1,0 +1,66 @@
+import { join, posix } from "node:path";
+import { CatchproofError } from "../../core/errors.ts";
+import type { Repository } from "../git/git.ts";
+import { roleByName } from "../git/roles.ts";
+import { type Language, languageOf } from "../syntax/parse.ts";
+import { type Adapter, Project, unique } from "./adapter.ts";
+import { cargoTest } from "./cargo.ts";
+import { goTest } from "./go.ts";
+import { javaScript, npmScript } from "./javascript.ts";
+import { maven } from "./maven.ts";
+import { pytest } from "./pytest.ts";
+
+type Finder = (project: Project, atTop: boolean) => Adapter | null;
+
+const BY_LANGUAGE: Record<Language, Finder> = {
+  javascript: javaScript,
+  python: pytest,
+  go: goTest,
+  rust: cargoTest,
+  java: maven,
+};
+
+const make: Finder = (project) =>
+  /^test *:/m.test(project.read("Makefile"))
+    ? { name: "make test", report: null, command: () => ["make", "test"] }
+    : null;
+
+/** The folders that hold a path, nearest first, each empty or ending in a slash. */
+function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." ? [""] : [`${folder}/`, ...foldersAbove(folder)];
+}
+
+/** Finds the runner of the nearest project that holds the changed files, by their language. */
+export function findAdapter(
+  { root, prefix }: Repository,
+  changed: readonly string[],
+): { adapter: Adapter; directory: string } {
+  const code = changed.filter((path) => languageOf(path) && roleByName(path) !== "support");
+  const here = code.filter((path) => path.startsWith(prefix));
+  const isTest = (path: string): number => Number(roleByName(path) === "test");
+  const paths = (here.length > 0 ? here : code).toSorted((a, b) => isTest(b) - isTest(a));
+  const languages = unique(paths.map((path) => languageOf(path) as Language));
+
+  const searches = languages.map((language): [Finder, string[]] => {
+    const own = paths.filter((path) => languageOf(path) === language);
+    const folders = foldersAbove(own[0] as string);
+    const shared = folders.filter((folder) => own.every((path) => path.startsWith(folder)));
+    return [BY_LANGUAGE[language], unique([...shared, ...folders])];
+  });
+  const nearUser = foldersAbove(`${prefix}file`);
+  const others = languages.length > 0 ? [] : Object.values(BY_LANGUAGE);
+  for (const find of [...others, npmScript, make])
+    searches.push([(project) => find(project, false), nearUser]);
+
+  for (const [find, folders] of searches) {
+    for (const directory of folders) {
+      const adapter = find(new Project(join(root, directory)), directory === "");
+      if (adapter) return { adapter, directory };
+    }
+  }
+  throw new CatchproofError(
+    "no_runner",
+    "No test runner was found. Vitest, Jest, Mocha, AVA, tap, tape, node --test, pytest, go test, cargo test and Maven are known. Give the command that runs the tests, as in `-- ./run-tests.sh`.",
+  );
+}

@@ -1,0 +1,136 @@
+import { mkdirSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
+import { exitedWith } from "../../core/kinds/process-outcome.ts";
+import { assembleReport, noFindings, withoutColour } from "../formats/tests/assemble.ts";
+import type { TestResult } from "../formats/tests/test-report.ts";
+import { fields, git, type Repository } from "../git/git.ts";
+import { isCode } from "../git/roles.ts";
+import { type ProcessOptions, type ProcessResult, runProcess } from "../process/run.ts";
+import { runTests, STANDARD_OUTPUT, type TestRun } from "../process/run-tests.ts";
+import { Project, type Selection } from "./adapter.ts";
+import { findAdapter } from "./find.ts";
+import { givenCommand } from "./given-command.ts";
+import { ENVIRONMENTS } from "./pytest.ts";
+import { placeReporters } from "./reporters.ts";
+
+export type RunOptions = Selection & Omit<ProcessOptions, "cwd" | "env">;
+
+/** A project's way to run its tests. Every path is from the repository's root. */
+export interface TestRunner {
+  name: string;
+  /** Where the command runs: empty, or ending in a slash. */
+  directory: string;
+  /** If false, a run has a report only where the command happens to print one. */
+  hasReport: boolean;
+  /** Ignored paths that a copy needs: installed packages and generated code. */
+  carry: string[];
+  /** Ignored folders that only make builds quicker. */
+  caches: string[];
+  /** Ignored paths that are in neither list. */
+  leftOut: string[];
+  command(selection?: Selection): string[];
+  /** What `files` must hold to run a test again, if that is known. */
+  fileOf(test: TestResult): string | null;
+  /** Runs in a copy of the repository. Code that does not build gives a setup error of kind `load`. */
+  run(copy: { directory: string; env: NodeJS.ProcessEnv }, options: RunOptions): Promise<TestRun>;
+}
+
+export interface TestRunnerOptions {
+  /** The changed files, which tell the language and, in a monorepo, the package. */
+  paths: readonly string[];
+  /** The user's own command, to run in the user's directory, and where it leaves its report. */
+  command?: readonly string[] | undefined;
+  report?: string | undefined;
+}
+
+const INSTALLED = ["node_modules", ...ENVIRONMENTS];
+const GENERATED = /(?:\.(?:so|pyd|node)|(?:^|\/)Cargo\.lock|\.egg-info\/)$/;
+/** How compilers and loaders begin the line that says what is wrong. */
+const CAUSE =
+  /^\[ERROR\] .+\.\w+:\[?\d.*(?:\n(?:\[ERROR\])? +symbol:.*)?|^error(?:\[E\d+\])?: (?!\w*test failed|\d+ targets? failed).*|\berror TS\d+: .*|^ *(?:Exception during run: )?\w*Error\b.*:.*|\bNo module named .*/m;
+
+/** A compiler or a loader stopped the run before there was a test to report. */
+function notLoaded(result: ProcessResult, where: string, cwd: string): TestRun | null {
+  const message = CAUSE.exec(withoutColour(result.log))?.[0].replace(/\s+/g, " ").trim();
+  if (message === undefined || result.outcome.kind !== "exit" || result.outcome.code === 0)
+    return null;
+  const setupErrors = [{ kind: "load" as const, where, type: null, message, trace: result.log }];
+  return {
+    ...result,
+    report: assembleReport("ctrf", { ...noFindings(), setupErrors }, cwd),
+    reportProblem: null,
+  };
+}
+
+/** Finds how a repository's tests are run. Throws an error that says what to type if it cannot. */
+export async function findTestRunner(
+  repository: Repository,
+  { paths, command, report }: TestRunnerOptions,
+): Promise<TestRunner> {
+  const { root, prefix } = repository;
+  const { adapter, directory } = command?.length
+    ? { adapter: givenCommand(command, report, new Project(join(root, prefix))), directory: prefix }
+    : findAdapter(repository, paths);
+  const argvIn = (top: string, { files = [], only }: Selection): string[] => {
+    const own = files.filter((file) => file.startsWith(directory));
+    const relative = own.map((file) => file.slice(directory.length));
+    return adapter.command(relative, new Project(resolve(top, directory)), only);
+  };
+
+  const ignored = fields(
+    await git(root, ["ls-files", "-zoi", "--exclude-standard", "--directory"]),
+  );
+  const isNeeded = (path: string): boolean =>
+    isCode(path) || GENERATED.test(path) || INSTALLED.includes(posix.basename(path));
+  const caches = (adapter.caches ?? []).map((folder) => directory + folder);
+  const trimmed = (list: string[]): string[] => list.map((path) => path.replace(/\/$/, ""));
+
+  return {
+    name: adapter.name,
+    directory,
+    hasReport: adapter.report !== null,
+    carry: [
+      ...new Set([
+        ...INSTALLED,
+        ...ENVIRONMENTS.map((name) => directory + name),
+        ...trimmed(ignored.filter(isNeeded)),
+      ]),
+    ],
+    caches,
+    leftOut: trimmed(ignored.filter((path) => !isNeeded(path))).filter(
+      (path) => !caches.includes(path),
+    ),
+    command: (selection = {}) => argvIn(root, selection),
+    fileOf(test) {
+      const file = adapter.fileOf ? adapter.fileOf(test) : test.file;
+      return file === null || posix.isAbsolute(file) ? null : posix.join(directory, file);
+    },
+
+    async run(copy, { files, only, ...options }) {
+      const cwd = resolve(copy.directory, directory);
+      mkdirSync(cwd, { recursive: true });
+      const env = { ...copy.env, ...adapter.env?.(new Project(cwd), copy.env) };
+      if (adapter.build) {
+        const built = await runProcess(adapter.build, { ...options, cwd, env });
+        if (!exitedWith(built.outcome, 0))
+          return (
+            notLoaded(built, "The build", cwd) ?? {
+              ...built,
+              report: null,
+              reportProblem: "The build failed.",
+            }
+          );
+      }
+      const argv = argvIn(copy.directory, { files, only });
+      placeReporters(argv, cwd);
+      const run = await runTests(argv, {
+        ...options,
+        cwd,
+        env,
+        report: adapter.report ?? STANDARD_OUTPUT,
+      });
+      const saysNothing = !run.report?.tests.length && !run.report?.setupErrors.length;
+      return (adapter.report !== null && saysNothing && notLoaded(run, "The tests", cwd)) || run;
+    },
+  };
+}

@@ -1,0 +1,156 @@
+import { delimiter, join, posix } from "node:path";
+import { quote as forShell } from "shell-quote";
+import { globSync, isDynamicPattern } from "tinyglobby";
+import { CatchproofError } from "../../core/errors.ts";
+import type { Adapter, Project } from "./adapter.ts";
+import { JAVASCRIPT_RUNNERS, type JavaScriptRunner } from "./javascript-runners.ts";
+import { commandsOf, type Manifest, programOf, readManifest } from "./package-scripts.ts";
+
+/** Options about reports, coverage, retries and stopping early, which we set ourselves. */
+const OURS =
+  /^(?:--(?:no-)?(?:bail|watch\w*|fail-fast|(?:experimental-test-|check-|collect)?coverage[\w.-]*|typecheck|tap|verbose|ui)|-[bw])(?:=|$)/i;
+const OURS_WITH_VALUE =
+  /^(?:--(?:reporters?|reporter-options?|test-reporter[\w-]*|outputFile[\w.]*|retry|retries)|-R)(?:=|$)/;
+/** Options whose value is a path, though no test. */
+const TAKES_PATH =
+  /^(?:-[rcix]|--(?:require|import|(?:experimental-)?loader|config|file|ignore|exclude|opts|root(?:Dir)?|dir|project|env-file))$/;
+const BUILDS = /^(?:tsc|tsup|rollup|babel|esbuild|unbuild|tshy|swc)$/;
+
+/** The folder of an installed package, which a workspace may keep further up. */
+function installed(project: Project, path: string): string | undefined {
+  const places = ["", "../", "../../", "../../../"].map((up) => `${up}node_modules/${path}`);
+  return places.find((place) => project.has(place));
+}
+
+/** Parts a script's arguments into the options to keep and the tests that it names. */
+function sortArguments(
+  words: string[],
+  project: Project,
+): { options: string[]; targets: string[] } {
+  const kept = words.filter((word, index) => {
+    const before = words[index - 1] ?? "";
+    const isValue = OURS_WITH_VALUE.test(before) && !before.includes("=");
+    return !(isValue || OURS.test(word) || OURS_WITH_VALUE.test(word));
+  });
+  const isTarget = (word: string, index: number): boolean =>
+    !word.startsWith("-") &&
+    !TAKES_PATH.test(kept[index - 1] ?? "") &&
+    (isDynamicPattern(word) || project.has(word) || project.has(`${word}.js`));
+  return {
+    options: kept.filter((word, index) => !isTarget(word, index)),
+    targets: kept.filter(isTarget),
+  };
+}
+
+/** What starts the runner: Node with the script's own options, or the installed program. */
+function launcher(
+  { program }: JavaScriptRunner,
+  before: string[],
+  word: string,
+  project: Project,
+): string[] {
+  const node = before.findLastIndex((other) => /^(?:node|tsx)$/.test(other));
+  if (node >= 0) return [...before.slice(node), word];
+  const path = installed(project, `.bin/${program}`);
+  if (path) return [path];
+  const install = project.has("pnpm-lock.yaml")
+    ? "pnpm"
+    : project.has("yarn.lock")
+      ? "yarn"
+      : "npm";
+  throw new CatchproofError(
+    "no_runner",
+    `This project's tests run with ${program}, which is not installed. Run \`${install} install\` first.`,
+  );
+}
+
+function adapterFor(
+  runner: JavaScriptRunner,
+  words: string[],
+  earlier: string[][],
+  project: Project,
+): Adapter {
+  const at = words.findIndex((word) => programOf(word) === runner.program);
+  const before = words.slice(0, at);
+  const variables = before.filter((word) => /^\w+=/.test(word));
+  const start = [
+    ...(variables.length > 0 ? ["env", ...variables] : []),
+    ...launcher(runner, before, words[at] as string, project),
+  ];
+  const { options, targets } = sortArguments(words.slice(at + 1), project);
+  const manifest = installed(project, `${runner.program}/package.json`);
+  const major = manifest ? Number.parseInt(JSON.parse(project.read(manifest)).version, 10) : 0;
+  const builds = earlier.filter(
+    (step) => step.some((word) => BUILDS.test(word)) && !step.includes("--noEmit"),
+  );
+  return {
+    name: runner.name,
+    report: runner.report,
+    command(files, copy) {
+      // No shell reads the command, and Node 20 expands no pattern itself.
+      const whole = targets.flatMap((target) =>
+        runner.program === "--test" && isDynamicPattern(target)
+          ? globSync(target, { cwd: copy.path }).sort()
+          : target,
+      );
+      // After a build, the tests that run may not be the files that changed.
+      const chosen = files.length > 0 && runner.takesFiles && builds.length === 0 ? files : whole;
+      return [...start, ...runner.arguments(options, major), ...chosen];
+    },
+    build:
+      builds.length > 0
+        ? ["sh", "-c", builds.map((step) => forShell(step)).join(" && ")]
+        : undefined,
+    env: withLocalPrograms,
+  };
+}
+
+export function withLocalPrograms(project: Project, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const folders = ["", "..", "../.."].map((up) => join(project.path, up, "node_modules/.bin"));
+  return {
+    PATH: [
+      ...folders.filter((_, up) => project.has(posix.join("../".repeat(up), "package.json"))),
+      env.PATH,
+    ].join(delimiter),
+  };
+}
+
+const runnerIn = (words: string[]): JavaScriptRunner | undefined =>
+  JAVASCRIPT_RUNNERS.find(
+    ({ program }) =>
+      words.some((word) => programOf(word) === program) &&
+      (program !== "--test" || words.some((word) => /^(?:node|tsx)$/.test(word))) &&
+      !/^(?:eslint|prettier|standard|tsc|biome|xo)$/.test(words[0] as string),
+  );
+
+function fromScripts(manifest: Manifest, project: Project): Adapter | null {
+  const names = Object.keys(manifest.scripts ?? {}).filter((name) =>
+    /^(?:test|unit|spec)/.test(name),
+  );
+  for (const name of ["test", ...names]) {
+    const commands = commandsOf(manifest, name);
+    for (const [index, words] of commands.entries()) {
+      const runner = runnerIn(words);
+      if (runner) return adapterFor(runner, words, commands.slice(0, index), project);
+    }
+  }
+  return null;
+}
+
+/** The runner that the test script leads to, without the linters around it, or else one that is installed. */
+export function javaScript(project: Project): Adapter | null {
+  const manifest = readManifest(project);
+  if (!manifest) return null;
+  const scripted = fromScripts(manifest, project);
+  if (scripted) return scripted;
+  const packages = { ...manifest.dependencies, ...manifest.devDependencies };
+  const runner = JAVASCRIPT_RUNNERS.find(({ program }) => program in packages);
+  return runner ? adapterFor(runner, [runner.program], [], project) : null;
+}
+
+/** A test script that leads to no runner we know. */
+export function npmScript(project: Project): Adapter | null {
+  const script = readManifest(project)?.scripts?.test;
+  if (!script || script.includes("no test specified")) return null;
+  return { name: "npm test", report: null, command: () => ["npm", "test"] };
+}

@@ -1,0 +1,49 @@
+import { basename } from "node:path";
+import { parse } from "shell-quote";
+import type { Project } from "./adapter.ts";
+
+export interface Manifest {
+  scripts?: Record<string, string>;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}
+
+export function readManifest(project: Project): Manifest | null {
+  try {
+    return JSON.parse(project.read("package.json"));
+  } catch {
+    return null;
+  }
+}
+
+/** `node_modules/vitest/vitest.mjs` and `vitest@4` give `vitest`. A script for a shell gives none. */
+export const programOf = (word: string): string =>
+  /\s/.test(basename(word))
+    ? ""
+    : basename(word).replace(/^_|(?:\.(?:[cm]?js|cmd|bat|exe)|@.*|-3)$/g, "");
+
+/** The commands of a shell line, each as its words. */
+export function commandsIn(line: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const part of parse(line)) {
+    if (typeof part === "string") commands.at(-1)?.push(part);
+    else if ("pattern" in part) commands.at(-1)?.push(part.pattern);
+    else commands.push([]);
+  }
+  return commands.filter((words) => words.length > 0);
+}
+
+const SCRIPT_RUNNERS = /^(?:npm|pnpm|yarn|npm-run-all2?|run-[sp])$/;
+
+/** Every command that `npm run NAME` leads to, in order, through the scripts that it calls. */
+export function commandsOf({ scripts = {} }: Manifest, name: string, seen = [name]): string[][] {
+  const line = [scripts[`pre${name}`], scripts[name]].filter(Boolean).join(" && ");
+  return commandsIn(line).flatMap((words) => {
+    const at = words.findIndex((word) => SCRIPT_RUNNERS.test(word));
+    const called = words
+      .slice(at + 1)
+      .filter((word) => at >= 0 && Object.hasOwn(scripts, word) && !seen.includes(word));
+    if (called.length === 0) return [words];
+    return called.flatMap((next) => commandsOf({ scripts }, next, [...seen, next]));
+  });
+}

@@ -1,0 +1,62 @@
+import { delimiter, dirname } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { openRepository } from "../../runner/git/git.ts";
+import { takeSnapshot } from "../../runner/process/snapshot.ts";
+import { findTestRunner } from "../../runner/test-runners/index.ts";
+import { tool } from "../support/tools.ts";
+import { PROJECTS, projectFor } from "./projects.ts";
+
+process.env.PATH = [dirname(tool("go")), dirname(tool("python")), process.env.PATH].join(delimiter);
+
+async function open(name, ...changes) {
+  const { root } = projectFor(name, ...changes);
+  const runner = await findTestRunner(await openRepository(root), {
+    paths: Object.keys(PROJECTS[name].fix),
+  });
+  const snapshot = await takeSnapshot({ root, carry: runner.carry });
+  onTestFinished(snapshot.dispose);
+  const copy = await snapshot.checkout();
+  return { runner, copy, run: (files?) => runner.run(copy, { files, timeoutSeconds: 100 }) };
+}
+
+const statuses = ({ tests }) =>
+  tests
+    .map(
+      ({ id, status }) => `${/even|odd|other$|other >/.exec(id)?.[0].replace(" >", "")} ${status}`,
+    )
+    .sort();
+
+test.each(Object.keys(PROJECTS).filter((name) => name !== "uvu"))(
+  "%s is found, reports each test, runs one file again, and tells code that does not load",
+  async (name) => {
+    const { runner, copy, run } = await open(name, PROJECTS[name].tests);
+    expect(runner).toMatchObject({ name, hasReport: true });
+    const whole = await run();
+    expect(whole.report, whole.log).toMatchObject({
+      complete: true,
+      setupErrors: [],
+      ambiguousIds: [],
+    });
+    expect(statuses(whole.report), whole.log).toEqual([
+      "even passed",
+      "odd failed",
+      "other passed",
+    ]);
+    const odd = whole.report.tests.find(({ failure }) => failure);
+    expect(odd.failure.kind).toBe("assertion");
+
+    const part = await run([runner.fileOf(odd) ?? Object.keys(PROJECTS[name].tests)[0]]);
+    expect(part.report.tests.map(({ id }) => id)).toContain(odd.id);
+    expect(part.report.tests).toHaveLength(name === "AVA" ? 3 : 2);
+
+    copy.write(Object.keys(PROJECTS[name].fix)[0], "this is not ( code");
+    const broken = await run();
+    expect(broken.report?.setupErrors[0], broken.log).toMatchObject({ kind: "load" });
+  },
+);
+
+test("uvu has only an exit code", async () => {
+  const { runner, run } = await open("uvu", PROJECTS.uvu.tests);
+  expect([runner.hasReport, runner.command()]).toEqual([false, ["node_modules/.bin/uvu", "test"]]);
+  expect(await run()).toMatchObject({ report: null, outcome: { code: 1 } });
+});
