@@ -1,4 +1,7 @@
 import { ValidationError } from "../core/errors.ts";
+import { scoreOfVerdict } from "../core/kinds/plants/scale.ts";
+import type { Run, Verdict } from "../schemas/api.ts";
+import type { ItemScore, Manifest, PlantsBrief, PlantsResult } from "../schemas/plants.ts";
 import {
   type Blinded,
   type BlindInput,
@@ -7,10 +10,7 @@ import {
   givenScoring,
   type HandoutItem,
   type Scoring,
-} from "../core/kinds/plants/blind.ts";
-import { scoreOfVerdict } from "../core/kinds/plants/scale.ts";
-import type { Run, Verdict } from "../schemas/api.ts";
-import type { ItemScore, Manifest, PlantsBrief, PlantsResult } from "../schemas/plants.ts";
+} from "./plants/blind.ts";
 import type { RunsApi, SealedRun, SealOptions, SubmitOptions } from "./runs.ts";
 
 /** A score on the sealed scale; true to accept or false to reject; null to abstain. */

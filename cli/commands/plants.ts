@@ -5,9 +5,9 @@ import { formatCount, nameSome, percent, plural } from "../../core/text/format.t
 import { columnsNamed, requireColumn, type Table } from "../../runner/files/rows.ts";
 import { formatOfPath, formatTable } from "../../runner/files/table.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
+import { chooseContent } from "../../runner/plants/labels.ts";
 import { type Candidate, CHANGES, makeCandidates, plantsNeeded } from "../../runner/plants/make.ts";
 import { readItemFile } from "../../runner/plants/plant-file.ts";
-import { chooseContent } from "../../runner/plants/withhold.ts";
 import { defineCommand, UsageError } from "../parsing/command.ts";
 import { checkOutput, ID_OPTION } from "../plants/options.ts";
 

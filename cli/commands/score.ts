@@ -1,4 +1,4 @@
-import { scoreFiles } from "../../runner/plants/unsealed.ts";
+import { scoreFiles } from "../../runner/plants/score.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand } from "../parsing/command.ts";
 import {

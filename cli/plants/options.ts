@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
-import { givenScoring, type Scoring } from "../../core/kinds/plants/blind.ts";
 import { quote } from "../../core/text/format.ts";
 import { TABLE_FORMATS } from "../../runner/files/rows.ts";
 import { checkWritable } from "../../runner/files/text.ts";
 import type { ResultChoices } from "../../runner/formats/results.ts";
 import type { PlantSources } from "../../runner/plants/inputs.ts";
+import { givenScoring, type Scoring } from "../../sdk/plants/blind.ts";
 import { type Option, type Options, UsageError, type Values } from "../parsing/command.ts";
 import { PROVENANCE_OPTIONS } from "../project/provenance.ts";
 

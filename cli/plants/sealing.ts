@@ -1,7 +1,5 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { limitExceeded } from "../../core/errors.ts";
-import { type Blinded, blindPlants, type Scoring } from "../../core/kinds/plants/blind.ts";
-import { findTells } from "../../core/kinds/plants/tells.ts";
 import { formatCount, plural } from "../../core/text/format.ts";
 import type { TableFormat } from "../../runner/files/rows.ts";
 import { formatTable } from "../../runner/files/table.ts";
@@ -12,6 +10,8 @@ import { homePath, saveRunSecrets } from "../../runner/project/home.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import type { Manifest, PlantsPlanInput } from "../../schemas/plants.ts";
 import type { Client } from "../../sdk/client.ts";
+import { type Blinded, blindPlants, type Scoring } from "../../sdk/plants/blind.ts";
+import { findTells } from "../../sdk/plants/giveaways.ts";
 import type { SealedRun } from "../../sdk/runs.ts";
 import type { ProvenanceInput } from "../../sdk/session.ts";
 import type { Ui, Values } from "../parsing/command.ts";

@@ -1,5 +1,6 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
+import { columnKey } from "../../core/text/words.ts";
 
 export const TABLE_FORMATS = ["csv", "tsv", "json", "jsonl"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
@@ -74,12 +75,7 @@ export const lineError = (name: string, line: number, fault: string): Validation
 export const cellError = (table: Table, row: Row, column: string, fault: string): ValidationError =>
   new ValidationError(`${table.name}, line ${row.line}, column ${quote(column)}: ${fault}`);
 
-/** `Item ID`, `item_id` and `itemId` are one name. */
-export const columnKey = (name: string): string =>
-  name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_-]+/g, "");
+export { columnKey };
 
 export interface ColumnSpec {
   /** The usual names. The first is the proper one, and wins when several are present. */

@@ -1,17 +1,16 @@
 import { option } from "../../core/errors.ts";
 import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
 import { quote } from "../../core/text/format.ts";
+import { bareWord, verdictNamed, winnerNamed } from "../../core/text/words.ts";
 import type { ExpectedVerdict, Scale } from "../../schemas/plants.ts";
 import { fromPercent, meansNoValue, plainText, quantityReader } from "./numbers.ts";
-import { type ColumnSpec, cellError, cellText, columnKey, type Row, type Table } from "./rows.ts";
+import { type ColumnSpec, cellError, cellText, type Row, type Table } from "./rows.ts";
 
 export const SCORE_COLUMN: ColumnSpec = {
   names: ["score", "grade", "verdict", "rating", "result", "pass", "passed"],
   option: "scoreColumn",
 };
 
-const ACCEPT = /^(?:accept(?:ed)?|pass(?:ed)?|approved?|good|correct|valid|ok)$/;
-const REJECT = /^(?:reject(?:ed)?|fail(?:ed)?|bad|incorrect|wrong|invalid)$/;
 const YES = /^(?:yes|y|true)$/;
 const NO = /^(?:no|n|false)$/;
 const ABSTAIN = /^(?:abstain(?:ed)?|indecisive|unknown|unsure|skip(?:ped)?|error|timeout)$/;
@@ -24,33 +23,18 @@ const TWO_FACED = new Map([
 
 const meansNoAnswer = (word: string): boolean => meansNoValue(word) || ABSTAIN.test(word);
 
-/** Models write `Pass.` and `**FAIL**`. */
-const wordOf = (value: unknown): string => plainText(value).replace(/^\**([a-z]+)[*.!]*$/, "$1");
+const wordOf = (value: unknown): string => bareWord(plainText(value));
 
-/** The verdict that a word such as `pass` or `reject` names. */
-export function verdictOfWord(value: unknown): ExpectedVerdict | undefined {
-  const word = wordOf(value);
-  if (ACCEPT.test(word)) return "accept";
-  return REJECT.test(word) ? "reject" : undefined;
-}
-
-const FIRST = /^(?:a|1|first|a>+b|b<+a)$/;
-const SECOND = /^(?:b|2|second|b>+a|a<+b)$/;
-const TIE = /^(?:tie|draw|both|neither|equal|same|a=+b|b=+a)$/;
+export const verdictOfWord = (value: unknown): ExpectedVerdict | undefined =>
+  verdictNamed(cellText(value));
 
 /** Which of two columns a cell prefers. Null is a tie or no answer; undefined is anything else. */
 export function winnerOf(
   value: unknown,
   columns: readonly [string, string],
 ): 0 | 1 | null | undefined {
-  const named = columns.map(columnKey).indexOf(columnKey(cellText(value)));
-  if (named === 0 || named === 1) return named;
-  // Judges write `[[A>B]]`, `Output (a)` and `model_b`.
-  const bare = wordOf(value).replace(/[\s[\]()_]/g, "");
-  const word = bare.replace(/^(?:output|answer|response|model|assistant)|(?<=^\d)\.0$/g, "");
-  if (FIRST.test(word)) return 0;
-  if (SECOND.test(word)) return 1;
-  return TIE.test(word) || meansNoAnswer(wordOf(value)) ? null : undefined;
+  const winner = winnerNamed(cellText(value), columns);
+  return winner === undefined && meansNoAnswer(wordOf(value)) ? null : winner;
 }
 
 export function winnerReader(

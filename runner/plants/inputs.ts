@@ -1,9 +1,10 @@
 import { ValidationError } from "../../core/errors.ts";
-import type { Content, PlantItem, WorkItem } from "../../core/kinds/plants/blind.ts";
 import { nameSome, plural, quote } from "../../core/text/format.ts";
 import type { Manifest } from "../../schemas/plants.ts";
+import type { Content, PlantItem, WorkItem } from "../../sdk/plants/blind.ts";
 import { columnKey, columnsNamed, type Table, type TableFormat, toJson } from "../files/rows.ts";
-import { conformPlants } from "./conform.ts";
+import { conformPlants } from "./cell-types.ts";
+import { type ContentChoices, chooseContent } from "./labels.ts";
 import {
   type ColumnChoices,
   type IdentifiedTable,
@@ -11,7 +12,6 @@ import {
   readItemFile,
   readPlantFile,
 } from "./plant-file.ts";
-import { type ContentChoices, chooseContent } from "./withhold.ts";
 
 export interface PlantSources extends ColumnChoices, ContentChoices {
   /** The path of a table of plants, or of an agent-eval manifest. */

@@ -1,9 +1,9 @@
-import type { Content, WorkItem } from "../../core/kinds/plants/blind.ts";
 import { mulberry32 } from "../../core/stats/mulberry32.ts";
 import { wilsonInterval } from "../../core/stats/wilson.ts";
 import { quote } from "../../core/text/format.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import type { ExpectedVerdict } from "../../schemas/plants.ts";
+import type { Content, WorkItem } from "../../sdk/plants/blind.ts";
 import { alter } from "./alter.ts";
 
 export const CHANGES = ["number", "comparison", "duplicate"] as const;

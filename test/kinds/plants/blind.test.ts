@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { KINDS } from "../../../core/kinds/index.ts";
-import { blindPlants } from "../../../core/kinds/plants/blind.ts";
 import { classifyUnsealed } from "../../../core/runs/judge.ts";
 import { REPORTS } from "../../../report/kinds/index.ts";
+import { blindPlants } from "../../../sdk/plants/blind.ts";
 import { checksTheSum, scoresOf, sums } from "../../support/plants.ts";
 
 describe("blinding", () => {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { manifestPlant } from "../../../core/kinds/plants/blind.ts";
 import { sealManifest } from "../../../core/kinds/plants/manifest.ts";
+import { manifestPlant } from "../../../sdk/plants/blind.ts";
 import { ROUTES } from "../../../worker/routes/index.ts";
 import { newProject, post, useService } from "../../support/service.ts";
 

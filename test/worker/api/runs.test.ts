@@ -13,7 +13,7 @@ describe("a sealed run", () => {
     const careful = await client.plants.check({ ...sums(), grade: checksTheSum });
     expect(lazy).toMatchObject({ outcome: "failed", reusedIn: 0, selfSubmitted: true });
     expect(lazy.result.missedIds).toEqual(["plant-0", "plant-1", "plant-2", "plant-3"]);
-    expect(careful).toMatchObject({ outcome: "passed", reusedIn: 1, classifierVersion: 1 });
+    expect(careful).toMatchObject({ outcome: "passed", reusedIn: 1, classifierVersion: 2 });
     expect(careful.scores).toEqual(sums().items.map(({ id }) => ({ itemId: id, score: 1 })));
     expect(await (await fetch(lazy.url)).text()).toContain("plant-3");
     expect(await (await fetch(`${careful.url}.json`)).json()).toEqual(

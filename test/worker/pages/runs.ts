@@ -1,6 +1,6 @@
 import { KINDS } from "../../../core/kinds/index.ts";
-import { blindPlants } from "../../../core/kinds/plants/blind.ts";
 import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { blindPlants } from "../../../sdk/plants/blind.ts";
 
 /** Markup, table syntax, formulas, mentions, control characters and right-to-left text. */
 export const HOSTILE = [

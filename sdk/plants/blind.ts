@@ -1,16 +1,16 @@
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { randomBytes, toBase32 } from "../../core/crypto/random.ts";
+import { ValidationError } from "../../core/errors.ts";
+import { sealManifest } from "../../core/kinds/plants/manifest.ts";
+import { quote } from "../../core/kinds/wording.ts";
 import type {
   ExpectedVerdict,
   PassRule,
   Plant,
   PlantsPlanInput,
   Scale,
-} from "../../../schemas/plants.ts";
-import { sha256Hex } from "../../crypto/hash.ts";
-import { randomBytes, toBase32 } from "../../crypto/random.ts";
-import { ValidationError } from "../../errors.ts";
-import { quote } from "../wording.ts";
-import { sealManifest } from "./manifest.ts";
-import { findTells } from "./tells.ts";
+} from "../../schemas/plants.ts";
+import { findTells } from "./giveaways.ts";
 
 export type Content = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
-import type { Content } from "../../core/kinds/plants/blind.ts";
 import { nameSome } from "../../core/text/format.ts";
+import type { Content } from "../../sdk/plants/blind.ts";
 import { JsonReader } from "../files/json.ts";
 import { cellText, isBlank, isDelimited, isRecord, JsonNumber, type Table } from "../files/rows.ts";
 

@@ -1,12 +1,12 @@
 import { isSameFile } from "../../cli/plants/options.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds/index.ts";
-import { manifestPlant, type Scoring } from "../../core/kinds/plants/blind.ts";
 import { sealManifest } from "../../core/kinds/plants/manifest.ts";
 import { classifyUnsealed, summarize } from "../../core/runs/judge.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import type { Classification } from "../../schemas/api.ts";
 import { type ItemScore, type Manifest, type PlantsResult, Scale } from "../../schemas/plants.ts";
+import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../files/rows.ts";
 import { type ResultChoices, readResults } from "../formats/results.ts";
 import type { PlantSources } from "./inputs.ts";

@@ -1,4 +1,4 @@
-import { nameSome, plural } from "../wording.ts";
+import { nameSome, plural } from "../../core/kinds/wording.ts";
 
 interface Described {
   content: Record<string, unknown>;
