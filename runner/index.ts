@@ -12,7 +12,15 @@ export type {
   TestResult,
 } from "./formats/tests/test-report.ts";
 export { readMutationPlan } from "./mutation/plan-file.ts";
-export { runMutationPlan } from "./mutation/runner.ts";
-export { planFromStryker } from "./mutation/stryker-plan.ts";
+export {
+  type MutationRunEvidence,
+  type MutationRunOptions,
+  runMutationPlan,
+} from "./mutation/runner.ts";
+export {
+  planFromStryker,
+  type StrykerPlan,
+  type StrykerPlanOptions,
+} from "./mutation/stryker-plan.ts";
 export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
 export { type Reproduction, type ReproOptions, reproduce } from "./repro/reproduce.ts";

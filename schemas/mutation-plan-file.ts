@@ -22,7 +22,7 @@ const ShortExpectation = z.discriminatedUnion(
     z.extend(z.partial(NamedTests, { kind: true }), { exitCode: z.optional(z.int()) }),
     ...OTHER_EXPECTATIONS,
   ],
-  'expected {"failures": [TEST_ID]}, or an expectation of the kind diagnostic, build-rejection, crash or control',
+  'expected {"failures": [TEST_ID]}, or an expectation of the kind any-test, diagnostic, build-rejection, crash or control',
 );
 
 const ShortCase = z.strictObject({
@@ -46,7 +46,7 @@ export const MutationPlanFile = z
       z.optional(z.int()),
       "What `test` exits with when tests fail; 1 by default.",
     ),
-    ...z.omit(MutationPlan, { cases: true }).shape,
+    ...z.omit(MutationPlan, { cases: true, sources: true, change: true }).shape,
     cases: z.array(ShortCase),
   })
   .register(z.globalRegistry, { title: "Catchproof mutation plan" });

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
-import { IdList, RunFailure } from "./mutation.ts";
+import { Difference, IdList, MutatedChange, RunFailure } from "./mutation.ts";
 
 export const CaseVerdict = z.enum([
   "caught",
@@ -21,6 +21,8 @@ export const Detection = z.enum([
   "explicit-crash",
   "expected-build-rejection",
   "control-passed",
+  "unnamed-test",
+  "exit-code",
 ]);
 export type Detection = z.infer<typeof Detection>;
 
@@ -35,6 +37,9 @@ export const Gate = z.enum([
   "timeout",
   "cancellation",
   "expectation",
+  "missing-tests",
+  "common-witness",
+  "repeat",
 ]);
 export type Gate = z.infer<typeof Gate>;
 
@@ -55,6 +60,9 @@ const ReportedCase = z.extend(CaseRuling, {
   expectedFailures: described(z.nullable(IdList), "Null unless the case names tests."),
   observed: described(z.nullable(z.string()), "Null if neither build nor tests ran."),
   observedFailures: described(z.nullable(IdList), "Null if unknown."),
+  path: described(z.optional(z.nullable(z.string())), "Of the first edit; null for a control."),
+  line: described(z.optional(z.nullable(z.int())), "Null if the runner did not say."),
+  differences: described(z.optional(z.array(Difference)), "Left out for a catch as declared."),
 });
 export type ReportedCase = z.infer<typeof ReportedCase>;
 
@@ -67,6 +75,7 @@ export const MutationResult = named(
     failures: z.array(RunFailure),
     cases: described(z.array(ReportedCase), "In the order of the plan."),
     leftOut: z.int(),
+    change: z.optional(MutatedChange),
     idLists: described(z.array(z.array(z.string())), "Long lists of test ids that cases refer to."),
   }),
 );

@@ -8,6 +8,7 @@ import { Argv, ProcessOutcome } from "./process.ts";
 // the classifier's business: it gets a verdict, not an error.
 
 const Texts = z.array(z.string());
+const Line = z.int().check(z.minimum(1));
 
 export const ReplaceEdit = z.strictObject({
   kind: z.literal("replace"),
@@ -18,6 +19,7 @@ export const ReplaceEdit = z.strictObject({
     z._default(z.int(), 1),
     "How often `find` must occur. Every occurrence is replaced.",
   ),
+  line: described(z.optional(Line), "The line to report; by default, the first that changes."),
 });
 
 export const OTHER_EDITS = [
@@ -58,6 +60,7 @@ export const OTHER_EXPECTATIONS = [
     probe: described(z.string(), "Text that the tests print on reaching the place of the crash."),
   }),
   z.strictObject({ kind: z.literal("control") }),
+  z.strictObject({ kind: z.literal("any-test") }),
 ] as const;
 
 export const Expectation = nullMeansAbsent(
@@ -111,6 +114,22 @@ export const CaseDefinition = nullMeansAbsent(
 export type CaseDefinition = z.infer<typeof CaseDefinition>;
 export type CaseDefinitionInput = z.input<typeof CaseDefinition>;
 
+export const MutatedChange = described(
+  z.strictObject({
+    base: described(z.string(), "The commit that the working tree was compared with."),
+    maxSurvivors: z.int().check(z.minimum(0)),
+    excuses: described(
+      z.array(z.strictObject({ path: z.string(), line: Line, reason: z.string() })),
+      "The `catchproof-ignore` comments that the change added.",
+    ),
+    unparsed: described(Texts, "Changed source files in a language that has no parser."),
+  }),
+  "Set when the mutants were generated from the lines that a change touched.",
+);
+export type MutatedChange = z.infer<typeof MutatedChange>;
+
+const Sources = described(z.optional(Sha256), "A digest of the project's source files.");
+
 export const MutationPlan = named(
   "MutationPlan",
   z.strictObject({
@@ -122,8 +141,12 @@ export const MutationPlan = named(
     carry: described(z.optional(Texts), "Ignored paths to copy too; `node_modules` by default."),
     baselineRuns: described(
       z.optional(z.int().check(z.minimum(1))),
-      "Repeat the baseline to expose flaky tests.",
+      "How often the tests must pass before any edit; 2 by default.",
     ),
+    repeat: described(z.optional(z.boolean()), "Whether a catch is run again; true by default."),
+    caches: described(z.optional(Texts), "Carried paths that are not put back between cases."),
+    sources: Sources,
+    change: z.optional(MutatedChange),
   }),
 );
 export type MutationPlan = z.infer<typeof MutationPlan>;
@@ -132,6 +155,7 @@ export type MutationPlanInput = z.input<typeof MutationPlan>;
 export const MutationBrief = z.strictObject({
   ids: z.array(ItemId),
   planSha256: described(Sha256, "Lets a runner confirm that it holds the sealed plan."),
+  sources: Sources,
 });
 export type MutationBrief = z.infer<typeof MutationBrief>;
 
@@ -139,6 +163,14 @@ export const StageName = z.enum(["setup", "build", "test", "replay", "teardown"]
 export type StageName = z.infer<typeof StageName>;
 
 const Count = described(z.nullable(z.int()), "Null if unknown.");
+
+export const Difference = z.strictObject({
+  path: z.string(),
+  line: described(z.nullable(Line), "Null if unknown."),
+  before: described(z.nullable(z.string()), "Null if lines were only added."),
+  after: described(z.nullable(z.string()), "Null if lines were only removed."),
+});
+export type Difference = z.infer<typeof Difference>;
 
 /** A case's evidence, with its lists of test ids written as `ids` says. */
 function caseEvidenceWith<Ids extends z.ZodMiniType>(ids: Ids) {
@@ -150,6 +182,7 @@ function caseEvidenceWith<Ids extends z.ZodMiniType>(ids: Ids) {
     failedIds: ids,
     skippedIds: ids,
     timedOutIds: described(z.optional(ids), "Ended by the test framework's own time limit."),
+    wantedIds: described(z.optional(ids), "The baseline's tests that a partial run should hold."),
     setupErrors: Texts,
   });
   const stage = z.strictObject({
@@ -163,9 +196,21 @@ function caseEvidenceWith<Ids extends z.ZodMiniType>(ids: Ids) {
   });
   const message = z.nullish(z.string());
   return z.strictObject({
-    baseline: z.strictObject({ kind: z.enum(["passed", "failed", "unavailable"]), message }),
-    mutation: z.strictObject({ kind: z.enum(["changed", "unchanged", "rejected"]), message }),
+    baseline: z.strictObject({
+      kind: z.enum(["passed", "failed", "unavailable"]),
+      message,
+      passedIds: described(z.optional(ids), "The tests that passed in every run with no edit."),
+      reachingIds: described(z.optional(ids), "Those of them that load the edited file."),
+      witnesses: described(z.optional(Texts), "Declared texts that were printed with no edit."),
+    }),
+    mutation: z.strictObject({
+      kind: z.enum(["changed", "unchanged", "rejected"]),
+      message,
+      differences: z.optional(z.array(Difference)),
+    }),
     stages: z.array(stage),
+    repeat: described(z.optional(z.array(stage)), "The same edit, run again from a clean start."),
+    sources: Sources,
     infrastructureErrors: Texts,
     cleanupErrors: Texts,
     stopped: z.nullable(z.string()),

@@ -3,12 +3,13 @@ import { mutationKind } from "../../core/kinds/mutation/kind.ts";
 import { selectionOf } from "../../core/kinds/mutation/selection.ts";
 import { classifyUnsealed } from "../../core/runs/judge.ts";
 import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
-import { planJsonSchema } from "../../runner/mutation/json-schema.ts";
-import { expandPlan, parsePlanFile } from "../../runner/mutation/plan-file.ts";
+import { expandPlan, parsePlanFile, planJsonSchema } from "../../runner/mutation/plan-file.ts";
+import { gatherEvidence } from "../../runner/mutation/runner.ts";
 import type { MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
-import { answerRun, gatherEvidence, sealAndAnswer } from "../mutation/answer.ts";
+import { answerRun, sealAndAnswer } from "../mutation/answer.ts";
 import { checkOptions, MUTATE_OPTIONS, type MutateInvocation } from "../mutation/options.ts";
-import { recordPlan } from "../mutation/record-command.ts";
+import { runOptionsFor } from "../mutation/progress.ts";
+import { recordPlan } from "../mutation/record.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand } from "../parsing/command.ts";
 import { connect, connectIfConfigured, runIdOf } from "../project/connect.ts";
@@ -60,7 +61,7 @@ export default defineCommand({
     const client = options.local ? null : await open(ui);
     if (client)
       return sealAndAnswer(client, plan, options.checker ?? written.checker ?? "tests", invocation);
-    const evidence = compactEvidence(await gatherEvidence(plan, invocation));
+    const evidence = compactEvidence(await gatherEvidence(plan, runOptionsFor(plan, invocation)));
     return verdictOutput(await classifyUnsealed(mutationKind, { plan, evidence }));
   },
 });

@@ -1,4 +1,5 @@
 import { quote } from "../../core/text/format.ts";
+import type { Shard } from "../../runner/mutation/shards.ts";
 import { type Invocation, type Options, UsageError } from "../parsing/command.ts";
 import { PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
@@ -19,7 +20,7 @@ export const MUTATE_OPTIONS = {
     type: "integer",
     value: "N",
     min: 1,
-    help: "Repeat the baseline, to expose flaky tests",
+    help: "How often the tests must pass before any edit (default: 2)",
   },
   logs: {
     type: "string",
@@ -47,7 +48,7 @@ export const MUTATE_OPTIONS = {
   "from-stryker": {
     type: "string",
     value: "REPORT",
-    help: "Make the plan from the kills in a StrykerJS report",
+    help: "Make the plan from the kills and survivors in a StrykerJS report",
   },
   report: {
     type: "string",
@@ -96,11 +97,9 @@ export function checkOptions({ options, args: [plan], command }: MutateInvocatio
   }
 }
 
-/** Cases are dealt out in turn, so that neighbours, which tend to cost alike, are spread. */
-export function shareOf<Case>(cases: Case[], shard: string | undefined): Case[] {
-  if (shard === undefined) return cases;
+export function parseShard(shard = "1/1"): Shard {
   const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(shard)?.map(Number) ?? [];
   if (index < 1 || index > count)
     throw new UsageError(`--shard must be like 1/4 or 4/4, not ${quote(shard)}.`);
-  return cases.filter((_, position) => position % count === index - 1);
+  return { index, count };
 }

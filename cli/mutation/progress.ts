@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
-import { nameSome, quote } from "../../core/text/format.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
 import { verdictLabel } from "../../report/kinds/mutation.ts";
-import type { RunOptions } from "../../runner/mutation/runner.ts";
+import type { MutationRunOptions } from "../../runner/mutation/runner.ts";
 import type { StageRun } from "../../runner/mutation/stages.ts";
-import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
+import type { MutationPlan } from "../../schemas/mutation.ts";
 import type { CaseVerdict } from "../../schemas/mutation-result.ts";
-import type { Ui } from "../parsing/command.ts";
+import type { MutateInvocation } from "./options.ts";
 
 const LOGS_SHOWN = 3;
 const LINES_SHOWN = 40;
@@ -17,25 +17,17 @@ const LINES_SHOWN = 40;
 /** For these the reason is not enough: the cause is in the command's output. */
 const NEEDS_LOG = new Set<CaseVerdict>(["infrastructure-error", "unexpected-build-failure"]);
 
-export interface ProgressOptions {
-  total: number;
-  /** A directory for each case's log. */
-  logs?: string | undefined;
-  /** Gives the definition to judge by, where that is not the one that was run. */
-  judgeAs?(definition: CaseDefinition, evidence: CaseEvidence): CaseDefinition;
-}
-
 const transcript = (runs: readonly StageRun[]): string =>
   runs
     .map(({ stage, log }) => `--- ${stage.stage} ${describeOutcome(stage.outcome)}\n${log}\n`)
     .join("");
 
 /** Tells the person at this machine how a run is going. None of it is evidence. */
-export function progressOf(
-  ui: Ui,
-  options: ProgressOptions,
-): Pick<RunOptions, "onBaseline" | "onCase"> {
-  const { total, logs, judgeAs = (definition) => definition } = options;
+export function runOptionsFor(
+  { cases: { length: total } }: MutationPlan,
+  { ui, signal, options: { jobs, logs } }: MutateInvocation,
+): MutationRunOptions {
+  ui.progress(`Running the baseline, then ${plural(total, "case")}`);
   const counts = { done: 0, uncaught: 0, shown: 0, baselines: 0 };
   if (logs) mkdirSync(logs, { recursive: true });
 
@@ -52,6 +44,10 @@ export function progressOf(
   };
 
   return {
+    root: ".",
+    jobs,
+    signal,
+
     onBaseline(definition, { baseline, infrastructureErrors }, runs) {
       save(`baseline-${++counts.baselines}`, runs);
       if (baseline.kind !== "failed" && infrastructureErrors.length === 0) return;
@@ -63,7 +59,7 @@ export function progressOf(
     },
 
     onCase(definition, evidence, runs) {
-      const result = classifyCase(judgeAs(definition, evidence), evidence);
+      const result = classifyCase(definition, evidence);
       save(`${++counts.done}-${definition.id}`, runs);
       if (result.verdict !== "caught") counts.uncaught++;
       if (NEEDS_LOG.has(result.verdict)) show(quote(definition.id), runs);

@@ -2,9 +2,9 @@ import { stageInQuestion } from "../../core/kinds/mutation/definition.ts";
 import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { CaseDefinition, CaseEvidence, Stage } from "../../schemas/mutation.ts";
-import { readsReport, type StageRun } from "./stages.ts";
+import { readsReport, type StageRun, testRunOf, witnessesOf } from "./stages.ts";
 
-export type Baseline = Pick<CaseEvidence, "baseline" | "infrastructureErrors">;
+type Findings = Pick<CaseEvidence, "baseline" | "infrastructureErrors">;
 
 /** Cases with the same key run the same commands, and so share a baseline. */
 export function baselineKey(definition: CaseDefinition): string {
@@ -32,17 +32,62 @@ function failure({ stage, outcome, selection }: Stage): string | null {
   return `with no edit, the ${stage} command ${describeOutcome(outcome)}`;
 }
 
-/** Judges one run of the commands with no edit; `round` counts from 1. */
-export function judgeBaseline(runs: readonly StageRun[], round: number): Baseline {
-  const stages = runs.map(({ stage }) => stage);
-  if (stages.some(({ outcome }) => outcome.kind === "cancelled")) {
-    return { baseline: { kind: "unavailable" }, infrastructureErrors: [] };
+/** What every run with no edit, in any copy, has shown of one set of commands. */
+export class Baseline {
+  /** The cases that share these commands. */
+  readonly cases: CaseDefinition[] = [];
+  #passes = 0;
+  #fault: Findings | undefined;
+  #passedIds: string[] | undefined;
+  readonly #witnesses = new Set<string>();
+
+  get holds(): boolean {
+    return this.#fault === undefined;
   }
-  const infrastructureErrors = stages.flatMap((stage) => breakdown(stage) ?? []);
-  if (infrastructureErrors.length > 0)
-    return { baseline: { kind: "unavailable" }, infrastructureErrors };
-  const [fault] = stages.flatMap((stage) => failure(stage) ?? []);
-  if (fault === undefined) return { baseline: { kind: "passed" }, infrastructureErrors };
-  const message = round > 1 ? `flaky: run 1 passed, but in run ${round} ${fault}` : fault;
-  return { baseline: { kind: "failed", message }, infrastructureErrors };
+
+  /** Takes in a run that came before the edits. */
+  add(runs: readonly StageRun[]): void {
+    if (!this.#judge(runs, "in another run")) return;
+    this.#passes++;
+    for (const text of runs.flatMap(({ stage }) => stage.witnesses)) this.#witnesses.add(text);
+    const executed = testRunOf(runs)?.stage.selection?.executedIds;
+    const members = new Set(executed);
+    this.#passedIds = this.#passedIds?.filter((id) => members.has(id)) ?? executed;
+  }
+
+  /** Takes in a run that came after them, which shows state that was left outside the copy. */
+  addClosing(runs: readonly StageRun[]): void {
+    if (!runs.some(wasCancelled)) this.#judge(runs, "after the edits were undone");
+  }
+
+  findingsFor(definition: CaseDefinition): Findings {
+    if (this.#fault) return structuredClone(this.#fault);
+    const passedIds = this.#passedIds;
+    const witnesses = witnessesOf([definition]).filter((text) => this.#witnesses.has(text));
+    return {
+      baseline: {
+        kind: "passed",
+        ...(passedIds && { passedIds }),
+        ...(witnesses.length > 0 && { witnesses }),
+      },
+      infrastructureErrors: [],
+    };
+  }
+
+  #judge(runs: readonly StageRun[], when: string): boolean {
+    const infrastructureErrors = runs.flatMap(({ stage }) => breakdown(stage) ?? []);
+    const [fault] = runs.flatMap(({ stage }) => failure(stage) ?? []);
+    if (runs.some(wasCancelled))
+      this.#fault ??= { baseline: { kind: "unavailable" }, infrastructureErrors: [] };
+    else if (infrastructureErrors.length > 0)
+      this.#fault ??= { baseline: { kind: "unavailable" }, infrastructureErrors };
+    else if (fault !== undefined) {
+      const message =
+        this.#passes > 0 ? `flaky: the tests passed at first, but ${when}, ${fault}` : fault;
+      this.#fault ??= { baseline: { kind: "failed", message }, infrastructureErrors };
+    }
+    return this.holds;
+  }
 }
+
+const wasCancelled = ({ stage }: StageRun): boolean => stage.outcome.kind === "cancelled";

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { relative } from "node:path";
-import { applyPatch, parsePatch, type StructuredPatch } from "diff";
+import { applyPatch, parsePatch, type StructuredPatch, structuredPatch } from "diff";
 import { messageOf, ValidationError } from "../../core/errors.ts";
+import { clipDifference, MOST_DIFFERENCES } from "../../core/kinds/mutation/locate.ts";
 import { plural, quote } from "../../core/text/format.ts";
-import type { CaseEvidence, Edit } from "../../schemas/mutation.ts";
+import type { CaseEvidence, Difference, Edit } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
 
 type Editable = Pick<Workspace, "directory" | "resolve" | "write">;
@@ -91,6 +92,22 @@ function applyEdit(draft: Draft, edit: Edit): void {
   else for (const patch of parsePatch(edit.diff)) patchFile(draft, patch);
 }
 
+/** Each stretch of lines that an edit changed. Of a deleted file, only its first line is published. */
+function differencesOf(path: string, before: string | null, after: string | null): Difference[] {
+  const [was = "", is = ""] = [before, after].map((text) =>
+    Buffer.from(text ?? "", "latin1").toString(),
+  );
+  if (after === null) return [{ path, line: 1, before: was.split(/\r?\n/, 1).join(), after }];
+  if (before === null) return [{ path, line: 1, before, after: is }];
+  return structuredPatch(path, path, was, is, "", "", { context: 0 }).hunks.map((hunk) => {
+    const side = (sign: string): string | null => {
+      const lines = hunk.lines.filter((line) => line.startsWith(sign));
+      return lines.length > 0 ? lines.map((line) => line.slice(1).trimEnd()).join("\n") : null;
+    };
+    return { path, line: hunk.oldStart, before: side("-"), after: side("+") };
+  });
+}
+
 export interface Applied {
   mutation: CaseEvidence["mutation"];
   /** Whether every edited file is as it was before, as after a command that regenerates it. */
@@ -102,12 +119,21 @@ export function applyEdits(workspace: Editable, edits: readonly Edit[]): Applied
   try {
     for (const edit of edits) applyEdit(draft, edit);
     const changed = [...draft.files].filter(([, { before, after }]) => before !== after);
-    for (const [file, { after }] of changed) {
+    const differences: Difference[] = [];
+    for (const [file, { before, after }] of changed) {
+      const path = relative(workspace.directory, file);
       const content = after === null ? null : Buffer.from(after, "latin1");
-      workspace.write(relative(workspace.directory, file), content);
+      workspace.write(path, content);
+      differences.push(...differencesOf(path, before, after));
     }
     return {
-      mutation: { kind: changed.length > 0 ? "changed" : "unchanged" },
+      mutation:
+        changed.length > 0
+          ? {
+              kind: "changed",
+              differences: differences.slice(0, MOST_DIFFERENCES).map(clipDifference),
+            }
+          : { kind: "unchanged" },
       isUndone: () =>
         changed.length > 0 && changed.every(([file, { before }]) => contentOf(file) === before),
     };

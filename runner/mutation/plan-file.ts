@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { messageOf, ValidationError } from "../../core/errors.ts";
+import { messageOf, option, ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import {
   definitionFault,
@@ -43,7 +43,7 @@ export function parsePlanFile(text: string, name: string): MutationPlanFileInput
 function expectationOf({ id, expect }: ShortCase, file: MutationPlanFile): Expectation {
   if (!expect) {
     throw new ValidationError(
-      `The case ${quote(id)} has no "expect". Name the tests that must fail, or let --record fill them in.`,
+      `The case ${quote(id)} has no "expect". Name the tests that must fail, or let ${option("record")} fill them in.`,
     );
   }
   if (!("failures" in expect)) return expect;
@@ -113,6 +113,10 @@ function filterCases(cases: ShortCase[], patterns: readonly string[]): ShortCase
   return cases.filter(({ id }) => patterns.some((pattern) => matchesWildcard(pattern, id)));
 }
 
+/** The JSON Schema of plan files, in the draft that editors understand best. */
+export const planJsonSchema = (): unknown =>
+  z.toJSONSchema(MutationPlanFile, { io: "input", target: "draft-7" });
+
 /** Spells out a plan file's defaults. `only` keeps the ids that match, with `*` for any text. */
 export function expandPlan(
   written: MutationPlanFileInput,
@@ -126,13 +130,25 @@ export function expandPlan(
     cases: kept.map((short) => definitionOf(short, file, defaults)),
     leftOut: file.leftOut + file.cases.length - kept.length,
     carry: file.carry,
+    caches: file.caches,
     baselineRuns: file.baselineRuns,
+    repeat: file.repeat,
   };
   // Through JSON, which drops the settings that were never given.
   return validate(MutationPlan, JSON.parse(JSON.stringify(plan)), "plan");
 }
 
-/** Reads a plan file as the plan that `catchproof mutate` would seal. */
+/**
+ * Reads a plan file and spells out its defaults, which gives a plan to run or seal.
+ *
+ * @example
+ * ```js
+ * import { readMutationPlan } from "catchproof/node";
+ *
+ * const plan = await readMutationPlan("docs/examples/mutation/plan.json");
+ * console.log(plan.cases.map(({ id }) => id));
+ * ```
+ */
 export async function readMutationPlan(path: string): Promise<MutationPlan> {
   return expandPlan(parsePlanFile(await readTextFile(path), path));
 }

@@ -1,6 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
-import { definitionFault } from "../../core/kinds/mutation/definition.ts";
 import { IdTable, lookUp, mapIdLists } from "../../core/kinds/mutation/id-lists.ts";
 import { selectionOf } from "../../core/kinds/mutation/selection.ts";
 import {
@@ -11,109 +10,74 @@ import {
   type RunFailure,
 } from "../../schemas/mutation.ts";
 import { type Snapshot, takeSnapshot } from "../process/snapshot.ts";
+import { digestSources } from "../process/sources.ts";
 import type { Workspace } from "../process/workspace.ts";
-import { type Baseline, baselineKey, judgeBaseline } from "./baseline.ts";
-import { applyEdits, messageIn } from "./edits.ts";
-import { runStages, type StageRun } from "./stages.ts";
+import { Baseline, baselineKey } from "./baseline.ts";
+import { Job, type JobSettings, noEvidence, plannedTester, type Tester } from "./job.ts";
+import type { StageRun } from "./stages.ts";
 
-export interface RunOptions {
+export interface MutationRunOptions {
+  /** The project's directory, to which the plan's paths are relative. It is only read. */
+  root: string;
   /** Cases to run at once, each in its own copy. */
   jobs?: number | undefined;
   /** Ends the running commands; the evidence then records an interrupted run. */
   signal?: AbortSignal | undefined;
-  onBaseline?(definition: CaseDefinition, baseline: Baseline, runs: StageRun[]): void;
+  /** Called once the project has been copied, before any command runs. */
+  onStart?(): Promise<void>;
+  /** Called after each run with no edit. */
+  onBaseline?(
+    definition: CaseDefinition,
+    baseline: Pick<CaseEvidence, "baseline" | "infrastructureErrors">,
+    runs: StageRun[],
+  ): void;
   onCase?(definition: CaseDefinition, evidence: CaseEvidence, runs: StageRun[]): void;
 }
 
-export interface RunEvidence {
+export interface MutationRunEvidence {
   cases: { id: string; evidence: CaseEvidence }[];
   failures: RunFailure[];
 }
 
+export type TesterFactory = (workspace: Workspace, signal: AbortSignal | undefined) => Tester;
+
 const INTERRUPTED = "interrupted";
 
-const noEvidence = (): CaseEvidence => ({
-  baseline: { kind: "unavailable" },
-  mutation: { kind: "unchanged" },
-  stages: [],
-  infrastructureErrors: [],
-  cleanupErrors: [],
-  stopped: null,
-});
-
-class Runner {
-  readonly #baselines = new Map<string, Promise<Baseline>>();
-  readonly #baselineRuns: number;
-  readonly #options: RunOptions;
-
-  constructor(baselineRuns: number, options: RunOptions) {
-    this.#baselineRuns = baselineRuns;
-    this.#options = options;
-  }
-
-  async #measureBaseline(workspace: Workspace, definition: CaseDefinition): Promise<Baseline> {
-    const unreplayed = { ...definition, replay: undefined };
-    for (let round = 1; ; round++) {
-      const runs = await runStages(workspace, unreplayed, this.#options.signal);
-      workspace.restore();
-      const judged = judgeBaseline(runs, round);
-      if (judged.baseline.kind === "passed" && round < this.#baselineRuns) continue;
-      this.#options.onBaseline?.(definition, judged, runs);
-      return judged;
-    }
-  }
-
-  #baseline(workspace: Workspace, definition: CaseDefinition): Promise<Baseline> {
+function baselinesOf(cases: readonly CaseDefinition[]): (definition: CaseDefinition) => Baseline {
+  const byKey = new Map<string, Baseline>();
+  for (const definition of cases) {
     const key = baselineKey(definition);
-    const baseline = this.#baselines.get(key) ?? this.#measureBaseline(workspace, definition);
-    this.#baselines.set(key, baseline);
-    return baseline;
+    if (!byKey.has(key)) byKey.set(key, new Baseline());
+    byKey.get(key)?.cases.push(definition);
   }
+  return (definition) => byKey.get(baselineKey(definition)) as Baseline;
+}
 
-  /** Fills in `evidence` as it goes, so that an error leaves what was learnt before it. */
-  async #attempt(
-    workspace: Workspace,
-    definition: CaseDefinition,
-    evidence: CaseEvidence,
-  ): Promise<StageRun[]> {
-    Object.assign(evidence, structuredClone(await this.#baseline(workspace, definition)));
-    if (evidence.baseline.kind !== "passed") return [];
-    const { mutation, isUndone } = applyEdits(workspace, definition.edits);
-    evidence.mutation = mutation;
-    if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
-    const runs = await runStages(workspace, definition, this.#options.signal);
-    evidence.stages = runs.map(({ stage }) => stage);
-    if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
-    return runs;
-  }
-
-  async run(workspace: Workspace, definition: CaseDefinition): Promise<CaseEvidence> {
-    const evidence = noEvidence();
-    let runs: StageRun[] = [];
-    try {
-      if (!definitionFault(definition)) runs = await this.#attempt(workspace, definition, evidence);
-    } catch (error) {
-      evidence.infrastructureErrors.push(messageIn(workspace, error));
-    }
-    try {
-      workspace.restore();
-    } catch (error) {
-      evidence.cleanupErrors.push(messageIn(workspace, error));
-    }
-    if (this.#options.signal?.aborted) evidence.stopped = INTERRUPTED;
-    this.#options.onCase?.(definition, evidence, runs);
-    return evidence;
-  }
+/** A later run with no edit may have failed, or shown more, since the case was answered. */
+function withLastWord(
+  evidence: CaseEvidence,
+  definition: CaseDefinition,
+  known: Baseline,
+): CaseEvidence {
+  if (evidence.baseline.kind !== "passed") return evidence;
+  const { baseline, infrastructureErrors } = known.findingsFor(definition);
+  const { reachingIds } = evidence.baseline;
+  return {
+    ...evidence,
+    baseline: { ...baseline, ...(reachingIds && { reachingIds }) },
+    infrastructureErrors: [...evidence.infrastructureErrors, ...infrastructureErrors],
+  };
 }
 
 /** Runs cases on copies of a snapshot, and answers every one of them whatever happens. */
-export async function runCases(
+async function runCases(
   snapshot: Snapshot,
-  { cases, baselineRuns = 1 }: Pick<MutationPlan, "cases" | "baselineRuns">,
-  options: RunOptions = {},
-): Promise<RunEvidence> {
+  { cases, baselineRuns = 2, repeat = true }: MutationPlan,
+  options: MutationRunOptions,
+  testerFor: TesterFactory,
+): Promise<MutationRunEvidence> {
   const { jobs = 1, signal } = options;
-  const runner = new Runner(baselineRuns, options);
+  const baselineOf = baselinesOf(cases);
   const answers = new Map<string, CaseEvidence>();
   const failures: RunFailure[] = [];
   // Most cases run the same tests, and would each hold a copy of the list.
@@ -121,52 +85,98 @@ export async function runCases(
   const shareLists = (evidence: CaseEvidence): CaseEvidence =>
     mapIdLists(evidence, (ids) => lookUp(table.refer(lookUp(ids)), table.lists));
 
+  // The jobs start together, so they can share out the first baseline's runs.
+  const starters = cases.slice(0, jobs).map(baselineOf);
+  const settings: JobSettings = {
+    repeat,
+    baselineRuns: (baseline) =>
+      Math.ceil(baselineRuns / (starters.filter((one) => one === baseline).length || 1)),
+    onBaseline(baseline, runs) {
+      const definition = baseline.cases[0] as CaseDefinition;
+      options.onBaseline?.(definition, baseline.findingsFor(definition), runs);
+    },
+  };
+
   const queue = cases.values();
   const work = async (): Promise<void> => {
-    let workspace: Workspace | undefined;
+    let job: Job | undefined;
     try {
       for (const definition of queue) {
         if (signal?.aborted) return;
-        workspace ??= await snapshot.checkout();
-        const evidence = await runner.run(workspace, definition);
+        if (!job) {
+          const workspace = await snapshot.checkout();
+          job = new Job(workspace, testerFor(workspace, signal), settings);
+        }
+        const [evidence, runs] = await job.run(definition, baselineOf(definition));
+        if (signal?.aborted) evidence.stopped = INTERRUPTED;
+        options.onCase?.(definition, evidence, runs);
         answers.set(definition.id, shareLists(evidence));
-        if (evidence.cleanupErrors.length > 0) workspace = undefined;
+        if (evidence.cleanupErrors.length > 0) job = undefined;
       }
+      if (!signal?.aborted) await job?.close();
     } catch (error) {
       if (signal?.aborted) return;
-      const message = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+      const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
       failures.push({
         kind: "infrastructure",
-        message: `The runner broke down: ${message}`,
+        message: `The runner broke down: ${cause}`,
         affected: [],
       });
     }
   };
-  await Promise.all(Array.from({ length: Math.min(jobs, cases.length) }, work));
+  await Promise.all(starters.map(work));
 
   if (signal?.aborted) failures.push({ kind: "interrupted", message: "", affected: [] });
   const unrun = {
     ...noEvidence(),
     stopped: signal?.aborted ? INTERRUPTED : "the runner broke down",
   };
-  return { cases: cases.map(({ id }) => ({ id, evidence: answers.get(id) ?? unrun })), failures };
+  const answered = cases.map((definition) => ({
+    id: definition.id,
+    evidence: withLastWord(answers.get(definition.id) ?? unrun, definition, baselineOf(definition)),
+  }));
+  return { cases: answered, failures };
 }
 
-/** Runs a whole plan on disposable copies of the project at `root`, and gives its evidence. */
-export async function runMutationPlan(
-  given: MutationPlanInput,
-  options: RunOptions & { root: string },
-): Promise<RunEvidence> {
-  const plan = validate(MutationPlan, given, "plan");
-  selectionOf(plan);
-  const snapshot = await takeSnapshot({
-    root: options.root,
-    carry: plan.carry,
-    signal: options.signal,
-  });
+/** Runs a plan that has been checked, or a share of one. */
+export async function gatherEvidence(
+  plan: MutationPlan,
+  options: MutationRunOptions,
+  testerFor: TesterFactory = plannedTester,
+): Promise<MutationRunEvidence> {
+  const { root, signal } = options;
+  const sources = await digestSources(root);
+  const snapshot = await takeSnapshot({ root, carry: plan.carry, caches: plan.caches, signal });
   try {
-    return await runCases(snapshot, plan, options);
+    signal?.throwIfAborted();
+    await options.onStart?.();
+    const run = await runCases(snapshot, plan, options, testerFor);
+    for (const { evidence } of run.cases) evidence.sources = sources;
+    return run;
   } finally {
     snapshot.dispose();
   }
+}
+
+/**
+ * Runs a whole plan on disposable copies of a project, and gives the evidence to classify or submit.
+ *
+ * @example
+ * ```js
+ * import { classifyCase } from "catchproof";
+ * import { readMutationPlan, runMutationPlan } from "catchproof/node";
+ *
+ * const root = "docs/examples/mutation";
+ * const plan = await readMutationPlan(`${root}/plan.json`);
+ * const { cases } = await runMutationPlan(plan, { root, jobs: 2 });
+ * console.log(classifyCase(plan.cases[0], cases[0].evidence).verdict);
+ * ```
+ */
+export async function runMutationPlan(
+  given: MutationPlanInput,
+  options: MutationRunOptions,
+): Promise<MutationRunEvidence> {
+  const plan = validate(MutationPlan, given, "plan");
+  selectionOf(plan);
+  return gatherEvidence(plan, options);
 }

@@ -14,22 +14,21 @@ export function selectionFrom(report: TestReport): Selection {
   const failed = executed.filter(
     ({ failure }) => failure && failure.kind !== "timeout" && failure.kind !== "hook",
   );
+  const unloaded = failed.filter(({ failure }) => failure && failedToLoad(failure));
   return {
     // A report does not list the tests that a filter passed over.
     discovered: null,
     selected: tests.length,
     executed: executed.length,
     executedIds: idsOf(executed),
-    failedIds: idsOf(failed),
+    failedIds: idsOf(failed.filter((test) => !unloaded.includes(test))),
     skippedIds: idsOf(tests.filter(skipped)),
     ...(timedOut.length > 0 && { timedOutIds: idsOf(timedOut) }),
     setupErrors: [
       ...report.setupErrors.map(({ kind, where }) =>
         kind === "load" ? `${where} did not load` : `a hook of ${where} failed`,
       ),
-      ...failed
-        .filter(({ failure }) => failure && failedToLoad(failure))
-        .map(({ id }) => `a module that ${id} imports did not load`),
+      ...unloaded.map(({ id }) => `a module that ${id} imports did not load`),
       ...executed.filter(({ flaky }) => flaky).map(({ id }) => `${id} both passed and failed`),
     ],
   };

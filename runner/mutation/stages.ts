@@ -22,7 +22,14 @@ export interface StageRun {
 
 /** Other expectations rest on an ending and a text, and their runs may leave no report. */
 export const readsReport = ({ expect }: Pick<CaseDefinition, "expect">): boolean =>
-  expect.kind === "named-tests" || expect.kind === "control";
+  expect.kind === "named-tests" || expect.kind === "any-test" || expect.kind === "control";
+
+export const witnessesOf = (cases: readonly CaseDefinition[]): string[] => [
+  ...new Set(cases.flatMap(({ expect }) => witnessOf(expect) ?? [])),
+];
+
+export const testRunOf = (runs: readonly StageRun[]): StageRun | undefined =>
+  runs.find(({ stage }) => stage.stage === "test");
 
 function stageOf(stage: StageName, { outcome, witnesses, durationSeconds }: ProcessResult): Stage {
   return {
@@ -92,9 +99,9 @@ export async function runStages(
   workspace: Workspace,
   definition: CaseDefinition,
   signal: AbortSignal | undefined,
+  wanted: readonly string[] = witnessesOf([definition]),
 ): Promise<StageRun[]> {
   const { expect, replay, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = definition;
-  const witness = witnessOf(expect);
   const common = {
     cwd: directoryOf(workspace, definition.cwd),
     env: workspace.env,
@@ -108,7 +115,7 @@ export async function runStages(
     extra: Partial<ProcessOptions> = {},
   ): Promise<boolean> => {
     if (!hasCommand(argv)) return true;
-    const witnesses = witness !== null && name === stageInQuestion(expect) ? [witness] : [];
+    const witnesses = name === stageInQuestion(expect) ? wanted : [];
     const run = await runStage(name, argv, definition, { ...common, signal, witnesses, ...extra });
     runs.push(run);
     return exitedWith(run.stage.outcome, 0);

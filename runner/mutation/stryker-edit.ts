@@ -1,9 +1,5 @@
 import type { StrykerMutant } from "../formats/mutants/stryker.ts";
-
-export interface TextEdit {
-  find: string;
-  replace: string;
-}
+import { editAt, type TextEdit } from "./text-edit.ts";
 
 /** Turns the mutants of one file into edits that quote as little of it as will find the place. */
 export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit | null {
@@ -22,15 +18,7 @@ export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit |
     if (replacement === source.slice(start, end)) return null;
     const wrap = LOOSE.has(mutatorName ?? "") && besideLogicalOperator(source, start, end);
     const text = wrap && replacement.includes(" ") ? `(${replacement})` : replacement;
-
-    for (let margin = 0; ; margin = margin * 2 || 4) {
-      const from = characterStart(source, Math.max(0, start - margin));
-      const to = characterStart(source, Math.min(source.length, end + margin));
-      const find = source.slice(from, to);
-      if (source.indexOf(find) === source.lastIndexOf(find)) {
-        return { find, replace: source.slice(from, start) + text + source.slice(end, to) };
-      }
-    }
+    return editAt(source, start, end, text);
   };
 }
 
@@ -43,7 +31,3 @@ const LOOSE = new Set(["LogicalOperator", "BooleanLiteral"]);
 const besideLogicalOperator = (source: string, start: number, end: number): boolean =>
   /(?:&&|\|\||\?\?)$/.test(source.slice(Math.max(0, start - 200), start).trimEnd()) ||
   /^(?:&&|\|\||\?\?)/.test(source.slice(end, end + 200).trimStart());
-
-/** Steps back from the middle of a surrogate pair. */
-const characterStart = (source: string, at: number): number =>
-  (source.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;

@@ -1,7 +1,5 @@
-import { createHash } from "node:crypto";
 import { readFile, realpath } from "node:fs/promises";
-import { posix } from "node:path";
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, plural, quote } from "../../core/text/format.ts";
 import type { MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
 import { readTextFile } from "../files/text.ts";
@@ -11,8 +9,9 @@ import type { TestReport } from "../formats/tests/test-report.ts";
 import { confine } from "../process/paths.ts";
 import { runTests } from "../process/run-tests.ts";
 import { takeSnapshot } from "../process/snapshot.ts";
-import { editMaker, type TextEdit } from "./stryker-edit.ts";
+import { editMaker } from "./stryker-edit.ts";
 import { DEFAULT_REPORT, type NamedTest, runnerOf, testFinder } from "./stryker-runners.ts";
+import { caseIdAt, type TextEdit } from "./text-edit.ts";
 
 export interface StrykerPlanOptions {
   /** The folder in which Stryker ran. */
@@ -31,16 +30,29 @@ export interface StrykerPlan {
   notes: string[];
 }
 
-interface Kill {
+interface Mutant {
   path: string;
   mutant: StrykerMutant;
   edit: TextEdit;
+  /** None for a survivor. */
   killers: NamedTest[];
 }
 
 /**
- * Turns each kill in a StrykerJS report into a case that runs only the tests said to kill it.
- * The tests run once, in a disposable copy, to learn their ids.
+ * Turns a StrykerJS report into a plan. A kill runs only the tests said to kill it, and a survivor
+ * runs them all. The tests run once here, in a disposable copy, to learn their ids.
+ *
+ * @example
+ * ```js
+ * import { planFromStryker } from "catchproof/node";
+ *
+ * // A project with Vitest needs no command. This one stands in for it, and lists one test.
+ * const listing = "ok - test/shipping.test.js > shipping > is free on a large order\n1..1";
+ * const root = "docs/examples/stryker";
+ * const options = { root, command: ["echo", listing], report: "-" };
+ * const { plan, notes } = await planFromStryker(`${root}/mutation.json`, options);
+ * console.log(plan.cases.length, notes);
+ * ```
  */
 export async function planFromStryker(
   reportPath: string,
@@ -52,7 +64,7 @@ export async function planFromStryker(
   const command = options.command?.length ? options.command : runner.command;
   if (!command || (command !== runner.command && !options.report)) {
     throw new ValidationError(
-      "Give the test command after `--`, and with --report the JUnit, TAP or CTRF file that it writes.",
+      `Give the test command, and with ${option("report")} the JUnit, TAP or CTRF file that it writes.`,
     );
   }
   const report = command === runner.command ? DEFAULT_REPORT : (options.report as string);
@@ -62,28 +74,31 @@ export async function planFromStryker(
   const describeOmitted = (): string[] =>
     [...omitted].map(([why, count]) => `Left out ${plural(count, "mutant")} ${why}.`);
   const nothingToProve = (): Error =>
-    new ValidationError([`${reportPath} has no kill to prove.`, ...describeOmitted()].join(" "));
+    new ValidationError([`${reportPath} has no mutant to run.`, ...describeOmitted()].join(" "));
 
-  const kills = await killsOf(stryker, await realpath(options.root), omit);
-  if (kills.length === 0) throw nothingToProve();
+  const mutants = await mutantsOf(stryker, await realpath(options.root), omit);
+  if (mutants.length === 0) throw nothingToProve();
   const { tests, ambiguousIds } = await listTests(command, report, options);
   const findTest = testFinder(tests);
   const ambiguous = new Set(ambiguousIds);
 
   const cases = new Map<string, MutationPlanFileInput["cases"][number]>();
-  for (const { path, mutant, edit, killers } of kills) {
+  for (const { path, mutant, edit, killers } of mutants) {
     const ids = [...new Set(killers.map((killer) => findTest(killer)?.id))];
     const failures = ids.filter((id): id is string => id !== undefined && !ambiguous.has(id));
     const id = caseId(path, mutant);
+    const survived = killers.length === 0;
     if (failures.length < ids.length) omit("whose killing test is gone or shares its name");
     else if (cases.has(id)) omit("that the report lists twice");
     else {
       cases.set(id, {
         id,
         description: `${mutant.mutatorName ?? "Mutant"} at ${path}:${mutant.location?.start?.line} becomes ${quote(mutant.replacement ?? "", 60)}`,
-        edits: [{ path, ...edit }],
-        test: [...command, ...runner.only(killers)],
-        expect: { failures, exitCode: runner.exitCode(failures.length) },
+        edits: [{ path, ...edit, line: mutant.location?.start?.line }],
+        test: [...command, ...(survived ? [] : runner.only(killers))],
+        expect: survived
+          ? { kind: "any-test" }
+          : { failures, exitCode: runner.exitCode(failures.length) },
       });
     }
   }
@@ -92,30 +107,34 @@ export async function planFromStryker(
   const leftOut = [...omitted.values()].reduce((sum, count) => sum + count, 0);
   const settings = { ...(carry && { carry }), ...(timeoutSeconds && { timeoutSeconds }) };
   return {
-    plan: { report, ...settings, leftOut, cases: [...cases.values()] },
+    // Stryker has run the baseline once already.
+    plan: { report, ...settings, baselineRuns: 1, leftOut, cases: [...cases.values()] },
     notes: describeOmitted(),
   };
 }
 
-async function killsOf(
+/** A mutant that no test reached has survived too. */
+const RUN_AGAIN = new Set(["Killed", "Survived", "NoCoverage"]);
+
+async function mutantsOf(
   { files, tests, projectRoot }: StrykerReport,
   root: string,
   omit: (why: string) => void,
-): Promise<Kill[]> {
+): Promise<Mutant[]> {
   const prefix = `${projectRoot?.replaceAll("\\", "/")}/`;
   const local = (path: string): string => {
     const slashed = path.replaceAll("\\", "/");
     return slashed.startsWith(prefix) ? slashed.slice(prefix.length) : slashed;
   };
-  const kills: Kill[] = [];
+  const mutants: Mutant[] = [];
   const changed: string[] = [];
   for (const file of files) {
     const path = local(file.path);
-    const killed = file.mutants.filter(({ status }) => status === "Killed");
+    const wanted = file.mutants.filter(({ status }) => RUN_AGAIN.has(status));
     for (const { status } of file.mutants) {
-      if (status !== "Killed") omit(`with the status ${quote(status)}`);
+      if (!RUN_AGAIN.has(status)) omit(`with the status ${quote(status)}`);
     }
-    if (killed.length === 0) continue;
+    if (wanted.length === 0) continue;
     const source = await readFile(confine(root, path), "utf8").catch(() => null);
     if (source === null || comparable(source) !== comparable(file.source ?? "")) {
       changed.push(path);
@@ -124,14 +143,15 @@ async function killsOf(
     // Stryker's columns count a byte order mark only if its copy of the source has one.
     const mark = file.source?.startsWith("\ufeff") ? "\ufeff" : "";
     const editOf = editMaker(mark + source.replace(/^\ufeff/, ""));
-    for (const mutant of killed.toSorted(byPlace)) {
+    for (const mutant of wanted.toSorted(byPlace)) {
       const edit = editOf(mutant);
       const named = (mutant.killedBy ?? []).flatMap((id) => tests.get(String(id)) ?? []);
       if (!edit) omit("whose change the report does not give");
+      else if (mutant.status !== "Killed") mutants.push({ path, mutant, edit, killers: [] });
       else if (named.length === 0) omit("whose killing test the report does not name");
       else {
         const killers = named.map(({ file, name }) => ({ file: local(file), name }));
-        kills.push({ path, mutant, edit, killers });
+        mutants.push({ path, mutant, edit, killers });
       }
     }
   }
@@ -140,7 +160,7 @@ async function killsOf(
       `${nameSome(changed)} changed since the report was written, or cannot be found from here. Run Stryker again, and run this in the same folder.`,
     );
   }
-  return kills;
+  return mutants.sort((a, b) => Math.sign(a.killers.length) - Math.sign(b.killers.length));
 }
 
 const comparable = (source: string): string => source.replace(/^\ufeff|\r(?=\n)/g, "");
@@ -154,13 +174,7 @@ const byPlace = (a: StrykerMutant, b: StrykerMutant): number =>
 
 function caseId(path: string, { location, mutatorName, replacement }: StrykerMutant): string {
   const span = [location?.start, location?.end].map((place) => [place?.line, place?.column]);
-  const identity = JSON.stringify([path, span, mutatorName, replacement]);
-  const digest = createHash("sha256").update(identity).digest("hex").slice(0, 8);
-  const name = posix
-    .basename(path)
-    .replace(/[^\w.-]/g, "_")
-    .slice(-60);
-  return `${name}:${location?.start?.line}:${digest}`;
+  return caseIdAt(path, location?.start?.line, [span, mutatorName, replacement]);
 }
 
 async function listTests(

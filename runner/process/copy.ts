@@ -50,27 +50,35 @@ export class Copier {
 
   /** Copies a file or link. A relative link is read as if it stood at `home`. */
   async source(from: string, path: string, home = from): Promise<void> {
+    await this.#takeTurn();
     fs.mkdirSync(dirname(join(this.#destination, path)), { recursive: true });
-    await this.#entry(from, path, home);
+    this.#entry(from, path, home);
   }
 
   /** Copies a whole tree of installed or built files. */
   async carried(from: string, path: string): Promise<void> {
-    const to = join(this.#destination, path);
-    const stats = await this.#entry(from, path, from);
-    if (stats.isDirectory()) {
-      fs.mkdirSync(to, { recursive: true });
-      for (const name of fs.readdirSync(from))
-        await this.carried(join(from, name), join(path, name));
-    } else if (stats.isFile() && stats.size < LARGEST_LAUNCHER && mayNameProject(to)) {
-      this.#repoint(to, stats.mode);
-    }
+    await this.#takeTurn();
+    if (!this.carriedEntry(from, path).isDirectory()) return;
+    for (const name of fs.readdirSync(from)) await this.carried(join(from, name), join(path, name));
   }
 
-  async #entry(from: string, path: string, home: string): Promise<fs.Stats> {
-    // Synchronous calls are several times faster here, but Ctrl-C must get a turn.
+  /** Copies one file or link of such a tree, or makes one directory. */
+  carriedEntry(from: string, path: string): fs.Stats {
+    const to = join(this.#destination, path);
+    const stats = this.#entry(from, path, from);
+    if (stats.isDirectory()) fs.mkdirSync(to, { recursive: true });
+    else if (stats.isFile() && stats.size < LARGEST_LAUNCHER && mayNameProject(to))
+      this.#repoint(to, stats.mode);
+    return stats;
+  }
+
+  /** Synchronous calls are several times faster here, but Ctrl-C must get a turn. */
+  async #takeTurn(): Promise<void> {
     if (++this.#copied % ENTRIES_PER_TURN === 0) await nextTurn();
     this.#signal?.throwIfAborted();
+  }
+
+  #entry(from: string, path: string, home: string): fs.Stats {
     const stats = fs.lstatSync(from);
     if (stats.isFile()) copyFile(from, join(this.#destination, path), stats);
     else if (stats.isSymbolicLink())

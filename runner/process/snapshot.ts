@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
+import { CarriedFiles } from "./carried.ts";
 import { Copier, type Origin, removeTree } from "./copy.ts";
 import { pathWithin } from "./paths.ts";
+import { makeScratch } from "./scratch.ts";
 import { exportRevision, listSources } from "./sources.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -18,6 +19,8 @@ export interface SnapshotOptions {
    * stands for the one beside each package.json.
    */
   carry?: readonly string[] | undefined;
+  /** Carried paths that only a compiler writes. They are not put back, so builds stay incremental. */
+  caches?: readonly string[] | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -55,18 +58,19 @@ function liesIn(directories: ReadonlySet<string>, path: string): boolean {
 }
 
 export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> {
-  const { revision, carry = ["node_modules"], signal } = options;
+  const { revision, carry = ["node_modules"], caches = [], signal } = options;
   const root = realpathSync(options.root);
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "catchproof-")));
+  const scratch = makeScratch();
   const dispose = (): void => {
     process.off("exit", dispose);
     removeTree(scratch);
   };
   process.on("exit", dispose);
   try {
-    const from = revision === undefined ? root : exportRevision(root, revision, scratch);
-    const listed = listSources(from, revision === undefined ? "unignored" : "everything");
-    const carried = new Set(carriedPaths(root, carry, listed));
+    const from = revision === undefined ? root : await exportRevision(root, revision, scratch);
+    const listed = await listSources(from, revision === undefined ? "unignored" : "everything");
+    const carried = new Set(carriedPaths(root, [...carry, ...caches], listed));
+    const cached = new Set(carriedPaths(root, caches, listed));
     const present = [...carried]
       .filter((path) => existsSync(join(root, path)))
       .map((path): Origin => [realpathSync(join(root, path)), path]);
@@ -77,7 +81,7 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
     mkdirSync(pristine);
     const copier = new Copier(origins, pristine, signal);
     for (const path of wanted) await copier.source(join(from, path), path, join(root, path));
-    const sources = listSources(pristine, "everything");
+    const sources = await listSources(pristine, "everything");
 
     let copies = 0;
     const checkout = async (): Promise<Workspace> => {
@@ -88,10 +92,16 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
       for (const path of sources) {
         await copier.source(join(pristine, path), path, join(root, path));
       }
-      const workspace = new Workspace({ directory, pristine, sources, carried, origins });
+      const watched = new CarriedFiles(
+        directory,
+        [...carried].filter((path) => !cached.has(path)),
+      );
+      const layout = { directory, scratch, pristine, sources, carried, origins };
+      const workspace = new Workspace(layout, watched);
       for (const [real, path] of present) {
         mkdirSync(dirname(workspace.resolve(path)), { recursive: true });
         await copier.carried(real, path);
+        if (!cached.has(path)) watched.watch([real, path], copier);
       }
       return workspace;
     };

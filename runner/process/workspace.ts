@@ -2,12 +2,15 @@ import * as fs from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
+import { withoutGitLocations } from "../git/git.ts";
+import type { CarriedFiles } from "./carried.ts";
 import { type Origin, pathInCopy, removeTree } from "./copy.ts";
 import { confine, pathWithin } from "./paths.ts";
-import { withoutGitLocations } from "./sources.ts";
+import { SCRATCH_VARIABLE } from "./scratch.ts";
 
 interface Layout {
   directory: string;
+  scratch: string;
   pristine: string;
   sources: readonly string[];
   carried: ReadonlySet<string>;
@@ -40,8 +43,12 @@ export class Workspace {
   readonly #clean = new Map<string, string | null>();
   readonly #folders = new Set<string>();
   readonly #lastWritten = new Map<string, number>();
+  /** What `write` has put in place since the last `restore`. */
+  readonly #edits = new Map<string, Buffer | null>();
+  readonly #carried: CarriedFiles;
 
-  constructor(layout: Layout) {
+  constructor(layout: Layout, carried: CarriedFiles) {
+    this.#carried = carried;
     this.#layout = layout;
     this.directory = layout.directory;
     for (const path of layout.sources) this.#markClean(path);
@@ -57,6 +64,7 @@ export class Workspace {
         SEARCH_PATHS.test(name) ? this.#repoint(value) : value,
       ]),
     );
+    this.env[SCRATCH_VARIABLE] = layout.scratch;
   }
 
   /** The real place of a relative path. Throws ValidationError if it leads out of the copy. */
@@ -73,6 +81,7 @@ export class Workspace {
       throw new ValidationError(`The path ${quote(path)} is carried, so it cannot be edited.`);
     }
     if (this.#clean.has(real)) this.#clean.set(real, null);
+    this.#edits.set(real, content === null ? null : Buffer.from(content));
     const before = fs.statSync(file, { throwIfNoEntry: false });
     fs.rmSync(file, { force: true });
     if (content === null) return;
@@ -93,10 +102,37 @@ export class Workspace {
     });
   }
 
-  /** Puts every source back and removes every new file. Carried paths stay as they are. */
+  /** Puts every source and carried file back, and removes every new file. */
   restore(): void {
+    this.#edits.clear();
+    this.restoreAroundEdits();
+  }
+
+  /** The same, but what `write` did stays, with its time, so that nothing is compiled again. */
+  restoreAroundEdits(): void {
     this.#sweep("");
-    for (const path of this.changedSources()) {
+    this.#carried.restore();
+    const lost = [...this.#edits].filter(([path, content]) => !this.#holds(path, content));
+    this.#putBack(this.changedSources().filter((path) => !this.#edits.has(path)));
+    for (const [path, content] of lost) {
+      removeTree(join(this.directory, path));
+      this.write(path, content);
+    }
+  }
+
+  /** From now on `restore` goes back to the carried files as they stand, such as after a build. */
+  keepCarried(): void {
+    this.#carried.keep(`${this.directory}.kept`);
+  }
+
+  #holds(path: string, content: Buffer | null): boolean {
+    const file = join(this.directory, path);
+    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && content ? fs.readFileSync(file).equals(content) : !stats && !content;
+  }
+
+  #putBack(paths: readonly string[]): void {
+    for (const path of paths) {
       const [from, to] = [join(this.#layout.pristine, path), join(this.directory, path)];
       removeTree(to);
       fs.mkdirSync(dirname(to), { recursive: true });

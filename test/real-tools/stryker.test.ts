@@ -23,11 +23,15 @@ beforeAll(async () => {
   expect(stryker.code, stryker.stdout + stryker.stderr).toBe(0);
 });
 
-it("confirms the kills of a real StrykerJS run, and counts the survivor as left out", async () => {
+it("confirms the kills of a real StrykerJS run, and fails for its survivor", async () => {
   const { code, stderr, json } = await prove("mutation.json");
-  expect(code, stderr).toBe(0);
-  expect(verdicts(json)).toEqual(["caught", "caught", "caught", "caught"]);
-  expect(json.result.leftOut).toBe(1);
+  expect(code, stderr).toBe(1);
+  expect(verdicts(json)).toEqual(["caught", "caught", "caught", "caught", "survived"]);
+  expect(json.result.cases[0]).toMatchObject({
+    verdict: "survived",
+    path: "src/shipping.js",
+    line: 2,
+  });
 });
 
 it("refutes a false kill placed in the report", async () => {

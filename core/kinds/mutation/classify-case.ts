@@ -10,7 +10,9 @@ import { messageOf } from "../../errors.ts";
 import { validate } from "../../json/validate.ts";
 import { quote } from "../wording.ts";
 import { definitionFault, traitsOf } from "./definition.ts";
-import { type Finding, found, judgeExpectation } from "./expectation.ts";
+import { commonWitness, missingTests, repeatsFailure } from "./doubts.ts";
+import { judgeExpectation } from "./expectation.ts";
+import { type Finding, found } from "./finding.ts";
 import { IdSets } from "./id-sets.ts";
 import { evidenceFault, QUOTED_CHARACTERS } from "./soundness.ts";
 
@@ -38,7 +40,7 @@ function passGates(
   const invalid = definitionFault(definition);
   if (invalid) return ["definition", found("infrastructure-error", invalid)];
 
-  const unsound = evidenceFault(evidence, sets);
+  const unsound = evidenceFault(evidence, sets, definition.expect.kind === "any-test");
   if (unsound) return ["soundness", found("infrastructure-error", unsound)];
 
   const stages = new Map(evidence.stages.map((stage) => [stage.stage, stage]));
@@ -70,7 +72,25 @@ function passGates(
   const cancelled = stageThat(({ outcome }) => outcome.kind === "cancelled");
   if (cancelled) return ["cancellation", found("not-run", `The ${cancelled} stage was cancelled.`)];
 
-  return ["expectation", judgeExpectation(definition, stages, sets)];
+  const finding = judgeExpectation(definition, baseline, stages, sets);
+  const decided = finding.verdict === "caught" || finding.verdict === "survived";
+
+  const missing = decided && missingTests(definition, evidence, sets);
+  if (missing) return ["missing-tests", found("infrastructure-error", missing)];
+  if (finding.verdict !== "caught") return ["expectation", finding];
+
+  const common = commonWitness(definition, evidence);
+  if (common) return ["common-witness", found("wrong-failure", common)];
+
+  const { repeat, ...first } = evidence;
+  if (repeat) {
+    const [, again] = passGates(definition, { ...first, stages: repeat }, sets);
+    if (again.verdict !== "caught" || !repeatsFailure(first.stages, repeat, sets)) {
+      const reason = "Run again, the edit did not fail in the same way, so a test is flaky.";
+      return ["repeat", found("wrong-failure", reason)];
+    }
+  }
+  return ["expectation", finding];
 }
 
 /** `classifyCase` for values that have already been parsed. */
@@ -86,6 +106,22 @@ export function ruleOnCase(
 /**
  * Gives a case its verdict: `caught` only if the declared failure, and nothing else, happened.
  * A bad definition or unsound evidence gives `infrastructure-error`, never an exception.
+ *
+ * @example
+ * ```js
+ * import { classifyCase } from "catchproof";
+ *
+ * const control = { id: "c", description: "No edit.", edits: [], test: ["make"], expect: { kind: "control" } };
+ * const { verdict, reason } = classifyCase(control, {
+ *   baseline: { kind: "failed" },
+ *   mutation: { kind: "unchanged" },
+ *   stages: [],
+ *   infrastructureErrors: [],
+ *   cleanupErrors: [],
+ *   stopped: null,
+ * });
+ * console.log(verdict, reason); // not-run The baseline failed.
+ * ```
  */
 export function classifyCase(definition: CaseDefinitionInput, evidence: CaseEvidence): CaseResult {
   let parsed: CaseDefinition | undefined;

@@ -2,6 +2,7 @@ import type { Outcome } from "../../../schemas/common.ts";
 import type {
   CaseDefinition,
   CaseEvidence,
+  Difference,
   Expectation,
   MutationEvidence,
   MutationPlan,
@@ -10,10 +11,13 @@ import type { MutationResult, ReportedCase } from "../../../schemas/mutation-res
 import type { Judgement } from "../kind.ts";
 import { describeOutcome } from "../process-outcome.ts";
 import { quote } from "../wording.ts";
+import { judgeChange } from "./change.ts";
 import { ruleOnCase } from "./classify-case.ts";
 import { stageInQuestion, traitsOf } from "./definition.ts";
+import { mixedSources } from "./doubts.ts";
 import { IdTable, lookUp, mapIdLists } from "./id-lists.ts";
 import { IdSets } from "./id-sets.ts";
+import { locate } from "./locate.ts";
 import { reasonsFor } from "./reasons.ts";
 import { indexAnswers, selectionOf } from "./selection.ts";
 import { summarizeRun, unanswered } from "./summarize-run.ts";
@@ -27,6 +31,8 @@ const OUTCOMES: Record<MutationResult["status"], Outcome> = {
 
 function describeExpectation(expect: Expectation): string {
   switch (expect.kind) {
+    case "any-test":
+      return "any test fails";
     case "control":
       return "test exited with code 0";
     case "named-tests":
@@ -57,7 +63,8 @@ function compare(
   };
 }
 
-export function classifyMutation(
+/** Version 1. Gates that read members which its schemas did not have never decide anything for it. */
+export function classifyMutationV1(
   plan: MutationPlan,
   run: MutationEvidence,
 ): Judgement<MutationResult> {
@@ -88,4 +95,39 @@ export function classifyMutation(
     idLists: table.lists,
   };
   return { outcome: OUTCOMES[status], reasons: reasonsFor(result), result };
+}
+
+const NO_CASES: MutationResult = {
+  selectedIds: [],
+  status: "passed",
+  semanticScore: null,
+  failures: [],
+  cases: [],
+  leftOut: 0,
+  idLists: [],
+};
+
+/** Version 2: says where each mutant is, compares sources, and judges generated mutants. */
+export function classifyMutation(
+  plan: MutationPlan,
+  run: MutationEvidence,
+): Judgement<MutationResult> {
+  const { change } = plan;
+  if (change && plan.cases.length + plan.leftOut + run.cases.length + run.failures.length === 0) {
+    const reasons = ["The change has no line that a test could be asked to check."];
+    return { outcome: "measured", reasons, result: { ...NO_CASES, change } };
+  }
+  const differences = new Map<string, Difference[] | undefined>();
+  const sources = new Set([plan.sources]);
+  for (const { id, evidence } of run.cases) {
+    differences.set(id, evidence.mutation.differences);
+    sources.add(evidence.sources);
+  }
+  const failures = [...mixedSources(sources), ...run.failures];
+  const judged = classifyMutationV1(plan, { ...run, failures });
+  plan.cases.forEach((definition, at) => {
+    const reported = judged.result.cases[at] as ReportedCase;
+    Object.assign(reported, locate(definition, reported, differences.get(definition.id)));
+  });
+  return change ? judgeChange({ ...judged.result, change }, change) : judged;
 }

@@ -17,7 +17,9 @@ export function witnessOf(expect: Expectation): string | null {
 
 export const traitsOf = ({ expect }: CaseDefinition): { semantic: boolean; control: boolean } => ({
   semantic:
-    expect.kind === "named-tests" || (expect.kind === "diagnostic" && expect.stage === "test"),
+    expect.kind === "named-tests" ||
+    expect.kind === "any-test" ||
+    (expect.kind === "diagnostic" && expect.stage === "test"),
   control: expect.kind === "control",
 });
 

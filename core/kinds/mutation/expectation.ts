@@ -1,42 +1,26 @@
 import type {
   CaseDefinition,
+  CaseEvidence,
   Expectation,
   NamedTests,
   Stage,
   StageName,
 } from "../../../schemas/mutation.ts";
-import type { CaseVerdict, Detection } from "../../../schemas/mutation-result.ts";
+import type { Detection } from "../../../schemas/mutation-result.ts";
 import type { ProcessOutcome } from "../../../schemas/process.ts";
 import { describeOutcome, exitedWith } from "../process-outcome.ts";
 import { quote } from "../wording.ts";
+import { judgeAnyTest, NEVER_LOADED } from "./any-test.ts";
 import { hasCommand, stageInQuestion } from "./definition.ts";
+import { caught, type Finding, found, nameFirst } from "./finding.ts";
 import type { IdSets } from "./id-sets.ts";
 
-export interface Finding {
-  verdict: CaseVerdict;
-  detection: Detection | null;
-  reason: string;
-}
-
 type Stages = ReadonlyMap<StageName, Stage>;
-
-export const found = (verdict: Exclude<CaseVerdict, "caught">, reason: string): Finding => ({
-  verdict,
-  detection: null,
-  reason,
-});
-
-const caught = (detection: Detection, reason: string): Finding => ({
-  verdict: "caught",
-  detection,
-  reason,
-});
+/** What the plan says in advance of how the tests will end. */
+type Declared = Exclude<Expectation, { kind: "any-test" }>;
 
 const absent = (stage: StageName): Finding =>
   found("infrastructure-error", `The evidence has no ${stage} stage.`);
-
-const nameFirst = ([first = "", ...more]: readonly string[]): string =>
-  quote(first, 160) + (more.length > 0 ? " and others" : "");
 
 /** For expectations that name an ending and a text that must come with it. */
 function judgeWitnessed(
@@ -123,7 +107,7 @@ function judgeNamed(expect: NamedTests, test: Stage, stages: Stages, sets: IdSet
   return caught("semantic-named", "The named tests failed, and no others.");
 }
 
-function judgeStage(expect: Expectation, stage: Stage, stages: Stages, sets: IdSets): Finding {
+function judgeStage(expect: Declared, stage: Stage, stages: Stages, sets: IdSets): Finding {
   switch (expect.kind) {
     case "named-tests":
       return judgeNamed(expect, stage, stages, sets);
@@ -148,13 +132,15 @@ function judgeStage(expect: Expectation, stage: Stage, stages: Stages, sets: IdS
   }
 }
 
-/** The last gate. The evidence is sound by now, and each stage ended in an exit or a signal. */
+/** The evidence is sound by now, and each stage ended in an exit or a signal. */
 export function judgeExpectation(
   definition: CaseDefinition,
+  baseline: CaseEvidence["baseline"],
   stages: Stages,
   sets: IdSets,
 ): Finding {
-  const name = stageInQuestion(definition.expect);
+  const { expect } = definition;
+  const name = stageInQuestion(expect);
   if (name === "test" && hasCommand(definition.build)) {
     const build = stages.get("build");
     if (!build) return absent("build");
@@ -164,5 +150,8 @@ export function judgeExpectation(
     }
   }
   const stage = stages.get(name);
-  return stage ? judgeStage(definition.expect, stage, stages, sets) : absent(name);
+  if (expect.kind !== "any-test")
+    return stage ? judgeStage(expect, stage, stages, sets) : absent(name);
+  if (stage) return judgeAnyTest(definition, stage, baseline, sets);
+  return baseline.reachingIds?.length === 0 ? found("survived", NEVER_LOADED) : absent(name);
 }

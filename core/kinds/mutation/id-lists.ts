@@ -45,18 +45,27 @@ export function lookUp(ids: IdList, lists: readonly string[][] = []): string[] {
 export function mapIdLists(evidence: WireEvidence, map: (ids: IdList) => string[]): CaseEvidence;
 export function mapIdLists(evidence: WireEvidence, map: (ids: IdList) => IdList): WireEvidence;
 export function mapIdLists(evidence: WireEvidence, map: (ids: IdList) => IdList): WireEvidence {
-  const stages = evidence.stages.map(({ selection, replay, ...stage }) => ({
+  const mapStage = ({ selection, replay, ...stage }: WireEvidence["stages"][number]) => ({
     ...stage,
-    selection: selection && {
-      ...selection,
-      executedIds: map(selection.executedIds),
-      failedIds: map(selection.failedIds),
-      skippedIds: map(selection.skippedIds),
-      ...(selection.timedOutIds !== undefined && { timedOutIds: map(selection.timedOutIds) }),
-    },
+    selection: selection && mapMembers(selection, map),
     replay: replay && { ...replay, failures: map(replay.failures) },
-  }));
-  return { ...evidence, stages };
+  });
+  return {
+    ...evidence,
+    baseline: mapMembers(evidence.baseline, map),
+    stages: evidence.stages.map(mapStage),
+    ...(evidence.repeat && { repeat: evidence.repeat.map(mapStage) }),
+  };
+}
+
+/** Lists of test ids are the members whose names end in `Ids`. */
+function mapMembers<Holder extends object>(holder: Holder, map: (ids: IdList) => IdList): Holder {
+  const mapped = { ...holder } as Record<string, unknown>;
+  for (const name in mapped) {
+    if (name.endsWith("Ids") && mapped[name] !== undefined)
+      mapped[name] = map(mapped[name] as IdList);
+  }
+  return mapped as Holder;
 }
 
 /** The same evidence with each long list written once. */

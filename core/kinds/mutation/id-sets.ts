@@ -43,6 +43,12 @@ export class IdSets {
     return this.covers(a, b) && this.covers(b, a);
   }
 
+  /** The first id of `few` that `many` has too, and at most one more. */
+  common(few: Ids, many: Ids): Ids {
+    const members = this.#members(many);
+    return few.filter((id) => members.has(id)).slice(0, 2);
+  }
+
   overlap(a: Ids, b: Ids): boolean {
     const [fewer, more] = a.length < b.length ? [a, b] : [b, a];
     if (fewer.length === 0) return false;

@@ -6,7 +6,7 @@ import type {
 } from "../../../schemas/mutation.ts";
 import { MutationResult } from "../../../schemas/mutation-result.ts";
 import type { Kind } from "../kind.ts";
-import { classifyMutation } from "./classify.ts";
+import { classifyMutation, classifyMutationV1 } from "./classify.ts";
 import { mapIdLists } from "./id-lists.ts";
 import { mutationProtocol } from "./protocol.ts";
 import { summarizeMutation } from "./summary.ts";
@@ -48,7 +48,7 @@ export const mutationKind: Kind<MutationPlan, MutationEvidence, MutationResult, 
   ...mutationProtocol,
   result: MutationResult,
   merge,
-  classifiers: [classifyMutation],
+  classifiers: [classifyMutationV1, classifyMutation],
   summarize: summarizeMutation,
   example: {
     plan: {

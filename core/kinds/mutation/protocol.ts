@@ -44,7 +44,12 @@ export const mutationProtocol: Protocol<MutationPlan, MutationEvidence, Mutation
   brief: MutationBrief,
 
   async briefOf(plan) {
-    return { ids: selectionOf(plan), planSha256: await digestOf(plan) };
+    const { sources } = plan;
+    return {
+      ids: selectionOf(plan),
+      planSha256: await digestOf(plan),
+      ...(sources && { sources }),
+    };
   },
 
   answeredBy({ cases, failures, idLists }, brief) {

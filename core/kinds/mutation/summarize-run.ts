@@ -71,6 +71,14 @@ function scoreOf(
 /**
  * Joins the results of `classifyCase` into a run's status. Throws ValidationError for an empty or
  * repeating selection, a repeated or unselected result, or a failure that names an unselected id.
+ *
+ * @example
+ * ```js
+ * import { summarizeRun } from "catchproof";
+ *
+ * // A case with no result did not run, so the run cannot pass.
+ * console.log(summarizeRun(["boundary"], []).status); // failed
+ * ```
  */
 export function summarizeRun<Result extends Ruled = CaseResult>(
   selectedIds: readonly string[],

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathWithin } from "../../process/paths.ts";
-import { codeOnly } from "../../repro/operators.ts";
 import { parseTrace, type TraceFrame } from "../../repro/trace.ts";
+import { ID_SEPARATOR } from "./assemble.ts";
 import { isBreakdown } from "./failure-kind.ts";
-import type { TestReport } from "./test-report.ts";
+import type { TestReport, TestResult } from "./test-report.ts";
 
 const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
 const JVM_TEST_FOLDERS = ["src/test/java", "src/test/kotlin"];
@@ -15,6 +15,15 @@ const HOOK = {
     /\b(?:(?:before|after)(?:Each|All)|onTestFinished|(?:test|it|base|baseTest)\.extend(?:<[^(]*>)?)\s*\(/g,
   jvm: /@(?:Before|After)(?:Each|Method|Test)?\b[^{;]*\{/g,
 };
+
+/** A hook that is given a name or a call's result, so that its code may be anywhere. */
+const HOOK_ELSEWHERE =
+  /\b(?:before|after)(?:Each|All)\s*\(\s*(?!async\b|function\b)[\w$.]+\s*[(),]/;
+const TEST_CALL = /\b(?:test|it|specify)(?:\.\w+(?:\((?:[^()]|\([^()]*\))*\)(?=\s*\())?)*\s*\(/g;
+/** V8 keeps this many frames unless it is told otherwise. */
+const FRAMES_IN_CUT_TRACE = 10;
+const STRINGS_AND_COMMENTS =
+  /"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 /** The offset of the bracket that closes the one at `opening`, or -1. */
 function closingOf(code: string, opening: number): number {
@@ -29,13 +38,13 @@ function closingOf(code: string, opening: number): number {
   return -1;
 }
 
-function liesInHook(code: string, { line, column, partial }: TraceFrame): boolean {
+function liesIn(pattern: RegExp, code: string, { line, column }: TraceFrame): boolean {
   const lines = code.split("\n", line);
   const text = lines.pop() ?? "";
   const start = lines.reduce((sum, { length }) => sum + length + 1, 0);
   // The JVM gives no column, so any part of the line may be meant.
   const [first, last] = [start + (column ?? 0), start + (column ?? text.length)];
-  return [...code.matchAll(partial ? HOOK.jvm : HOOK.javascript)].some(({ index, 0: head }) => {
+  return [...code.matchAll(pattern)].some(({ index, 0: head }) => {
     const opening = index + head.length - 1;
     return opening < last && first <= closingOf(code, opening);
   });
@@ -53,7 +62,10 @@ function codeAt(root: string, frame: TraceFrame): string | null {
   for (const path of pathsOf(frame)) {
     try {
       const file = join(root, path);
-      if (pathWithin(root, file)) return codeOnly(path, readFileSync(file, "utf8"));
+      if (pathWithin(root, file))
+        return readFileSync(file, "utf8").replace(STRINGS_AND_COMMENTS, (text) =>
+          text.replace(/[^\n]/g, "\0"),
+        );
     } catch {
       // That was not the path.
     }
@@ -71,10 +83,22 @@ export function markBrokenHooks(report: TestReport, root: string): TestReport {
     if (!sources.has(frame.path)) sources.set(frame.path, codeAt(root, frame));
     return sources.get(frame.path) ?? null;
   };
-  for (const { id, failure, todo } of report.tests) {
+  function beganInHook({ id, file }: TestResult, frames: TraceFrame[]): boolean {
+    const own = frames.filter((frame) => codeOf(frame) !== null);
+    const [outermost] = own;
+    const hook = outermost?.partial ? HOOK.jvm : HOOK.javascript;
+    if (outermost && liesIn(hook, codeOf(outermost) as string, outermost)) return true;
+    if (own.some((frame) => liesIn(TEST_CALL, codeOf(frame) as string, frame))) return false;
+    // Nothing shows that the test's body ran. That matters if a hook could have left this trace.
+    const code = codeOf({ path: file ?? (id.split(ID_SEPARATOR)[0] as string), line: 1 }) ?? "";
+    const isCut =
+      frames.length >= FRAMES_IN_CUT_TRACE && !own.some((frame) => codeOf(frame) === code);
+    return HOOK_ELSEWHERE.test(code) || (isCut && code.search(HOOK.javascript) >= 0);
+  }
+  for (const test of report.tests) {
+    const { id, failure, todo } = test;
     if (todo || !failure || isBreakdown(failure.kind)) continue;
-    const outermost = parseTrace(failure.trace).frames.find((frame) => codeOf(frame) !== null);
-    if (!outermost || !liesInHook(codeOf(outermost) as string, outermost)) continue;
+    if (!beganInHook(test, parseTrace(failure.trace).frames)) continue;
     failure.kind = "hook";
     report.setupErrors.push({ ...failure, kind: "hook", where: id });
   }

@@ -26,7 +26,7 @@ describe("with no project", () => {
     expect(code).toBe(0);
   });
 
-  it("records failures, and leaves a survivor as it was", async () => {
+  it("records failures, and keeps a survivor in a plan that then fails", async () => {
     const user = shop();
     const draft = JSON.parse(user.read("draft.json"));
     const survivor = {
@@ -37,9 +37,14 @@ describe("with no project", () => {
     const { code, stdout } = await user.run(["mutate", "draft.json", "--record"]);
     expect(JSON.parse(user.read("draft.json")).cases).toEqual([
       { ...draft.cases[0], expect: { failures: ["small orders pay"] } },
-      survivor,
+      { ...survivor, expect: { kind: "any-test" } },
     ]);
     expect([code, stdout]).toEqual([1, expect.stringContaining("wording: not recorded, survived")]);
+    const again = await user.run(["mutate", "draft.json", "--only", "wording"]);
+    expect([again.code, again.stdout]).toEqual([
+      1,
+      expect.stringMatching(/shipping.mjs:\d+.*\n +- .*cannot.*\n +\+ .*may not/),
+    ]);
   });
 });
 
@@ -58,6 +63,14 @@ describe("with a project", () => {
       user.run(["mutate", "p.json", "--run", run, "--shard", share, "--json"]);
     const first = await shard("1/2");
     expect([first.code, first.json.state]).toEqual([0, "open"]);
+    const source = user.read("shipping.mjs");
+    user.write("shipping.mjs", `${source}// a later commit`);
+    const moved = await shard("2/2");
+    expect([moved.code, moved.stdout + moved.stderr]).toEqual([
+      3,
+      expect.stringContaining("not the sources"),
+    ]);
+    user.write("shipping.mjs", source);
     const last = await shard("2/2");
     expect([last.code, last.json.result.cases.map(({ verdict }) => verdict)]).toEqual([
       1,

@@ -55,6 +55,13 @@ it("applies a git diff that changes, creates, deletes and renames", async () => 
   ].join("\n");
   expect(await apply({ a: "é\n", c: "c\n", d: "d\n" }, { kind: "patch", diff })).toEqual({
     kind: "changed",
+    differences: [
+      { path: "a", line: 1, before: "é", after: "e" },
+      { path: "new/b", line: 1, before: null, after: "b\n" },
+      { path: "c", line: 1, before: "c", after: null },
+      { path: "d", line: 1, before: "d", after: null },
+      { path: "moved", line: 1, before: null, after: "d\n" },
+    ],
     files: { a: "e\n", "new/b": "b\n", moved: "d\n" },
   });
 });

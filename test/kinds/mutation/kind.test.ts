@@ -7,7 +7,7 @@ import { LIMITS } from "../../../schemas/limits.ts";
 import { control, definition, evidence, exit, tested, unedited } from "./builders.ts";
 
 const classify = (plan, run) =>
-  kind.classifiers[0](kind.plan.parse(plan), kind.evidence.parse(run));
+  kind.classifiers.at(-1)(kind.plan.parse(plan), kind.evidence.parse(run));
 const plan = { cases: [definition(), definition({ id: "n" }), control()], leftOut: 2 };
 const answers = (second = evidence()) => [
   { id: "m", evidence: evidence() },
@@ -35,16 +35,37 @@ it("counts no control as a catch, and shows what was left out", () => {
 it("shows the gate, and expected beside observed failures", () => {
   const judged = classify(plan, { cases: answers(evidence([tested({ failedIds: ["a", "c"] })])) });
   expect(judged.outcome).toBe("failed");
-  expect(REPORTS.mutation.report(judged).find(({ id }) => id === "not-caught").rows).toEqual([
-    [
-      "n",
-      "Off by one.",
-      { text: "wrong-failure", tone: "bad" },
-      "9: expectation",
-      ["test exited with code 1", "failing: a", "failing: b"],
-      ["test exited with code 1", "failing: a", "failing: c"],
-      'The named test "b" did not fail.',
-    ],
+  const { findings } = REPORTS.mutation.report(judged).find(({ id }) => id === "not-caught");
+  expect(findings).toMatchObject([
+    { title: "a.js", label: { text: "wrong-failure" }, difference: { before: "<", after: "<=" } },
+  ]);
+  expect(Object.fromEntries(findings[0].facts)).toEqual({
+    Why: 'The named test "b" did not fail.',
+    Case: "n",
+    Gate: "9: expectation",
+    Expected: ["test exited with code 1", "failing: a", "failing: b"],
+    Observed: ["test exited with code 1", "failing: a", "failing: c"],
+  });
+});
+
+it("leads with the survivors, by file and line", () => {
+  const places = [
+    ["b.js", 2],
+    ["a.js", 10],
+    ["a.js", 9],
+  ];
+  const cases = places.map(([path, line], at) => ({
+    id: `m${at}`,
+    evidence: evidence([tested({ failedIds: [] }, exit(0))], {
+      mutation: { kind: "changed", differences: [{ path, line, before: "x", after: "y" }] },
+    }),
+  }));
+  const judged = classify({ cases: cases.map(({ id }) => definition({ id })) }, { cases });
+  const [{ findings }] = REPORTS.mutation.report(judged);
+  expect(findings.map(({ group, title }) => `${group} ${title}`)).toEqual([
+    "a.js a.js:9",
+    "a.js a.js:10",
+    "b.js b.js:2",
   ]);
 });
 

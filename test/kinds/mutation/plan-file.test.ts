@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { expect, it } from "vitest";
-import { planJsonSchema } from "../../../runner/mutation/json-schema.ts";
-import { expandPlan, parsePlanFile } from "../../../runner/mutation/plan-file.ts";
+import { expandPlan, parsePlanFile, planJsonSchema } from "../../../runner/mutation/plan-file.ts";
 
 const edits = [{ path: "a.js", find: "<", replace: ">" }];
 const named = (id, more) => ({ id, edits, expect: { failures: ["t"] }, ...more });
@@ -74,7 +73,7 @@ it.each([
   [file([named("a", { timeout: 3 })]), 'plan.json: plan.cases[0]: Unrecognized key: "timeout"'],
   [file([named("a", { edits: [{ path: "a.js", find: "<" }] })]), "plan.cases[0].edits[0].replace"],
   [file([named("a"), named("a")]), 'Two cases have the id "a"'],
-  [file([{ id: "a", edits }]), "--record"],
+  [file([{ id: "a", edits }]), "`record`"],
   [file([named("a", { edits: [] })]), "A mutant needs at least one edit"],
   [{ test: ["check"], cases: [named("a")] }, 'Named tests need "report"'],
   [file([named("a", { expect: { failures: ["t"], replayRequired: true } })]), '"replay" command'],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { contents, mutate, project, sh } from "./project.ts";
 
-// A shell script stands in for a test framework here; test/runners has the real ones.
+// A shell script stands in for a test framework here; test/real-tools has the real ones.
 const files = {
   value: "good",
   "test.sh":
@@ -30,7 +30,7 @@ function journal() {
 }
 afterEach(() => vi.unstubAllEnvs());
 
-it("runs one baseline and then each case's stages, and leaves no trace", async () => {
+it("runs the baseline, each catch twice and the baseline again, and leaves no trace", async () => {
   const [root, { note, read }, places] = [project(files), journal(), journal()];
   const before = contents(root);
   const { outcome } = await mutate(
@@ -42,7 +42,9 @@ it("runs one baseline and then each case's stages, and leaves no trace", async (
     }),
   );
   expect(outcome).toBe("passed");
-  expect(read()).toEqual(["build good", "teardown", "build a", "teardown", "build b", "teardown"]);
+  expect(read()).toEqual(
+    ["good", "good", "a", "a", "b", "b", "good"].flatMap((value) => [`build ${value}`, "teardown"]),
+  );
   expect(contents(root)).toEqual(before);
   expect(places.read().filter(existsSync)).toEqual([]);
 });
@@ -169,7 +171,7 @@ it("tears down and answers every case when interrupted", async () => {
     "interrupted",
     { a: "caught", b: "not-run", c: "not-run" },
   ]);
-  expect(read()).toEqual(["good", "a", "waiting", "b"]);
+  expect(read()).toEqual(["good", "good", "a", "a", "waiting", "b"]);
 });
 
 it("does not count a mutant that never compiled, though the test imports it as it runs", async () => {

@@ -35,3 +35,21 @@ it("sees a beforeAll that is charged to the test", () => {
   const report = markBrokenHooks(parseTestReport(text, "report", { root }), root);
   expect(report.tests[0].failure.kind).toBe("hook");
 });
+
+const DEEP = Array(12).fill("lib.js:1:1");
+
+it.each([
+  ["a hook passed by name", "beforeEach(reset);", ["lib.js:1:1", "helper.js:1:1"], "hook"],
+  ["a hook that a call made", "afterEach(checker());", ["helper.js:1:1"], "hook"],
+  ["a trace cut short", "beforeEach(() => {});", DEEP, "hook"],
+  ["the body, beside such a hook", "beforeEach(reset);", ["lib.js:1:1", "a.test.js:2:30"], "error"],
+  ["a trace cut short, with no hook", "", DEEP, "error"],
+  ["a callback's trace", "beforeEach(() => {});", ["lib.js:1:1"], "error"],
+])("does not take %s for more than it shows", (_, hook, places, kind) => {
+  const source = `${hook}\nit.each([f(1)])("a", () => { use(); });`;
+  const root = project({ "a.test.js": source, "lib.js": "use", "helper.js": "reset" });
+  const trace = places.map((place) => `\n    at ${root}/${place}`).join("");
+  const text = `<testsuite><testcase classname="a.test.js" name="a"><failure type="TypeError">TypeError: no${trace}</failure></testcase></testsuite>`;
+  const report = markBrokenHooks(parseTestReport(text, "report", { root }), root);
+  expect(report.tests[0].failure.kind).toBe(kind);
+});

@@ -24,11 +24,14 @@ function plan({ change = () => {}, text = source, titles = [SMALL, LARGE] } = {}
   return planFromStryker(join(user.cwd, "mutation.json"), options);
 }
 
-it("gives each kill a case that runs only its killer, and counts the rest", async () => {
+it("gives each kill a case that runs only its killer, after the survivor, which runs them all", async () => {
   const made = await plan();
   const { cases, leftOut } = MutationPlanFile.parse(made.plan);
-  expect([cases.length, leftOut]).toEqual([4, 1]);
-  expect(made.notes).toEqual(['Left out 1 mutant with the status "Survived".']);
+  expect([cases.length, leftOut]).toEqual([5, 0]);
+  expect(cases[0]).toMatchObject({
+    test: [process.execPath, "list.mjs"],
+    expect: { kind: "any-test" },
+  });
   expect(cases.find(({ edits }) => edits[0].replace === "false")).toMatchObject({
     edits: [{ path: SOURCE, find: "total >= 50" }],
     test: expect.arrayContaining([`--testNamePattern=^ ?(?:shipping ${LARGE})$`]),
@@ -53,12 +56,19 @@ it.each([
   ["is gone", [SMALL]],
   ["shares its name", [SMALL, LARGE, LARGE]],
 ])("leaves out a kill whose test %s", async (_, titles) => {
-  expect((await plan({ titles })).plan).toMatchObject({ leftOut: 2, cases: { length: 3 } });
+  expect((await plan({ titles })).plan).toMatchObject({ leftOut: 1, cases: { length: 4 } });
 });
 
 it.each([
   ["a changed source", { text: `// new\n${source}` }, /"src\/shipping.js" changed since/],
-  ["no named killer", { change: (report) => delete report.testFiles }, /no kill to prove/],
+  [
+    "only timeouts",
+    {
+      change: ({ files }) =>
+        files[SOURCE].mutants.map((one) => Object.assign(one, { status: "Timeout" })),
+    },
+    /no mutant to run.*5 mutants with the status "Timeout"/,
+  ],
   ["another runner", { change: (report) => delete report.config }, /names no test runner/],
   [
     "a path outside the project",

@@ -1,9 +1,16 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { takeSnapshot } from "../../../runner/process/snapshot.ts";
-import { contents, project } from "../../kinds/mutation/project.ts";
+import { contents, isRunning, project } from "../../kinds/mutation/project.ts";
 
 async function copyOf(root, options) {
   const snapshot = await takeSnapshot({ root, ...options });
@@ -83,7 +90,7 @@ it("refuses to write outside the copy or into a carried path", async () => {
   await expect(copyOf(root, { carry: [".."] })).rejects.toThrow("not inside the project");
 });
 
-it("restores whatever was done to the sources, and keeps what is carried", async () => {
+it("restores whatever was done to the sources, and keeps a cache", async () => {
   const files = {
     same: "1234",
     "dir/a": "a",
@@ -95,7 +102,7 @@ it("restores whatever was done to the sources, and keeps what is carried", async
   const elsewhere = project({ b: "foreign" });
   const root = project(files);
   shell(root, "touch -t 202001010000 same");
-  const workspace = await copyOf(root, { carry: ["cache"] });
+  const workspace = await copyOf(root, { caches: ["cache"] });
   workspace.write("edited", "f");
   workspace.write("new/file", "");
   shell(
@@ -123,3 +130,54 @@ it("gives each version of a file a later second, and leaves compiled Python behi
   }
   expect(Object.keys(contents(workspace.directory))).toEqual(["a.py"]);
 });
+
+it("puts carried files back as they were when they were kept", async () => {
+  const installed = { "node_modules/a": "1", "node_modules/dir/b": "b", "node_modules/c": "c" };
+  const elsewhere = project({ b: "foreign", other: "foreign" });
+  const workspace = await copyOf(project(installed), { carry: ["node_modules", "target"] });
+  shell(workspace.directory, "mkdir target; printf built > target/out; printf 2 > node_modules/a");
+  workspace.keepCarried();
+  for (const damage of [
+    "cd node_modules; touch -r a when; printf 3 > a; touch -r when a; rm c; mkdir c",
+    `rm -r target node_modules/dir; ln -s ${elsewhere} node_modules/dir`,
+    "echo >> target/out; echo > node_modules/dir/new",
+  ]) {
+    shell(workspace.directory, damage);
+    workspace.restore();
+    const kept = { ...installed, "node_modules/a": "2", "target/out": "built" };
+    expect(contents(workspace.directory), damage).toEqual(kept);
+  }
+  expect(contents(elsewhere)).toEqual({ b: "foreign", other: "foreign" });
+});
+
+it("can clean up around an edit, leaving its time alone", async () => {
+  const workspace = await copyOf(project({ a: "old", b: "old" }));
+  const written = () => statSync(join(workspace.directory, "a")).mtimeMs;
+  for (const path of ["a", "b", "new/c"]) workspace.write(path, "edit");
+  const before = written();
+  shell(workspace.directory, "echo >> b; touch litter");
+  workspace.restoreAroundEdits();
+  expect(contents(workspace.directory)).toEqual({ a: "edit", b: "edit", "new/c": "edit" });
+  expect(written()).toBe(before);
+});
+
+it.runIf(process.platform === "linux")(
+  "clears away a killed run's copy and commands, and no others",
+  async () => {
+    const [root, temporary] = [project({ a: "" }), project()];
+    vi.stubEnv("TMPDIR", temporary);
+    const [killed, alive] = [await copyOf(root), await copyOf(root)];
+    const [left, running] = [killed, alive].map(({ env }) =>
+      spawn("sleep", ["600"], { env, detached: true }),
+    );
+    onTestFinished(() => void [left, running].map((child) => child.kill()));
+    const owner = join(killed.directory, "../../owner.json");
+    const { pid } = spawnSync("true");
+    writeFileSync(owner, JSON.stringify({ ...JSON.parse(readFileSync(owner, "utf8")), pid }));
+
+    await copyOf(root);
+    await expect.poll(() => isRunning(left.pid)).toBe(false);
+    expect([existsSync(killed.directory), isRunning(running.pid)]).toEqual([false, true]);
+    expect(readdirSync(temporary)).toHaveLength(2);
+  },
+);

@@ -1,0 +1,136 @@
+import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
+import { definitionFault } from "../../core/kinds/mutation/definition.ts";
+import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
+import type { Workspace } from "../process/workspace.ts";
+import type { Baseline } from "./baseline.ts";
+import { applyEdits, messageIn } from "./edits.ts";
+import { runStages, type StageRun, witnessesOf } from "./stages.ts";
+
+/** Chooses what to run in one copy. The job around it makes the edits and puts the copy back. */
+export interface Tester {
+  /** The whole of the tests, with no edit. `cases` all share their commands. */
+  baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
+  /** The tests that load the case's file, if that can be found out. */
+  reach?(definition: CaseDefinition): Promise<string[] | undefined>;
+  mutant(definition: CaseDefinition): Promise<StageRun[]>;
+  /** What has just failed, once more. */
+  repeat(definition: CaseDefinition): Promise<StageRun[]>;
+  /** At least the tests that caught something, with no edit. */
+  closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
+}
+
+/** Runs each case's commands just as the plan gives them. */
+export function plannedTester(workspace: Workspace, signal: AbortSignal | undefined): Tester {
+  const mutant: Tester["mutant"] = (definition) => runStages(workspace, definition, signal);
+  const baseline: Tester["baseline"] = (cases) =>
+    runStages(
+      workspace,
+      { ...(cases[0] as CaseDefinition), replay: undefined },
+      signal,
+      witnessesOf(cases),
+    );
+  return { baseline, mutant, repeat: mutant, closing: baseline };
+}
+
+export interface JobSettings {
+  /** How often this copy runs a baseline before its first edit. */
+  baselineRuns(baseline: Baseline): number;
+  repeat: boolean;
+  onBaseline(baseline: Baseline, runs: StageRun[]): void;
+}
+
+export const noEvidence = (): CaseEvidence => ({
+  baseline: { kind: "unavailable" },
+  mutation: { kind: "unchanged" },
+  stages: [],
+  infrastructureErrors: [],
+  cleanupErrors: [],
+  stopped: null,
+});
+
+/** Runs cases one after another in one copy. */
+export class Job {
+  readonly #workspace: Workspace;
+  readonly #tester: Tester;
+  readonly #settings: JobSettings;
+  readonly #measured = new Set<Baseline>();
+  readonly #withCatches = new Set<Baseline>();
+
+  constructor(workspace: Workspace, tester: Tester, settings: JobSettings) {
+    this.#workspace = workspace;
+    this.#tester = tester;
+    this.#settings = settings;
+  }
+
+  /** Never throws: what went wrong is in the evidence. */
+  async run(definition: CaseDefinition, baseline: Baseline): Promise<[CaseEvidence, StageRun[]]> {
+    const evidence = noEvidence();
+    let runs: StageRun[] = [];
+    try {
+      if (!definitionFault(definition)) runs = await this.#attempt(definition, baseline, evidence);
+    } catch (error) {
+      evidence.infrastructureErrors.push(messageIn(this.#workspace, error));
+    }
+    try {
+      this.#workspace.restore();
+    } catch (error) {
+      evidence.cleanupErrors.push(messageIn(this.#workspace, error));
+    }
+    return [evidence, runs];
+  }
+
+  /** A catch counts only if the tests pass again once the edits are gone. */
+  async close(): Promise<void> {
+    for (const baseline of this.#withCatches) {
+      if (!baseline.holds) continue;
+      const runs = await this.#tester.closing(baseline.cases);
+      this.#workspace.restore();
+      baseline.addClosing(runs);
+      this.#settings.onBaseline(baseline, runs);
+    }
+  }
+
+  async #measure(baseline: Baseline): Promise<void> {
+    const rounds = this.#measured.has(baseline) ? 0 : this.#settings.baselineRuns(baseline);
+    for (let round = 0; round < rounds && baseline.holds; round++) {
+      const runs = await this.#tester.baseline(baseline.cases);
+      // Whatever the first run built in carried paths is where every later run starts.
+      if (this.#measured.size === 0) this.#workspace.keepCarried();
+      this.#measured.add(baseline);
+      this.#workspace.restore();
+      if (!baseline.holds) return;
+      baseline.add(runs);
+      this.#settings.onBaseline(baseline, runs);
+    }
+  }
+
+  /** Fills in `evidence` as it goes, so that an error leaves what was learnt before it. */
+  async #attempt(
+    definition: CaseDefinition,
+    baseline: Baseline,
+    evidence: CaseEvidence,
+  ): Promise<StageRun[]> {
+    await this.#measure(baseline);
+    Object.assign(evidence, baseline.findingsFor(definition));
+    if (!baseline.holds) return [];
+    const reachingIds = await this.#tester.reach?.(definition);
+    if (reachingIds) evidence.baseline.reachingIds = reachingIds;
+
+    const { mutation, isUndone } = applyEdits(this.#workspace, definition.edits);
+    evidence.mutation = mutation;
+    if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
+    const runs = await this.#tester.mutant(definition);
+    evidence.stages = runs.map(({ stage }) => stage);
+    if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
+
+    const { verdict, control } = classifyCase(definition, evidence);
+    if (verdict !== "caught" || control) return runs;
+    this.#withCatches.add(baseline);
+    // A replay has repeated the failure already, which a fresh random input might not.
+    if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
+      this.#workspace.restoreAroundEdits();
+      evidence.repeat = (await this.#tester.repeat(definition)).map(({ stage }) => stage);
+    }
+    return runs;
+  }
+}

@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { mutate, project, sh } from "./project.ts";
+
+// `harmless` changes nothing that the tests read, so a catch of it is a false one.
+const files = { value: "good", comment: "old" };
+const breaking = { id: "breaking", edits: [{ path: "value", find: "good", replace: "bad" }] };
+const harmless = { id: "harmless", edits: [{ path: "comment", find: "old", replace: "new" }] };
+const failingAs = (id) => (mutant) => ({ ...mutant, expect: { failures: [id] } });
+
+/** One test, which passes if `check` succeeds. */
+const suite = (check, ...cases) => ({
+  test: sh(`echo 1..1; if ${check}; then echo ok - it; else echo not ok - it; exit 1; fi`),
+  report: "-",
+  cases: cases.map(failingAs("it")),
+});
+
+it.each([
+  ["on every second run", "$((n % 2)) = 1"],
+  ["on every third run", "$((n % 3)) != 0"],
+  ["on two runs in three", "$((n % 3)) = 1"],
+  ["from its third run on", "$n -lt 3"],
+])("gives no catch to a test that fails %s", async (_, passes) => {
+  const runs = join(project(), "runs");
+  const check = `echo >> ${runs}; n=$(wc -l < ${runs}); [ ${passes} ]`;
+  const { verdicts, outcome } = await mutate(project(files), suite(check, harmless));
+  expect([outcome, verdicts.harmless]).toEqual(["failed", expect.stringMatching(/not-run|wrong/)]);
+});
+
+/** A failure leaves a mark at `place`, which fails every later run. */
+const poisoning = (place) =>
+  suite(`grep -q good value || echo bad >> ${place}; ! grep -qs bad ${place}`, breaking, harmless);
+
+it.each(["node_modules/.cache", "node_modules/dep/index.js", "target/new"])(
+  "starts each case without what the last left in %s",
+  async (place) => {
+    const root = project({ ...files, "node_modules/dep/index.js": "" });
+    const plan = {
+      ...poisoning(place),
+      build: ["mkdir", "-p", "target"],
+      carry: ["node_modules", "target"],
+    };
+    expect((await mutate(root, plan)).verdicts).toEqual({
+      breaking: "caught",
+      harmless: "survived",
+    });
+  },
+);
+
+it("trusts no catch once state outside the copy fails the unedited tests", async () => {
+  const { verdicts, reasons } = await mutate(project(files), poisoning(join(project(), "state")));
+  expect(verdicts).toEqual({ breaking: "not-run", harmless: "not-run" });
+  expect(reasons[0]).toContain("after the edits were undone");
+});
+
+it.each([
+  ["is missing", "echo 1..1"],
+  ["is skipped", "echo 'ok - other # SKIP'; echo 1..2"],
+])("gives no catch when a test of the baseline %s", async (_, rest) => {
+  const test = sh(
+    `grep -q good value && exec printf 'ok - it\\nok - other\\n1..2\\n'; echo not ok - it; ${rest}; exit 1`,
+  );
+  const { outcome } = await mutate(project(files), { ...suite("", breaking), test });
+  expect(outcome).toBe("inconclusive");
+});
+
+it("refuses a witness that the baseline prints, though the case shares it with others", async () => {
+  const witnessed = (text) => ({
+    ...breaking,
+    id: text,
+    expect: { kind: "diagnostic", stage: "test", exitCode: 1, outputContains: text },
+  });
+  const test = sh("echo fail count; grep -q good value || { echo wrong; exit 1; }");
+  const { verdicts } = await mutate(project(files), {
+    test,
+    cases: ["wrong", "fail"].map(witnessed),
+  });
+  expect(verdicts).toEqual({ wrong: "caught", fail: "wrong-failure" });
+});
