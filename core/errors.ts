@@ -30,6 +30,10 @@ export class CaptureIntegrityError extends CatchproofError<"plan_mismatch"> {
   }
 }
 
+export function refuse(message: string, code?: ProblemCode): never {
+  throw new ValidationError(message, code);
+}
+
 export function limitExceeded(limit: LimitName, subject: string): ValidationError {
   const most = LIMITS[limit].toLocaleString("en-US");
   return new ValidationError(`${subject} exceeds the limit ${limit} (${most}).`, "limit_exceeded");

@@ -18,10 +18,11 @@ export const CONCLUSIONS: Record<Conclusion, { label: string; tone: Tone }> = {
   "too-few": { label: "too few to tell", tone: "unsure" },
   unchanged: { label: "unchanged", tone: "neutral" },
   "nothing-shared": { label: "nothing shared", tone: "unsure" },
+  "not-standing": { label: "not proven", tone: "unsure" },
 };
 
-export const describeSide = ({ checker, run, outcome }: ComparedRun): string =>
-  `${run === null ? "unsealed" : `${checker}, ${run}`} (${outcome ?? "no verdict"})`;
+export const describeSide = ({ checker, run, outcome, standing }: ComparedRun): string =>
+  `${run === null ? "unsealed" : `${checker}, ${run}`} (${outcome ? standing : "no verdict"})`;
 
 function changeTable(id: string, title: string, changes: readonly Change[]): Block[] {
   const toned = (text: string): Cell => ({ text, tone: text === "caught" ? "good" : "bad" });

@@ -1,4 +1,4 @@
-import type { Reported } from "../core/runs/standing.ts";
+import type { Reported } from "../core/runs/reported.ts";
 import { visible } from "../core/text/visible.ts";
 import { cellLines } from "./cells.ts";
 import type { Cell, Table } from "./document.ts";

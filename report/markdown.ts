@@ -1,4 +1,4 @@
-import { isSealed, type Reported } from "../core/runs/standing.ts";
+import { isSealed, type Reported } from "../core/runs/reported.ts";
 import { formatCount, percent, plural } from "../core/text/format.ts";
 import { visible } from "../core/text/visible.ts";
 import type { TrackRecord } from "../schemas/lists.ts";

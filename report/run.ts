@@ -1,13 +1,13 @@
 import { KINDS } from "../core/kinds/index.ts";
 import { isWithdrawal } from "../core/runs/decisions.ts";
-import { isSealed, type Reported, standingOf } from "../core/runs/standing.ts";
+import { isSealed, type Reported, standingOf } from "../core/runs/reported.ts";
 import { plural, quote } from "../core/text/format.ts";
 import type { LoggedDecision } from "../schemas/api.ts";
-import type { Standing } from "../schemas/lists.ts";
+import type { Standing } from "../schemas/common.ts";
 import { formatTime } from "./cells.ts";
 import type { Block, Tone } from "./document.ts";
 import { REPORTS } from "./kinds/index.ts";
-import { headlineFor, TONES } from "./standing.ts";
+import { headlineFor, standingLabel, TONES } from "./standing.ts";
 
 /** All that is said of a run in any medium, as plain text. */
 export interface RunReport {
@@ -24,8 +24,7 @@ export interface RunReport {
 }
 
 function labelOf(run: Reported, standing: Standing): string {
-  if (standing === "withdrawn" && run.outcome) return `withdrawn (was ${run.outcome})`;
-  if (standing !== "unfinished") return standing;
+  if (standing !== "unfinished") return standingLabel(standing, run.outcome);
   return isSealed(run) && run.state === "closed" ? "not revealed" : "open";
 }
 
@@ -60,13 +59,14 @@ export function describeRun(run: Reported): RunReport {
   const standing = standingOf(run);
   const decisions = isSealed(run) ? run.decisions : [];
   const withdrawal = decisions.find(({ decision }) => isWithdrawal(decision))?.decision;
-  const ended = decisions.some(
-    ({ decision }) =>
-      isWithdrawal(decision) || KINDS[run.kind].decisions?.endsWait(decision, run.result),
-  );
-  const waitsFor = run.outcome && !ended ? run.summary.waitsFor : null;
+  const { waiting, lostBaseline } = isSealed(run) ? run : {};
+  const endsWait = ({ decision }: LoggedDecision) =>
+    KINDS[run.kind].decisions?.endsWait(decision, run.result);
+  const isWaiting = waiting ?? !(withdrawal || decisions.some(endsWait));
+  const waitsFor = run.outcome && isWaiting ? run.summary.waitsFor : null;
   const warnings = [
     withdrawal && `This run was withdrawn: ${quote(String(withdrawal.reason), 1000)}`,
+    lostBaseline && `This run rests on ${lostBaseline}, which has been withdrawn or erased.`,
     waitsFor && `Waits for a person: ${waitsFor}`,
   ].flatMap((text): Block[] => (text ? [{ type: "warning", text }] : []));
   const shared = {

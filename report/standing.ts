@@ -1,6 +1,7 @@
 import { formatCount } from "../core/text/format.ts";
 import type { Summary } from "../schemas/common.ts";
-import { Standing, type TrackRecord } from "../schemas/lists.ts";
+import { type Outcome, Standing } from "../schemas/common.ts";
+import type { TrackRecord } from "../schemas/lists.ts";
 import type { Tone } from "./document.ts";
 
 export const TONES: Record<Standing, Tone> = {
@@ -10,10 +11,22 @@ export const TONES: Record<Standing, Tone> = {
   measured: "neutral",
   unfinished: "unsure",
   withdrawn: "unsure",
+  erased: "unsure",
+  unsupported: "unsure",
+  partial: "unsure",
+};
+
+export const standingLabel = (standing: Standing, outcome: Outcome | null): string =>
+  outcome && standing !== outcome ? `${standing} (was ${outcome})` : standing;
+
+const LEADS: Partial<Record<Standing, string>> = {
+  withdrawn: "Withdrawn.",
+  unsupported: "Its baseline was withdrawn or erased.",
+  partial: "Only part of the plan was run.",
 };
 
 export const headlineFor = (standing: Standing, { headline }: Summary): string =>
-  standing === "withdrawn" ? `Withdrawn. Its verdict read: “${headline}”` : headline;
+  LEADS[standing] ? `${LEADS[standing]} Its verdict read: “${headline}”` : headline;
 
 /** Failed and abandoned runs are counted even when there are none, because that is news too. */
 export function recordTerms({ runs, withdrawnFailures }: TrackRecord): [Standing, string][] {

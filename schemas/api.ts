@@ -1,6 +1,15 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
-import { Checker, KindName, Outcome, ProjectName, RunId, Sha256, Summary } from "./common.ts";
+import {
+  Checker,
+  KindName,
+  Outcome,
+  ProjectName,
+  RunId,
+  Sha256,
+  Standing,
+  Summary,
+} from "./common.ts";
 import {
   BODIES,
   Envelope,
@@ -20,6 +29,7 @@ export const Project = named(
     project: ProjectName,
     origin: Origin,
     visibility: Visibility,
+    defaultBranch: described(z.nullable(z.string()), "If null, badges follow main or master."),
     logKey: described(z.string(), "The key that signs checkpoints now, as a C2SP verifier key."),
     url: z.string(),
   }),
@@ -39,7 +49,15 @@ export const Key = named(
 );
 export type Key = z.infer<typeof Key>;
 
-export const Share = named("Share", z.object({ ...BODIES.share.shape, revoked: z.boolean() }));
+export const Share = named(
+  "Share",
+  z.extend(BODIES.share, {
+    revoked: described(z.boolean(), "The link was revoked, or the key that made it was."),
+    key: described(KeyId, "The key that made it."),
+    keyLabel: z.string(),
+    createdAt: described(z.string(), "The time that its maker stated."),
+  }),
+);
 export type Share = z.infer<typeof Share>;
 
 export const Proof = named(
@@ -73,6 +91,15 @@ export const RunFacts = z.object({
   selfSubmitted: described(z.boolean(), "One key both sealed the plan and submitted evidence."),
   provenance: described(Provenance, "The seal's."),
   decisions: z.array(LoggedDecision),
+  standing: described(
+    z.optional(Standing),
+    "Gate on this: `outcome` is signed, and never changes.",
+  ),
+  lostBaseline: described(
+    z.optional(z.nullable(RunId)),
+    "A run that the plan rests on, which has been withdrawn or erased.",
+  ),
+  waiting: described(z.optional(z.boolean()), "A person still has to decide something."),
 });
 export type RunFacts = z.infer<typeof RunFacts>;
 
@@ -118,6 +145,10 @@ export const Acknowledgement = named(
     run: described(z.optional(Run), "The run as it stands now."),
     proof: described(z.optional(Proof), "Given for a seal."),
     reusedIn: z.optional(ReusedIn),
+    copies: described(
+      z.optional(z.array(RunId)),
+      "Given for an erasure: the runs that still hold a copy of this one, as their baseline.",
+    ),
   }),
 );
 export type Acknowledgement = Omit<z.infer<typeof Acknowledgement>, "run"> & { run?: Run };
@@ -150,3 +181,20 @@ export const LogPage = named(
   }),
 );
 export type LogPage = z.infer<typeof LogPage>;
+
+export const RunBodies = named(
+  "RunBodies",
+  z.object({
+    runs: z.array(
+      z.object({
+        run: RunId,
+        bodies: described(
+          z.record(Sha256, z.unknown()),
+          "By digest. Before a verdict, only the seal's.",
+        ),
+      }),
+    ),
+    next: described(z.nullable(Position), "The `start` of the next page; null on the last."),
+  }),
+  "The bodies of small runs, for an audit. A large run is left out: its bundle has them.",
+);

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
-import { Checker, KindName, Outcome, RunId, Summary } from "./common.ts";
+import { Checker, KindName, Outcome, RunId, Standing, Summary } from "./common.ts";
 import { KeyId, Origin, Receipt } from "./receipts.ts";
 
 export const BUNDLE_FORMAT = "catchproof.bundle/v1";
@@ -12,6 +12,10 @@ export const Bundle = named(
     origin: Origin,
     run: RunId,
     checkpoint: described(z.string(), "A signed C2SP checkpoint that covers every entry."),
+    contents: described(
+      z.optional(z.string()),
+      "A signed note in which the log lists the entries. Only older verdicts verify without it.",
+    ),
     entries: described(
       z.array(
         z.extend(Receipt, {
@@ -34,6 +38,24 @@ export const Bundle = named(
 );
 export type Bundle = z.infer<typeof Bundle>;
 
+/** The checks that every bundle must pass, in the order in which they are made. */
+export const PROOF_CHECKS = [
+  "format",
+  "pinned-key",
+  "signatures",
+  "erased",
+  "bodies",
+  "checkpoint",
+  "inclusion",
+  "key-history",
+  "receipts",
+  "order",
+  "plan",
+  "verdict",
+  "precedents",
+  "contents",
+] as const;
+
 export const Check = z.object({
   name: z.string(),
   status: z.enum(["passed", "failed", "skipped"]),
@@ -55,6 +77,7 @@ export const Verification = named(
           checker: Checker,
           classifierVersion: z.int(),
           outcome: Outcome,
+          standing: Standing,
           reasons: z.array(z.string()),
           result: z.unknown(),
           summary: Summary,

@@ -49,6 +49,12 @@ export type KindName = z.infer<typeof KindName>;
 export const Outcome = z.enum(["passed", "failed", "inconclusive", "measured"]);
 export type Outcome = z.infer<typeof Outcome>;
 
+export const Standing = described(
+  z.enum([...Outcome.options, "unfinished", "withdrawn", "erased", "unsupported", "partial"]),
+  "Whether a verdict counts. It is the outcome, unless the run is unfinished or withdrawn, or is a pass that was erased, rests on a lost baseline (unsupported) or covers part of its plan.",
+);
+export type Standing = z.infer<typeof Standing>;
+
 export const Interval = z.object({ lower: z.number(), upper: z.number() });
 export type Interval = z.infer<typeof Interval>;
 

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
-import { KindName, Outcome } from "./common.ts";
+import { KindName, Outcome, Standing } from "./common.ts";
 
 const ComparedRun = z.object({
   kind: KindName,
   outcome: z.nullable(Outcome),
+  standing: Standing,
   run: described(z.nullable(z.string()), "Null, like checker and url, for an unsealed result."),
   checker: z.nullable(z.string()),
   url: z.nullable(z.string()),
@@ -37,6 +38,7 @@ export const Conclusion = z.enum([
   "too-few",
   "unchanged",
   "nothing-shared",
+  "not-standing",
 ]);
 export type Conclusion = z.infer<typeof Conclusion>;
 

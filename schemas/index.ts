@@ -11,7 +11,7 @@ export {
 } from "./api.ts";
 export { Bundle, Verification } from "./bundle.ts";
 export { CampaignEvidence, CampaignPlan, CampaignResult } from "./campaign.ts";
-export { KindName, Outcome, Summary } from "./common.ts";
+export { KindName, Outcome, Standing, Summary } from "./common.ts";
 export { Comparison } from "./comparison.ts";
 export { Config } from "./config.ts";
 export { LIMITS } from "./limits.ts";

@@ -1,16 +1,13 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
 import { RunFacts } from "./api.ts";
-import { KindName, Outcome, RunId, Summary } from "./common.ts";
+import { KindName, Outcome, RunId, Standing, Summary } from "./common.ts";
 import { Action, KeyId, Provenance } from "./receipts.ts";
 
-export const Standing = described(
-  z.enum([...Outcome.options, "unfinished", "withdrawn"]),
-  "A run's outcome, unless it is withdrawn or unfinished (open, or never revealed).",
-);
-export type Standing = z.infer<typeof Standing>;
-
 export const PAGE_SIZE = { usual: 30, most: 200 } as const;
+
+/** Git allows no branch of this name. */
+export const ALL_BRANCHES = "*";
 
 const Name = z.string().check(z.minLength(1), z.maxLength(200));
 
@@ -57,7 +54,10 @@ export const CheckerQuery = Paging;
 export type CheckerQuery = z.infer<typeof CheckerQuery>;
 
 /** Narrows what counts as a checker's latest verdict. */
-export const LatestQuery = z.object({ kind: z.optional(KindName), branch: z.optional(Name) });
+export const LatestQuery = z.object({
+  kind: z.optional(KindName),
+  branch: described(z.optional(Name), "Default: the project's default branch. `*` means all."),
+});
 export type LatestQuery = z.infer<typeof LatestQuery>;
 
 export const ListedRun = named(
@@ -95,7 +95,7 @@ export const TrackRecord = named(
     runs: z.record(Standing, z.int()),
     withdrawnFailures: described(z.int(), "The withdrawn runs that had failed."),
   }),
-  "All of a checker's runs, on every branch.",
+  "A checker's runs, counted by standing.",
 );
 export type TrackRecord = z.infer<typeof TrackRecord>;
 
@@ -104,10 +104,12 @@ export const CheckerStatus = named(
   z.object({
     checker: z.string(),
     url: z.string(),
-    record: TrackRecord,
+    branch: described(z.nullable(z.string()), "The branch that `latest` follows; null for all."),
+    record: described(TrackRecord, "On every branch."),
+    branchRecord: described(TrackRecord, "On `branch` alone."),
     latest: described(
       z.nullable(ListedRun),
-      "The last sealed run with a verdict, even if withdrawn.",
+      "The verdict that speaks for the checker now, even if withdrawn: the last sealed, unless an earlier one did worse after it, or one of another kind stands worse. A partial pass replaces no verdict.",
     ),
     newer: described(z.int(), "Runs sealed after it, which have no verdict. Counted up to 100."),
     unfinished: described(z.int(), "Those, and earlier open or abandoned runs, counted likewise."),
@@ -136,7 +138,10 @@ export const RunHistory = named(
     steps: described(z.array(LogStep), "The run's log entries, in order."),
     stepsLeftOut: described(z.int(), "A long run gives only its first and last entries."),
     record: TrackRecord,
-    previous: described(z.nullable(RunId), "The checker's verdict of this kind before this one."),
+    previous: described(
+      z.nullable(RunId),
+      "The checker's last verdict of this kind that can be compared: on the same branch, or else on the default one.",
+    ),
   }),
 );
 export type RunHistory = z.infer<typeof RunHistory>;

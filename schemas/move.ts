@@ -24,6 +24,7 @@ export const ExportHeader = named(
     project: ProjectName,
     origin: Origin,
     visibility: Visibility,
+    defaultBranch: z.optional(z.nullable(z.string().check(z.maxLength(200)))),
     successor: described(
       z.string().check(z.maxLength(400)),
       "The public key of the one deployment that may import it.",

@@ -121,8 +121,10 @@ export const BODIES = {
     target: z
       .string()
       .check(z.maxLength(210), z.regex(/^(run|badge):./, "expected run:ID or badge:CHECKER")),
+    label: described(z.optional(Label), "Whom or what the link is for."),
   }),
   unshare: z.strictObject({ id: Sha256 }),
+  configure: z.strictObject({ defaultBranch: z.nullable(Label.check(z.minLength(1))) }),
   freeze: z.strictObject({ successor: PublicKey }),
 } as const;
 
@@ -130,12 +132,41 @@ export type Action = keyof typeof BODIES;
 export type Body<A extends Action> = z.infer<(typeof BODIES)[A]>;
 export const Action = z.enum(Object.keys(BODIES) as [Action]);
 
+/** The worker's own key holds `log`, which no receipt can grant. */
+export type Authority = Scope | "log";
+
+/** Who may sign each action (any one scope will do), and whether it is about a run. */
+export const ACTION_RULES: Record<Action, { scopes: readonly Authority[]; aboutRun: boolean }> = {
+  create: { scopes: ["admin"], aboutRun: false },
+  "add-key": { scopes: ["admin"], aboutRun: false },
+  "revoke-key": { scopes: ["admin"], aboutRun: false },
+  "log-key": { scopes: ["log"], aboutRun: false },
+  seal: { scopes: ["seal"], aboutRun: true },
+  evidence: { scopes: ["submit"], aboutRun: true },
+  close: { scopes: ["seal", "admin"], aboutRun: true },
+  reveal: { scopes: ["seal", "admin"], aboutRun: true },
+  verdict: { scopes: ["log"], aboutRun: true },
+  decide: { scopes: ["decide"], aboutRun: true },
+  erase: { scopes: ["admin"], aboutRun: true },
+  share: { scopes: ["admin"], aboutRun: false },
+  unshare: { scopes: ["admin"], aboutRun: false },
+  configure: { scopes: ["admin"], aboutRun: false },
+  freeze: { scopes: ["admin"], aboutRun: false },
+};
+
 export const Statement = named(
   "Statement",
   z.object({
     _type: z.literal(STATEMENT_TYPE),
     subject: z.tuple([
-      z.object({ name: z.optional(z.string()), digest: z.object({ sha256: Sha256 }) }),
+      z.object({
+        name: z.optional(z.string()),
+        digest: z.object({ sha256: Sha256 }),
+        annotations: described(
+          z.optional(z.object({ listed: z.optional(z.boolean()) })),
+          "`listed` in a verdict: its bundles must carry the log's signed list of their entries.",
+        ),
+      }),
     ]),
     predicateType: z.literal(PREDICATE_TYPE),
     predicate: z.strictObject({

@@ -10,7 +10,10 @@ export interface AccessApi {
   /** Lets its holder read the project until it expires, if this client's key has the scope `read`. */
   token(seconds: number): Promise<string>;
   /** A link that opens one run, or one checker's badge, until it is revoked. It is shown only once. */
-  share(target: { run: string } | { badge: string }): Promise<{ id: string; url: string }>;
+  share(
+    target: { run: string } | { badge: string },
+    options?: { label?: string },
+  ): Promise<{ id: string; url: string }>;
   shares(): Promise<Share[]>;
   unshare(id: string): Promise<void>;
 }
@@ -26,14 +29,14 @@ export const accessApi = (session: Session): AccessApi => ({
       "read",
     );
   },
-  async share(shown) {
+  async share(shown, { label } = {}) {
     const secret = SHARE_PREFIX + randomName(32);
     const id = await sha256Hex(secret);
     const [target, path] =
       "run" in shown
         ? [`run:${checkedRun(shown.run)}`, `runs/${shown.run}`]
         : [`badge:${shown.badge}`, `checkers/${encodeURIComponent(shown.badge)}.svg`];
-    await session.send(await session.sign("share", { id, target }));
+    await session.send(await session.sign("share", { id, target, ...(label && { label }) }));
     return { id, url: `${session.transport.url}/p/${session.project}/${path}?token=${secret}` };
   },
   shares: async () => (await session.json<{ shares: Share[] }>("/shares")).shares,

@@ -133,7 +133,10 @@ export function adaptationApi(runs: RunsApi, session: Session): AdaptationApi {
     async crystallize(run) {
       const verdict = await verdictOf(run);
       const withdrawn = verdict.decisions.some(({ decision }) => decision.type === "withdraw");
-      return crystallize({ ...verdict, withdrawn });
+      return crystallize({
+        ...verdict,
+        standing: withdrawn ? "withdrawn" : verdict.standing,
+      });
     },
 
     checkIntent: () => session.json<IntentReport>("/intent"),

@@ -13,6 +13,8 @@ export interface Client extends RunsApi, ListsApi {
   campaign: CampaignApi;
   keys: KeysApi;
   access: AccessApi;
+  /** Sets the branch that badges follow: a name, `*` for all, or null for main or master. */
+  configure(settings: { defaultBranch: string | null }): Promise<void>;
 }
 
 export function clientOf(session: Session): Client {
@@ -25,6 +27,9 @@ export function clientOf(session: Session): Client {
     campaign: campaignApi(runs),
     keys: keysApi(session),
     access: accessApi(session),
+    async configure(settings) {
+      await session.send(await session.sign("configure", settings));
+    },
   };
 }
 

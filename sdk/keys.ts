@@ -1,4 +1,4 @@
-import { importPublicKey } from "../core/crypto/keys.ts";
+import { importPublicKey } from "../core/crypto/public-key.ts";
 import { validate } from "../core/json/validate.ts";
 import type { Key } from "../schemas/api.ts";
 import { BODIES, type Scope } from "../schemas/receipts.ts";

@@ -1,4 +1,4 @@
-import type { KindName } from "../schemas/common.ts";
+import type { KindName, Standing } from "../schemas/common.ts";
 import type { Comparison } from "../schemas/comparison.ts";
 import type {
   CheckerList,
@@ -6,7 +6,6 @@ import type {
   LatestQuery,
   RunHistory,
   RunList,
-  Standing,
 } from "../schemas/lists.ts";
 import { checkedRun, type Session } from "./session.ts";
 

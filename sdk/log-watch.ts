@@ -7,7 +7,8 @@ import {
   parseHash,
 } from "../core/log/checkpoint.ts";
 import { entryHash } from "../core/log/entry.ts";
-import { verifyConsistency, verifyInclusion } from "../core/log/merkle.ts";
+import { verifyConsistency } from "../core/log/growth.ts";
+import { verifyInclusion } from "../core/log/merkle.ts";
 import type { NoteKey } from "../core/log/note.ts";
 import { parseProof } from "../core/log/proof.ts";
 import { type Claim, readReceipt } from "../core/receipts/receipts.ts";

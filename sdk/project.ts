@@ -1,8 +1,8 @@
 import { digestOf } from "../core/crypto/hash.ts";
 import { generateKey, importSigner } from "../core/crypto/keys.ts";
+import { newOrigin } from "../core/crypto/random.ts";
 import { validate } from "../core/json/validate.ts";
-import { newOrigin } from "../core/log/origin.ts";
-import { signStatement } from "../core/receipts/receipts.ts";
+import { signStatement } from "../core/receipts/sign.ts";
 import type { Project } from "../schemas/api.ts";
 import { ProjectName } from "../schemas/common.ts";
 import { type Body, Scope, type Visibility } from "../schemas/receipts.ts";

@@ -1,10 +1,11 @@
-import { toHex, utf8Length } from "../core/crypto/bytes.ts";
+import { toHex } from "../core/crypto/bytes.ts";
 import { digestOf, sha256Hex } from "../core/crypto/hash.ts";
 import { randomBytes, randomName } from "../core/crypto/random.ts";
 import { limitExceeded } from "../core/errors.ts";
 import { canonicalJson } from "../core/json/canonical.ts";
 import { validate } from "../core/json/validate.ts";
 import { PROTOCOLS } from "../core/kinds/protocols.ts";
+import { utf8Length } from "../core/text/utf8-length.ts";
 import type { Acknowledgement, Proof, Run } from "../schemas/api.ts";
 import type { Bundle } from "../schemas/bundle.ts";
 import { type Brief, Checker, KindName } from "../schemas/common.ts";

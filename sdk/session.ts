@@ -4,7 +4,7 @@ import { ValidationError } from "../core/errors.ts";
 import { validate } from "../core/json/validate.ts";
 import { type NoteKey, parseNoteKey } from "../core/log/note.ts";
 import { isOriginOf } from "../core/log/origin.ts";
-import { signStatement } from "../core/receipts/receipts.ts";
+import { signStatement } from "../core/receipts/sign.ts";
 import { signToken } from "../core/receipts/token.ts";
 import type { Acknowledgement, Project } from "../schemas/api.ts";
 import { ProjectName, RunId } from "../schemas/common.ts";

@@ -1,4 +1,4 @@
-import { importPublicKey, type PublicKey } from "../core/crypto/keys.ts";
+import { importPublicKey, type PublicKey } from "../core/crypto/public-key.ts";
 
 const CACHE_SIZE = 1000;
 

@@ -1,7 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { campaignProtocol } from "../../core/kinds/campaign/protocol.ts";
 import { KINDS } from "../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { nameSome, plural } from "../../core/text/format.ts";
 import { parseWeights } from "../../runner/campaign/cells.ts";
 import { type Scores, scoresFor, scoresWithPlan } from "../../runner/campaign/read-scores.ts";

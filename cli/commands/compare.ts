@@ -1,6 +1,6 @@
 import { compareRuns } from "../../core/compare/compare.ts";
 import { checkerName } from "../../core/runs/judge.ts";
-import { isSealed, type Reported } from "../../core/runs/standing.ts";
+import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { formatCount, plural, quote } from "../../core/text/format.ts";
 import { visible } from "../../core/text/visible.ts";
 import { comparisonBlocks, comparisonMarkdown, describeSide } from "../../report/comparison.ts";
@@ -51,7 +51,7 @@ function urlOf({ older, newer }: Comparison): string | null {
 export default defineCommand({
   usage: "[OLDER] NEWER",
   description:
-    "Shows what the newer run missed and caught that the older did not, and whether that exceeds chance. Each run is an id, a URL, or a file that --json printed. Without OLDER, it takes the same checker's verdict before NEWER. It exits 1 if the newer run is significantly worse or past --max-new-misses, and 2 if the runs share no plant.",
+    "Shows what the newer run missed and caught that the older did not, and whether that exceeds chance. Each run is an id, a URL, or a file that --json printed. Without OLDER, it takes the same checker's verdict before NEWER. It exits 1 if the newer run is significantly worse or past --max-new-misses, and 2 if the runs share no plant or either does not stand.",
   args: ["RUN", "[RUN]"],
   options: {
     branch: {
@@ -106,7 +106,9 @@ export default defineCommand({
     ];
     const markdown = comparisonMarkdown(comparison);
     if (options.markdown !== undefined) await writeTextFile(options.markdown, markdown);
-    const otherwise = conclusion === "nothing-shared" ? EXIT.inconclusive : EXIT.ok;
+    const otherwise = ["nothing-shared", "not-standing"].includes(conclusion)
+      ? EXIT.inconclusive
+      : EXIT.ok;
     return {
       json: { ...comparison, url },
       text: [

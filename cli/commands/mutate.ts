@@ -1,7 +1,7 @@
 import { compactEvidence } from "../../core/kinds/mutation/id-lists.ts";
 import { mutationKind } from "../../core/kinds/mutation/kind.ts";
 import { selectionOf } from "../../core/kinds/mutation/selection.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
 import { expandPlan, parsePlanFile, planJsonSchema } from "../../runner/mutation/plan-file.ts";
 import { gatherEvidence } from "../../runner/mutation/runner.ts";

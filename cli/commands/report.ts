@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { isSealed, type Reported } from "../../core/runs/standing.ts";
+import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { verdictCsv } from "../../report/csv.ts";
 import { runPage } from "../../report/html/run.ts";
 import { pageHtml } from "../../report/html/shell.ts";

@@ -1,6 +1,6 @@
 import { validate } from "../../core/json/validate.ts";
 import { KINDS } from "../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { reproduce } from "../../runner/repro/reproduce.ts";
 import { Checker } from "../../schemas/common.ts";
 import type { ReproPlan } from "../../schemas/repro.ts";

@@ -3,14 +3,8 @@ import { formatCount } from "../../core/text/format.ts";
 import { formatTime } from "../../report/cells.ts";
 import type { Cell } from "../../report/document.ts";
 import { describeRecord } from "../../report/standing.ts";
-import { KindName } from "../../schemas/common.ts";
-import {
-  type CheckerStatus,
-  type ListedRun,
-  PAGE_SIZE,
-  RunQuery,
-  Standing,
-} from "../../schemas/lists.ts";
+import { KindName, Standing } from "../../schemas/common.ts";
+import { type CheckerStatus, type ListedRun, PAGE_SIZE, RunQuery } from "../../schemas/lists.ts";
 import { listsApi } from "../../sdk/lists.ts";
 import { shellWord } from "../output/shell.ts";
 import { align } from "../output/terminal.ts";

@@ -1,5 +1,6 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { checkerName } from "../../core/runs/judge.ts";
+import { formatTime } from "../../report/cells.ts";
 import { align } from "../output/terminal.ts";
 import { defineCommand, type Output, UsageError } from "../parsing/command.ts";
 import { connect, parseAddress, runIdOf } from "../project/connect.ts";
@@ -9,23 +10,27 @@ const shared = (link: { id: string; url: string }): Output => ({
   text: `${link.url}\n\nAnyone with this link can open it, and it is not shown again. To end it:\n  catchproof share revoke ${link.id}`,
 });
 
+const LABEL = {
+  label: { type: "string", value: "TEXT", help: "Whom or what it is for; it is logged" },
+} as const;
+
 const run = defineCommand({
   usage: "RUN",
   description:
     "Makes a link to one run of a private project. It opens the run's page, its other forms and its bundle.",
   args: ["RUN"],
-  options: {},
-  run: async ({ args, ui }) =>
-    shared(await (await connect(ui)).access.share({ run: runIdOf(args[0]) })),
+  options: LABEL,
+  run: async ({ args, options, ui }) =>
+    shared(await (await connect(ui)).access.share({ run: runIdOf(args[0]) }, options)),
 });
 
 const badge = defineCommand({
   usage: "CHECKER",
   description: "Makes a link to one checker's badge in a private project. It opens nothing else.",
   args: ["CHECKER"],
-  options: {},
-  run: async ({ args, ui }) =>
-    shared(await (await connect(ui)).access.share({ badge: checkerName(args[0]) })),
+  options: LABEL,
+  run: async ({ args, options, ui }) =>
+    shared(await (await connect(ui)).access.share({ badge: checkerName(args[0]) }, options)),
 });
 
 const list = defineCommand({
@@ -34,16 +39,19 @@ const list = defineCommand({
   options: {},
   async run({ ui }) {
     const shares = await (await connect(ui)).access.shares();
-    const rows = shares.map(({ id, target, revoked }) => [
+    const rows = shares.map(({ id, target, revoked, label = "", key, keyLabel, createdAt }) => [
       id,
       revoked ? "revoked" : "active",
       target,
+      label,
+      keyLabel || key,
+      formatTime(createdAt),
     ]);
     return {
       json: { shares },
       text:
         rows.length > 0
-          ? align([["Link", "State", "Opens"], ...rows], "").join("\n")
+          ? align([["Link", "State", "Opens", "Label", "Made by", "Made"], ...rows], "").join("\n")
           : "Nothing has been shared.",
     };
   },

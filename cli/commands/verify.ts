@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { ValidationError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
+import { LAPSES } from "../../core/runs/standing.ts";
 import { visible } from "../../core/text/visible.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { REPORTS } from "../../report/kinds/index.ts";
+import { headlineFor, standingLabel } from "../../report/standing.ts";
 import { readTextFile } from "../../runner/files/text.ts";
 import { LOG_KEY_OPTION, pinnedLogKey } from "../../runner/project/log-key.ts";
 import type { Verification } from "../../schemas/bundle.ts";
@@ -46,8 +48,9 @@ function warningsOf({ verdict }: Verification): string[] {
 
 function describe({ valid, checks, verdict, caveats }: Verification): string {
   const failed = checks.filter(({ status }) => status === "failed").map(({ name }) => name);
+  const lapse = verdict && LAPSES[verdict.standing];
   const opening = valid
-    ? `VERIFIED  The proof holds, and the outcome is ${verdict?.outcome}.`
+    ? `VERIFIED  The proof holds, ${lapse ? `but its verdict does not stand. ${lapse}` : `and the outcome is ${verdict?.outcome}.`}`
     : `REFUSED  ${verdict ? "The proof holds, but not what you asked for" : "The proof does not hold"}: ${failed.join(", ")}.`;
   const listed = checks.map(
     ({ name, status, detail }) =>
@@ -55,8 +58,8 @@ function describe({ valid, checks, verdict, caveats }: Verification): string {
   );
   const about = verdict
     ? [
-        `Run ${verdict.run} of ${verdict.checker}: ${verdict.outcome}`,
-        `  ${verdict.summary.headline}`,
+        `Run ${verdict.run} of ${verdict.checker}: ${standingLabel(verdict.standing, verdict.outcome)}`,
+        `  ${headlineFor(verdict.standing, verdict.summary)}`,
         `  ${verdict.summary.rule}`,
       ]
     : [];
@@ -76,7 +79,7 @@ export default defineCommand({
     require: {
       type: "string",
       choices: Outcome.options,
-      help: "Exit 1 unless this is the outcome",
+      help: "Exit 1 unless this is the outcome, and it still stands",
     },
     "min-rate": {
       type: "number",
@@ -124,7 +127,11 @@ export default defineCommand({
     }
     verification.caveats.unshift(...warningsOf(verification));
     return {
-      json: { ...verification, outcome: verification.verdict?.outcome ?? null },
+      json: {
+        ...verification,
+        outcome: verification.verdict?.outcome ?? null,
+        standing: verification.verdict?.standing ?? null,
+      },
       text: describe(verification),
       exitCode: verification.valid ? EXIT.ok : EXIT.failed,
     };

@@ -15,7 +15,7 @@ export default defineCommand({
     const { receipt, run: view } = await (await connect(ui)).withdraw(run, reason);
     return {
       json: { run, withdrawn: true, receipt, url: view?.url },
-      text: `Withdrew ${run}.\nReport: ${view?.url}`,
+      text: `Withdrew ${run}.${view ? `\nReport: ${view.url}` : ""}`,
     };
   },
 });

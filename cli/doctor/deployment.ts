@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../core/json/canonical.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import type { Kind } from "../../core/kinds/kind.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { variable } from "../../runner/project/config.ts";
 import type { Classification } from "../../schemas/api.ts";
 import { ApiError } from "../../sdk/errors.ts";

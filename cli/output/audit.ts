@@ -1,6 +1,7 @@
 import { checkerName } from "../../core/runs/judge.ts";
 import { formatCount, plural } from "../../core/text/format.ts";
 import { visible } from "../../core/text/visible.ts";
+import { standingLabel } from "../../report/standing.ts";
 import { keepConflict } from "../../runner/project/home.ts";
 import type { Audit, AuditedRun } from "../../sdk/audit.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
@@ -8,10 +9,10 @@ import { renderBlocks } from "./terminal.ts";
 
 function countsByChecker(runs: readonly AuditedRun[]): string[][] {
   const checkers = new Map<string, Map<string, number>>();
-  for (const { checker, outcome, state, withdrawn } of runs) {
+  for (const { checker, outcome, state, standing: now } of runs) {
     const name = checker === null ? "(unknown)" : checkerName(checker);
     const counts = checkers.get(name) ?? new Map<string, number>();
-    const standing = `${outcome ?? state}${withdrawn ? " and withdrawn" : ""}`;
+    const standing = outcome || now === "withdrawn" ? standingLabel(now, outcome) : state;
     checkers.set(name, counts.set(standing, (counts.get(standing) ?? 0) + 1));
   }
   return [...checkers].map(([name, counts]) => [

@@ -1,19 +1,19 @@
 import { KINDS } from "../../core/kinds/index.ts";
 import { summarize } from "../../core/runs/judge.ts";
-import type { Reported } from "../../core/runs/standing.ts";
+import type { Reported } from "../../core/runs/reported.ts";
+import { isSuccess } from "../../core/runs/standing.ts";
 import { visible } from "../../core/text/visible.ts";
 import { verdictMarkdown } from "../../report/markdown.ts";
 import { describeRun } from "../../report/run.ts";
-import type { Outcome } from "../../schemas/common.ts";
+import type { Outcome, Standing } from "../../schemas/common.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
 import { renderBlocks } from "./terminal.ts";
 
-const EXIT_CODES: Record<Outcome, number> = {
-  passed: EXIT.ok,
-  measured: EXIT.ok,
-  failed: EXIT.failed,
-  inconclusive: EXIT.inconclusive,
-};
+/** A pass that does not stand must not let a pipeline through, unless a part was what was asked for. */
+function exitCodeOf(standing: Standing, outcome: Outcome | null, partAsked = false): number {
+  if (isSuccess(standing) || (partAsked && standing === "partial")) return EXIT.ok;
+  return outcome === "failed" ? EXIT.failed : EXIT.inconclusive;
+}
 
 function endingOf(run: Reported): string[] {
   if (!("url" in run)) return [];
@@ -26,7 +26,7 @@ function endingOf(run: Reported): string[] {
 }
 
 /** How every command prints a run: the same words, the same JSON and the same exit code. */
-export function verdictOutput(given: Reported): Output {
+export function verdictOutput(given: Reported, options?: { partAsked?: boolean }): Output {
   // The service's summary is not signed, so it is worked out again from what is.
   const run =
     given.outcome === null ? given : { ...given, summary: summarize(KINDS[given.kind], given) };
@@ -37,14 +37,12 @@ export function verdictOutput(given: Reported): Output {
     ...(rule ? [`  ${rule}`] : []),
   ];
   const lines = (texts: string[]): string => texts.map(visible).join("\n");
-  const exitCode = run.outcome === null ? EXIT.inconclusive : EXIT_CODES[run.outcome];
   return {
-    json: "url" in run ? run : { run: null, url: null, ...run },
+    json: { run: null, url: null, ...run, standing },
     text: [lines(opening), ...renderBlocks(blocks), lines([...caveats, ...endingOf(run)])]
       .filter(Boolean)
       .join("\n\n"),
     markdown: verdictMarkdown(run),
-    // A withdrawn pass must not let a pipeline through.
-    exitCode: standing === "withdrawn" && exitCode === EXIT.ok ? EXIT.inconclusive : exitCode,
+    exitCode: exitCodeOf(standing, run.outcome, options?.partAsked),
   };
 }

@@ -4,7 +4,7 @@ import { parseJson } from "../../core/json/parse.ts";
 import { validate } from "../../core/json/validate.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { summarize } from "../../core/runs/judge.ts";
-import type { Reported } from "../../core/runs/standing.ts";
+import type { Reported } from "../../core/runs/reported.ts";
 import { quote } from "../../core/text/format.ts";
 import { readTextFile } from "../../runner/files/text.ts";
 import { Classification, Run } from "../../schemas/api.ts";

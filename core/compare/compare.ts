@@ -5,7 +5,8 @@ import type {
   Conclusion,
   PairedCounts,
 } from "../../schemas/comparison.ts";
-import { isSealed, type Reported, standingOf } from "../runs/standing.ts";
+import { isSealed, type Reported, standingOf } from "../runs/reported.ts";
+import { LAPSES } from "../runs/standing.ts";
 import { pairedTest } from "../stats/paired.ts";
 import { formatCount, plural } from "../text/format.ts";
 import { COMPARABLE, type Trial } from "./trials.ts";
@@ -16,7 +17,6 @@ export const SIGNIFICANCE = 0.05;
 export interface Contender extends ComparedRun {
   /** Null if the run has no result. */
   trials: Trial[] | null;
-  withdrawn: boolean;
   sealedAt: string | null;
 }
 
@@ -30,14 +30,15 @@ export function contenderOf(run: Reported): Contender {
     checker: sealed?.checker ?? null,
     url: sealed?.url ?? null,
     trials: result === null ? null : (COMPARABLE[kind]?.trialsOf(result as never) ?? []),
-    withdrawn: standingOf(run) === "withdrawn",
+    standing: standingOf(run),
     sealedAt: sealed?.sealedAt ?? null,
   };
 }
 
-const sideOf = ({ kind, outcome, run, checker, url }: Contender): ComparedRun => ({
+const sideOf = ({ kind, outcome, standing, run, checker, url }: Contender): ComparedRun => ({
   kind,
   outcome,
+  standing,
   run,
   checker,
   url,
@@ -125,11 +126,18 @@ function whyNothingShared(older: Contender, newer: Contender): string {
   return triedAny(newer.trials) ? `the runs share no ${noun}` : `the newer run answered no ${noun}`;
 }
 
+const lapsesOf = (older: Contender, newer: Contender): string[] =>
+  Object.entries({ older, newer })
+    .filter(([, { standing }]) => LAPSES[standing])
+    .map(
+      ([side, { standing }]) =>
+        `The ${side} run ${standing === "withdrawn" ? "was" : "is"} ${standing}.`,
+    );
+
 function warningsOf(older: Contender, newer: Contender, dropped: number): string[] {
   const noun = COMPARABLE[newer.kind]?.noun ?? "item";
   return [
-    older.withdrawn && "The older run was withdrawn.",
-    newer.withdrawn && "The newer run was withdrawn.",
+    ...lapsesOf(older, newer),
     older.sealedAt !== null &&
       newer.sealedAt !== null &&
       older.sealedAt > newer.sealedAt &&
@@ -149,10 +157,16 @@ export function compareContenders(older: Contender, newer: Contender): Compariso
   const shared = paired.groups.reduce((sum, group) => sum + group.shared, 0);
   const pValue =
     shared > 0 ? pairedTest(paired.newlyMissed.length, paired.newlyCaught.length) : null;
-  const [conclusion, headline]: [Conclusion, string] =
+  const found: [Conclusion, string] =
     pValue === null
       ? ["nothing-shared", `Nothing to compare: ${whyNothingShared(older, newer)}.`]
       : conclude(paired, plural(shared, `shared ${COMPARABLE[newer.kind]?.noun}`), pValue);
+  // A run that does not stand can show a fall, but cannot show that all is well.
+  const lapses = lapsesOf(older, newer).join(" ");
+  const [conclusion, headline]: [Conclusion, string] =
+    lapses && pValue !== null && found[0] !== "worse"
+      ? ["not-standing", `Not proven. ${lapses}`]
+      : found;
   return {
     older: sideOf(older),
     newer: sideOf(newer),

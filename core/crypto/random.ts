@@ -20,3 +20,6 @@ export function toBase32(bytes: Uint8Array): string {
 }
 
 export const randomName = (length: number): string => toBase32(randomBytes(length));
+
+/** A log's name. Its random part keeps receipts from being replayed to a project of the same name elsewhere. */
+export const newOrigin = (project: string): string => `catchproof/${project}/${randomName(24)}`;

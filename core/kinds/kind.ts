@@ -92,6 +92,8 @@ export interface Kind<
   handoutDigest?(plan: Plan): string | undefined;
   /** The share caught with every doubt counted against the checker, for `verify --min-rate`. */
   provenRate?(result: Result): number | null;
+  /** Whether the run left out some of its plan, so that its pass does not stand for the whole. */
+  isPartial?(result: Result): boolean;
   decisions?: Decisions<Plan, Evidence, Result, Decision>;
   /** A small request for `/v1/classify`, shown in the API description. */
   example: { plan: unknown; evidence: unknown };

@@ -1,9 +1,8 @@
-import { type Bytes, toBase64 } from "../crypto/bytes.ts";
-import type { Signer } from "../crypto/keys.ts";
-import { ValidationError } from "../errors.ts";
+import type { Bytes } from "../crypto/bytes.ts";
+import { refuse } from "../errors.ts";
 import { quote } from "../text/format.ts";
 import { HASH_LENGTH, type TreeHead } from "./merkle.ts";
-import { isSignedBy, type NoteKey, parseNote, signNote, strictBase64 } from "./note.ts";
+import { isSignedBy, type NoteKey, parseNote, strictBase64 } from "./note.ts";
 
 export interface Checkpoint extends TreeHead {
   origin: string;
@@ -18,18 +17,8 @@ export function parseCount(text: string): number | null {
 
 export function parseHash(text: string): Bytes {
   const hash = strictBase64(text);
-  if (hash?.length !== HASH_LENGTH)
-    throw new ValidationError(`${quote(text)} is not a base64 SHA-256 hash.`);
+  if (hash?.length !== HASH_LENGTH) refuse(`${quote(text)} is not a base64 SHA-256 hash.`);
   return hash;
-}
-
-export async function signCheckpoint(
-  origin: string,
-  head: TreeHead,
-  signer: Signer,
-): Promise<Checkpoint> {
-  const note = await signNote(`${origin}\n${head.size}\n${toBase64(head.root)}\n`, origin, signer);
-  return { origin, ...head, note };
 }
 
 /** Reads a checkpoint without checking who signed it. */
@@ -37,9 +26,8 @@ export function parseCheckpoint(note: string): Checkpoint {
   const lines = parseNote(note).text.slice(0, -1).split("\n");
   const [origin = "", count = "", root = ""] = lines;
   const size = parseCount(count);
-  if (size === null || lines.length < 3 || lines.includes("")) {
-    throw new ValidationError("The checkpoint needs three lines: origin, size and root.");
-  }
+  if (size === null || lines.length < 3 || lines.includes(""))
+    refuse("The checkpoint needs three lines: origin, size and root.");
   return { origin, size, root: parseHash(root), note };
 }
 
@@ -47,15 +35,11 @@ export function parseCheckpoint(note: string): Checkpoint {
 export async function openCheckpoint(note: string, keys: readonly NoteKey[]): Promise<Checkpoint> {
   const checkpoint = parseCheckpoint(note);
   const own = keys.filter((key) => key.name === checkpoint.origin);
-  if (own.length === 0) {
-    throw new ValidationError(
+  if (own.length === 0)
+    refuse(
       `The checkpoint is of the log ${quote(checkpoint.origin, 200)}, which the pinned key is not for.`,
     );
-  }
-  if (!(await isSignedBy(parseNote(note), own))) {
-    throw new ValidationError(
-      "The checkpoint is not signed by the pinned log key or a successor of it.",
-    );
-  }
+  if (!(await isSignedBy(parseNote(note), own)))
+    refuse("The checkpoint is not signed by the pinned log key or a successor of it.");
   return checkpoint;
 }

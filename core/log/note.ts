@@ -8,8 +8,8 @@ import {
   utf8,
 } from "../crypto/bytes.ts";
 import { sha256 } from "../crypto/hash.ts";
-import { type PublicKey, publicKeyOfPoint, type Signer } from "../crypto/keys.ts";
-import { ValidationError } from "../errors.ts";
+import { type PublicKey, publicKeyOfPoint } from "../crypto/public-key.ts";
+import { refuse } from "../errors.ts";
 
 // C2SP signed notes: text, an empty line, and one line for each signature.
 
@@ -25,8 +25,7 @@ export interface NoteKey {
 }
 
 export async function noteKey(name: string, publicKey: PublicKey): Promise<NoteKey> {
-  if (publicKey.algorithm !== "ed25519")
-    throw new ValidationError("A log key must be Ed25519.", "invalid_key");
+  if (publicKey.algorithm !== "ed25519") refuse("A log key must be Ed25519.", "invalid_key");
   const hash = await sha256(concat(utf8(`${name}\n`), [ED25519], publicKey.raw));
   return { name, hash: hash.slice(0, 4), publicKey };
 }
@@ -42,7 +41,7 @@ export async function parseNoteKey(text: string): Promise<NoteKey> {
     const key = await noteKey(name, await publicKeyOfPoint("ed25519", bytes.subarray(1)));
     if (toHex(key.hash) === hash) return key;
   }
-  throw new ValidationError(
+  refuse(
     "The log key is damaged or is not a log key. It has the form ORIGIN+8 hex digits+base64, as `logKey` in catchproof.json has.",
     "invalid_key",
   );
@@ -61,22 +60,20 @@ export interface Note {
 
 /** Splits a note. It checks no signature. */
 export function parseNote(note: string): Note {
-  const refuse = (fault: string): never => {
-    throw new ValidationError(`The signed note ${fault}.`);
-  };
+  const flaw = (fault: string): never => refuse(`The signed note ${fault}.`);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what the format forbids
   if (/[\0-\x09\x0b-\x1f]/.test(note) || !note.isWellFormed()) {
-    refuse("holds a control character; its line endings may have been converted");
+    flaw("holds a control character; its line endings may have been converted");
   }
   const split = note.lastIndexOf("\n\n");
   const lines = note.slice(split + 2).split("\n");
-  if (split < 0 || lines.pop() !== "" || lines.length === 0) refuse("has no signature lines");
-  if (lines.length > MAX_SIGNATURES) refuse("has too many signatures");
+  if (split < 0 || lines.pop() !== "" || lines.length === 0) flaw("has no signature lines");
+  if (lines.length > MAX_SIGNATURES) flaw("has too many signatures");
   const signatures = lines.map((line) => {
     const [, name = "", encoded = ""] = /^— (\S+) (\S+)$/u.exec(line) ?? [];
     const bytes = strictBase64(encoded);
     if (!NAME.test(name) || !bytes || bytes.length < 5)
-      return refuse("has a malformed signature line");
+      return flaw("has a malformed signature line");
     return { name, keyHash: bytes.slice(0, 4), signature: bytes.slice(4) };
   });
   return { text: note.slice(0, split + 1), signatures };
@@ -94,9 +91,4 @@ export async function isSignedBy(note: Note, keys: readonly NoteKey[]): Promise<
     signed = true;
   }
   return signed;
-}
-
-export async function signNote(text: string, name: string, signer: Signer): Promise<string> {
-  const { hash } = await noteKey(name, signer.publicKey);
-  return `${text}\n— ${name} ${toBase64(concat(hash, await signer.sign(utf8(text))))}\n`;
 }

@@ -3,7 +3,8 @@ import { ProjectName } from "../../schemas/common.ts";
 import { KeyId } from "../../schemas/receipts.ts";
 import { fromBase64, fromUtf8, toBase64Url, utf8 } from "../crypto/bytes.ts";
 import { preAuthEncoding } from "../crypto/dsse.ts";
-import type { PublicKey, Signer } from "../crypto/keys.ts";
+import type { Signer } from "../crypto/keys.ts";
+import type { PublicKey } from "../crypto/public-key.ts";
 import { canonicalJson } from "../json/canonical.ts";
 
 /** Its own payload type, so that no receipt can pass for a token, nor a token for a receipt. */

@@ -1,6 +1,6 @@
 import type { Brief } from "../../schemas/common.ts";
 import { LIMITS } from "../../schemas/limits.ts";
-import { limitExceeded, ValidationError } from "../errors.ts";
+import { limitExceeded, refuse } from "../errors.ts";
 import { validate } from "../json/validate.ts";
 import type { Protocol } from "../kinds/kind.ts";
 import { quote } from "../text/format.ts";
@@ -15,13 +15,12 @@ export class OpenBrief {
     this.#protocol = protocol;
     this.brief = validate(protocol.brief, brief, "brief");
     const { ids } = this.brief;
-    if (ids.length === 0) throw new ValidationError(`A run needs at least one ${protocol.unit}.`);
+    if (ids.length === 0) refuse(`A run needs at least one ${protocol.unit}.`);
     if (ids.length > LIMITS.itemsPerRun)
       throw limitExceeded("itemsPerRun", `The ${protocol.unit} count`);
     for (const [position, id] of ids.entries()) {
-      if (this.#positions.set(id, position).size === position) {
-        throw new ValidationError(`The brief lists ${quote(id)} twice.`, "repeated_id");
-      }
+      if (this.#positions.set(id, position).size === position)
+        refuse(`The brief lists ${quote(id)} twice.`, "repeated_id");
     }
   }
 
@@ -32,15 +31,10 @@ export class OpenBrief {
     const positions = new Set<number>();
     for (const id of this.#protocol.answeredBy(evidence, this.brief)) {
       const position = this.#positions.get(id);
-      if (position === undefined) {
-        throw new ValidationError(
-          `This run has no ${unit} with the id ${quote(id)}.`,
-          "foreign_id",
-        );
-      }
-      if (positions.size === positions.add(position).size) {
-        throw new ValidationError(`The ${unit} ${quote(id)} is answered twice.`, "repeated_id");
-      }
+      if (position === undefined)
+        refuse(`This run has no ${unit} with the id ${quote(id)}.`, "foreign_id");
+      if (positions.size === positions.add(position).size)
+        refuse(`The ${unit} ${quote(id)} is answered twice.`, "repeated_id");
     }
     return { evidence, positions: [...positions] };
   }

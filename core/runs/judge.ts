@@ -1,10 +1,8 @@
-import type { Classification } from "../../schemas/api.ts";
 import type { Summary } from "../../schemas/common.ts";
 import { type Body, Opening } from "../../schemas/receipts.ts";
-import { CatchproofError, ValidationError } from "../errors.ts";
+import { CatchproofError, refuse } from "../errors.ts";
 import { canonicalJson } from "../json/canonical.ts";
 import { validate } from "../json/validate.ts";
-import { KINDS } from "../kinds/index.ts";
 import type { Classifier, Judgement, Kind } from "../kinds/kind.ts";
 import { NOT_MEASURED } from "../text/format.ts";
 import { OpenBrief } from "./brief.ts";
@@ -13,26 +11,22 @@ import { OpenBrief } from "./brief.ts";
 export function openPlan(kind: Kind, seal: Body<"seal">, opening: unknown): Promise<unknown> {
   const opened = validate(Opening, opening, "opening");
   if (opened.kind !== seal.kind)
-    throw new ValidationError("The plan is of another kind than its seal.", "plan_mismatch");
+    refuse("The plan is of another kind than its seal.", "plan_mismatch");
   return matchBrief(kind, seal, validate(kind.plan, opened.plan, "plan"));
 }
 
 /** Apart from `openPlan`, so that nothing holds the raw opening while this waits. */
 async function matchBrief(kind: Kind, seal: Body<"seal">, plan: unknown): Promise<unknown> {
   const sealed = validate(kind.brief, seal.brief, "brief");
-  if (canonicalJson(await kind.briefOf(plan)) !== canonicalJson(sealed)) {
-    throw new ValidationError(
-      "The seal's brief is not the one that the plan gives.",
-      "plan_mismatch",
-    );
-  }
+  if (canonicalJson(await kind.briefOf(plan)) !== canonicalJson(sealed))
+    refuse("The seal's brief is not the one that the plan gives.", "plan_mismatch");
   return plan;
 }
 
-function classifierOf(kind: Kind, version: number): Classifier<unknown, unknown, unknown> {
+export function classifierOf(kind: Kind, version: number): Classifier<unknown, unknown, unknown> {
   const classifier = kind.classifiers[version - 1];
   if (classifier) return classifier;
-  throw new ValidationError(
+  refuse(
     `This release has no version ${version} of the ${kind.name} classifier. Upgrade Catchproof.`,
   );
 }
@@ -78,7 +72,7 @@ function* admitEach(kind: Kind, brief: unknown, parts: Iterable<unknown>): Gener
   for (const part of parts) {
     const { evidence, positions } = open.admit(part);
     for (const position of positions) {
-      if (answered[position]) throw new ValidationError("Two parts answer one id.", "repeated_id");
+      if (answered[position]) refuse("Two parts answer one id.", "repeated_id");
       answered[position] = 1;
     }
     yield evidence;
@@ -92,26 +86,6 @@ export function summarize(kind: Kind, judgement: Judgement<unknown>): Summary {
     figure: { label: kind.name, text: NOT_MEASURED, value: null, interval: null, group: null },
     rule: "A run passes only when its evidence fits a valid plan.",
     waitsFor: null,
-  };
-}
-
-/** A verdict with no seal behind it. Throws ValidationError for input that does not fit. */
-export async function classifyUnsealed<Result = unknown>(
-  given: Pick<Kind, "name">,
-  input: { plan: unknown; evidence: unknown },
-): Promise<Classification<Result>> {
-  const kind = KINDS[given.name];
-  const plan = validate(kind.plan, input.plan, "plan");
-  const evidence = validate(kind.evidence, input.evidence, "evidence");
-  const classifierVersion = kind.classifiers.length;
-  const judgement = await classifierOf(kind, classifierVersion)(plan, evidence);
-  const summary = summarize(kind, judgement);
-  return {
-    kind: kind.name,
-    classifierVersion,
-    sealed: false,
-    ...(judgement as Judgement<Result>),
-    summary,
   };
 }
 

@@ -1,13 +1,39 @@
-import type { Classification, Run } from "../../schemas/api.ts";
-import type { Standing } from "../../schemas/lists.ts";
-import { isWithdrawal } from "./decisions.ts";
+import type { Outcome, Standing } from "../../schemas/common.ts";
 
-export type Reported = Run | Classification;
-
-export const isSealed = (run: Reported): run is Run => "state" in run;
-
-export function standingOf(run: Run | Classification): Standing {
-  if ("decisions" in run && run.decisions.some(({ decision }) => isWithdrawal(decision)))
-    return "withdrawn";
-  return run.outcome ?? "unfinished";
+/** What a run's log entries say about whether its verdict still counts. */
+export interface StandingFacts {
+  /** The signed outcome, or null if there is no verdict. */
+  outcome: Outcome | null;
+  withdrawn: boolean;
+  erased: boolean;
+  /** The plan rests on a decision about a run that has been withdrawn or erased. */
+  lostBaseline: boolean;
+  /** The run covers only some of its plan. */
+  partial: boolean;
 }
+
+/** Whether a pipeline may go on. */
+export const isSuccess = (standing: Standing): boolean =>
+  standing === "passed" || standing === "measured";
+
+/**
+ * Whether a verdict still counts. Everything that shows a run or exits by it asks this function.
+ * Only a withdrawal, which is counted apart, takes a failure off a checker's record.
+ */
+export function standingFrom(facts: StandingFacts): Standing {
+  const { outcome, withdrawn, erased, lostBaseline, partial } = facts;
+  if (withdrawn) return "withdrawn";
+  if (outcome === null) return "unfinished";
+  if (!isSuccess(outcome)) return outcome;
+  if (erased) return "erased";
+  if (lostBaseline) return "unsupported";
+  return partial ? "partial" : outcome;
+}
+
+/** Why a run does not stand, for each standing that takes the place of an outcome. */
+export const LAPSES: Partial<Record<Standing, string>> = {
+  withdrawn: "This run has been withdrawn.",
+  erased: "This run was erased, so its verdict can no longer be checked.",
+  unsupported: "This run rests on a baseline that has been withdrawn or erased.",
+  partial: "This run covers only part of its plan.",
+};

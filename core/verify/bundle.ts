@@ -1,15 +1,12 @@
-import { BUNDLE_FORMAT, Bundle, type Check, type Verification } from "../../schemas/bundle.ts";
-import { messageOf, ValidationError } from "../errors.ts";
-import { validate } from "../json/validate.ts";
+import type { Check, Verification } from "../../schemas/bundle.ts";
+import { PROOF_CHECKS } from "../../schemas/bundle.ts";
+import { messageOf } from "../errors.ts";
+import { isPartial } from "../runs/decisions.ts";
 import { summarize } from "../runs/judge.ts";
-import { quote } from "../text/format.ts";
-import { type Checker, type CheckName, PROOF_CHECKS } from "./checks.ts";
-import { type Demands, demandsOf } from "./demands.ts";
-import { proveLog } from "./prove-log.ts";
-import { type ProvenRun, proveRun } from "./prove-run.ts";
-import type { LoggedRun } from "./run.ts";
-
-export type { ProvenRun };
+import { LAPSES, standingFrom } from "../runs/standing.ts";
+import { type Demands, demandsOf, type Proven } from "./demands.ts";
+import * as log from "./log-checks.ts";
+import * as runs from "./run-checks.ts";
 
 export interface VerifyOptions extends Demands {
   /** The log's key, from somewhere other than the bundle or its server. Without it nothing passes. */
@@ -18,95 +15,100 @@ export interface VerifyOptions extends Demands {
   run?: string;
 }
 
-function readBundle(input: unknown): Bundle {
-  const format = (input as { format?: unknown } | null)?.format;
-  if (typeof format !== "string") throw new ValidationError("This is not a Catchproof bundle.");
-  if (format !== BUNDLE_FORMAT)
-    throw new ValidationError(
-      `This release cannot read the format ${quote(format)}. Upgrade Catchproof.`,
-    );
-  const bundle = validate(Bundle, input, "bundle");
-  if (bundle.entries.some(({ index }, at) => index <= (bundle.entries[at - 1]?.index ?? -1))) {
-    throw new ValidationError("The entries are not in the log's order.");
-  }
-  return bundle;
-}
+/** What a check established, in words, and the value that later checks build on. It fails by throwing. */
+export type Found<Value = void> = [detail: string, value?: Value];
 
-async function prove(
-  input: unknown,
-  { logKey, run: wanted }: VerifyOptions,
-  check: Checker,
-): Promise<ProvenRun> {
-  let bundle!: Bundle;
-  await check("format", () => {
-    bundle = readBundle(input);
-    if (wanted !== undefined && wanted !== bundle.run)
-      throw new ValidationError(`This is the bundle of ${bundle.run}, not of ${wanted}.`);
-    return BUNDLE_FORMAT;
+export type RunCheck = <Value>(
+  name: (typeof PROOF_CHECKS)[number],
+  work: () => Found<Value> | Promise<Found<Value>>,
+) => Promise<Value>;
+
+/** The whole proof. The first check to fail ends it. */
+async function prove(input: unknown, options: VerifyOptions, check: RunCheck): Promise<Proven> {
+  const bundle = await check("format", () => log.format(input, options.run));
+  const pinned = await check("pinned-key", () => log.pinnedKey(bundle, options.logKey));
+  const entries = await check("signatures", () => log.signatures(bundle));
+  await check("erased", () => log.nothingErased(entries));
+  await check("bodies", () => log.bodies(entries));
+  const head = await check("checkpoint", () => log.checkpoint(bundle, pinned, entries));
+  await check("inclusion", () => log.inclusion(entries, head));
+  const signers = await check("key-history", () => log.keyHistory(entries));
+  const family = await check("receipts", () => runs.receipts(bundle.run, entries));
+  await check("order", () => runs.order(family, signers));
+  await check("plan", () => runs.plan(family, bundle.openings));
+  const judged = await check("verdict", () => runs.verdict(family));
+  await check("precedents", () => runs.precedents(family, judged));
+  const { run, cited } = family;
+  const whole = await check("contents", () => log.contents(bundle, head, run.verdictEntry));
+
+  const standing = standingFrom({
+    outcome: judged.outcome,
+    withdrawn: run.withdrawn,
+    erased: false,
+    lostBaseline: cited.some(({ about }) => about.withdrawn),
+    partial: isPartial(run.kind, judged.result),
   });
-  return proveRun(bundle, await proveLog(bundle, logKey, check), check);
+  return { run, judged, standing, whole };
 }
 
-function caveatsOf({ sealEntry, submitters, withdrawn }: LoggedRun): string[] {
-  return [
-    ...(withdrawn ? ["This run has been withdrawn."] : []),
-    ...(submitters.includes(sealEntry.receipt.keyId)
-      ? ["One key both sealed the plan and submitted the evidence."]
-      : []),
+const caveatsOf = ({ run, standing, whole }: Proven): string[] =>
+  [
+    LAPSES[standing],
+    run.submitters.includes(run.sealEntry.receipt.keyId) &&
+      "One key both sealed the plan and submitted the evidence.",
+    whole
+      ? "A bundle shows the log as it was when the bundle was made. The run may have been withdrawn since."
+      : "This bundle has no signed list of its entries, so it cannot show that no withdrawal was taken out of it. Verify the run's URL, or audit the log.",
     "Only an audit of the whole log shows that no receipt or revocation was left out, and that no other run was dropped.",
     "No proof shows that the runner reported honestly, or that the plan was a hard one.",
-  ];
-}
+  ].filter((caveat) => typeof caveat === "string");
 
-/** `verifyBundle`, with the run's parts for an audit to go on with. */
-export async function examineBundle(
-  input: unknown,
-  options: VerifyOptions,
-): Promise<{ verification: Verification; proven?: ProvenRun }> {
-  const demands = demandsOf(options);
-  const found = new Map<CheckName, Check>();
-  const check: Checker = async (name, work) => {
-    try {
-      found.set(name, { name, status: "passed", detail: await work() });
-    } catch (error) {
-      found.set(name, { name, status: "failed", detail: messageOf(error) });
-      throw error;
-    }
-  };
-  // Each failure is on record in `found`; a check that never ran is skipped, and no pass.
-  const proven = await prove(input, options, check).catch(() => undefined);
-  for (const [name, demand] of proven ? demands : [])
-    await check(name, () => demand(proven as ProvenRun)).catch(() => {});
-
-  const checks = [...PROOF_CHECKS, ...demands.map(([name]) => name)].map(
-    (name): Check =>
-      found.get(name) ?? { name, status: "skipped", detail: "An earlier check failed." },
-  );
-  const valid = checks.every(({ status }) => status === "passed");
-  if (!proven) return { verification: { valid, checks, verdict: null, caveats: [] } };
-
-  const { run, judged } = proven;
+function verdictOf({ run, judged, standing }: Proven): Verification["verdict"] {
   const { receipts: _receipts, precedents: _precedents, ...signed } = run.verdict;
-  const {
-    submitters,
-    withdrawn,
-    sealEntry: { receipt },
-  } = run;
-  const verdict = {
-    ...signed,
-    origin: receipt.origin,
-    summary: summarize(run.kind, judged),
-    sealer: receipt.keyId,
-    submitters,
-    withdrawn,
-  };
-  return { verification: { valid, checks, verdict, caveats: caveatsOf(run) }, proven };
+  const { origin, keyId: sealer } = run.sealEntry.receipt;
+  const { submitters, withdrawn } = run;
+  const summary = summarize(run.kind, judged);
+  return { ...signed, standing, origin, summary, sealer, submitters, withdrawn };
 }
 
-/** Checks a bundle with no network and recomputes its verdict. It never throws, and fails closed. */
+/**
+ * Checks a bundle with no network and recomputes its verdict. It never throws, and fails closed.
+ *
+ * @example
+ * ```js
+ * import { verifyBundle } from "catchproof";
+ *
+ * const logKey = process.env.CATCHPROOF_LOG_KEY;
+ * const { valid, checks } = await verifyBundle({ format: "?" }, { logKey, require: "passed" });
+ * console.log(valid, checks[0].detail);
+ * ```
+ */
 export async function verifyBundle(
   bundle: unknown,
   options?: VerifyOptions,
 ): Promise<Verification> {
-  return (await examineBundle(bundle, options ?? {})).verification;
+  const demands = demandsOf(options ?? {});
+  const found = new Map<string, Check>();
+  async function check<Value>(name: string, work: () => Found<Value> | Promise<Found<Value>>) {
+    try {
+      const [detail, value] = await work();
+      found.set(name, { name, status: "passed", detail });
+      return value as Value;
+    } catch (error) {
+      found.set(name, { name, status: "failed", detail: messageOf(error) });
+      throw error;
+    }
+  }
+  // Each failure is on record in `found`; a check that never ran is skipped, and no pass.
+  const proven = await prove(bundle, options ?? {}, check).catch(() => undefined);
+  if (proven)
+    for (const [name, demand] of demands) await check(name, () => demand(proven)).catch(() => {});
+
+  const checks = [...PROOF_CHECKS, ...demands.keys()].map(
+    (name): Check =>
+      found.get(name) ?? { name, status: "skipped", detail: "An earlier check failed." },
+  );
+  const valid = checks.every(({ status }) => status === "passed");
+  if (!proven) return { valid, checks, verdict: null, caveats: [] };
+  return { valid, checks, verdict: verdictOf(proven), caveats: caveatsOf(proven) };
 }

@@ -1,36 +1,29 @@
 import type { LogPage } from "../../schemas/api.ts";
-import type { Outcome } from "../../schemas/common.ts";
 import type { Action } from "../../schemas/receipts.ts";
 import { equalBytes } from "../crypto/bytes.ts";
-import { messageOf, ValidationError } from "../errors.ts";
+import { messageOf, refuse } from "../errors.ts";
 import type { Checkpoint } from "../log/checkpoint.ts";
 import { entryHash } from "../log/entry.ts";
-import { Frontier } from "../log/merkle.ts";
+import { Frontier } from "../log/growth.ts";
 import { checkBody, checkOrigin, checkSignature, readReceipt } from "../receipts/receipts.ts";
 import { Keyring, type ReadEntry } from "./keyring.ts";
 import { checkSequence } from "./run.ts";
 
-/** What the whole log holds of a run. */
+/** What the whole log holds of a run. Of the bodies, it has only the decisions'. */
 export interface ReplayedRun {
   run: string;
-  seal: { index: number; bodyDigest: string; at: string };
   /** The last of its actions, decisions aside. */
   stage: Action;
-  /** The digests of its receipts and its verdict, in order. */
-  digests: string[];
-  decisions: ReadEntry[];
-  verdict?: { bodyDigest: string; outcome: Outcome };
+  entries: [seal: ReadEntry, ...ReadEntry[]];
 }
 
 /** Replays a log from its first entry: its tree, its keys and the order within each run. */
 export class Replay {
   readonly runs = new Map<string, ReplayedRun>();
   readonly faults: string[] = [];
-  /** Each entry's digest, by its index. */
-  readonly digests: string[] = [];
+  readonly keyring = new Keyring();
   readonly #origin: string;
   readonly #tree = new Frontier();
-  readonly #keyring = new Keyring();
 
   constructor(origin: string) {
     this.#origin = origin;
@@ -40,45 +33,45 @@ export class Replay {
     return this.#tree.size;
   }
 
-  async add({ index, envelope, body }: LogPage["entries"][number]): Promise<void> {
-    if (index !== this.size)
-      throw new ValidationError(`The service gave entry ${index} where ${this.size} was due.`);
-    const receipt = await readReceipt(envelope);
-    await this.#tree.append(await entryHash(receipt));
-    this.digests.push(receipt.digest);
-    const entry = { index, receipt, body };
-    try {
-      checkOrigin(receipt, this.#origin);
-      // A decision's body may have been erased, which only a later entry shows.
-      if (receipt.run === undefined || body !== undefined) await checkBody(receipt, body);
-      const signer = await this.#keyring.admit(entry);
-      await checkSignature(receipt, signer.publicKey);
-    } catch (error) {
-      this.faults.push(`Entry ${index}: ${messageOf(error)}`);
+  /** Hashes and signatures are worked out side by side, and the history in order. */
+  async add(page: LogPage["entries"]): Promise<void> {
+    const read = page.map(async ({ index, envelope, body }) => {
+      const receipt = await readReceipt(envelope);
+      return { entry: { index, receipt, body }, leaf: await entryHash(receipt) };
+    });
+    const checks: Promise<unknown>[] = [];
+    for (const { entry, leaf } of await Promise.all(read)) {
+      const { index, receipt, body } = entry;
+      if (index !== this.size)
+        refuse(`The service gave entry ${index} where ${this.size} was due.`);
+      await this.#tree.append(leaf);
+      const fault = (error: unknown): void =>
+        void this.faults.push(`Entry ${index}: ${messageOf(error)}`);
+      try {
+        checkOrigin(receipt, this.#origin);
+        // A decision's body may have been erased, which only a later entry shows.
+        if (receipt.run === undefined || body !== undefined) await checkBody(receipt, body);
+        const { publicKey } = await this.keyring.admit(entry);
+        checks.push(checkSignature(receipt, publicKey).catch(fault));
+      } catch (error) {
+        fault(error);
+      }
+      try {
+        if (receipt.run !== undefined) this.#follow(receipt.run, entry);
+      } catch (error) {
+        fault(error);
+      }
     }
-
-    if (receipt.run !== undefined) this.#follow(receipt.run, entry);
+    await Promise.all(checks);
   }
 
   #follow(id: string, entry: ReadEntry): void {
-    const { action, digest, bodyDigest, provenance, outcome } = entry.receipt;
+    const { action } = entry.receipt;
     const run = this.runs.get(id);
-    try {
-      checkSequence(id, run?.stage, action);
-    } catch (error) {
-      this.faults.push(`Entry ${entry.index}: ${messageOf(error)}`);
-      return;
-    }
-    if (!run) {
-      const seal = { index: entry.index, bodyDigest, at: provenance?.createdAt as string };
-      this.runs.set(id, { run: id, seal, stage: action, digests: [digest], decisions: [] });
-    } else if (action === "decide") {
-      run.decisions.push(entry);
-    } else {
-      if (outcome) run.verdict = { bodyDigest, outcome };
-      run.stage = action;
-      run.digests.push(digest);
-    }
+    checkSequence(id, run?.stage, action);
+    if (!run) this.runs.set(id, { run: id, stage: action, entries: [entry] });
+    else run.entries.push(entry);
+    if (run && action !== "decide") run.stage = action;
   }
 
   async leadsTo({ size, root }: Checkpoint): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { BODIES, type Body } from "../../schemas/receipts.ts";
 import { digestOf } from "../crypto/hash.ts";
-import { ValidationError } from "../errors.ts";
+import { refuse } from "../errors.ts";
 import { validate } from "../json/validate.ts";
 import { KINDS } from "../kinds/index.ts";
 import type { Kind, Precedent } from "../kinds/kind.ts";
@@ -8,9 +8,11 @@ import { checkSealer, type KeyHolder } from "../receipts/receipts.ts";
 import { OpenBrief } from "../runs/brief.ts";
 import { admitDecision, isWithdrawal } from "../runs/decisions.ts";
 import { checkerName, type Judged, judge } from "../runs/judge.ts";
-import type { ReadEntry } from "./keyring.ts";
+import type { ReadEntry, Signers } from "./keyring.ts";
 
-export type AnyPrecedent = Precedent<unknown, unknown, unknown, { type: string }>;
+export type Openings = readonly { run: string; opening: unknown }[];
+
+type AnyPrecedent = Precedent<unknown, unknown, unknown, { type: string }>;
 
 /** A run's actions must come in this order. Decisions may stand anywhere after the seal. */
 const STAGES = ["seal", "evidence", "close", "reveal", "verdict", "erase"];
@@ -18,11 +20,11 @@ const STAGES = ["seal", "evidence", "close", "reveal", "verdict", "erase"];
 /** Throws unless `next` may follow `last` in one run. */
 export function checkSequence(run: string, last: string | undefined, next: string): void {
   if (last === undefined && next !== "seal")
-    throw new ValidationError(`In ${run}, "${next}" is logged before the seal.`);
+    refuse(`In ${run}, "${next}" is logged before the seal.`);
   if (last === undefined || next === "decide" || (last === "evidence" && next === "evidence"))
     return;
   if (STAGES.indexOf(next) <= STAGES.indexOf(last) || (next === "erase" && last !== "verdict"))
-    throw new ValidationError(`In ${run}, "${next}" is logged after "${last}".`);
+    refuse(`In ${run}, "${next}" is logged after "${last}".`);
 }
 
 /** One run's entries in a bundle, whose signatures, bodies and places have been checked. */
@@ -43,9 +45,7 @@ export class LoggedRun {
     const only = (action: string): ReadEntry => {
       const [entry, ...more] = this.#withAction(action);
       if (entry && more.length === 0) return entry;
-      throw new ValidationError(
-        `The bundle holds ${entry ? "more than one" : "no"} ${action} of ${id}.`,
-      );
+      refuse(`The bundle holds ${entry ? "more than one" : "no"} ${action} of ${id}.`);
     };
     this.sealEntry = only("seal");
     this.verdictEntry = only("verdict");
@@ -74,23 +74,24 @@ export class LoggedRun {
     );
     for (const digest of this.verdict.receipts) {
       if (!present.delete(digest))
-        throw new ValidationError(
-          `The verdict of ${this.id} lists the receipt ${digest}, which is not here.`,
-        );
+        refuse(`The verdict of ${this.id} lists the receipt ${digest}, which is not here.`);
     }
     const [extra] = present;
-    if (extra)
-      throw new ValidationError(`The verdict of ${this.id} leaves out the receipt ${extra}.`);
+    if (extra) refuse(`The verdict of ${this.id} leaves out the receipt ${extra}.`);
   }
 
-  checkOrder(signers: ReadonlyMap<ReadEntry, KeyHolder>): void {
+  checkOrder(signers: Signers): void {
     let last: string | undefined;
     for (const entry of this.entries) {
       const { action } = entry.receipt;
       checkSequence(this.id, last, action);
       if (action !== "decide") last = action;
       if (action === "close" || action === "reveal") {
-        checkSealer(signers.get(entry) as KeyHolder, this.sealEntry.receipt.keyId, this.id);
+        checkSealer(
+          signers.get(entry.receipt.keyId) as KeyHolder,
+          this.sealEntry.receipt.keyId,
+          this.id,
+        );
       }
     }
     if (this.#withAction("close").length > 0) return;
@@ -99,24 +100,19 @@ export class LoggedRun {
     const answered = new Set(
       this.#withAction("evidence").flatMap(({ body }) => brief.admit(body).positions),
     );
-    if (answered.size < brief.brief.ids.length) {
-      throw new ValidationError(
-        `${this.id} was judged with ids unanswered, and its sealer never closed it.`,
-      );
-    }
+    if (answered.size < brief.brief.ids.length)
+      refuse(`${this.id} was judged with ids unanswered, and its sealer never closed it.`);
   }
 
-  async checkPlan(openings: readonly { run: string; opening: unknown }[]): Promise<void> {
+  async checkPlan(openings: Openings): Promise<void> {
     const given = [
       ...this.#withAction("reveal").map(({ body }) => body),
       ...openings.filter(({ run }) => run === this.id).map(({ opening }) => opening),
     ];
-    if (given.length !== 1)
-      throw new ValidationError(`The bundle must hold the plan of ${this.id} once.`);
+    if (given.length !== 1) refuse(`The bundle must hold the plan of ${this.id} once.`);
     this.#opening = given[0];
-    if ((await digestOf(this.#opening)) !== this.seal.commitment) {
-      throw new ValidationError(`The plan of ${this.id} is not the one that was sealed.`);
-    }
+    if ((await digestOf(this.#opening)) !== this.seal.commitment)
+      refuse(`The plan of ${this.id} is not the one that was sealed.`);
   }
 
   /** Runs the classifier, and holds its answer against the signed verdict. */
@@ -145,9 +141,7 @@ export class LoggedRun {
         outcome === signed.outcome
           ? "its figures or reasons differ"
           : `it says ${signed.outcome}, and the evidence gives ${outcome}`;
-      throw new ValidationError(
-        `The signed verdict of ${id} does not follow from its evidence: ${how}.`,
-      );
+      refuse(`The signed verdict of ${id} does not follow from its evidence: ${how}.`);
     }
     this.#judged = judged;
     return judged;
@@ -157,14 +151,13 @@ export class LoggedRun {
   async precedentOf({ index, receipt, body }: ReadEntry): Promise<AnyPrecedent> {
     const { inputs, ...judgement } = await this.recompute();
     if (!inputs || index < this.verdictEntry.index)
-      throw new ValidationError(`Entry ${index} decides on ${this.id} without a usable verdict.`);
+      refuse(`Entry ${index} decides on ${this.id} without a usable verdict.`);
     if (
       this.#withAction("decide").some(
         (earlier) => earlier.index < index && isWithdrawal(earlier.body),
       )
-    ) {
-      throw new ValidationError(`Entry ${index} decides on ${this.id} after its withdrawal.`);
-    }
+    )
+      refuse(`Entry ${index} decides on ${this.id} after its withdrawal.`);
     const about = {
       run: this.id,
       checker: checkerName(this.seal.checker),

@@ -1,5 +1,5 @@
-import type { Summary } from "../../schemas/common.ts";
-import type { Standing, TrackRecord } from "../../schemas/lists.ts";
+import type { Standing, Summary } from "../../schemas/common.ts";
+import type { TrackRecord } from "../../schemas/lists.ts";
 import { describeInterval, roughly } from "../cells.ts";
 import type { Tone } from "../document.ts";
 import { recordTerms, TONES } from "../standing.ts";

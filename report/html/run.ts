@@ -1,7 +1,8 @@
-import { isSealed, type Reported } from "../../core/runs/standing.ts";
+import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { formatCount, plural } from "../../core/text/format.ts";
 import type { Run } from "../../schemas/api.ts";
-import type { LogStep, RunHistory, Standing } from "../../schemas/lists.ts";
+import type { Standing } from "../../schemas/common.ts";
+import type { LogStep, RunHistory } from "../../schemas/lists.ts";
 import type { Action, Provenance } from "../../schemas/receipts.ts";
 import { formatTime } from "../cells.ts";
 import { describeRun, LOG_KEY_ADVICE, verifyCommand } from "../run.ts";

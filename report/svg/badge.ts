@@ -1,7 +1,8 @@
-import { isSealed, type Reported, standingOf } from "../../core/runs/standing.ts";
+import { isSealed, type Reported, standingOf } from "../../core/runs/reported.ts";
+import { LAPSES } from "../../core/runs/standing.ts";
 import { visible } from "../../core/text/visible.ts";
-import type { Summary } from "../../schemas/common.ts";
-import type { CheckerStatus, Standing } from "../../schemas/lists.ts";
+import type { Standing, Summary } from "../../schemas/common.ts";
+import type { CheckerStatus } from "../../schemas/lists.ts";
 import { shorten } from "../cells.ts";
 import type { Tone } from "../document.ts";
 import { html } from "../html/markup.ts";
@@ -54,9 +55,10 @@ function badgeSvg({ label, message, tone, detail }: Badge): string {
   </svg>`.source;
 }
 
-/** A withdrawn run shows no figure, since its owner no longer stands by it. */
+/** A verdict that no longer counts shows no figure. */
 function badgeOf(standing: Standing, summary: Summary | null): Badge {
-  const shown = summary && standing !== "withdrawn" ? `${summary.figure.text} · ` : "";
+  const shown =
+    summary && (standing === "partial" || !LAPSES[standing]) ? `${summary.figure.text} · ` : "";
   const label = summary?.figure.label ?? "catchproof";
   return { label, message: shown + standing, tone: TONES[standing] };
 }
@@ -82,6 +84,6 @@ export function checkerBadge(status: CheckerStatus): string {
     label,
     message: unfinished > 0 ? `${message}, ${atLeast(unfinished)} unfinished` : message,
     tone: toneOfChecker(status),
-    detail: `All runs: ${describeRecord(record)}.`,
+    detail: `${status.branch ? `On ${visible(status.branch)}. ` : ""}All runs: ${describeRecord(record)}.`,
   });
 }

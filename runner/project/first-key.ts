@@ -1,6 +1,7 @@
 import { rename, rm } from "node:fs/promises";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { generateKey, importSigner, type KeyAlgorithm } from "../../core/crypto/keys.ts";
+import { generateKey, importSigner } from "../../core/crypto/keys.ts";
+import type { KeyAlgorithm } from "../../core/crypto/public-key.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { parseNoteKey } from "../../core/log/note.ts";
 import type { Key, Project } from "../../schemas/api.ts";

@@ -2,17 +2,15 @@ import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { fromBase64, fromHex, toBase64, toHex, utf8 } from "../../core/crypto/bytes.ts";
 import { generateKey, importSigner } from "../../core/crypto/keys.ts";
-import { openCheckpoint, parseCheckpoint, signCheckpoint } from "../../core/log/checkpoint.ts";
+import { openCheckpoint, parseCheckpoint } from "../../core/log/checkpoint.ts";
 import {
   consistencySpans,
   Frontier,
-  hashLeaf,
-  inclusionSpans,
   joinHashes,
   nodesOf,
   verifyConsistency,
-  verifyInclusion,
-} from "../../core/log/merkle.ts";
+} from "../../core/log/growth.ts";
+import { hashLeaf, inclusionSpans, verifyInclusion } from "../../core/log/merkle.ts";
 import {
   formatNoteKey,
   isSignedBy,
@@ -21,6 +19,7 @@ import {
   parseNoteKey,
 } from "../../core/log/note.ts";
 import { formatProof, parseProof } from "../../core/log/proof.ts";
+import { signCheckpoint } from "../../core/log/sign.ts";
 import { parseTilePath } from "../../core/log/tiles.ts";
 import { describeShared, readShared } from "../support/shared.ts";
 

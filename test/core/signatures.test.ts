@@ -7,20 +7,17 @@ import {
   toBase64,
   toBase64Url,
   utf8,
-  utf8Length,
 } from "../../core/crypto/bytes.ts";
 import { derToRaw, rawToDer } from "../../core/crypto/der.ts";
-import { preAuthEncoding, signEnvelope, verifyEnvelope } from "../../core/crypto/dsse.ts";
+import { preAuthEncoding } from "../../core/crypto/dsse.ts";
+import { signEnvelope, verifyEnvelope } from "../../core/crypto/envelope.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import {
-  generateKey,
-  importPublicKey,
-  importSigner,
-  publicKeyOfPoint,
-} from "../../core/crypto/keys.ts";
+import { generateKey, importSigner } from "../../core/crypto/keys.ts";
+import { importPublicKey, publicKeyOfPoint } from "../../core/crypto/public-key.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { canonicalJson } from "../../core/json/canonical.ts";
 import { attest, verifyAttestation } from "../../core/receipts/attest.ts";
+import { utf8Length } from "../../core/text/utf8-length.ts";
 import { agentEvalCases, describeShared, readShared } from "../support/shared.ts";
 
 describeShared("DSSE vectors", () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { canonicalJson } from "../../core/json/canonical.ts";
 import { KINDS } from "../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { RUNTIMES } from "../support/runtimes.ts";
 import { newProject, post, useService } from "../support/service.ts";
 import { AWKWARD } from "./awkward.ts";

@@ -1,21 +1,26 @@
 import { toBase64 } from "../../core/crypto/bytes.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
-import { signCheckpoint } from "../../core/log/checkpoint.ts";
+import { parseCheckpoint } from "../../core/log/checkpoint.ts";
+import { contentsText } from "../../core/log/contents.ts";
 import { entryHash } from "../../core/log/entry.ts";
-import { Frontier, inclusionSpans, joinHashes, nodesOf } from "../../core/log/merkle.ts";
-import { readReceipt, signStatement } from "../../core/receipts/receipts.ts";
+import { Frontier, joinHashes, nodesOf } from "../../core/log/growth.ts";
+import { inclusionSpans } from "../../core/log/merkle.ts";
+import { signCheckpoint, signNote } from "../../core/log/sign.ts";
+import { readReceipt } from "../../core/receipts/receipts.ts";
+import { signStatement } from "../../core/receipts/sign.ts";
 
 // What an operator who holds the log's key could do. Everything made here is correctly signed.
 
 /** The entry with another body, signed again. */
 export async function resign(entry, changes, signer) {
-  const { origin, action, run, provenance, outcome } = await readReceipt(entry.envelope);
+  const { origin, action, run, provenance, outcome, listed } = await readReceipt(entry.envelope);
   const body = { ...entry.body, ...changes };
   const claim = {
     origin,
     action,
     run,
     provenance,
+    listed,
     outcome: outcome && body.outcome,
     bodyDigest: await digestOf(body),
   };
@@ -44,5 +49,13 @@ export async function relog(bundle, entries, signer) {
     { size: tree.size, root: await tree.root() },
     signer,
   );
-  return { ...bundle, checkpoint: note, entries: await Promise.all(entries.map(prove)) };
+  const proven = await Promise.all(entries.map(prove));
+  return relist({ ...bundle, checkpoint: note, entries: proven }, signer);
+}
+
+/** The bundle with a list of whichever entries it holds. */
+export async function relist(bundle, signer) {
+  const indices = bundle.entries.map(({ index }) => index);
+  const text = contentsText(parseCheckpoint(bundle.checkpoint), bundle.run, indices);
+  return { ...bundle, contents: await signNote(text, bundle.origin, signer) };
 }

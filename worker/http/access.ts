@@ -4,6 +4,7 @@ import { CatchproofError } from "../../core/errors.ts";
 import { LONGEST_TOKEN_SECONDS, parseToken, SHARE_PREFIX } from "../../core/receipts/token.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { storedPublicKey } from "../public-keys.ts";
+import { describeShares } from "../receipts/share.ts";
 import { query } from "../store/database.ts";
 import { selectKey } from "../store/projects.ts";
 import { selectShare } from "../store/shares.ts";
@@ -13,8 +14,8 @@ import type { Route } from "./route.ts";
 const SCOPE_FOR: Partial<Record<Route["access"], string>> = { reader: "read", owner: "admin" };
 
 const CLOCK_SKEW_SECONDS = 300;
-const MOST_COOKIES = 8;
-const COOKIE = /(?:^|; *)catchproof_\w+=([\w.-]+)/g;
+const MOST_COOKIES = 4;
+const COOKIE = /(?:^|; *)catchproof_(?:token|link)=([\w.-]+)/g;
 
 const bearerOf = (c: Context): string | undefined =>
   /^Bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
@@ -59,13 +60,16 @@ async function shareAdmits(
     project.database,
     selectShare({ project: project.name, id: await sha256Hex(secret) }),
   );
-  return share?.target === target && !share.revoked;
+  if (share?.target !== target) return false;
+  return (await describeShares(project, [share]))[0]?.revoked === false;
 }
 
 export interface Admission {
   project: Project;
   /** The credential that let the caller in, if it came in the address. */
   fromLink?: string;
+  /** The secret of the shared link that let the caller in, which opens nothing else. */
+  share?: string;
 }
 
 /** Finds the project that a path names. A private one does not exist for a stranger. */
@@ -75,14 +79,16 @@ export async function admit(route: Route, c: Context, deployment: Deployment): P
   if (project) {
     const link = c.req.query("token");
     const cookies = [...(c.req.header("cookie") ?? "").matchAll(COOKIE)]
-      .slice(-MOST_COOKIES)
+      .slice(0, MOST_COOKIES)
       .map(([, value]) => value);
     for (const credential of [bearerOf(c), link, ...cookies]) {
       if (credential === undefined) continue;
       const admitted = await (credential.startsWith(SHARE_PREFIX)
         ? shareAdmits(credential, route, project, c)
         : tokenAdmits(credential, route, project));
-      if (admitted) return { project, fromLink: credential === link ? link : undefined };
+      if (!admitted) continue;
+      const share = credential.startsWith(SHARE_PREFIX) ? credential : undefined;
+      return { project, share, fromLink: credential === link ? link : undefined };
     }
   }
   if (project?.visibility === "public")
@@ -96,23 +102,29 @@ export async function admit(route: Route, c: Context, deployment: Deployment): P
   );
 }
 
-/** Keeps a link's credential for the browser's session, so that the page's own links work. */
-export async function rememberLink(
+/**
+ * Keeps a link's credential for the browser's session, so that the page's own links work. A shared
+ * run's cookie goes only to that run's addresses, so any number of them leave a token alone.
+ */
+export function rememberLink(
   response: Response,
   base: string,
-  project: string,
-  credential: string,
-): Promise<void> {
-  // One for the token, which a newer one replaces, and one for each shared link.
-  const name = credential.startsWith(SHARE_PREFIX)
-    ? (await sha256Hex(credential)).slice(0, 8)
-    : "token";
+  { project, fromLink = "" }: Admission,
+  target: string | undefined,
+): void {
   const { pathname, protocol } = new URL(`${base}/`);
   const flags = `HttpOnly; SameSite=Lax${protocol === "https:" ? "; Secure" : ""}`;
-  for (const area of ["p", "v1/projects"]) {
+  const isShare = fromLink.startsWith(SHARE_PREFIX);
+  if (isShare && !target?.startsWith("run:")) return;
+  const place = isShare ? `/runs/${target?.slice("run:".length)}` : "";
+  const [page, api] = ["p", "v1/projects"].map(
+    (area) => `${pathname}${area}/${project.name}${place}`,
+  );
+  const forms = isShare ? ["json", "md", "csv", "svg"].map((form) => `${page}.${form}`) : [];
+  for (const path of [page, api, ...forms]) {
     response.headers.append(
       "set-cookie",
-      `catchproof_${name}=${credential}; Path=${pathname}${area}/${project}; ${flags}`,
+      `catchproof_${isShare ? "link" : "token"}=${fromLink}; Path=${path}; ${flags}`,
     );
   }
 }

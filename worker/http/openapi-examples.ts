@@ -71,6 +71,7 @@ const project = {
   project: "support-bot",
   origin: "catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3",
   visibility: "public",
+  defaultBranch: null,
   logKey:
     "catchproof/support-bot/z1p4jxez8wm9n5dxad24jts3+af53ecbf+AVrxrRaBOMmK9boCMH0q98mia/dvfW4XL5iJbaGQv85g",
   url: "https://catchproof.example.com/p/support-bot",
@@ -88,6 +89,7 @@ const verdict = {
   selfSubmitted: true,
   provenance: { createdAt: "2026-12-25T07:42:37.964Z", codeSha: null, modelVersions: {} },
   decisions: [],
+  standing: "passed",
   reusedIn: 0,
   summary: {
     headline: "Yes: this grader caught 1 of 1 known-bad plant.",

@@ -11,6 +11,8 @@ export interface RouteRequest<Body = unknown, Query = unknown> {
   base: string;
   /** The project that the path names. Only routes with `:project` in their path have one. */
   project: Project;
+  /** The secret of the shared link that admitted the reader, who can then open only this run. */
+  share: string | undefined;
   body: Body;
   query: Query;
   param(name: string): string;

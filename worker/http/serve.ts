@@ -38,18 +38,20 @@ export async function serveRoute(
   if (route.access === "admin") await requireAdmin(c, deployment);
   const admission = route.path.includes(":project") ? await admit(route, c, deployment) : undefined;
   const base = deployment.publicUrl ?? baseOf(c);
+  const param = (name: string): string => c.req.param(name) ?? "";
   const response = await route.handle({
     id,
     c,
     deployment,
     base,
     project: admission?.project as Project,
-    param: (name) => c.req.param(name) ?? "",
+    share: admission?.share,
+    param,
     query: route.query && validate(route.query, c.req.query(), "query", "invalid_request"),
     body:
       route.body && validate(route.body, await readJson(c.req.raw), "request", "invalid_request"),
   });
   if (admission?.fromLink && !route.api)
-    await rememberLink(response, base, admission.project.name, admission.fromLink);
+    rememberLink(response, base, admission, route.shows?.(param));
   return response;
 }

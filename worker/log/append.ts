@@ -1,12 +1,8 @@
 import type { Bytes } from "../../core/crypto/bytes.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import type { Signer } from "../../core/crypto/keys.ts";
-import {
-  type Claim,
-  type ReadReceipt,
-  readReceipt,
-  signStatement,
-} from "../../core/receipts/receipts.ts";
+import { type Claim, type ReadReceipt, readReceipt } from "../../core/receipts/receipts.ts";
+import { signStatement } from "../../core/receipts/sign.ts";
 import type { Envelope } from "../../schemas/receipts.ts";
 import { chunksOf, insertBody } from "../store/bodies.ts";
 import type { Statement } from "../store/database.ts";

@@ -1,4 +1,5 @@
-import type { PublicKey, Signer } from "../../core/crypto/keys.ts";
+import type { Signer } from "../../core/crypto/keys.ts";
+import type { PublicKey } from "../../core/crypto/public-key.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { canonicalBytes } from "../../core/json/canonical.ts";

@@ -1,17 +1,18 @@
 import { toBase64 } from "../../core/crypto/bytes.ts";
-import { parseHash, signCheckpoint } from "../../core/log/checkpoint.ts";
+import { parseCheckpoint, parseHash } from "../../core/log/checkpoint.ts";
+import { contentsText } from "../../core/log/contents.ts";
 import { entryHash, entryText, type Logged } from "../../core/log/entry.ts";
 import {
   consistencySpans,
   Frontier,
-  inclusionSpans,
   joinHashes,
   type Node,
   type NodeId,
   nodesOf,
-  type Span,
-} from "../../core/log/merkle.ts";
+} from "../../core/log/growth.ts";
+import { inclusionSpans, type Span } from "../../core/log/merkle.ts";
 import { formatProof } from "../../core/log/proof.ts";
+import { signCheckpoint, signNote } from "../../core/log/sign.ts";
 import type { Proof } from "../../schemas/api.ts";
 import type { Project } from "../deployment.ts";
 import { batch, query, type Statement } from "../store/database.ts";
@@ -157,6 +158,13 @@ export class Tree {
 
   async consistencyProof(from: number, to: number): Promise<string[]> {
     return (await this.#hashesOf([consistencySpans(from, to)])).flat();
+  }
+
+  /** The log's word that a bundle holds these entries. Without the log's key there is none. */
+  async signContents(run: string, positions: readonly number[]): Promise<string | undefined> {
+    if (!canSign(this.#project)) return undefined;
+    const text = contentsText(parseCheckpoint(this.note), run, positions);
+    return signNote(text, this.#project.origin, await signerFor(this.#project));
   }
 
   async prove(entry: EntryRow): Promise<Proof> {

@@ -45,6 +45,7 @@ export async function exportHeader(project: Project): Promise<ExportHeader> {
     project: name,
     origin,
     visibility,
+    defaultBranch: project.defaultBranch,
     successor: JSON.parse(body).publicKey,
     checkpoint: note,
   };

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { equalBytes } from "../../core/crypto/bytes.ts";
 import { digestOf } from "../../core/crypto/hash.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
@@ -8,12 +8,17 @@ import type { ExportHeader, ExportRows } from "../../schemas/move.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { installLogKey } from "../log/signer.ts";
 import { Tree } from "../log/tree.ts";
-import { batch, orm, query, statement } from "../store/database.ts";
+import { batch, compile, orm, query, statement } from "../store/database.ts";
 import { selectEntryRange } from "../store/entries.ts";
 import { AlreadyLogged, DatabaseFailure } from "../store/failures.ts";
-import { insertProject, updateLogKey, updateState } from "../store/projects.ts";
-import { entries, tallies } from "../store/schema.ts";
-import { MOVED_TABLES, movedColumns, travelsAsText } from "./tables.ts";
+import {
+  insertProject,
+  updateDefaultBranch,
+  updateLogKey,
+  updateState,
+} from "../store/projects.ts";
+import { entries, reports, tallies } from "../store/schema.ts";
+import { isNewColumn, MOVED_TABLES, movedColumns, travelsAsText } from "./tables.ts";
 
 // A project is invisible from the first step until the last, and each step can be sent again.
 
@@ -60,14 +65,17 @@ export async function beginImport(deployment: Deployment, header: ExportHeader):
   }
   const existing = await deployment.locate(name);
   if (existing) await checkReplaceable(existing, header);
-  const replaced = [...Object.values(MOVED_TABLES).map(({ table }) => table), tallies].filter(
-    (table) => table !== entries,
-  );
+  const replaced = [
+    ...Object.values(MOVED_TABLES).map(({ table }) => table),
+    tallies,
+    reports,
+  ].filter((table) => table !== entries);
   await batch(await deployment.databaseFor(name), [
     existing
       ? updateLogKey({ name, logKey: spki })
       : insertProject({ name, origin, visibility, logKey: spki }),
     updateState({ name, state: "importing" }),
+    updateDefaultBranch({ name, defaultBranch: header.defaultBranch ?? null }),
     ...replaced.map((table) => statement(orm.delete(table).where(eq(table.project, name)))),
   ]);
   await deployment.findProject(name, { fresh: true });
@@ -88,7 +96,8 @@ export async function importRows(
   const moved = MOVED_TABLES[table];
   const columns = movedColumns(moved);
   const inserts = rows.map((row, index) => {
-    const values = columns.map((column) => {
+    const given = columns.filter((column) => column.name in row || !isNewColumn(column));
+    const values = given.map((column) => {
       const value = row[column.name];
       const type = travelsAsText(column) ? "string" : column.dataType;
       if (typeof value === type || (value === null && !column.notNull)) return [column.name, value];
@@ -112,6 +121,12 @@ export async function importRows(
     throw new ValidationError(`These rows of ${table} are not ones that an export holds.`);
   });
 }
+
+/** Fills in the columns that an export of the first release lacks. */
+const upgradeRuns = (project: string) =>
+  compile(sql`UPDATE runs SET (verdictPosition, partial, lostBaseline) = (SELECT verdictPosition, partial, lostBaseline
+    FROM runs_upgraded AS upgraded WHERE upgraded.project = runs.project AND upgraded.id = runs.id)
+    WHERE project = ${project} AND verdictPosition IS NULL`);
 
 /** Opens the project, if its log is exactly the one that was frozen and hands over to this key. */
 export async function finishImport(deployment: Deployment, header: ExportHeader): Promise<Project> {
@@ -139,6 +154,6 @@ export async function finishImport(deployment: Deployment, header: ExportHeader)
       "The imported entries are not the ones that the export's checkpoint signs.",
     );
   }
-  await tree.commit(updateState({ name, state: "live" }));
+  await tree.commit(upgradeRuns(name), updateState({ name, state: "live" }));
   return (await deployment.findProject(name, { fresh: true })) as Project;
 }

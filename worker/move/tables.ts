@@ -38,3 +38,13 @@ export const movedColumns = ({ table }: MovedTable): SQLiteColumn[] =>
 
 /** These 63-bit integers travel as text, which JSON would not round. */
 export const travelsAsText = (column: SQLiteColumn): boolean => column === answers.bits;
+
+const NEW_COLUMNS: SQLiteColumn[] = [
+  runs.verdictPosition,
+  runs.partial,
+  runs.lostBaseline,
+  shares.label,
+];
+
+/** An export of the first release lacks these. */
+export const isNewColumn = (column: SQLiteColumn): boolean => NEW_COLUMNS.includes(column);

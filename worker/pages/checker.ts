@@ -77,7 +77,7 @@ export async function serveChecker(
   const here = (parameters = {}): string =>
     links.checker(name, undefined, { ...parameters, checker: undefined });
   const { latest, record } = status;
-  const where = filter.branch && html` on <bdi>${filter.branch}</bdi>`;
+  const where = status.branch && html` on <bdi>${status.branch}</bdi>`;
   const newer = describeNewer(status);
   const headline = latest ? headlineOf(latest) : "This checker has no verdict yet.";
   const hero = heroHtml({

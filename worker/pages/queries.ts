@@ -3,31 +3,22 @@ import { fromBase64, fromUtf8, toBase64Url, utf8 } from "../../core/crypto/bytes
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { readReceipt } from "../../core/receipts/receipts.ts";
 import { quote } from "../../core/text/format.ts";
-import {
-  type CheckerList,
-  type CheckerQuery,
-  type CheckerStatus,
-  type LatestQuery,
-  type ListedRun,
-  type RunHistory,
-  type RunList,
-  type RunQuery,
-  Standing,
-  type TrackRecord,
+import type {
+  CheckerList,
+  CheckerQuery,
+  CheckerStatus,
+  LatestQuery,
+  ListedRun,
+  RunHistory,
+  RunList,
+  RunQuery,
 } from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";
-import { runUrl } from "../runs/view.ts";
+import { type CheckerState, checkerStates, defaultBranches, recordOf } from "../runs/checkers.ts";
+import { isWaiting, runUrl } from "../runs/view.ts";
+import { selectPrevious, selectTallies } from "../store/checkers.ts";
 import { batch, query } from "../store/database.ts";
-import {
-  type CheckerRow,
-  type ListedRow,
-  ORDERS,
-  selectCheckers,
-  selectPrevious,
-  selectRuns,
-  selectSteps,
-  selectTallies,
-} from "../store/lists.ts";
+import { type ListedRow, ORDERS, selectRuns, selectSteps } from "../store/lists.ts";
 import type { RunRow } from "../store/schema.ts";
 import { checkerUrl } from "./links.ts";
 
@@ -69,7 +60,7 @@ function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
     standing,
     outcome,
     summary: row.summary === null ? null : JSON.parse(row.summary),
-    waiting: row.waiting === 1 && standing !== "withdrawn",
+    waiting: isWaiting(row),
     answered,
     total,
     branch,
@@ -89,37 +80,21 @@ export async function listRuns(request: RouteRequest, filter: RunQuery): Promise
   return { runs: rows.map((row) => listedRun(request, row)), next };
 }
 
-function recordOf(tallies: string): TrackRecord {
-  const runs = Object.fromEntries(
-    Standing.options.map((standing) => [standing, 0]),
-  ) as TrackRecord["runs"];
-  let withdrawnFailures = 0;
-  for (const [outcome, withdrawn, count] of JSON.parse(tallies) as [Standing, number, number][]) {
-    runs[withdrawn ? "withdrawn" : outcome] += count;
-    if (withdrawn && outcome === "failed") withdrawnFailures += count;
-  }
-  return { runs, withdrawnFailures };
-}
-
-const statusOf = (request: RouteRequest, row: CheckerRow): CheckerStatus => ({
-  checker: row.name,
-  url: checkerUrl(request.base, request.project.name, row.name),
-  record: recordOf(row.tallies),
-  latest: row.id === null ? null : listedRun(request, row),
-  newer: row.newer,
-  unfinished: row.newer + row.earlier,
+const statusOf = (request: RouteRequest, { latest, ...state }: CheckerState): CheckerStatus => ({
+  ...state,
+  url: checkerUrl(request.base, request.project.name, state.checker),
+  latest: latest ? listedRun(request, latest) : null,
 });
 
 export async function listCheckers(
   request: RouteRequest,
   { cursor, limit }: CheckerQuery,
 ): Promise<CheckerList> {
-  const { database, name } = request.project;
   const [after] = cursor ? readCursor(CURSORS.checkers, cursor) : [""];
   const [rows, next] = pageOf(
-    await query(database, selectCheckers(name, { after, limit })),
+    await checkerStates(request.project, { after, limit }),
     limit,
-    (row) => [row.name],
+    (row) => [row.checker],
   );
   return { checkers: rows.map((row) => statusOf(request, row)), next };
 }
@@ -130,7 +105,7 @@ export async function readChecker(
   filter: LatestQuery,
 ): Promise<CheckerStatus> {
   const { project } = request;
-  const [row] = await query(project.database, selectCheckers(project.name, { name }, filter));
+  const [row] = await checkerStates(project, { name }, filter);
   if (row) return statusOf(request, row);
   const hint = name.lastIndexOf("@") > 0 ? " Give its name without the version." : "";
   throw new CatchproofError(
@@ -140,10 +115,10 @@ export async function readChecker(
 }
 
 export async function readHistory({ project }: RouteRequest, run: RunRow): Promise<RunHistory> {
-  const [rows, [counted], [previous]] = await batch(project.database, [
+  const [rows, tallies, [previous]] = await batch(project.database, [
     selectSteps(run),
-    selectTallies(run),
-    selectPrevious(run),
+    selectTallies(project.name, { name: run.checkerName }),
+    selectPrevious(run, defaultBranches(project)),
   ]);
   const steps = rows.map(async ({ position, action, keyId, label, envelope }) => ({
     index: position,
@@ -155,7 +130,7 @@ export async function readHistory({ project }: RouteRequest, run: RunRow): Promi
   return {
     steps: await Promise.all(steps),
     stepsLeftOut: (rows[0]?.total ?? 0) - rows.length,
-    record: recordOf(counted?.tallies ?? "[]"),
+    record: recordOf(tallies),
     previous: previous?.id ?? null,
   };
 }

@@ -4,8 +4,8 @@ import { formatTime } from "../../report/cells.ts";
 import { type Content, html, type Markup } from "../../report/html/markup.ts";
 import { buttons, card, figureHtml, pill } from "../../report/html/parts.ts";
 import { headlineFor, TONES } from "../../report/standing.ts";
-import { KindName } from "../../schemas/common.ts";
-import { type ListedRun, type RunList, RunQuery, Standing } from "../../schemas/lists.ts";
+import { KindName, Standing } from "../../schemas/common.ts";
+import { type ListedRun, type RunList, RunQuery } from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";
 import type { Links } from "./links.ts";
 

@@ -5,10 +5,10 @@ import {
   checkScope,
   checkSealer,
   checkSignature,
-  normalEnvelope,
   type ReadReceipt,
   readReceipt,
 } from "../../core/receipts/receipts.ts";
+import { normalEnvelope } from "../../core/receipts/sign.ts";
 import type { OpenBrief } from "../../core/runs/brief.ts";
 import { quote } from "../../core/text/format.ts";
 import type { Action, Submission } from "../../schemas/receipts.ts";
@@ -25,6 +25,7 @@ import { AlreadyLogged } from "../store/failures.ts";
 import { selectSigner } from "../store/projects.ts";
 import { selectRun } from "../store/runs.ts";
 import type { EntryRow, KeyRow, RunRow } from "../store/schema.ts";
+import { configure } from "./configure.ts";
 import { decide } from "./decide.ts";
 import { erase } from "./erase.ts";
 import { close, evidence, explainOverlap } from "./evidence.ts";
@@ -45,6 +46,7 @@ const HANDLERS: Partial<Record<Action, Handler>> = {
   erase,
   share,
   unshare,
+  configure,
   freeze,
 };
 

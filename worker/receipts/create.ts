@@ -1,4 +1,4 @@
-import { importPublicKey } from "../../core/crypto/keys.ts";
+import { importPublicKey } from "../../core/crypto/public-key.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { isOriginOf } from "../../core/log/origin.ts";
@@ -6,9 +6,9 @@ import {
   checkBody,
   checkScope,
   checkSignature,
-  normalEnvelope,
   readReceipt,
 } from "../../core/receipts/receipts.ts";
+import { normalEnvelope } from "../../core/receipts/sign.ts";
 import { BODIES, type Receipt } from "../../schemas/receipts.ts";
 import type { Deployment, Project } from "../deployment.ts";
 import { append, entryOf } from "../log/append.ts";

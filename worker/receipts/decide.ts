@@ -5,7 +5,7 @@ import type { LoggedDecision } from "../../schemas/api.ts";
 import { BODIES, Withdrawal } from "../../schemas/receipts.ts";
 import { RunRecords } from "../runs/records.ts";
 import { settle } from "../runs/settle.ts";
-import { recordDecision } from "../store/runs.ts";
+import { markBaselineLost, recordDecision } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
 
@@ -14,7 +14,8 @@ export const decide: Handler = {
   identity: ({ digest }) => `decide:${digest}`,
 
   async effects({ project, submission, receipt, run }) {
-    const { id, kind } = (await settle(project, run as RunRow)).row;
+    const { id, kind } = run as RunRow;
+    if (run?.state === "closed") await settle(project, run);
     const decision = validate(BODIES.decide, submission.body, "body");
     let topic: string | undefined;
     let endsWait = true;
@@ -41,6 +42,8 @@ export const decide: Handler = {
       withdraws: Number(isWithdrawal(decision)),
       endsWait: Number(endsWait),
     };
-    return { topic, after: [recordDecision({ project: project.name, run: id, ...values })] };
+    const place = { project: project.name, run: id };
+    const lost = isWithdrawal(decision) ? [markBaselineLost(place)] : [];
+    return { topic, after: [recordDecision({ ...place, ...values }), ...lost] };
   },
 };

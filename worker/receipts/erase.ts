@@ -3,8 +3,8 @@ import { validate } from "../../core/json/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { settle } from "../runs/settle.ts";
 import { orm, prepared } from "../store/database.ts";
-import { isRun, type RunPlace } from "../store/runs.ts";
-import { bodies, type RunRow, runs } from "../store/schema.ts";
+import { isRun, markBaselineLost, type RunPlace } from "../store/runs.ts";
+import { bodies, type RunRow, reports, runs } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
 
 const deleteBodies = prepared<RunPlace & { seal: string; erasure: string }>()(
@@ -18,6 +18,10 @@ const deleteBodies = prepared<RunPlace & { seal: string; erasure: string }>()(
           sql`${bodies.digest} NOT IN (${seal}, ${erasure})`,
         ),
       ),
+);
+
+const deleteReports = prepared<RunPlace>()(({ project, run }) =>
+  orm.delete(reports).where(and(eq(reports.project, project), eq(reports.run, run))),
 );
 
 /** The outcome and the figure stay, so that erasing a run cannot improve a checker's record. */
@@ -38,12 +42,15 @@ export const erase: Handler = {
   identity: ({ run }) => `erase:${run}`,
   async effects({ project, submission, receipt, run }) {
     validate(BODIES.erase, submission.body, "body");
-    const { id, sealDigest } = (await settle(project, run as RunRow)).row;
+    const { id, sealDigest } = run as RunRow;
+    if (run?.state === "closed") await settle(project, run);
     const place = { project: project.name, run: id };
     return {
       after: [
         deleteBodies({ ...place, seal: sealDigest, erasure: receipt.bodyDigest }),
         blankRun(place),
+        markBaselineLost(place),
+        deleteReports(place),
       ],
     };
   },

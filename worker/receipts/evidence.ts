@@ -1,8 +1,8 @@
-import { utf8Length } from "../../core/crypto/bytes.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import type { OpenBrief } from "../../core/runs/brief.ts";
 import { nameSome } from "../../core/text/format.ts";
+import { utf8Length } from "../../core/text/utf8-length.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { answeredTest, markAnswered, selectAnswers } from "../store/answers.ts";
 import { query } from "../store/database.ts";

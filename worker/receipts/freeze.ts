@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import { importPublicKey } from "../../core/crypto/keys.ts";
+import { importPublicKey } from "../../core/crypto/public-key.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { nameSome } from "../../core/text/format.ts";

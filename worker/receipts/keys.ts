@@ -1,4 +1,4 @@
-import { importPublicKey } from "../../core/crypto/keys.ts";
+import { importPublicKey } from "../../core/crypto/public-key.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { BODIES, type Body } from "../../schemas/receipts.ts";

@@ -13,7 +13,7 @@ import {
   Crystal,
   IntentReport,
 } from "../../schemas/adaptation.ts";
-import { Checker } from "../../schemas/common.ts";
+import { Checker, type Standing } from "../../schemas/common.ts";
 import type { Project } from "../deployment.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
@@ -63,12 +63,12 @@ async function* adaptationsOf({ name: project, database }: Project): AsyncGenera
 async function judgedAdaptation(
   project: Project,
   run: string,
-): Promise<Judgement<AdaptationResult> & { run: string; withdrawn: boolean }> {
+): Promise<Judgement<AdaptationResult> & { run: string; standing: Standing }> {
   const records = await RunRecords.load(project, run);
-  const { kind, withdrawn } = records.row;
+  const { kind, standing } = records.row;
   if (kind !== "adaptation") throw new ValidationError(`${run} is a ${kind} run, with no claims.`);
   const { outcome, reasons, result } = await records.asJudged();
-  return { run, withdrawn: withdrawn === 1, outcome, reasons, result: result as AdaptationResult };
+  return { run, standing, outcome, reasons, result: result as AdaptationResult };
 }
 
 export const intentRoutes: Route[] = [

@@ -10,11 +10,12 @@ import {
   TILE_WIDTH,
   type Tile,
 } from "../../core/log/tiles.ts";
-import { LogPage, Proof } from "../../schemas/api.ts";
+import { LogPage, Proof, RunBodies } from "../../schemas/api.ts";
 import type { Project } from "../deployment.ts";
 import { respond, respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
 import { Tree } from "../log/tree.ts";
+import { auditPage } from "../runs/audit-page.ts";
 import { gatherBodies, selectRangeBodies, selectRunBodies } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryRange, selectRunEntries } from "../store/entries.ts";
@@ -102,6 +103,19 @@ export const logRoutes: Route[] = [
       ]);
       return respondJson(request, pageOf(entries, gatherBodies(chunks)));
     },
+  }),
+  defineRoute({
+    method: "GET",
+    path: `${LOG}/runs`,
+    access: "reader",
+    query: z.object({ start: z._default(Count, 0) }),
+    api: {
+      id: "listRunBodies",
+      summary: "The bodies of the runs sealed from one entry on",
+      response: RunBodies,
+    },
+    handle: async (request) =>
+      respond(request, await auditPage(request.project, request.query.start)),
   }),
   defineRoute({
     method: "GET",

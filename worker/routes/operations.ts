@@ -9,6 +9,7 @@ import { defineRoute, type Route } from "../http/route.ts";
 import { signerFor } from "../log/signer.ts";
 import { exportHeader, exportPage, frozen } from "../move/export.ts";
 import { beginImport, finishImport, importRows } from "../move/import.ts";
+import { describeShares } from "../receipts/share.ts";
 import { query } from "../store/database.ts";
 import { selectProjectsNotUnder } from "../store/projects.ts";
 import { selectShares } from "../store/shares.ts";
@@ -85,7 +86,7 @@ export const operationRoutes: Route[] = [
         selectShares({ project: request.project.name }),
       );
       return respondJson(request, {
-        shares: rows.map(({ id, target, revoked }) => ({ id, target, revoked: revoked === 1 })),
+        shares: await describeShares(request.project, rows),
       });
     },
   }),

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { importPublicKey } from "../../core/crypto/keys.ts";
+import { importPublicKey } from "../../core/crypto/public-key.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { formatNoteKey, noteKey } from "../../core/log/note.ts";
 import { described } from "../../schemas/annotate.ts";
@@ -16,6 +16,7 @@ import { settle } from "../runs/settle.ts";
 import { projectUrl, runJson } from "../runs/view.ts";
 import { query } from "../store/database.ts";
 import { selectKeys } from "../store/projects.ts";
+import { selectCopies } from "../store/runs.ts";
 
 export async function logKeyOf(project: Project): Promise<string> {
   if (canSign(project)) await signerFor(project);
@@ -23,11 +24,12 @@ export async function logKeyOf(project: Project): Promise<string> {
 }
 
 export async function projectView(project: Project, base: string): Promise<ProjectView> {
-  const { name, origin, visibility } = project;
+  const { name, origin, visibility, defaultBranch } = project;
   return {
     project: name,
     origin,
     visibility,
+    defaultBranch,
     logKey: await logKeyOf(project),
     url: projectUrl(base, name),
   };
@@ -44,6 +46,15 @@ async function acknowledge(
     // It depends on the secret plan, and anyone can replay a seal's receipt without the plan.
     if (!repeated) answer.reusedIn = run?.reusedIn;
   }
+  if (entry.action === "erase") {
+    const copies = await query(
+      project.database,
+      selectCopies({ project: project.name, run: entry.run }),
+    );
+    answer.copies = copies.map(({ id }) => id);
+  }
+  if (entry.action === "configure")
+    await project.deployment.findProject(project.name, { fresh: true });
   const json = JSON.stringify(answer);
   if (!run || run.erased) return [json];
   try {

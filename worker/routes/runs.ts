@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { utf8Length } from "../../core/crypto/bytes.ts";
 import { limitExceeded } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
+import { utf8Length } from "../../core/text/utf8-length.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { Run } from "../../schemas/api.ts";
 import { Bundle, Verification } from "../../schemas/bundle.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { verifyEnvelope } from "../../core/crypto/dsse.ts";
-import { importPublicKey } from "../../core/crypto/keys.ts";
+import { verifyEnvelope } from "../../core/crypto/envelope.ts";
+import { importPublicKey } from "../../core/crypto/public-key.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { KINDS } from "../../core/kinds/index.ts";
@@ -8,7 +8,7 @@ import type { Kind } from "../../core/kinds/kind.ts";
 import { openManifest } from "../../core/kinds/plants/manifest.ts";
 import { type AttestationCheck, verifyAttestation } from "../../core/receipts/attest.ts";
 import { checkBody, readReceipt } from "../../core/receipts/receipts.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { Classification } from "../../schemas/api.ts";
 import { Verification } from "../../schemas/bundle.ts";

@@ -56,6 +56,10 @@ export async function bundlePieces(project: Project, run: string): Promise<strin
     origin: project.origin,
     run,
     checkpoint: tree.note,
+    contents: await tree.signContents(
+      run,
+      entries.map(({ position }) => position),
+    ),
   });
   const comma = (index: number): string => (index > 0 ? ",\n" : "\n");
   return [

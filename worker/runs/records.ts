@@ -13,10 +13,10 @@ import type { EntryRow, RunRow } from "../store/schema.ts";
 export const noSuchRun = (project: Project, run: string): CatchproofError =>
   new CatchproofError("not_found", `The project ${project.name} has no run ${quote(run)}.`);
 
-export const wasErased = ({ id, outcome }: RunRow): CatchproofError =>
+export const wasErased = ({ id, outcome, standing }: RunRow): CatchproofError =>
   new CatchproofError(
     "erased",
-    `An admin erased the contents of ${id}. Its outcome was ${outcome}, and still counts.`,
+    `An admin erased the contents of ${id}. Its outcome was ${outcome}, and ${standing === outcome ? "still counts" : "no longer counts"}.`,
   );
 
 /** All that is stored of a run, its secret plan included. */

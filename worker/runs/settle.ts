@@ -2,6 +2,7 @@ import type { Bytes } from "../../core/crypto/bytes.ts";
 import { canonicalBytes } from "../../core/json/canonical.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import type { Judgement } from "../../core/kinds/kind.ts";
+import { isPartial } from "../../core/runs/decisions.ts";
 import { type Judged, summarize } from "../../core/runs/judge.ts";
 import type { Outcome, Summary } from "../../schemas/common.ts";
 import type { Body } from "../../schemas/receipts.ts";
@@ -70,7 +71,7 @@ const withoutInputs = ({ inputs: _, ...judgement }: Judged): Judgement<unknown> 
 async function verdictOf(
   project: Project,
   run: string,
-): Promise<{ body: Bytes; outcome: Outcome; summary: Summary }> {
+): Promise<{ body: Bytes; outcome: Outcome; summary: Summary; partial: boolean }> {
   const records = await RunRecords.load(project, run);
   const { kind, checker } = records.row;
   const { outcome, reasons, result } = await records.judgeOnce().then(withoutInputs);
@@ -88,14 +89,19 @@ async function verdictOf(
     precedents: (await storedPrecedents(project, records.row)).map(({ digest }) => digest),
   };
   const summary = summarize(KINDS[kind], { outcome, reasons, result });
-  return { body: canonicalBytes(verdict), outcome, summary };
+  return {
+    body: canonicalBytes(verdict),
+    outcome,
+    summary,
+    partial: isPartial(KINDS[kind], result),
+  };
 }
 
 async function logVerdict(project: Project, run: string): Promise<SettledRun> {
   const signer = await signerFor(project);
-  const { body, outcome, summary } = await verdictOf(project, run);
+  const { body, outcome, summary, partial } = await verdictOf(project, run);
   const signed = await signOwn(
-    { origin: project.origin, action: "verdict", run, outcome },
+    { origin: project.origin, action: "verdict", run, outcome, listed: true },
     body,
     signer,
   );
@@ -112,6 +118,7 @@ async function logVerdict(project: Project, run: string): Promise<SettledRun> {
       figure: summary.figure.value,
       figureGroup: summary.figure.group,
       waiting: Number(summary.waitsFor !== null),
+      partial: Number(partial),
     }),
     ...selectSnapshot(project.name),
     ...storeBody,

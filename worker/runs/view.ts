@@ -9,6 +9,9 @@ export const projectUrl = (base: string, project: string): string => `${base}/p/
 export const runUrl = (base: string, project: string, run: string): string =>
   `${projectUrl(base, project)}/runs/${run}`;
 
+export const isWaiting = ({ waiting, standing }: Pick<RunRow, "waiting" | "standing">): boolean =>
+  waiting === 1 && standing !== "withdrawn";
+
 export function factsOf(row: RunRow, base: string): RunFacts {
   const { project, id: run, kind, checker, answered, total, sealedAt, closedAt, sealer } = row;
   return {
@@ -25,6 +28,9 @@ export function factsOf(row: RunRow, base: string): RunFacts {
     selfSubmitted: row.selfSubmitted === 1,
     provenance: JSON.parse(row.provenance),
     decisions: JSON.parse(row.decisions),
+    standing: row.standing,
+    lostBaseline: row.lostBaseline,
+    waiting: isWaiting(row),
   };
 }
 
@@ -62,6 +68,6 @@ export function takeView({ row, verdict }: SettledRun, base: string): Run {
   return { ...JSON.parse(`${headOf(row, base)}}`), ...JSON.parse(takeText(verdict)) };
 }
 
-/** Changes with a verdict's decisions, which only grow, and with the key behind its proof. */
-export const runEtag = ({ verdictDigest, decisions, proofKey }: RunRow): string =>
-  `${verdictDigest?.slice(0, 24)}-${decisions.length}-${proofKey?.slice(0, 8)}`;
+/** Changes with a verdict's decisions, which only grow, with its baseline, and with the key behind its proof. */
+export const runEtag = ({ verdictDigest, decisions, proofKey, lostBaseline }: RunRow): string =>
+  `${verdictDigest?.slice(0, 24)}-${decisions.length}-${proofKey?.slice(0, 8)}-${lostBaseline}`;

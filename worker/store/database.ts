@@ -1,5 +1,6 @@
 import { fillPlaceholders, type Query, type SQL, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/d1";
+import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
 import { explainFailure } from "./failures.ts";
 
 /**
@@ -31,6 +32,11 @@ type RowOf<Built> = Built extends PromiseLike<(infer Row)[]> ? Row : never;
 
 export const statement = <Built extends Buildable>(query: Built): Statement<RowOf<Built>> =>
   query.toSQL();
+
+const dialect = new SQLiteAsyncDialect();
+
+/** For a query that is written as SQL. */
+export const compile = <Row>(query: SQL): Statement<Row> => dialect.sqlToQuery(query);
 
 export type Slots<Values> = { [Name in keyof Values]-?: SQL };
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, lt, type SQL, sql } from "drizzle-orm";
 import { orm, prepared, type Slots } from "./database.ts";
 import { type EntryRow, entries } from "./schema.ts";
 
@@ -79,19 +79,13 @@ export const selectEntryRange = prepared<{ project: string; start: number; end: 
       .orderBy(entries.position),
 );
 
-/** An erased decision no longer counts, or nothing could be sealed on its topic again. */
+/** Nothing, if the last decision's run is withdrawn or erased: an earlier decision never comes back. */
 export const selectLastDecision = prepared<{ project: string; topic: string }>()(
   ({ project, topic }) =>
     orm
       .select()
       .from(entries)
-      .where(
-        and(
-          eq(entries.project, project),
-          eq(entries.topic, topic),
-          sql`NOT (SELECT erased FROM runs WHERE project = ${project} AND id = entries.run)`,
-        ),
-      )
-      .orderBy(desc(entries.position))
-      .limit(1),
+      .where(sql`project = ${project}
+      AND position = (SELECT MAX(position) FROM entries WHERE project = ${project} AND topic = ${topic})
+      AND NOT (SELECT withdrawn OR erased FROM runs WHERE project = ${project} AND id = entries.run)`),
 );

@@ -14,13 +14,18 @@ export const selectProjectsNotUnder = prepared<{ logKey: string }>()(({ logKey }
     .where(and(ne(projects.logKey, logKey), eq(projects.state, "live"))),
 );
 
-export const insertProject = prepared<Omit<ProjectRow, "state">>()(
+export const insertProject = prepared<Omit<ProjectRow, "state" | "defaultBranch">>()(
   ({ name, origin, visibility, logKey }) =>
     orm.insert(projects).values({ name, origin, visibility, logKey }),
 );
 
 export const updateLogKey = prepared<{ name: string; logKey: string }>()(({ name, logKey }) =>
   orm.update(projects).set({ logKey }).where(eq(projects.name, name)),
+);
+
+export const updateDefaultBranch = prepared<Pick<ProjectRow, "name" | "defaultBranch">>()(
+  ({ name, defaultBranch }) =>
+    orm.update(projects).set({ defaultBranch }).where(eq(projects.name, name)),
 );
 
 export const selectKey = prepared<{ project: string; id: string }>()(({ project, id }) =>

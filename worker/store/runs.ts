@@ -91,14 +91,26 @@ export const markRevealed = prepared<RunPlace>()((place) =>
 
 type VerdictColumns = Pick<
   RunRow,
-  "verdictDigest" | "outcome" | "summary" | "figure" | "figureGroup" | "waiting"
+  "verdictDigest" | "outcome" | "summary" | "figure" | "figureGroup" | "waiting" | "partial"
 >;
 
+/** Goes straight after the verdict's entry. */
 export const recordVerdict = prepared<RunPlace & VerdictColumns>()((slots) => {
-  const { verdictDigest, outcome, summary, figure, figureGroup, waiting } = slots;
+  const { verdictDigest, outcome, summary, figure, figureGroup, waiting, partial } = slots;
+  const verdictPosition = lastPosition(slots.project);
   return orm
     .update(runs)
-    .set({ state: "judged", verdictDigest, outcome, summary, figure, figureGroup, waiting })
+    .set({
+      state: "judged",
+      verdictDigest,
+      outcome,
+      summary,
+      figure,
+      figureGroup,
+      waiting,
+      partial,
+      verdictPosition,
+    })
     .where(isRun(slots))
     .returning();
 });
@@ -118,4 +130,24 @@ export const recordDecision = prepared<
       waiting: sql`${runs.waiting} AND NOT ${slots.endsWait}`,
     })
     .where(isRun(slots)),
+);
+
+/** The later runs whose plans rest on a decision about this one, and so hold a copy of it. */
+const restsOn = ({ project, run }: Slots<RunPlace>): SQL =>
+  sql`rowid IN (SELECT later.rowid FROM runs AS base CROSS JOIN runs AS later INDEXED BY runs_by_checker
+    WHERE base.project = ${project} AND base.id = ${run}
+    AND EXISTS (SELECT 1 FROM entries WHERE project = ${project} AND run = ${run} AND topic IS NOT NULL)
+    AND later.project = ${project} AND later.checkerName = base.checkerName AND later.sealPosition > base.sealPosition
+    AND EXISTS (SELECT 1 FROM json_each(later.precedents) CROSS JOIN entries
+      WHERE entries.project = ${project} AND position = value ->> 1 AND entries.run = ${run}))`;
+
+export const markBaselineLost = prepared<RunPlace>()((place) =>
+  orm.update(runs).set({ lostBaseline: place.run }).where(restsOn(place)),
+);
+
+export const selectCopies = prepared<RunPlace>()((place) =>
+  orm
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(restsOn(place), eq(runs.erased, 0))),
 );

@@ -9,7 +9,7 @@ import {
   text,
   uniqueIndex,
 } from "drizzle-orm/sqlite-core";
-import type { KindName, Outcome } from "../../schemas/common.ts";
+import type { KindName, Outcome, Standing } from "../../schemas/common.ts";
 import type { Action, Visibility } from "../../schemas/receipts.ts";
 
 // Columns keep their JavaScript names and plain types, so a driver's rows need no mapping.
@@ -22,6 +22,7 @@ export const projects = sqliteTable("projects", {
   /** The public key that signs checkpoints and verdicts now. */
   logKey: text().notNull(),
   state: text().$type<"live" | "frozen" | "importing">().notNull().default("live"),
+  defaultBranch: text(),
 });
 
 export const keys = sqliteTable(
@@ -116,12 +117,16 @@ export const runs = sqliteTable(
     waiting: integer().notNull().default(0),
     withdrawn: integer().notNull().default(0),
     erased: integer().notNull().default(0),
-    /** What lists filter and count by. */
+    verdictPosition: integer(),
+    partial: integer().notNull().default(0),
+    /** A run that the plan rests on, which has been withdrawn or erased. */
+    lostBaseline: text(),
+    /** `standingFrom`, for indexes and counts. A test holds the two together, in every case. */
     standing: text()
-      .$type<Outcome | "unfinished" | "withdrawn">()
+      .$type<Standing>()
       .notNull()
       .generatedAlwaysAs(
-        sql`CASE WHEN withdrawn THEN 'withdrawn' ELSE COALESCE(outcome, 'unfinished') END`,
+        sql`CASE WHEN withdrawn THEN 'withdrawn' WHEN outcome IS NULL THEN 'unfinished' WHEN outcome NOT IN ('passed', 'measured') THEN outcome WHEN erased THEN 'erased' WHEN lostBaseline IS NOT NULL THEN 'unsupported' WHEN partial THEN 'partial' ELSE outcome END`,
         { mode: "virtual" },
       ),
     decisions: text().notNull().default("[]"),
@@ -152,24 +157,46 @@ export const runs = sqliteTable(
       .on(table.project, table.kind, table.figureGroup, table.figure, table.sealPosition)
       .where(sql`figureGroup IS NOT NULL`),
     index("runs_by_sketch").on(table.project, table.sketch),
+    index("runs_not_passed")
+      .on(table.project, table.checkerName, table.verdictPosition)
+      .where(sql`outcome IN ('failed', 'inconclusive')`),
     check("limit_runBytes", sql`bytesLeft >= 0`),
     check("limit_evidencePartsPerRun", sql`partsLeft >= 0`),
   ],
 );
 
-/** Each checker's runs, counted by triggers. */
+/** Each checker's runs, counted by triggers: under their own branch, and under `*`. */
 export const tallies = sqliteTable(
   "tallies",
   {
     project: text().notNull(),
+    branch: text().notNull(),
     checkerName: text().notNull(),
-    /** A run's outcome, or "unfinished". */
-    outcome: text().$type<Outcome | "unfinished">().notNull(),
-    withdrawn: integer().notNull(),
+    kind: text().$type<KindName>().notNull(),
+    standing: text().$type<Standing>().notNull(),
+    /** The signed outcome is "failed", whatever the standing. */
+    failed: integer().notNull(),
     runs: integer().notNull(),
   },
-  (table) => [
-    primaryKey({ columns: [table.project, table.checkerName, table.outcome, table.withdrawn] }),
+  ({ project, branch, checkerName, kind, standing, failed }) => [
+    primaryKey({ columns: [project, branch, checkerName, kind, standing, failed] }),
+  ],
+);
+
+/** Large runs' reports, cut into pages. They are made from the verdict, and can be made again. */
+export const reports = sqliteTable(
+  "reports",
+  {
+    project: text().notNull(),
+    run: text().notNull(),
+    /** Names the code that made it. */
+    edition: text().notNull(),
+    name: text().notNull(),
+    chunk: integer().notNull(),
+    text: text().notNull(),
+  },
+  ({ project, run, edition, name, chunk }) => [
+    primaryKey({ columns: [project, run, edition, name, chunk] }),
   ],
 );
 
@@ -200,6 +227,7 @@ export const shares = sqliteTable(
     id: text().notNull(),
     target: text().notNull(),
     revoked: integer().notNull().default(0),
+    label: text(),
   },
   (table) => [primaryKey({ columns: [table.project, table.id] })],
 );

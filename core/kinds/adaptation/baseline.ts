@@ -5,7 +5,7 @@ import type {
   Finding,
   Intent,
 } from "../../../schemas/adaptation.ts";
-import type { Outcome } from "../../../schemas/common.ts";
+import type { Outcome, Standing } from "../../../schemas/common.ts";
 import { ValidationError } from "../../errors.ts";
 
 /** The findings that only compare a run with its baseline, and leave its own evidence whole. */
@@ -42,15 +42,15 @@ export function baselineOf({ run, result }: { run: string; result: AdaptationRes
 /** Freezes the steps of a passed run. Claims keep their provenance; hypotheses are left behind. */
 export function crystallize(verdict: {
   run: string;
-  outcome: Outcome;
   result: AdaptationResult | null;
-  withdrawn?: boolean;
+  outcome: Outcome;
+  standing?: Standing;
 }): Crystal {
-  const { run, outcome, result } = verdict;
-  if (verdict.withdrawn)
+  const { run, outcome, standing = outcome, result } = verdict;
+  if (standing === "withdrawn")
     throw new ValidationError(`${run} was withdrawn, so it cannot be crystallized.`);
-  if (outcome !== "passed" || !result) {
-    throw new ValidationError(`${run} is ${outcome}. Only a run that passed can be crystallized.`);
+  if (standing !== "passed" || !result) {
+    throw new ValidationError(`${run} is ${standing}. Only a run that passed can be crystallized.`);
   }
   if (result.steps.length === 0) throw new ValidationError(`${run} recorded no steps to freeze.`);
   return { ancestor: run, ...assertedBy(result), steps: result.steps };

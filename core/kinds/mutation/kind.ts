@@ -50,6 +50,7 @@ export const mutationKind: Kind<MutationPlan, MutationEvidence, MutationResult, 
   merge,
   classifiers: [classifyMutationV1, classifyMutation],
   summarize: summarizeMutation,
+  isPartial: (result) => result.leftOut > 0,
   example: {
     plan: {
       cases: [

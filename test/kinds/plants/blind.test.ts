@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { KINDS } from "../../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { REPORTS } from "../../../report/kinds/index.ts";
 import { blindPlants } from "../../../sdk/plants/blind.ts";
 import { checksTheSum, scoresOf, sums } from "../../support/plants.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { plantsKind } from "../../../core/kinds/plants/kind.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { judge } from "./scores.ts";
 
 const NOT_MEASURED = "Not measured: this grader decided 0 of 1 known-bad plant.";

@@ -4,7 +4,7 @@ import { canonicalJson } from "../../../core/json/canonical.ts";
 import { judgeFlip } from "../../../core/kinds/repro/judge.ts";
 import { reproKind } from "../../../core/kinds/repro/kind.ts";
 import { evidenceStrength } from "../../../core/kinds/repro/strength.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { failedTest, failing, ID, passing, plan } from "./runs.ts";
 
 const settings = { seed: 5, numRuns: 400 };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { reproKind } from "../../../core/kinds/repro/kind.ts";
 import { evidenceStrength } from "../../../core/kinds/repro/strength.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { REPORTS } from "../../../report/kinds/index.ts";
 import { endingIn, evidence, FRAMES, failingWith, passing, plan, times } from "./runs.ts";
 

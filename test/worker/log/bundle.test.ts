@@ -5,7 +5,7 @@ import { generateKey, importSigner } from "../../../core/crypto/keys.ts";
 import { formatNoteKey, noteKey } from "../../../core/log/note.ts";
 import { readReceipt } from "../../../core/receipts/receipts.ts";
 import { auditProject, verifyBundle } from "../../../sdk/index.ts";
-import { relog, resign } from "../../support/forge.ts";
+import { relist, relog, resign } from "../../support/forge.ts";
 import { checksTheSum, scoresOf, sums } from "../../support/plants.ts";
 import { newProject, useService } from "../../support/service.ts";
 
@@ -233,17 +233,19 @@ describe("what a bundle can leave out, an audit finds", () => {
   /** Audits a service that has this log, and leaves `hidden` out of the run's bundle. */
   async function auditOf(entries, hidden) {
     const log = await rebuilt(...entries);
-    const shown = {
-      ...log,
-      entries: log.entries.filter(({ envelope }) => envelope !== hidden?.envelope),
-    };
+    const kept = log.entries.filter(({ envelope }) => envelope !== hidden?.envelope);
+    const shown = await relist({ ...log, entries: kept }, operator);
     expect(await refusedBy(shown)).toBe("nothing");
     return auditServing(log, shown);
   }
 
   function auditServing(log, shown, seals = {}) {
     const answerTo = (url) =>
-      url.endsWith("/bundle") ? shown : (seals[/(\w+)\/seal$/.exec(url)?.[1]] ?? log);
+      url.includes("/log/runs")
+        ? { runs: [], next: null }
+        : url.endsWith("/bundle")
+          ? shown
+          : (seals[/(\w+)\/seal$/.exec(url)?.[1]] ?? log);
     const fetch = async (url) =>
       new Response(url.endsWith("/checkpoint") ? log.checkpoint : JSON.stringify(answerTo(url)));
     return auditProject({ ...project, fetch });
@@ -251,11 +253,14 @@ describe("what a bundle can leave out, an audit finds", () => {
 
   it("a bundle from another history", async () => {
     const log = await rebuilt(seal, first, second, verdict);
+    log.entries = log.entries.map(({ body, ...entry }, at) =>
+      at < 3 ? { body, ...entry } : entry,
+    );
     const { publicKey } = await generateKey();
     const added = await project.session.sign("add-key", { ...keys[2].body, publicKey });
     const fork = await rebuilt(added, seal, first, second, verdict);
     expect(await refusedBy(fork)).toBe("nothing");
-    expect((await auditServing(log, fork)).faults.join()).toMatch(/Entry 3 .* not the log's own/);
+    expect((await auditServing(log, fork)).faults.join()).toMatch(/the statement signs/);
   });
 
   it("a false pass that hides behind another run's erasure", async () => {
@@ -304,9 +309,6 @@ describe("what a bundle can leave out, an audit finds", () => {
       { run: bundle.run },
     );
     const { valid, faults } = await auditOf([seal, extra, first, second, verdict], extra);
-    expect([valid, faults[0]]).toEqual([
-      false,
-      expect.stringMatching(/does not list exactly the receipts/),
-    ]);
+    expect([valid, faults[0]]).toEqual([false, expect.stringMatching(/leaves out the receipt/)]);
   });
 });

@@ -2,12 +2,8 @@ import { describe, expect, it } from "vitest";
 import { fromBase64, utf8 } from "../../../core/crypto/bytes.ts";
 import { generateKey } from "../../../core/crypto/keys.ts";
 import { openCheckpoint } from "../../../core/log/checkpoint.ts";
-import {
-  Frontier,
-  hashLeaf,
-  verifyConsistency,
-  verifyInclusion,
-} from "../../../core/log/merkle.ts";
+import { Frontier, verifyConsistency } from "../../../core/log/growth.ts";
+import { hashLeaf, verifyInclusion } from "../../../core/log/merkle.ts";
 import { parseProof } from "../../../core/log/proof.ts";
 import { auditProject, createClient, verifyBundle } from "../../../sdk/index.ts";
 import { checksTheSum, scoresOf, sums } from "../../support/plants.ts";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compareRuns } from "../../../core/compare/compare.ts";
 import { KINDS } from "../../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { pairedTest } from "../../../core/stats/paired.ts";
 import { wilsonInterval } from "../../../core/stats/wilson.ts";
 import { unsealed } from "./runs.ts";

@@ -2,12 +2,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { KINDS } from "../../../core/kinds/index.ts";
 import { Comparison } from "../../../schemas/comparison.ts";
 import { CheckerList, RunHistory, RunList, RunQuery } from "../../../schemas/lists.ts";
-import {
-  selectCheckers,
-  selectPrevious,
-  selectRuns,
-  selectTallies,
-} from "../../../worker/store/lists.ts";
+import { selectLatest, selectPrevious, selectTallies } from "../../../worker/store/checkers.ts";
+import { selectRuns } from "../../../worker/store/lists.ts";
 import { newProject, useService } from "../../support/service.ts";
 import { exampleRun, graded } from "./runs.ts";
 
@@ -53,7 +49,7 @@ describe("lists", () => {
     const first = CheckerList.parse(await project.client.listCheckers({ limit: 2 }));
     expect(first.checkers[1]).toMatchObject({
       checker: "judge",
-      latest: { run: runs.withdrawn, standing: "withdrawn", outcome: "failed" },
+      latest: { run: runs.failed, standing: "failed" },
       record: { runs: { passed: 1, failed: 1, withdrawn: 1, unfinished: 0 }, withdrawnFailures: 1 },
     });
     expect(await project.client.listCheckers({ cursor: first.next })).toMatchObject({
@@ -152,7 +148,7 @@ test("no list reads more rows because a project has more runs", async () => {
       INSERT INTO runs (${stored}) SELECT ${stored.map((name) => changed[name] ?? name)} FROM counted, runs WHERE project = ? AND checkerName = 'rare'`)
     .bind(project)
     .run();
-  const busy = { project, checkerName: "busy", kind: "plants", sealPosition: 5000 };
+  const busy = { project, checkerName: "busy", kind: "plants", branch: "main", sealPosition: 5000 };
   const filters = [
     {},
     { kind: "repro" },
@@ -169,10 +165,10 @@ test("no list reads more rows because a project has more runs", async () => {
     ...filters.map((filter) => selectRuns(project, RunQuery.parse(filter))),
     selectRuns(project, RunQuery.parse({}), [200]),
     selectRuns(project, RunQuery.parse({ kind: "plants", order: "figure" }), ["group", 1, 200]),
-    selectCheckers(project, { after: "", limit: 30 }),
-    selectCheckers(project, { name: "busy" }, { branch: "main" }),
-    selectTallies(busy),
-    selectPrevious(busy),
+    selectTallies(project, { after: "", limit: 30 }, ["main"]),
+    selectLatest(project, [["busy", "plants", "main"]], { onBranch: true, mostCounted: 100 }),
+    selectLatest(project, [["busy", "plants", null]], { onBranch: false, mostCounted: 100 }),
+    selectPrevious(busy, ["master"]),
   ];
   const answers = await database.batch(
     statements.map(({ sql, params }) => database.prepare(sql).bind(...params)),

@@ -193,14 +193,14 @@ describe("a checker's badge", () => {
     expect(await read(checkerOf(project))).toContain("1 passed 1 withdrawn (1 had failed)");
   });
 
-  test("is not green while a later run is abandoned, even once that is withdrawn", async () => {
+  test("is not green while a later run is abandoned", async () => {
     const project = await newProject(service);
     const { client } = project;
     await client.plants.check(graded());
     const { run } = await client.plants.seal(graded());
     expect(await badge(project)).toEqual(["10/10 · passed, 1 unfinished", false]);
     await client.withdraw(run, "never mind");
-    expect(await badge(project)).toEqual(["10/10 · passed, 1 unfinished", false]);
+    expect(await badge(project)).toEqual(["10/10 · passed", true]);
   });
 
   test("counts an earlier run whose plan was never revealed", async () => {
@@ -223,7 +223,7 @@ describe("a checker's badge", () => {
       graded({ checker: "judge@2", miss: [0], provenance: { branch: "try" } }),
     );
     expect(await badge(project, "?branch=main")).toEqual(["10/10 · passed", true]);
-    expect((await fetch(`${checkerOf(project)}/latest`)).url).toBe(other.url);
+    expect((await fetch(`${checkerOf(project)}/latest?branch=*`)).url).toBe(other.url);
     expect((await fetch(`${checkerOf(project)}/latest.json?branch=main`)).url).toBe(
       `${main.url}.json`,
     );

@@ -1,5 +1,5 @@
 import { KINDS } from "../../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { blindPlants } from "../../../sdk/plants/blind.ts";
 
 /** Markup, table syntax, formulas, mentions, control characters and right-to-left text. */

@@ -173,7 +173,7 @@ export const RACES = [
   },
   {
     name: "an erasure against a withdrawal",
-    endings: ["ok and erased: erase", "ok and ok: decide, erase"],
+    endings: ["ok and ok: erase, decide", "ok and ok: decide, erase"],
     async prepare(stage) {
       const run = await judgedRun(stage, "plants");
       const withdrawal = { type: "withdraw", reason: "It quotes the-secret." };

@@ -52,6 +52,7 @@ const ADMITTED = {
   "GET /v1/projects/:project/log/consistency": RUNNERS,
   "GET /v1/projects/:project/log/keys": RUNNERS,
   "GET /v1/projects/:project/log/entries": READERS,
+  "GET /v1/projects/:project/log/runs": READERS,
   "GET /v1/projects/:project/log/inclusion": READERS,
   "GET /v1/projects/:project/log/tile/:tile{.+}": READERS,
   "GET /v1/projects/:project/keys": READERS,
@@ -187,7 +188,7 @@ it("keeps a link's secret in a cookie, so that the page's own links work until i
   const page = await fetch(runLink.url);
   const [cookie] = page.headers.getSetCookie().map((line) => line.split(";")[0]);
   expect(page.headers.getSetCookie().join()).toMatch(
-    new RegExp(`Path=/p/${project.project}; HttpOnly`),
+    new RegExp(`Path=/p/${project.project}/runs/run_\\w+; HttpOnly`),
   );
   const bundle = () => fetch(`${project.api}/runs/${run}/bundle`, { headers: { cookie } });
   const shared = await (await bundle()).json();

@@ -74,7 +74,6 @@ describe("erasure", () => {
       status: 410,
       message: expect.stringContaining("failed"),
     });
-    await expect(client.withdraw(run, "again")).rejects.toMatchObject({ code: "erased" });
     const { valid, checks } = await verifyBundle(await client.bundle(run), { logKey });
     expect([valid, checks.find(({ status }) => status === "failed").name]).toEqual([
       false,

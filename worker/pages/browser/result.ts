@@ -1,7 +1,8 @@
+import { LAPSES } from "../../../core/runs/standing.ts";
 import type { Tone } from "../../../report/document.ts";
 import { html, type Markup } from "../../../report/html/markup.ts";
 import { card, heroHtml, pill } from "../../../report/html/parts.ts";
-import { TONES } from "../../../report/standing.ts";
+import { standingLabel, TONES } from "../../../report/standing.ts";
 import type { Check, Verification } from "../../../schemas/bundle.ts";
 
 const CHECK_TONES: Record<Check["status"], Tone> = {
@@ -27,12 +28,15 @@ function answerHtml({ valid, verdict, checks, caveats }: Verification): Markup {
       failed.map(({ detail }) => detail),
     );
   }
-  const { outcome, withdrawn, summary } = verdict;
+  const { outcome, standing, summary } = verdict;
   return heroHtml({
-    label: withdrawn ? `withdrawn (was ${outcome})` : outcome,
-    tone: TONES[withdrawn ? "withdrawn" : outcome],
+    label: standingLabel(standing, outcome),
+    tone: TONES[standing],
     about: html`<bdi>${verdict.checker}</bdi> · ${verdict.kind} · <code>${verdict.run}</code>`,
-    headline: `The proof holds, and its verdict is “${outcome}”.`,
+    headline:
+      standing === outcome
+        ? `The proof holds, and its verdict is “${outcome}”.`
+        : `The proof holds, but its verdict does not stand. ${LAPSES[standing]}`,
     reasons: [summary.headline],
     figure: summary.figure,
     context: [
