@@ -48,7 +48,7 @@ const Step = described(
     locators: described(listOf(Text), "The selectors, routes or markup that the actor used."),
     error: described(z.optional(Text), "Why the actor gave up."),
   }),
-  "The actor's own account. It is shown and can be frozen, and decides nothing.",
+  "The actor's own account. It is shown and can be frozen, and never makes a pass.",
 );
 export type Step = z.infer<typeof Step>;
 
@@ -96,6 +96,10 @@ const ActionReport = z.strictObject({
     "The route by which it took effect, as observed.",
   ),
   postcondition: z.enum(["met", "unmet", "unknown"]),
+  isNew: described(
+    z.optional(z.boolean()),
+    "Whether the observer also looked before the action, and the effect was not there yet.",
+  ),
   afforded: described(
     z._default(z.nullable(z.boolean()), null),
     "Whether a permitted surface still offers it.",
@@ -150,6 +154,7 @@ const Finding = z.object({
     "FOREIGN_ID",
     "ACTION_UNREPORTED",
     "POSTCONDITION_UNKNOWN",
+    "EFFECT_NOT_NEW",
     "OBSERVER_IS_ACTOR",
     "CLAIM_INCONCLUSIVE",
     "AFFORDANCE_LOST",

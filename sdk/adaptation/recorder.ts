@@ -42,7 +42,7 @@ export interface Surface {
 export type Actor = (surface: Surface) => undefined | void | Promise<void>;
 
 export interface Recorder<ActionId extends string = string, Ending = AdaptationEvidence> {
-  /** Runs the actor, then asks the observer. An actor that throws is recorded as having given up. */
+  /** Runs the actor between two looks by the observer. An actor that throws has given up. */
   act(action: ActionId, actor: Actor): Promise<void>;
   /** Asks the oracle what is left. Calling it again asks nothing more. */
   finish(): Promise<Ending>;
@@ -95,7 +95,30 @@ async function fingerprintOf(steps: Step[]): Promise<string | null> {
   return `sha256:${await digestOf(steps.map(({ action, locators }) => [action, locators]))}`;
 }
 
-/** Records one execution of a self-healing test, keeping the actor apart from its witnesses. */
+/**
+ * Records one execution of a self-healing test, keeping the actor apart from its observers.
+ *
+ * @example
+ * ```js
+ * import { createRecorder } from "catchproof";
+ *
+ * let savedVia = null;
+ * const save = { tookEffectVia: () => savedVia, afforded: () => true };
+ * const recorder = createRecorder(
+ *   { actions: [{ id: "save" }], claims: [{ id: "kept" }] },
+ *   {
+ *     actor: "healer",
+ *     observer: { name: "store", actions: { save } },
+ *     oracle: { name: "store", claims: { kept: () => savedVia !== null } },
+ *   },
+ * );
+ * await recorder.act("save", (surface) => {
+ *   surface.record("#save");
+ *   savedVia = "ui";
+ * });
+ * console.log(await recorder.finish());
+ * ```
+ */
 export function createRecorder<const ActionId extends string, const ClaimId extends string>(
   outline: Outline<ActionId, ClaimId>,
   watchers: NoInfer<Watchers<ActionId, ClaimId>>,
@@ -137,8 +160,9 @@ export function createRecorder<const ActionId extends string, const ClaimId exte
         throw new ValidationError(`${quote(action)} is not in the plan, or was already performed.`);
       }
       acting = action;
-      steps.push(await perform(action, actor));
-      const seen = await observe(observer.actions[action], timeoutMs);
+      const seen = await observe(observer.actions[action], timeoutMs, async () => {
+        steps.push(await perform(action, actor));
+      });
       actions.push({ id: action, observer: observer.name, ...seen });
       await judge(action);
       acting = null;

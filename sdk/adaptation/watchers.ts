@@ -5,7 +5,7 @@ type Answer<Value> = () => Value | Promise<Value>;
 
 /** These take no arguments, so that nothing the actor did or saw can reach them. */
 export interface ActionWatch {
-  /** The surface through which the action took effect, or null if it has not. */
+  /** The surface through which the action took effect, or null if it has not. Asked before and after. */
   tookEffectVia: Answer<string | null>;
   /** Whether this release still offers it on a permitted surface; null if that is unknown. */
   afforded: Answer<boolean | null>;
@@ -14,6 +14,9 @@ export interface ActionWatch {
 /** Whether a claim holds, or null if that is unknown. It is asked once. */
 export type ClaimCheck<ActionId extends string = string> =
   Answer<boolean | null> | { after: ActionId; holds: Answer<boolean | null> };
+
+const ALREADY_THERE =
+  "it gave the same answer before the action. Reset the state first, or have it look for this action alone";
 
 export const fitText = (text: string): string => text.slice(0, MAX_TEXT_LENGTH).toWellFormed();
 
@@ -32,7 +35,7 @@ async function ask<Value>(
     if (fits(answer)) return { answer };
     return { note: fitText(`unusable answer: ${JSON.stringify(answer)}`) };
   } catch (error) {
-    return { note: fitText(messageOf(error)) };
+    return { note: fitText(messageOf(error) || "it threw") };
   } finally {
     clearTimeout(timer);
   }
@@ -44,19 +47,25 @@ const isTruth = (answer: unknown): answer is boolean | null =>
 const isRoute = (answer: unknown): answer is string | null =>
   answer === null || (typeof answer === "string" && answer !== "" && answer.length <= 200);
 
+/** Asks the observer before the action and after it, since only a new effect is the actor's. */
 export async function observe(
   watch: ActionWatch,
   timeoutMs: number,
+  act: () => Promise<void>,
 ): Promise<Omit<ActionReport, "id" | "observer">> {
+  const before = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
+  await act();
   const effect = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
   const offer = await ask(() => watch.afforded(), isTruth, timeoutMs);
-  const note = effect.note ?? offer.note;
-  return {
-    surfaceUsed: effect.answer ?? null,
-    postcondition: effect.answer === undefined ? "unknown" : effect.answer ? "met" : "unmet",
-    afforded: offer.answer ?? null,
-    ...(note && { note }),
-  };
+  const seen = { surfaceUsed: effect.answer ?? null, afforded: offer.answer ?? null };
+  const doubt =
+    effect.note ??
+    (effect.answer && before.note && fitText(`before the action: ${before.note}`)) ??
+    (effect.answer && before.answer === effect.answer && ALREADY_THERE);
+  if (doubt) return { ...seen, postcondition: "unknown", note: doubt };
+  const note = offer.note && { note: offer.note };
+  if (!effect.answer) return { ...seen, postcondition: "unmet", ...note };
+  return { ...seen, postcondition: "met", isNew: true, ...note };
 }
 
 export async function consult(

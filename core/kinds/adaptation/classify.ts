@@ -8,14 +8,14 @@ import {
 } from "../../../schemas/adaptation.ts";
 import type { Outcome } from "../../../schemas/common.ts";
 import { validate } from "../../json/validate.ts";
-import type { Judgement } from "../kind.ts";
+import type { Classifier } from "../kind.ts";
 import { plural, quote } from "../wording.ts";
-import { GATES, type Strata } from "./gates.ts";
+import { GATES, type Observed } from "./gates.ts";
 
 const MOST_REASONS = 10;
 const NOTHING_CHANGED = "The surface, the claims and their verdicts are as in the baseline.";
 
-function strataOf(plan: AdaptationPlan, evidence: AdaptationEvidence): Strata {
+function observedIn(plan: AdaptationPlan, evidence: AdaptationEvidence): Observed {
   const reports = new Map(evidence.actions.map((report) => [report.id, report]));
   const verdicts = new Map(evidence.verdicts.map((report) => [report.claim, report]));
   const judged = (claim: Claim): JudgedClaim => ({
@@ -33,18 +33,24 @@ function strataOf(plan: AdaptationPlan, evidence: AdaptationEvidence): Strata {
   };
 }
 
-function classify(plan: AdaptationPlan, evidence: AdaptationEvidence): AdaptationResult {
-  const strata = strataOf(plan, evidence);
-  const tripped = GATES.map(([gate, classification]) => ({
-    classification,
-    findings: gate(strata, plan, evidence),
-  })).filter(({ findings }) => findings.length > 0);
+function classify(
+  plan: AdaptationPlan,
+  evidence: AdaptationEvidence,
+  version: number,
+): AdaptationResult {
+  const observed = observedIn(plan, evidence);
+  const tripped = GATES.filter(([, , since = 1]) => since <= version)
+    .map(([gate, classification]) => ({
+      classification,
+      findings: gate(observed, plan, evidence),
+    }))
+    .filter(({ findings }) => findings.length > 0);
   const findings = tripped.flatMap((gate) => gate.findings);
   return {
     classification: tripped[0]?.classification ?? "UNCHANGED",
     findings,
     reason: findings[0]?.message ?? NOTHING_CHANGED,
-    ...strata,
+    ...observed,
   };
 }
 
@@ -71,17 +77,26 @@ function reasonsOf({ findings, claims, reason }: AdaptationResult): string[] {
   return rest > 0 ? [...reasons, `The result holds ${plural(rest, "more finding")}.`] : reasons;
 }
 
-export function judgeAdaptation(
-  plan: AdaptationPlan,
-  evidence: AdaptationEvidence,
-): Judgement<AdaptationResult> {
-  const result = classify(plan, evidence);
-  return { outcome: outcomeOf(result), reasons: reasonsOf(result), result };
-}
+export const adaptationClassifiers = [1, 2].map(
+  (version): Classifier<AdaptationPlan, AdaptationEvidence, AdaptationResult> =>
+    (plan, evidence) => {
+      const result = classify(plan, evidence, version);
+      return { outcome: outcomeOf(result), reasons: reasonsOf(result), result };
+    },
+);
 
 /**
  * Tells a moved control from a broken promise. Every well-formed input has exactly one class.
  * It takes the plan's baseline and promotions as given; sealing checks them against the log.
+ *
+ * @example
+ * ```js
+ * import { readFileSync } from "node:fs";
+ * import { classifyAdaptation } from "catchproof";
+ *
+ * const read = (name) => JSON.parse(readFileSync(`docs/examples/adaptation/${name}.json`, "utf8"));
+ * console.log(classifyAdaptation(read("intent"), read("evidence")).reason);
+ * ```
  */
 export function classifyAdaptation(
   plan: AdaptationPlanInput,
@@ -90,5 +105,6 @@ export function classifyAdaptation(
   return classify(
     validate(AdaptationPlan, plan, "plan"),
     validate(AdaptationEvidence, evidence, "evidence"),
+    adaptationClassifiers.length,
   );
 }

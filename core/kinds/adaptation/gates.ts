@@ -12,9 +12,9 @@ import { idsOf, intentChanges, repeatedIds, repeatsIn } from "./intent.ts";
 import { gist, isAdmissible, isFromImplementation } from "./provenance.ts";
 
 /** The plan with each report beside the action or claim that it is about. */
-export type Strata = Omit<AdaptationResult, "classification" | "findings" | "reason">;
+export type Observed = Omit<AdaptationResult, "classification" | "findings" | "reason">;
 
-type Gate = (strata: Strata, plan: AdaptationPlan, evidence: AdaptationEvidence) => Finding[];
+type Gate = (observed: Observed, plan: AdaptationPlan, evidence: AdaptationEvidence) => Finding[];
 
 const finding = (code: Finding["code"], subject: string | null, message: string): Finding => ({
   code,
@@ -24,7 +24,7 @@ const finding = (code: Finding["code"], subject: string | null, message: string)
 
 const because = (note: string | undefined): string => (note ? `: ${quote(note, 200)}.` : ".");
 
-export const isRealized = ({ permittedSurfaces, report }: Strata["actions"][number]): boolean =>
+export const isRealized = ({ permittedSurfaces, report }: Observed["actions"][number]): boolean =>
   report?.postcondition === "met" && permittedSurfaces.some((name) => name === report.surfaceUsed);
 
 const inadmissible: Gate = ({ claims }) =>
@@ -88,6 +88,21 @@ const unobserved: Gate = ({ actions }) =>
     return finding("POSTCONDITION_UNKNOWN", id, message + because(report.note));
   });
 
+/** State left by an earlier test looks like an effect, above all when the actor did nothing. */
+const notNew: Gate = ({ actions, steps }) =>
+  actions.flatMap(({ id, report }) => {
+    if (report?.postcondition !== "met" || report.isNew) return [];
+    if (report.isNew === false)
+      return finding(
+        "EFFECT_NOT_NEW",
+        id,
+        `The effect of ${quote(id)} was there before the action.`,
+      );
+    if (!steps.some(({ action, error }) => action === id && error !== undefined)) return [];
+    const message = `The actor gave up on ${quote(id)}, and nothing shows that the effect is new.`;
+    return finding("EFFECT_NOT_NEW", id, message);
+  });
+
 const selfObserved: Gate = ({ actor, actions, claims }) =>
   [...actions, ...claims]
     .filter(({ report }) => report && gist(report.observer) === gist(actor))
@@ -148,14 +163,18 @@ const surfaceChanged: Gate = ({ surface, baseline }) =>
     ? [finding("SURFACE_CHANGED", null, "The actor met a different surface from the baseline's.")]
     : [];
 
-/** In order: the first gate with a finding decides. The surface comes last, so it excuses nothing. */
-export const GATES: readonly (readonly [Gate, Classification])[] = [
+/**
+ * In order: the first gate with a finding decides. The surface comes last, so it excuses nothing.
+ * A gate that the first classifier lacked names the version that brought it.
+ */
+export const GATES: readonly (readonly [Gate, Classification, since?: number])[] = [
   [inadmissible, "AMBIGUOUS"],
   [emptyPlan, "AMBIGUOUS"],
   [noBaseline, "AMBIGUOUS"],
   [noSurface, "AMBIGUOUS"],
   [strayIds, "AMBIGUOUS"],
   [unobserved, "AMBIGUOUS"],
+  [notNew, "AMBIGUOUS", 2],
   [selfObserved, "AMBIGUOUS"],
   [undecided, "AMBIGUOUS"],
   [unrealized(false, "AFFORDANCE_LOST", "and no permitted surface offers it"), "BEHAVIOUR_CHANGED"],

@@ -6,7 +6,7 @@ import {
   AdaptationResult,
 } from "../../../schemas/adaptation.ts";
 import type { Kind } from "../kind.ts";
-import { judgeAdaptation } from "./classify.ts";
+import { adaptationClassifiers } from "./classify.ts";
 import { adaptationDecisions } from "./decisions.ts";
 import { adaptationProtocol } from "./protocol.ts";
 import { summarizeAdaptation } from "./summary.ts";
@@ -40,7 +40,7 @@ export const adaptationKind: Kind<
   result: AdaptationResult,
   // Every part answers the same id, so a run never has two.
   merge: (parts) => [...parts][0] ?? NO_EVIDENCE,
-  classifiers: [judgeAdaptation],
+  classifiers: adaptationClassifiers,
   summarize: summarizeAdaptation,
   decisions: adaptationDecisions,
   example: {

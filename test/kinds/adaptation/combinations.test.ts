@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
-import { judgeAdaptation } from "../../../core/kinds/adaptation/classify.ts";
+import { adaptationClassifiers } from "../../../core/kinds/adaptation/classify.ts";
 import { claim, derived } from "./cases.ts";
+
+const judgeAdaptation = adaptationClassifiers.at(-1);
 
 const product = (axes) =>
   Object.entries(axes).reduce(

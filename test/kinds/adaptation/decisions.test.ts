@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { baselineOf, crystallize } from "../../../core/kinds/adaptation/baseline.ts";
-import { judgeAdaptation } from "../../../core/kinds/adaptation/classify.ts";
+import { adaptationClassifiers } from "../../../core/kinds/adaptation/classify.ts";
 import { adaptationDecisions } from "../../../core/kinds/adaptation/decisions.ts";
 import { adaptationProtocol } from "../../../core/kinds/adaptation/protocol.ts";
 import { claim, derived, evidence, human, plan } from "./cases.ts";
+
+const judgeAdaptation = adaptationClassifiers.at(-1);
 
 const AT = "2026-01-01T00:00:00Z";
 const promoted = { ...derived, promotion: { by: "qa-lead", at: AT } };

@@ -1,6 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { classifyAdaptation, judgeAdaptation } from "../../../core/kinds/adaptation/classify.ts";
+import {
+  adaptationClassifiers,
+  classifyAdaptation,
+} from "../../../core/kinds/adaptation/classify.ts";
 import { claim, derived, evidence, plan } from "./cases.ts";
+
+const judgeAdaptation = adaptationClassifiers.at(-1);
 
 /** Each case edits a clean run, and gives its class, its outcome and all its findings. */
 const CASES = {
@@ -219,4 +224,15 @@ describe("classifyAdaptation", () => {
   it("has no place in the evidence for a claim", () => {
     expect(() => classifyAdaptation(plan(), { ...evidence(), claims: [] })).toThrow(/claims/);
   });
+});
+
+it.each([
+  ["the actor gave up, and nobody looked before", "the click timed out", undefined, "inconclusive"],
+  ["the observer saw it before", undefined, false, "inconclusive"],
+  ["the actor gave up after a new effect", "the next page was slow", true, "passed"],
+])("an effect must be new: %s", (_, error, isNew, outcome) => {
+  const given = evidence();
+  given.steps[0].error = error;
+  given.actions[0].isNew = isNew;
+  expect(judgeAdaptation(plan(), given).outcome).toBe(outcome);
 });

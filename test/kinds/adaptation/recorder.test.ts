@@ -84,6 +84,31 @@ describe("the recorder", () => {
     expect(classOf(evidence)).toBe("AMBIGUOUS");
   });
 
+  it.each([
+    ["gives up", () => Promise.reject(new Error("the click timed out"))],
+    ["does nothing", (surface) => surface.record("#dead")],
+  ])("takes no old state for an effect, when the actor %s", async (_, actor) => {
+    const { recorder, perform } = setUp((watchers) => {
+      watchers.observer.actions.revoke.tookEffectVia = () => "ui";
+      watchers.oracle.claims.ends = () => true;
+    });
+    await perform("share");
+    await recorder.act("revoke", actor);
+    expect(classifyAdaptation(plan(), await recorder.finish())).toMatchObject({
+      classification: "AMBIGUOUS",
+      reason: expect.stringContaining("the same answer before the action"),
+    });
+  });
+
+  it("cannot call an effect new when the observer broke before the action", async () => {
+    const answers = [() => JSON.parse("{"), () => "ui"];
+    const evidence = await setUp((watchers) => {
+      watchers.observer.actions.revoke.tookEffectVia = () => answers.shift()();
+    }).performAll();
+    expect(evidence.actions[1].note).toMatch(/^before the action/);
+    expect(classOf(evidence)).toBe("AMBIGUOUS");
+  });
+
   it("leaves a skipped action unreported", async () => {
     const { recorder, perform } = setUp();
     await perform("share");
