@@ -26,6 +26,12 @@ const Judge = z.strictObject({
 });
 export type Judge = z.infer<typeof Judge>;
 
+const ScoredFirst = described(z.optional(z.boolean()), "The scores existed before the seal.");
+const RepsFromOne = described(
+  z.optional(z.boolean()),
+  "The runner counts reps from 1, so reports do too. Cell ids count from 0 all the same.",
+);
+
 export const CampaignPlan = named(
   "CampaignPlan",
   z.strictObject({
@@ -33,6 +39,7 @@ export const CampaignPlan = named(
     seed: z.int(),
     reps: z.int().check(z.minimum(0)),
     judges: z.array(Judge).check(z.maxLength(MAX_JUDGES)),
+    scoredFirst: ScoredFirst,
   }),
 );
 export type CampaignPlan = z.infer<typeof CampaignPlan>;
@@ -71,7 +78,7 @@ export type CampaignCell = z.infer<typeof CampaignCell>;
 
 export const CampaignEvidence = named(
   "CampaignEvidence",
-  z.strictObject({ cells: z.array(CampaignCell) }),
+  z.strictObject({ cells: z.array(CampaignCell), repsFromOne: RepsFromOne }),
 );
 export type CampaignEvidence = z.infer<typeof CampaignEvidence>;
 
@@ -143,7 +150,13 @@ export const CampaignResult = named(
     failures: z.array(z.extend(CellFailure, { cellId: z.string() })),
     missingIds: z.array(z.string()),
     incompleteIds: described(z.array(z.string()), "Cells that lack a judge, and name no failure."),
+    absentJudges: described(
+      z.optional(z.array(z.object({ cellId: z.string(), judges: z.array(z.string()) }))),
+      "For the first 1,000 cells that were reported without some judge, the first ten such judges.",
+    ),
     spend: Spend,
+    scoredFirst: ScoredFirst,
+    repsFromOne: RepsFromOne,
   }),
 );
 export type CampaignResult = z.infer<typeof CampaignResult>;

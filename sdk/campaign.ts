@@ -21,7 +21,14 @@ const SEND_EVERY_MS = 30_000;
 
 export interface CampaignInput<S extends Scenario = Scenario> extends SealOptions {
   /** Only each scenario's `id` and `seedGroup` are sealed. The rest stays with you. */
-  plan: { scenarios: readonly S[]; seed: number; reps: number; judges: readonly Judge[] };
+  plan: {
+    scenarios: readonly S[];
+    seed: number;
+    reps: number;
+    judges: readonly Judge[];
+    /** Say so if the scores exist already. The report then warns that scenarios may have been dropped. */
+    scoredFirst?: boolean;
+  };
 }
 
 /** What came of one cell. With no `usd`, its price is unknown. */

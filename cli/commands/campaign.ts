@@ -9,7 +9,7 @@ import { SCENARIO_COLUMN } from "../../runner/campaign/score-rows.ts";
 import { readDocument } from "../../runner/files/document.ts";
 import type { Table } from "../../runner/files/rows.ts";
 import { readTable } from "../../runner/files/table.ts";
-import { type CampaignBrief, type CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
+import { type CampaignBrief, type CampaignEvidence, CampaignPlan } from "../../schemas/campaign.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import {
   defineCommand,
@@ -60,14 +60,13 @@ function refuseClashes({ weight, plan, run, seed, local, checker }: Call["option
   }
 }
 
-function cellsIn({ cells, shifted, pooled }: Scores, ui: Ui): CampaignCell[] {
-  if (shifted) ui.note("The file counts reps from 1. Cell ids count them from 0, so rep 1 is :0.");
+function evidenceIn({ cells, shifted, pooled }: Scores, ui: Ui): CampaignEvidence {
   if (pooled.length > 0) {
     ui.warn(
       `A scenario's rows are taken as its reps, whatever they hold in ${nameSome(pooled)}. If one of those columns tells judges apart, rename it to judge; if systems, give each a file of its own.`,
     );
   }
-  return cells;
+  return { cells, ...(shifted && { repsFromOne: true }) };
 }
 
 async function sealOnly({ options, ui }: Call): Promise<Output> {
@@ -94,9 +93,9 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
   const { kind, brief } = await client.brief<CampaignBrief>(run);
   if (kind !== "campaign")
     throw new ValidationError(`${run} is a run of the kind ${kind}, not a campaign.`);
-  const cells = cellsIn(scoresFor(table, brief, options["scenario-column"]), ui);
+  const evidence = evidenceIn(scoresFor(table, brief, options["scenario-column"]), ui);
   const provenance = await collectProvenance(options);
-  return verdictOutput(await client.campaign.submit(run, cells, { provenance }));
+  return verdictOutput(await client.submit(run, evidence, { provenance }));
 }
 
 async function planAndScores(
@@ -113,18 +112,19 @@ async function planAndScores(
 
 async function summarizeFile(table: Table, { options, ui }: Call): Promise<Output> {
   const { plan, ...scores } = await planAndScores(table, options);
-  const cells = cellsIn(scores, ui);
+  const evidence = evidenceIn(scores, ui);
   const client = options.local ? null : await connectIfConfigured(ui);
   if (!client) {
-    return verdictOutput(await classifyUnsealed(KINDS.campaign, { plan, evidence: { cells } }));
+    return verdictOutput(await classifyUnsealed(KINDS.campaign, { plan, evidence }));
   }
-  ui.note(
-    "The scores existed before this seal, so it cannot show that no scenario was dropped. To show that, seal first with --plan alone.",
-  );
   const provenance = await collectProvenance(options);
   const checker = options.checker ?? DEFAULT_CHECKER;
-  const { run } = await client.campaign.seal({ plan, checker, provenance });
-  return verdictOutput(await client.campaign.submit(run, cells, { provenance, close: true }));
+  const { run } = await client.campaign.seal({
+    plan: { ...plan, scoredFirst: true },
+    checker,
+    provenance,
+  });
+  return verdictOutput(await client.submit(run, evidence, { provenance, close: true }));
 }
 
 export default defineCommand({

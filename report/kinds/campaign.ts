@@ -1,7 +1,9 @@
+import { partsOfCell } from "../../core/kinds/campaign/schedule.ts";
+import { withoutRounding } from "../../core/kinds/campaign/series.ts";
 import { round, shown } from "../../core/kinds/campaign/summary.ts";
 import type { Judgement } from "../../core/kinds/kind.ts";
 import { formatCount } from "../../core/text/format.ts";
-import type { Aggregate, CampaignResult, Spend } from "../../schemas/campaign.ts";
+import type { Aggregate, Bin, CampaignResult, Spend } from "../../schemas/campaign.ts";
 import type { Interval } from "../../schemas/common.ts";
 import { lookUp } from "../../schemas/dictionary.ts";
 import type { Block, Cell, Table } from "../document.ts";
@@ -22,7 +24,12 @@ function figuresOf(aggregate: Aggregate | undefined): Cell[] {
   if (!aggregate) return COLUMNS.map((_, index) => (index === 0 ? 0 : null));
   const { n, mean, ci95, stdev, distribution } = aggregate;
   const { min, p50, p90, max } = distribution;
-  return [n, round(mean), range(n, ci95), ...[stdev, min, p50, p90, max].map(shown)];
+  return [
+    n,
+    round(mean),
+    range(n, ci95),
+    ...[withoutRounding(stdev, mean), min, p50, p90, max].map(shown),
+  ];
 }
 
 /** Lowest mean first. Ties go by id, since a stored result keeps no order of its own. */
@@ -37,7 +44,7 @@ function overview({ summary, scheduled, complete, spend }: CampaignResult): Bloc
       ["Cells scored by every judge", `${formatCount(complete)} of ${formatCount(scheduled)}`],
       ["Mean", shown(summary.mean)],
       ["95% interval of the mean", range(summary.n, summary.ci95)],
-      ["Standard deviation", shown(summary.stdev)],
+      ["Standard deviation", shown(withoutRounding(summary.stdev, summary.mean ?? 0))],
       ["Median", shown(summary.p50)],
       ["p90", shown(summary.p90)],
       ["p95", shown(summary.p95)],
@@ -45,6 +52,8 @@ function overview({ summary, scheduled, complete, spend }: CampaignResult): Bloc
     ],
   };
 }
+
+const axisOf = (bins: Bin[]): string => `${bins[0]?.from} ${bins.at(-1)?.to}`;
 
 function histograms({ summary, judges, byJudge }: CampaignResult): Block[] {
   if (summary.n === 0) return [];
@@ -54,7 +63,13 @@ function histograms({ summary, judges, byJudge }: CampaignResult): Block[] {
     { ...overall, note: "A cell's score is the mean of the composites that its judges gave." },
     ...judges.flatMap(({ id }): Block[] => {
       const bins = lookUp(byJudge, id)?.histogram;
-      return bins ? [{ type: "histogram", title: `Scores from ${id}`, bins }] : [];
+      if (!bins) return [];
+      // The first classifier gave each judge an axis of its own.
+      const note =
+        axisOf(bins) === axisOf(summary.histogram)
+          ? undefined
+          : "Its axis differs from the one above.";
+      return [{ type: "histogram", title: `Scores from ${id}`, note, bins }];
     }),
   ];
 }
@@ -63,13 +78,22 @@ function table(id: string, title: string, columns: string[], rows: Cell[][]): Bl
   return rows.length > 0 ? [{ type: "table", id, title, columns, rows }] : [];
 }
 
-const cellList = (id: string, title: string, ids: string[]): Block[] =>
-  table(
-    id,
-    title,
-    ["Cell"],
-    ids.map((cellId) => [cellId]),
-  );
+/** Scenarios of which every cell failed, went unreported or came with no score. */
+function unscoredScenarios({
+  byScenario,
+  failures,
+  missingIds,
+  incompleteIds,
+}: CampaignResult): string[] {
+  const cellIds = failures.map(({ cellId }) => cellId).concat(missingIds, incompleteIds);
+  const scenarios = new Set(cellIds.map((cellId) => partsOfCell(cellId)[0]));
+  return [...scenarios].filter((id) => !lookUp(byScenario, id));
+}
+
+const SCORED_FIRST: Block = {
+  type: "warning",
+  text: "The scores existed before this seal, so it cannot show that no scenario was dropped. To show that, seal the plan before the work starts.",
+};
 
 export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   const { summary, judges, byJudge, byScenario, failures, spend } = result;
@@ -77,12 +101,23 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
     type: "warning",
     text: "Scores that are absent are left out, not counted as zero. If the hard cells or the strict judge are the ones that failed, these figures are too high.",
   };
+  const absent = new Map(result.absentJudges?.map((cell) => [cell.cellId, cell.judges]));
+  const CELL = ["Scenario", "Rep"];
+  const named = (cellId: string): Cell[] => partsOfCell(cellId, result.repsFromOne);
+  const lacking = (cellId: string): Cell => absent.get(cellId) ?? "not recorded";
   const lowest = summary.lowest.map((cell) => [
-    cell.cellId,
+    ...named(cell.cellId),
     String(cell.cellSeed),
     round(cell.score),
   ]);
-  const failed = failures.map((cell) => [cell.cellId, cell.stage, cell.attempts, cell.error]);
+  const failed = failures.map(({ cellId, stage, attempts, error }) => [
+    ...named(cellId),
+    lacking(cellId),
+    stage,
+    attempts,
+    error,
+  ]);
+  const incomplete = result.incompleteIds.map((cellId) => [...named(cellId), lacking(cellId)]);
   const judgeRows = judges.map(({ id, weights }) => [
     id,
     ...figuresOf(lookUp(byJudge, id)),
@@ -90,18 +125,31 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
       .sort()
       .map((name) => `${name} × ${weights[name]}`),
   ]);
-  const scenarioRows = weakestFirst(byScenario).map(([id, own]) => [id, ...figuresOf(own)]);
+  const scenarioRows = unscoredScenarios(result)
+    .map((id) => [id, ...figuresOf(undefined)])
+    .concat(weakestFirst(byScenario).map(([id, own]) => [id, ...figuresOf(own)]));
   return [
     ...(result.outcome === "inconclusive" && summary.n > 0 ? [gaps] : []),
+    ...(result.scoredFirst ? [SCORED_FIRST] : []),
     overview(result),
     ...histograms(result),
-    ...table("lowest", "Lowest cells", ["Cell", "Scheduled seed", "Score"], lowest),
-    ...table("failed", "Failed cells", ["Cell", "Stage", "Attempts", "Error"], failed),
-    ...cellList("missing", "Cells never reported", result.missingIds),
-    ...cellList("incomplete", "Cells that lack a judge", result.incompleteIds),
+    ...table("lowest", "Lowest cells", [...CELL, "Scheduled seed", "Score"], lowest),
+    ...table(
+      "failed",
+      "Failed cells",
+      [...CELL, "No score from", "Stage", "Attempts", "Error"],
+      failed,
+    ),
+    ...table("missing", "Cells that no judge reported", CELL, result.missingIds.map(named)),
+    ...table("incomplete", "Cells that lack a judge", [...CELL, "No score from"], incomplete),
     ...table("judges", "By judge", ["Judge", ...COLUMNS, "Weights"], judgeRows),
     ...table("scenarios", "By scenario, weakest first", ["Scenario", ...COLUMNS], scenarioRows),
-    ...cellList("unpriced", "Cells with no price", spend.usd === null ? [] : spend.unpricedIds),
+    ...table(
+      "unpriced",
+      "Cells with no price",
+      CELL,
+      spend.usd === null ? [] : spend.unpricedIds.map(named),
+    ),
     {
       type: "note",
       text: "Intervals are percentile bootstraps of the mean. They describe spread, and are too narrow when n is small or when a scenario's reps resemble each other.",
@@ -114,15 +162,37 @@ export function tabulateCampaign(result: CampaignResult): Table {
   const rows = (by: string, aggregates: Record<string, Aggregate>): Cell[][] =>
     weakestFirst(aggregates).map(([id, { n, mean, stdev, ci95, distribution }]) => {
       const { min, p50, p90, max } = distribution;
-      return [by, id, n, mean, stdev, ci95.lower, ci95.upper, min, p50, p90, max];
+      return [
+        by,
+        id,
+        n,
+        mean,
+        withoutRounding(stdev, mean),
+        ci95.lower,
+        ci95.upper,
+        min,
+        p50,
+        p90,
+        max,
+      ];
     });
   // Without these, the table of an incomplete campaign would pass for a whole one.
   const { failures: failed, missingIds: missing, incompleteIds: incomplete } = result;
   const lapses = Object.entries({ failed, missing, incomplete })
     .filter(([, cells]) => cells.length > 0)
     .map(([how, cells]) => ["cells", how, cells.length, ...columns.slice(3).map(() => null)]);
+  const unscored = unscoredScenarios(result).map((id) => [
+    "scenario",
+    id,
+    0,
+    ...columns.slice(3).map(() => null),
+  ]);
   return {
     columns,
-    rows: rows("judge", result.byJudge).concat(lapses, rows("scenario", result.byScenario)),
+    rows: rows("judge", result.byJudge).concat(
+      lapses,
+      unscored,
+      rows("scenario", result.byScenario),
+    ),
   };
 }

@@ -1,18 +1,14 @@
-import {
-  type Aggregate,
-  type CampaignCell,
+import type {
+  Aggregate,
   CampaignEvidence,
   CampaignPlan,
-  type CampaignResult,
-  type Scenario,
-  type ScoreSummary,
-  type SeriesSummary,
+  CampaignResult,
+  Scenario,
+  ScoreSummary,
+  SeriesSummary,
 } from "../../../schemas/campaign.ts";
 import { utf8 } from "../../crypto/bytes.ts";
 import { canonicalJson } from "../../json/canonical.ts";
-import { validate } from "../../json/validate.ts";
-import type { Judgement } from "../kind.ts";
-import { nameSome, plural } from "../wording.ts";
 import { bootstrapper } from "./bootstrap.ts";
 import { fnv1a } from "./fnv1a.ts";
 import { histogramOf } from "./histogram.ts";
@@ -24,11 +20,13 @@ import {
   sampleDeviation,
   summarizeNumberSeries,
   sumOf,
+  withoutRounding,
 } from "./series.ts";
 import { tallyCells } from "./tally.ts";
 
 const LOWEST_CELLS = 10;
 
+type DeviationOf = typeof sampleDeviation;
 type IntervalOf = ReturnType<typeof bootstrapper>;
 
 function measuredIn(scores: Float64Array, from = 0, to = scores.length): number[] {
@@ -39,7 +37,16 @@ function measuredIn(scores: Float64Array, from = 0, to = scores.length): number[
   return measured;
 }
 
-function aggregateOf(scores: number[], intervalOf: IntervalOf): Aggregate {
+const endsOf = (scores: number[]): number[] =>
+  scores.length === 0
+    ? []
+    : [Math.min, Math.max].map((pick) => scores.reduce((a, b) => pick(a, b)));
+
+function aggregateOf(
+  scores: number[],
+  intervalOf: IntervalOf,
+  deviationOf: DeviationOf,
+): Aggregate {
   const mean = meanOf(scores);
   // In canonical order, so that hashing 100,000 of these copies none.
   return {
@@ -47,7 +54,7 @@ function aggregateOf(scores: number[], intervalOf: IntervalOf): Aggregate {
     distribution: summarizeNumberSeries(scores) as SeriesSummary,
     mean,
     n: scores.length,
-    stdev: sampleDeviation(scores, mean),
+    stdev: deviationOf(scores, mean),
   };
 }
 
@@ -72,7 +79,12 @@ function lowestCells(
     });
 }
 
-function summaryOf(scores: number[], intervalOf: IntervalOf): Omit<ScoreSummary, "lowest"> {
+function summaryOf(
+  scores: number[],
+  intervalOf: IntervalOf,
+  deviationOf: DeviationOf,
+  axis?: number[],
+): Omit<ScoreSummary, "lowest"> {
   const sorted = ascending(scores);
   const mean = scores.length === 0 ? null : meanOf(scores);
   const at = (percent: number): number | null =>
@@ -80,14 +92,14 @@ function summaryOf(scores: number[], intervalOf: IntervalOf): Omit<ScoreSummary,
   return {
     n: scores.length,
     mean,
-    stdev: mean === null ? null : sampleDeviation(scores, mean),
+    stdev: mean === null ? null : deviationOf(scores, mean),
     ci95: mean === null ? null : intervalOf(scores),
     min: sorted[0] ?? null,
     p50: at(50),
     p90: at(90),
     p95: at(95),
     max: at(100),
-    histogram: histogramOf(sorted),
+    histogram: histogramOf(sorted, axis),
   };
 }
 
@@ -99,26 +111,51 @@ function designOf({ scenarios, judges }: CampaignPlan): string {
     .padStart(8, "0");
 }
 
-function aggregate(plan: CampaignPlan, cells: readonly CampaignCell[]): CampaignResult {
+export function aggregate(
+  plan: CampaignPlan,
+  { cells, repsFromOne }: CampaignEvidence,
+  version: number,
+): CampaignResult {
   const { scenarios, reps, judges } = plan;
   const seeds = firstSeeds(scenarios, plan.seed, reps);
-  const { scores, composites, failures, missingIds, incompleteIds, prices, unpricedIds } =
-    tallyCells(plan, cells);
+  const {
+    scores,
+    composites,
+    failures,
+    missingIds,
+    incompleteIds,
+    absentJudges,
+    prices,
+    unpricedIds,
+  } = tallyCells(plan, cells);
   const intervalOf = bootstrapper(plan.seed);
   const lacking = failures.length + missingIds.length + incompleteIds.length;
+  const measured = measuredIn(scores);
+  // One axis for all: on its own, a judge who gives only 3 and 4 looks as split as any.
+  const axis = version > 1 ? ascending([...composites, measured].flatMap(endsOf)) : undefined;
+  const deviationOf: DeviationOf =
+    version > 1
+      ? (own, mean) => withoutRounding(sampleDeviation(own, mean), mean)
+      : sampleDeviation;
 
   function* byJudge(): Generator<[string, CampaignResult["byJudge"][string]]> {
     for (const [index, { id }] of judges.entries()) {
       const own = composites[index] as number[];
       if (own.length === 0) continue;
-      yield [id, { ...aggregateOf(own, intervalOf), histogram: histogramOf(ascending(own)) }];
+      yield [
+        id,
+        {
+          ...aggregateOf(own, intervalOf, deviationOf),
+          histogram: histogramOf(ascending(own), axis),
+        },
+      ];
     }
   }
 
   function* byScenario(): Generator<[string, Aggregate]> {
     for (const [index, { id }] of scenarios.entries()) {
       const own = measuredIn(scores, index * reps, (index + 1) * reps);
-      if (own.length > 0) yield [id, aggregateOf(own, intervalOf)];
+      if (own.length > 0) yield [id, aggregateOf(own, intervalOf, deviationOf)];
     }
   }
 
@@ -129,7 +166,7 @@ function aggregate(plan: CampaignPlan, cells: readonly CampaignCell[]): Campaign
     judges,
     design: designOf(plan),
     summary: {
-      ...summaryOf(measuredIn(scores), intervalOf),
+      ...summaryOf(measured, intervalOf, deviationOf, axis),
       lowest: lowestCells(plan, seeds, scores),
     },
     byJudge: Object.fromEntries(byJudge()),
@@ -142,38 +179,10 @@ function aggregate(plan: CampaignPlan, cells: readonly CampaignCell[]): Campaign
       isFloor: unpricedIds.length + missingIds.length > 0,
       unpricedIds,
     },
+    ...(version > 1 && {
+      absentJudges,
+      scoredFirst: plan.scoredFirst ?? false,
+      repsFromOne: repsFromOne ?? false,
+    }),
   };
-}
-
-function reasonsOf(result: CampaignResult): string[] {
-  if (result.outcome === "measured") {
-    return [`Every judge scored every cell (${plural(result.scheduled, "cell")}).`];
-  }
-  const lapses: [ids: string[], what: string][] = [
-    [result.failures.map((failure) => failure.cellId), "failed"],
-    [result.missingIds, "went unreported"],
-    [result.incompleteIds, "lacked a judge's scores"],
-  ];
-  return lapses
-    .filter(([ids]) => ids.length > 0)
-    .map(([ids, what]) => `${plural(ids.length, "cell")} ${what}: ${nameSome(ids)}.`);
-}
-
-export function classifyCampaign(
-  plan: CampaignPlan,
-  { cells }: CampaignEvidence,
-): Judgement<CampaignResult> {
-  const result = aggregate(plan, cells);
-  return { outcome: result.outcome, reasons: reasonsOf(result), result };
-}
-
-/** Means, spreads and distributions by judge and by scenario. No failed cell counts as zero. */
-export function aggregateCampaign(
-  plan: CampaignPlan,
-  cells: readonly CampaignCell[],
-): CampaignResult {
-  return aggregate(
-    validate(CampaignPlan, plan, "plan"),
-    validate(CampaignEvidence.shape.cells, cells, "cells"),
-  );
 }

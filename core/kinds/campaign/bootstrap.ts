@@ -100,6 +100,14 @@ export function bootstrapper(
 /**
  * A percentile bootstrap of the mean, or null with no scores. It is too narrow at small n.
  * With no seed, the scores themselves seed it, so equal input gives equal output.
+ *
+ * @example
+ * ```js
+ * import { confidenceInterval } from "catchproof";
+ *
+ * const { mean, lower, upper } = confidenceInterval([0.2, 0.6, 0.7, 0.9], 0.95, { seed: 1 });
+ * console.log(`${mean}, from ${lower} to ${upper}`);
+ * ```
  */
 export function confidenceInterval(
   scores: readonly number[],

@@ -16,11 +16,14 @@ function edgesOf(least: number, most: number): number[] {
   return edges;
 }
 
-/** Bins hold their lower edge, and the last its upper too. Scores within 0 to 1 get tenths. */
-export function histogramOf(sorted: readonly number[]): Bin[] {
+/**
+ * Bins hold their lower edge, and the last its upper too. They cover the ends of `range`, and a
+ * range within 0 to 1 gets tenths.
+ */
+export function histogramOf(sorted: readonly number[], range: readonly number[] = sorted): Bin[] {
   if (sorted.length === 0) return [];
-  const least = sorted[0] as number;
-  const most = sorted.at(-1) as number;
+  const least = range[0] as number;
+  const most = range.at(-1) as number;
   const edges = least >= 0 && most <= 1 ? edgesOf(0, 1) : edgesOf(least, most);
   const bins = edges.slice(1).map((to, index) => ({ from: edges[index] as number, to, count: 0 }));
   let index = 0;

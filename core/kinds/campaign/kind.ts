@@ -6,7 +6,7 @@ import {
   CampaignResult,
 } from "../../../schemas/campaign.ts";
 import type { Kind } from "../kind.ts";
-import { classifyCampaign } from "./aggregate.ts";
+import { campaignClassifiers } from "./classify.ts";
 import { campaignProtocol } from "./protocol.ts";
 import { summarizeCampaign } from "./summary.ts";
 
@@ -29,14 +29,20 @@ class PackedCell implements CampaignCell {
   }
 }
 
-const pack = ({ cells }: CampaignEvidence): CampaignCell[] =>
-  cells.map((cell) => new PackedCell(cell));
+function merge(parts: Iterable<CampaignEvidence>): CampaignEvidence {
+  const merged: CampaignEvidence = { cells: [] };
+  for (const { cells, repsFromOne } of parts) {
+    for (const cell of cells) merged.cells.push(new PackedCell(cell));
+    if (repsFromOne) merged.repsFromOne = true;
+  }
+  return merged;
+}
 
 export const campaignKind: Kind<CampaignPlan, CampaignEvidence, CampaignResult, CampaignBrief> = {
   ...campaignProtocol,
   result: CampaignResult,
-  merge: (parts) => ({ cells: Array.from(parts, pack).flat() }),
-  classifiers: [classifyCampaign],
+  merge,
+  classifiers: campaignClassifiers,
   summarize: summarizeCampaign,
   example: {
     plan: {

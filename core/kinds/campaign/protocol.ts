@@ -29,9 +29,9 @@ export const campaignProtocol: Protocol<CampaignPlan, CampaignEvidence, Campaign
     return cells.map((cell) => cell.cellId);
   },
 
-  split({ cells }) {
+  split({ cells, ...rest }) {
     // In one order, so that sending a shuffled copy again is a repeat and not a conflict.
     const sorted = cells.toSorted((a, b) => (a.cellId < b.cellId ? -1 : 1));
-    return batchBySize(sorted).map((batch) => ({ cells: batch }));
+    return batchBySize(sorted).map((batch) => ({ cells: batch, ...rest }));
   },
 };

@@ -39,7 +39,16 @@ export function firstSeeds(scenarios: readonly Scenario[], seed: number, reps: n
   });
 }
 
-/** One cell for each scenario and rep. Scenarios with the same `seedGroup` share their seeds. */
+/**
+ * One cell for each scenario and rep. Scenarios with the same `seedGroup` share their seeds.
+ *
+ * @example
+ * ```js
+ * import { buildCellSchedule } from "catchproof";
+ *
+ * console.log(buildCellSchedule([{ id: "refund" }], 42, 2).map((cell) => cell.cellSeed)); // [42, 43]
+ * ```
+ */
 export function buildCellSchedule<S extends Scenario>(
   scenarios: readonly S[],
   seed: number,
@@ -54,4 +63,10 @@ export function buildCellSchedule<S extends Scenario>(
       cellSeed: (seeds[index] as number) + rep,
     })),
   );
+}
+
+/** A cell's scenario and rep. The rep is counted as the runner counts it. */
+export function partsOfCell(cellId: string, repsFromOne = false): [scenario: string, rep: number] {
+  const at = cellId.lastIndexOf(":");
+  return [cellId.slice(0, at), Number(cellId.slice(at + 1)) + Number(repsFromOne)];
 }

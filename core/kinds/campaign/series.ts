@@ -25,7 +25,16 @@ export function sampleDeviation(values: readonly number[], mean: number): number
   return Math.sqrt(squares / (values.length - 1));
 }
 
-/** The count, extremes, median, 90th percentile and sum of a series, or null if it is empty. */
+/**
+ * The count, extremes, median, 90th percentile and sum of a series, or null if it is empty.
+ *
+ * @example
+ * ```js
+ * import { summarizeNumberSeries } from "catchproof";
+ *
+ * console.log(summarizeNumberSeries([0, 0, 1, 1]).p90); // 1
+ * ```
+ */
 export function summarizeNumberSeries(values: readonly number[]): SeriesSummary | null {
   checkFinite(values, "values");
   if (values.length === 0) return null;
@@ -40,3 +49,7 @@ export function summarizeNumberSeries(values: readonly number[]): SeriesSummary 
     sum: sumOf(sorted),
   };
 }
+
+/** Equal scores can leave a deviation of 1e-16, which is only the rounding of their mean. */
+export const withoutRounding = (stdev: number | null, mean: number): number | null =>
+  stdev !== null && stdev < Math.abs(mean) * 1e-12 ? 0 : stdev;

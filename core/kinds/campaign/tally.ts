@@ -6,12 +6,16 @@ import { checkCells, panelOf } from "./rules.ts";
 import { cellIdOf } from "./schedule.ts";
 import { meanOf, sumOf } from "./series.ts";
 
+const CELLS_EXPLAINED = 1000;
+const JUDGES_NAMED = 10;
+
 /** The evidence in schedule order, so that no figure depends on the order in which it came. */
 export interface Tally extends Pick<CampaignResult, "failures" | "missingIds" | "incompleteIds"> {
   /** Each scheduled cell's score, or NaN if no judge gave one. */
   scores: Float64Array;
   /** The composites of each judge of the plan. */
   composites: number[][];
+  absentJudges: NonNullable<CampaignResult["absentJudges"]>;
   prices: number[];
   unpricedIds: string[];
 }
@@ -52,6 +56,7 @@ export function tallyCells(plan: CampaignPlan, cells: readonly CampaignCell[]): 
     failures: [],
     missingIds: [],
     incompleteIds: [],
+    absentJudges: [],
     prices: [],
     unpricedIds: [],
   };
@@ -68,6 +73,10 @@ export function tallyCells(plan: CampaignPlan, cells: readonly CampaignCell[]): 
     if (ofCell.length > 0) tally.scores[position] = meanOf(ofCell);
     if (failure) tally.failures.push({ cellId, ...failure });
     else if (ofCell.length < judges.length) tally.incompleteIds.push(cellId);
+    if (ofCell.length < judges.length && tally.absentJudges.length < CELLS_EXPLAINED) {
+      const absent = judges.map(({ id }) => id).filter((id) => !lookUp(scores, id));
+      tally.absentJudges.push({ cellId, judges: absent.slice(0, JUDGES_NAMED) });
+    }
     if (usd === null) tally.unpricedIds.push(cellId);
     else tally.prices.push(usd);
   }

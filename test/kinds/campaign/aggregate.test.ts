@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { aggregateCampaign } from "../../../core/kinds/campaign/aggregate.ts";
 import { confidenceInterval } from "../../../core/kinds/campaign/bootstrap.ts";
+import { aggregateCampaign } from "../../../core/kinds/campaign/classify.ts";
 import { cellsWith, failure, plan } from "./cases.ts";
 
 const SPLIT = [0, 0, 0, 1, 1, 1];

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { aggregateCampaign } from "../../../core/kinds/campaign/aggregate.ts";
+import { aggregateCampaign } from "../../../core/kinds/campaign/classify.ts";
 import { verifyBundle } from "../../../core/verify/bundle.ts";
 import { newUser } from "../../support/cli.ts";
 import { newProject, useService } from "../../support/service.ts";

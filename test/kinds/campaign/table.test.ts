@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { aggregateCampaign } from "../../../core/kinds/campaign/aggregate.ts";
+import { aggregateCampaign } from "../../../core/kinds/campaign/classify.ts";
 import { tabulateCampaign } from "../../../report/kinds/campaign.ts";
 import { cellsWith, failure, plan } from "./cases.ts";
 
