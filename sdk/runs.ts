@@ -13,6 +13,7 @@ import { LIMITS } from "../schemas/limits.ts";
 import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
 import { ApiError, ProofError } from "./errors.ts";
 import { advised, isOutage } from "./outbox.ts";
+import { redact } from "./secrets.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
 import { type SubmitApi, submitApi } from "./submit.ts";
 
@@ -116,7 +117,8 @@ export function runsApi(session: Session): RunsApi {
   }
 
   const api: RunsApi = {
-    async seal({ kind, plan, checker, withhold, provenance }) {
+    async seal({ kind, plan: given, checker, withhold, provenance }) {
+      const plan = redact(given);
       const protocol = PROTOCOLS[validate(KindName, kind, "kind")];
       validate(Checker, checker, "checker");
       const brief = await protocol.briefOf(validate(protocol.plan, plan, "plan"));
@@ -167,7 +169,7 @@ export function runsApi(session: Session): RunsApi {
       try {
         view = await proven(
           run,
-          (await session.send(await session.sign("close", reason ? { reason } : {}, { run }))).run,
+          (await session.send(await session.sign("close", redact(reason ? { reason } : {}), { run }))).run,
         );
       } catch (error) {
         if (!(error instanceof ApiError && error.code === "run_closed")) throw error;
@@ -180,8 +182,8 @@ export function runsApi(session: Session): RunsApi {
 
     verdict: async (run) => proven(run, await session.json<Run>(pathOf(run))),
     bundle: async (run) => session.json<Bundle>(`${pathOf(run)}/bundle`),
-    decide: async (run, decision) => session.send(await session.sign("decide", decision, { run })),
-    erase: async (run, reason) => session.send(await session.sign("erase", { reason }, { run })),
+    decide: async (run, decision) => session.send(await session.sign("decide", redact(decision), { run })),
+    erase: async (run, reason) => session.send(await session.sign("erase", redact({ reason }), { run })),
     withdraw: (run, reason) => api.decide(run, { type: "withdraw", reason }),
   };
   return api;

@@ -16,6 +16,7 @@ import {
   type Outbox,
   parseUnsent,
 } from "./outbox.ts";
+import { redact } from "./secrets.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
 
 export interface SubmitOptions {
@@ -52,7 +53,8 @@ export interface RunSteps {
 }
 
 /** With no seal to name the kind, the evidence's shape does. */
-export function partsOf(evidence: unknown, seal?: Body<"seal">): unknown[] {
+export function partsOf(given: unknown, seal?: Body<"seal">): unknown[] {
+  const evidence = redact(given);
   if (seal) {
     // The whole is checked first, so that a fault in a late part stores no early one.
     const open = new OpenBrief(PROTOCOLS[seal.kind], seal.brief);

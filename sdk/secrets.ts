@@ -1,0 +1,96 @@
+import { toBase64, utf8 } from "../core/crypto/bytes.ts";
+import { fnv1a } from "../core/kinds/campaign/fnv1a.ts";
+
+// A failing test prints whatever it holds, and what is signed can be erased but never edited.
+
+const SECRET_NAME =
+  /TOKEN(?!S|IZER)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|COOKIE|WEBHOOK|(?:^|_)(?:KEY|AUTH|AUTHORIZATION|PASS|PAT|DSN|JWT|BEARER)(?:_|$)|_PWD$/i;
+const PLAIN_NAME = /(?:PUBLIC|CACHE|LOG)_KEY|_(?:NAME|TYPE|FILE|PATH|DIR|SOCK|METHOD|MODE)$/i;
+/** Stand-ins such as "postgres", and paths: hiding these would only garble a report. */
+const PLAIN_VALUE =
+  /^(?:postgres|password|rabbitmq|localhost|(?:dis|en)abled|required|optional|undefined|production|-----.*|\.?\/[\w./-]+\.\w+)$/;
+const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
+
+/** Secrets that can be told by their look, wherever they came from. */
+const SHAPES = [
+  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[a-z]-|sk-|[sr]k_live_|AIza)(?=[\w-]*\d)(?=[\w-]*[A-Z])[\w-]{20,}/,
+  /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
+  /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/,
+  /(?<=\bBearer )(?=\S*\d)[\w.~+/=-]{20,}/,
+  /(?<=PRIVATE KEY-----\s{1,2})[\w+/=][\w+/=\s]{40,}/,
+].map(({ source }) => source);
+
+const SHORTEST = 8;
+/** So much of a secret's start or end gives it away, in a message that was cut inside it. */
+const TELLING_PART = 12;
+
+/** Members that hold only ids and scores, one of them under a digest of its own. */
+const NO_PROSE = new Set(["manifest", "results"]);
+
+function environment(): Record<string, string | undefined> {
+  const { Deno, process } = globalThis as {
+    Deno?: { permissions: { querySync(of: { name: "env" }): { state: string } } };
+    process?: { env?: Record<string, string | undefined> };
+  };
+  if (Deno && Deno.permissions.querySync({ name: "env" }).state !== "granted") return {};
+  return process?.env ?? {};
+}
+
+/** Each secret in the environment, line by line, and as a URL, a header or JSON would spell it. */
+function secretsIn(variables: Record<string, string | undefined>): string[] {
+  return Object.entries(variables)
+    .flatMap(([name, value = ""]) => [
+      ...(SECRET_NAME.test(name) && !PLAIN_NAME.test(name) ? value.split("\n") : []),
+      URL_PASSWORD.exec(value)?.[1] ?? "",
+    ])
+    .map((secret) => secret.trim().toWellFormed())
+    .filter((secret) => secret.length >= SHORTEST && !PLAIN_VALUE.test(secret))
+    .flatMap((secret) => [
+      secret,
+      encodeURIComponent(secret),
+      JSON.stringify(secret).slice(1, -1),
+      toBase64(utf8(secret)),
+    ]);
+}
+
+const literal = (text: string): string => text.replace(/[^\w]/g, "\\$&");
+
+const TOKEN_CHARACTER = "[\\w+/=.-]";
+
+function patternsOf(secrets: string[]): RegExp[] {
+  const whole = [...new Set(secrets)].sort((a, b) => b.length - a.length);
+  const parts = whole
+    .filter((secret) => secret.length > TELLING_PART && !/[^\w+/=.-]/.test(secret))
+    .flatMap((secret) => [
+      `${literal(secret.slice(0, TELLING_PART))}${TOKEN_CHARACTER}*`,
+      `(?<!${TOKEN_CHARACTER})${TOKEN_CHARACTER}*${literal(secret.slice(-TELLING_PART))}`,
+    ]);
+  return [whole.map(literal), [...SHAPES, ...parts]]
+    .filter((sources) => sources.length > 0)
+    .map((sources) => new RegExp(sources.join("|"), "g"));
+}
+
+/** Never longer than the secret. A long one gets a tag, so that texts which differed still do. */
+const placeholder = (secret: string): string =>
+  secret.length < 20 ? "[secret]" : `[secret ${(fnv1a(utf8(secret)) >>> 16).toString(16)}]`;
+
+/** Hides secrets in every text of a JSON value. Whatever holds none is returned as it is. */
+export function redact<Value>(value: Value, variables = environment()): Value {
+  const patterns = patternsOf(secretsIn(variables));
+  function clean(given: unknown): unknown {
+    if (typeof given === "string" && given.length >= SHORTEST)
+      return patterns.reduce((text, pattern) => text.replace(pattern, placeholder), given);
+    if (typeof given !== "object" || given === null) return given;
+    if (Array.isArray(given)) {
+      const items = given.map(clean);
+      return items.some((item, at) => !Object.is(item, given[at])) ? items : given;
+    }
+    let cleaned = given;
+    for (const [name, member] of Object.entries(given)) {
+      const hidden = NO_PROSE.has(name) ? member : clean(member);
+      if (!Object.is(hidden, member)) cleaned = { ...cleaned, [name]: hidden };
+    }
+    return cleaned;
+  }
+  return clean(value) as Value;
+}
