@@ -169,7 +169,11 @@ export function runsApi(session: Session): RunsApi {
       try {
         view = await proven(
           run,
-          (await session.send(await session.sign("close", redact(reason ? { reason } : {}), { run }))).run,
+          (
+            await session.send(
+              await session.sign("close", redact(reason ? { reason } : {}), { run }),
+            )
+          ).run,
         );
       } catch (error) {
         if (!(error instanceof ApiError && error.code === "run_closed")) throw error;
@@ -182,8 +186,10 @@ export function runsApi(session: Session): RunsApi {
 
     verdict: async (run) => proven(run, await session.json<Run>(pathOf(run))),
     bundle: async (run) => session.json<Bundle>(`${pathOf(run)}/bundle`),
-    decide: async (run, decision) => session.send(await session.sign("decide", redact(decision), { run })),
-    erase: async (run, reason) => session.send(await session.sign("erase", redact({ reason }), { run })),
+    decide: async (run, decision) =>
+      session.send(await session.sign("decide", redact(decision), { run })),
+    erase: async (run, reason) =>
+      session.send(await session.sign("erase", redact({ reason }), { run })),
     withdraw: (run, reason) => api.decide(run, { type: "withdraw", reason }),
   };
   return api;

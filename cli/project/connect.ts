@@ -1,41 +1,18 @@
-import { existsSync } from "node:fs";
 import { CatchproofError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
-import { readTextFile } from "../../runner/files/text.ts";
 import { projectSettings, type Settings, variable } from "../../runner/project/config.ts";
-import { checkpointFiles, keyPath, readIfPresent } from "../../runner/project/home.ts";
-import { outboxFiles } from "../../runner/project/outbox.ts";
+import { localSession } from "../../runner/project/session.ts";
 import { RunId } from "../../schemas/common.ts";
 import { type Client, clientOf } from "../../sdk/client.ts";
 import { Session } from "../../sdk/session.ts";
 import { type Ui, UsageError } from "../parsing/command.ts";
 
-/** No key ends in a file's extension, so the error for such a value quotes no secret. */
-const KEY_FILE = /^[^\n+=]{1,200}\.(?:pem|key)$/i;
-
-async function findKey(origin: string): Promise<string> {
-  const given = variable("CATCHPROOF_KEY");
-  if (given !== undefined)
-    return existsSync(given) || KEY_FILE.test(given) ? readTextFile(given) : given;
-  const saved = await readIfPresent(keyPath(origin));
-  if (saved !== undefined) return saved;
-  throw new CatchproofError(
-    "no_key",
-    `There is no key for this project at ${keyPath(origin)}. Set CATCHPROOF_KEY to a private key or its file; an admin makes one with "catchproof keys add".`,
-  );
-}
-
-export function sessionFor(settings: Settings & { token?: string }, ui: Ui): Session {
-  return new Session({
+export const sessionFor = (settings: Settings & { token?: string }, ui: Ui): Session =>
+  localSession({
     ...settings,
-    key: findKey,
-    token: settings.token ?? variable("CATCHPROOF_TOKEN"),
-    checkpoints: checkpointFiles,
-    outbox: outboxFiles,
     onRetry: (error, waitMs) =>
       ui.progress(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
   });
-}
 
 export async function openSession(ui: Ui): Promise<Session> {
   const settings = await projectSettings();

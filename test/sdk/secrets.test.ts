@@ -52,8 +52,8 @@ describe("nothing that is signed holds a secret", () => {
     [
       "campaign",
       (_, { cells }) =>
-        Object.assign(cells[0], {
-          scores: undefined,
+        cells.splice(0, 1, {
+          cellId: cells[0].cellId,
           failure: { stage: "judge", error: message, attempts: 1 },
         }),
     ],

@@ -1,0 +1,83 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { linkPackages } from "../support/checkout.ts";
+import { newUser, ROOT } from "../support/cli.ts";
+import { newProject, useService } from "../support/service.ts";
+import { runAs } from "../support/tools.ts";
+
+const service = useService("workerd");
+const SPEC = "playwright/revoke.spec.mjs";
+const CLICK = 'page.getByRole("button", { name: "Revoke" }).click()';
+
+function newTester(variables) {
+  const user = newUser(variables);
+  cpSync(join(ROOT, "docs/examples"), user.cwd, { recursive: true });
+  linkPackages(user.cwd);
+  symlinkSync(ROOT, join(user.cwd, "node_modules/catchproof"));
+  const original = user.read(SPEC);
+  return async ({ release = "", edit = ["", ""], flags = [] } = {}) => {
+    user.write(SPEC, original.replace(...edit));
+    const args = [
+      "node_modules/@playwright/test/cli.js",
+      "test",
+      "-c",
+      "playwright",
+      "--reporter=json",
+      ...flags,
+    ];
+    const { code, stdout } = await runAs(user, process.execPath, args, {
+      env: { RELEASE: release },
+    });
+    const [{ attachments, error }] = JSON.parse(stdout).suites[0].specs[0].tests[0].results;
+    const { body } = attachments.find(({ name }) => name === "catchproof");
+    const verdict = JSON.parse(Buffer.from(body, "base64"));
+    return { code, verdict, message: error?.message, seen: verdict.result.classification };
+  };
+}
+
+it("runs under Playwright with no server, against a baseline in a snapshot file", async () => {
+  const run = newTester();
+  const first = await run();
+  expect(first).toMatchObject({
+    code: 1,
+    message: expect.stringContaining("It is now the baseline"),
+  });
+  expect(first.verdict.result.steps[0].locators).toEqual([
+    "getByRole('button', { name: 'Revoke' })",
+  ]);
+  expect(await run()).toMatchObject({ code: 0, seen: "UNCHANGED" });
+  expect(await run({ edit: [CLICK, 'page.click("button")'] })).toMatchObject({
+    code: 0,
+    seen: "MECHANICAL_ADAPTATION",
+  });
+  // Updating snapshots never accepts a claim that fails.
+  expect(await run({ release: "leaky", flags: ["-u"] })).toMatchObject({
+    code: 1,
+    seen: "BEHAVIOUR_CHANGED",
+  });
+  expect(await run({ release: "dead" })).toMatchObject({
+    code: 1,
+    message: expect.stringContaining("Timeout"),
+  });
+  const round = await run({ edit: [CLICK, 'page.request.post(url + "/api")'] });
+  expect(round).toMatchObject({ code: 1, message: expect.stringContaining("not permitted") });
+  expect(round.verdict.result.steps[0].locators).toEqual(["request /api"]);
+
+  const edit = ["cannot open", "cannot list"];
+  expect(await run({ edit })).toMatchObject({ code: 1, seen: "INTENT_CHANGED" });
+  expect(await run({ edit, flags: ["-u"] })).toMatchObject({ code: 0, seen: "UNCHANGED" });
+}, 300_000);
+
+it("seals and submits when a project is set up", async () => {
+  const project = await newProject(service);
+  const run = newTester({
+    CATCHPROOF_URL: service.url,
+    CATCHPROOF_PROJECT: project.project,
+    CATCHPROOF_KEY: (await project.withKey(["seal", "submit"])).key,
+  });
+  const first = await run();
+  expect(first.message).toContain(first.verdict.url);
+  await project.client.adaptation.acceptBaseline(first.verdict.run);
+  expect(await run()).toMatchObject({ code: 0, verdict: { state: "judged", outcome: "passed" } });
+});
