@@ -18,7 +18,7 @@ import { redact } from "../../sdk/secrets.ts";
 export interface Snapshot {
   path: string;
   /** Playwright's `updateSnapshots`. */
-  update: "all" | "changed" | "missing" | "none";
+  update: string;
 }
 
 /** Classifies a run against a baseline that is kept in a file, and accepts it there if asked to. */
@@ -36,14 +36,15 @@ export async function judgeBySnapshot(
   const result = verdict.result as AdaptationResult;
   if (flawOf(result) || result.claims.some(({ report }) => report?.verdict !== "PASS"))
     return { verdict, advice: "" };
-  if (update === "none" || (update === "missing" && kept))
+  const replaces = update === "all" || update === "changed";
+  if (update === "none" || (kept && !replaces))
     return { verdict, advice: "To accept this run as the baseline, pass --update-snapshots." };
 
   const { run: _, ...baseline } = baselineOf({ run: "This run", result });
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, `${JSON.stringify(baseline, null, 2)}\n`);
   return {
-    verdict: update === "missing" ? verdict : await classify(baseline),
+    verdict: replaces ? await classify(baseline) : verdict,
     advice: `It is now the baseline. Read ${path}, commit it, and run the test again.`,
   };
 }
