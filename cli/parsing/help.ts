@@ -4,7 +4,7 @@ import { COMMAND_GROUPS } from "./commands.ts";
 
 const WIDTH = 96;
 
-/** A file of the installed package. This module runs from `dist/cli`. */
+/** A file of the installed package. This module runs from `dist/cli/parsing`. */
 export const packageFile = (path: string): URL => new URL(`../../../${path}`, import.meta.url);
 
 export const version = (): string =>
@@ -32,7 +32,10 @@ export function overview(): string {
   ].join("\n\n");
 }
 
-function describeOption(name: string, { type, value, help, choices }: Option): [string, string] {
+export function describeOption(
+  name: string,
+  { type, value, help, choices }: Option,
+): [string, string] {
   const placeholder =
     value ?? choices?.join("|") ?? (type === "number" || type === "integer" ? "N" : "TEXT");
   return [type === "boolean" ? `--${name}` : `--${name} ${placeholder}`, help];
