@@ -12,6 +12,7 @@ import { type Action, Provenance, type Receipt, type Submission } from "../schem
 import { ApiError } from "./errors.ts";
 import { type CheckpointStore, LogWatch } from "./log-watch.ts";
 import type { Outbox } from "./outbox.ts";
+import { redact } from "./secrets.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 
 export type ProvenanceInput = Partial<Provenance>;
@@ -38,7 +39,7 @@ export function provenanceOf(...layers: (ProvenanceInput | undefined)[]): Proven
     .filter(([, value]) => value !== undefined);
   return validate(
     Provenance,
-    { createdAt: new Date().toISOString(), ...Object.fromEntries(given) },
+    redact({ createdAt: new Date().toISOString(), ...Object.fromEntries(given) }),
     "provenance",
   );
 }

@@ -5,7 +5,7 @@ import { parseJson } from "../../core/json/parse.ts";
 import { validate } from "../../core/json/validate.ts";
 import { baselineOf, flawOf } from "../../core/kinds/adaptation/baseline.ts";
 import { adaptationKind } from "../../core/kinds/adaptation/kind.ts";
-import { classifyUnsealed } from "../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import {
   type AdaptationEvidence,
   type AdaptationResult,

@@ -71,7 +71,7 @@ describe("nothing that is signed holds a secret", () => {
     const { client } = await newProject(service);
     const { plan, evidence } = structuredClone(KINDS[kind].example);
     leak(plan, evidence);
-    const provenance = {};
+    const provenance = { modelVersions: { judge: `model?key=${SECRET}` } };
     const { run } = await client.seal({ kind, plan, checker: "leaky", provenance });
     await client.submit(run, evidence, { close: true });
     await client.withdraw(run, message);
@@ -79,6 +79,7 @@ describe("nothing that is signed holds a secret", () => {
     const statements = [...JSON.stringify(bundle).matchAll(/"payload":"([^"]+)"/g)].map(
       ([, text]) => atob(text),
     );
+    expect(statements.join()).toContain("model?key=[secret");
     expect(JSON.stringify(bundle)).toContain("401 for [secret");
     expect(JSON.stringify([bundle, statements])).not.toContain(SECRET.slice(0, 12));
   });

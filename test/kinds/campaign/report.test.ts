@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { KINDS } from "../../../core/kinds/index.ts";
-import { classifyUnsealed } from "../../../core/runs/judge.ts";
+import { classifyUnsealed } from "../../../core/runs/unsealed.ts";
 import { REPORTS } from "../../../report/kinds/index.ts";
 
 const judges = ["steady", "wild"].map((id) => ({ id, weights: { score: 1 } }));
