@@ -9,7 +9,7 @@ const shared = {
 };
 
 /** Suites that need more than Node and npm. Each is a folder with a script of its own. */
-const heavy = ["browser", "outside", "real-tools", "runtimes", "durability", "docs"];
+const heavy = ["browser", "outside", "real-tools", "writers", "runtimes", "durability", "docs"];
 
 export default defineConfig({
   test: {

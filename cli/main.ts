@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { messageOf } from "../core/errors.ts";
 import { quote } from "../core/text/format.ts";
+import { FILE_WARNING } from "../runner/files/warn.ts";
 import { explain } from "./output/explain.ts";
 import { uiWithFlags, withFlags } from "./output/flags.ts";
 import { createUi, forTerminal } from "./output/ui.ts";
@@ -60,6 +61,16 @@ function addToJobSummary(markdown: string | undefined, ui: Ui): void {
   }
 }
 
+/** The library's warnings about files come as process warnings, and are shown once each. */
+function showFileWarnings(ui: Ui): void {
+  const others = process.listeners("warning");
+  const shown = new Set<string>();
+  process.removeAllListeners("warning").on("warning", (warning) => {
+    if (warning.name !== FILE_WARNING) for (const listener of others) listener(warning);
+    else if (shown.size < shown.add(warning.message).size) ui.warn(warning.message);
+  });
+}
+
 export async function main(argv: string[]): Promise<number> {
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   const json = own.includes("--json");
@@ -103,6 +114,7 @@ export async function main(argv: string[]): Promise<number> {
     }
     options = module.options;
     signal = interruption(module.handlesInterrupt === true);
+    showFileWarnings(uiWithFlags(ui, options));
     const output = await module.run({
       ...readArguments(names, module, rest),
       ui: uiWithFlags(ui, options),

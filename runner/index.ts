@@ -1,4 +1,5 @@
-export { readTable } from "./files/table.ts";
+export type { Row, Table, TableFormat } from "./files/rows.ts";
+export { readPlainTable as readTable, type TableOptions } from "./files/table.ts";
 export type { JudgeChoices } from "./formats/judges/choices.ts";
 export {
   type JudgeOutput,
@@ -6,10 +7,14 @@ export {
 } from "./formats/judges/judge-output.ts";
 export { parseTestReport, readTestReport } from "./formats/tests/read-tests.ts";
 export type {
+  FailureKind,
   SetupError,
   TestFailure,
+  TestFormat,
   TestReport,
+  TestReportOptions,
   TestResult,
+  TestStatus,
 } from "./formats/tests/test-report.ts";
 export { readMutationPlan } from "./mutation/plan-file.ts";
 export {

@@ -18,6 +18,8 @@ const TITLES = {
   tap: "TAP stream",
   ctrf: "CTRF report",
   "go-test": "go test events",
+  libtest: "cargo test output",
+  deepeval: "DeepEval test run",
   stryker: "Stryker report",
   pit: "PIT report",
   "cargo-mutants": "cargo-mutants report",
@@ -138,7 +140,7 @@ export async function showJudgeLog(
     `${TITLES[format]}: ${plural(rows.length, format === "inspect" ? "sample" : "row")}${tally(outcomes)}`,
     section("Incomplete:", incomplete),
     section(
-      format === "inspect" ? "Scorers:" : "Assertions:",
+      { inspect: "Scorers:", promptfoo: "Assertions:", deepeval: "Metrics:" }[format],
       graders.map(
         ({ name, type, ...counts }) =>
           `${name}${type === name ? "" : ` [${type}]`}${tally(counts)}`,

@@ -16,10 +16,12 @@ function place(
   table: Table,
   dimensions: readonly string[],
   scenarioColumn: string | undefined,
-  scheduled?: ReadonlySet<string>,
+  brief?: CampaignBrief,
 ): Omit<Scores, "cells"> & { rows: PlacedRow[] } {
-  const read = readScoreRows(table, dimensions, scenarioColumn);
-  const { rows, shifted } = placeRows(read, scheduled);
+  const scenarios = brief?.ids.map((id) => id.slice(0, id.lastIndexOf(":"))) ?? [];
+  const planned = [...scenarios, ...(brief?.judges.map(({ id }) => id) ?? [])];
+  const read = readScoreRows(table, dimensions, scenarioColumn, planned);
+  const { rows, shifted } = placeRows(read, brief && new Set(brief.ids));
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   return { rows, shifted, pooled: repeats ? unreadColumns(table, dimensions, scenarioColumn) : [] };
 }
@@ -27,7 +29,7 @@ function place(
 /** A table's cells, for a schedule that exists already. */
 export function scoresFor(table: Table, brief: CampaignBrief, scenarioColumn?: string): Scores {
   const dimensions = [...new Set(brief.judges.flatMap((judge) => judge.dimensions))];
-  const { rows, ...how } = place(table, dimensions, scenarioColumn, new Set(brief.ids));
+  const { rows, ...how } = place(table, dimensions, scenarioColumn, brief);
   return { cells: cellsOf(table.name, rows, brief), ...how };
 }
 

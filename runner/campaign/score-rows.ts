@@ -9,7 +9,7 @@ import {
   isBlank,
   nameAt,
   type Row,
-  readIds,
+  refuseTotals,
   requireColumn,
   type Table,
 } from "../files/rows.ts";
@@ -114,11 +114,11 @@ export function readScoreRows(
   table: Table,
   dimensions: readonly string[],
   scenarioColumn?: string,
+  planned: readonly string[] = [],
 ): ScoreRow[] {
   if (table.rows.length === 0) throw new ValidationError(`${table.name} has no rows.`);
   const scenarios = requireColumn(table, SCENARIO_COLUMN, scenarioColumn);
-  // For its refusal of a last row of totals. Scenarios may repeat, so it sees no other row.
-  readIds({ ...table, rows: table.rows.slice(-1) }, scenarios);
+  refuseTotals(table, scenarios);
   const judges = optionalColumn(table, "judge");
   const stacked = optionalColumn(table, "dimension");
   const groups = optionalColumn(table, "seedGroup");
@@ -130,12 +130,20 @@ export function readScoreRows(
   const usdAt = amountReader(table, "usd", 0);
   const failureAt = failureReader(table);
 
+  // An accented name has two Unicode forms. Each name keeps the plan's, or else its first.
+  const spellings = new Map([...planned, ...dimensions].map((name) => [name.normalize(), name]));
+  const spelt = (row: Row, column: string): string => {
+    const name = nameAt(table, row, column);
+    if (!spellings.has(name.normalize())) spellings.set(name.normalize(), name);
+    return spellings.get(name.normalize()) as string;
+  };
+
   return table.rows.map((row) => {
     const failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
       column === undefined || (mayBeBlank && isBlank(row.cells.get(column)))
         ? null
-        : nameAt(table, row, column);
+        : spelt(row, column);
     const dimension = nameIn(stacked, failure !== null);
     const scores = new Map<string, number>();
     // Harnesses often write 0 beside an error, and a failure is never a score.
@@ -145,7 +153,7 @@ export function readScoreRows(
     }
     return {
       line: row.line,
-      scenario: nameAt(table, row, scenarios),
+      scenario: spelt(row, scenarios),
       seedGroup: nameIn(groups, true),
       rep: repAt(row),
       judge: nameIn(judges, failure !== null),

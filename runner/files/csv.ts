@@ -1,12 +1,14 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { ValidationError } from "../../core/errors.ts";
-import { plural, quote } from "../../core/text/format.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
 import { columnKey, lineError, type Row, type Table } from "./rows.ts";
+import { warn } from "./warn.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const LINE_END = /\r\n|\r|\n/g;
 /** How far down a header may be. */
 const HEAD_LINES = 50;
+const HEAD_BYTES = 1 << 18;
 
 const BASE: Options = { record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true };
 
@@ -48,7 +50,7 @@ function headRows(head: string, delimiter: string, keys: ReadonlySet<string>): H
 function findHeader(text: string, names: readonly string[]): Header | undefined {
   const declared = /^"?sep=(.)"?[,;\t]*[\r\n]/i.exec(text)?.[1];
   const keys = new Set(names.map(columnKey));
-  const head = text.slice(0, 1 << 18);
+  const head = text.slice(0, HEAD_BYTES);
   const rows = (declared ? [declared] : DELIMITERS)
     .flatMap((delimiter) => headRows(head, delimiter, keys))
     .filter((row) => !declared || row.above > 0);
@@ -56,6 +58,48 @@ function findHeader(text: string, names: readonly string[]): Header | undefined 
   return rows.sort(
     (a, b) => b.known - a.known || wide(b) - wide(a) || a.above - b.above || b.filled - a.filled,
   )[0];
+}
+
+/** Whether a cell is a number, so that a row of data can be told from a title by its shape. */
+const shapeOf = (cells: readonly string[]): string =>
+  cells
+    .map((cell) => Number(/^\s*(?:-?[\d.,]+%?|true|false|pass|fail|accept|reject)\s*$/i.test(cell)))
+    .join("");
+
+/** A title may stand above the header. Rows may not, since they would be lost. */
+function checkAbove(
+  text: string,
+  name: string,
+  header: Header,
+  keys: readonly string[],
+  rows: Line[],
+): void {
+  const above = headRows(
+    text.slice(0, HEAD_BYTES),
+    header.delimiter,
+    new Set(keys.map(columnKey)),
+  ).filter((row) => row.above < header.above && !/^"?sep=/i.test(row.cells[0] ?? ""));
+  const shape = shapeOf(rows[0]?.cells ?? []);
+  const data = above.find(
+    (row, index) =>
+      row.filled > 1 &&
+      ((above[index - 1]?.known ?? 0) > 0 ||
+        (shape.includes("1") &&
+          shapeOf(row.cells) === shape &&
+          row.above + 1 === (above[index + 1] ?? header).above)),
+  );
+  if (data) {
+    const fault = `this row stands above the header on line ${header.above + 1}. Give the file one header, at its top.`;
+    throw lineError(name, data.above + 1, fault);
+  }
+  if (above.length === 0) return;
+  const title = nameSome(
+    above.map(({ cells }) => cells.filter(isFilled).join(header.delimiter)),
+    3,
+  );
+  warn(
+    `${name}: the header is on line ${header.above + 1}. What stands above it was not read: ${title}`,
+  );
 }
 
 function skipLines(text: string, count: number): string {
@@ -166,8 +210,22 @@ export function parseCsv(
     }
   }
   // Files that were joined end to end repeat their header.
-  const isHeader = ({ cells }: Line): boolean =>
-    names.every((column, index) => column === (cells[index] ?? "").trim());
+  const isHeader = ({ cells, line }: Line): boolean => {
+    if (!names.includes((cells[0] as string).trim())) return false;
+    const own = cells.map((cell) => cell.trim());
+    if (
+      !own.every((cell) => names.includes(cell) || cell === "") ||
+      !names.every((column) => own.includes(column) || column === "")
+    )
+      return false;
+    if (names.every((column, index) => column === (own[index] ?? ""))) return true;
+    throw lineError(
+      name,
+      line,
+      "the header is repeated in another order. Give the rows below it the order of those above.",
+    );
+  };
+  if (header.above > 0) checkAbove(text, name, header, headerNames, records);
   return {
     name,
     format: header.delimiter === "\t" ? "tsv" : "csv",

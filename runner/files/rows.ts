@@ -22,8 +22,6 @@ export interface Table {
   semicolons?: boolean;
   /** The text stops without a line end, so its last cell may have been cut short. */
   endsAbruptly?: boolean;
-  /** What the user should know of how the file was read. */
-  notes?: string[];
 }
 
 /** A JSON number that JavaScript would spell otherwise, such as `1.0` or a 20-digit id. */
@@ -137,27 +135,49 @@ export function nameAt(table: Table, row: Row, column: string): string {
 
 const TOTALS = /^(?:(?:grand |sub)?totals?|sum|average|mean):?$/i;
 
-function isTotalsRow(row: Row, column: string): boolean {
-  return [...row.cells].every(([name, value]) =>
-    (name === column ? TOTALS : /^[-\d.,%\s]*$/).test(cellText(value).trim()),
-  );
+const amountIn = (row: Row, column: string): number =>
+  Number(cellText(row.cells.get(column)).replace(",", ".").replace("%", "").trim() || Number.NaN);
+
+/** A name such as `sum` is not enough: the cells must add up those above, or be blank under text. */
+export function refuseTotals(table: Table, column: string): void {
+  const [last, above] = [table.rows.at(-1), table.rows.slice(0, -1)];
+  if (!last || above.length === 0 || !isDelimited(table.format)) return;
+  const others = table.columns.filter((name) => name !== column);
+  const textIn = (name: string): string => cellText(last.cells.get(name)).trim();
+  if (!TOTALS.test(textIn(column)) || !others.every((name) => /^[-\d.,%\s]*$/.test(textIn(name))))
+    return;
+  const showsTotal = (name: string): boolean => {
+    const amounts = above.map((row) => amountIn(row, name)).filter(Number.isFinite);
+    if (textIn(name) === "") {
+      return (
+        others.length > 1 &&
+        amounts.length === 0 &&
+        !above.some(({ cells }) => isBlank(cells.get(name)))
+      );
+    }
+    const [shown, sum] = [amountIn(last, name), amounts.reduce((total, each) => total + each, 0)];
+    const rounding = 0.5 / 10 ** Math.max(1, /[.,](\d+)/.exec(textIn(name))?.[1]?.length ?? 0);
+    const addsUp = [sum, sum / amounts.length].some((total) => Math.abs(total - shown) <= rounding);
+    return addsUp && (!amounts.includes(shown) || /^[A-Z]|total/.test(textIn(column)));
+  };
+  if (others.some(showsTotal)) {
+    throw cellError(table, last, column, "this looks like a row of totals. Remove or rename it.");
+  }
 }
 
 /** Every row's id, in order. Each must be there, and differ from the others. */
-export function readIds(table: Table, column: string): string[] {
-  const last = table.rows.at(-1);
-  if (last && isDelimited(table.format) && isTotalsRow(last, column)) {
-    throw cellError(table, last, column, "this looks like a row of totals. Remove or rename it.");
-  }
+export function readIds(table: Table, column: string, known?: ReadonlySet<string>): string[] {
+  if (!known?.has(cellText(table.rows.at(-1)?.cells.get(column)))) refuseTotals(table, column);
   const lines = new Map<string, number>();
-  for (const row of table.rows) {
+  return table.rows.map((row) => {
     const id = nameAt(table, row, column);
-    const first = lines.get(id);
+    // Two spellings of one accented name look alike everywhere.
+    const first = lines.get(id.normalize());
     if (first !== undefined) {
       const fault = `the id ${quote(id)} is also on line ${first}. Keep one row for each id.`;
       throw cellError(table, row, column, fault);
     }
-    lines.set(id, row.line);
-  }
-  return [...lines.keys()];
+    lines.set(id.normalize(), row.line);
+    return id;
+  });
 }

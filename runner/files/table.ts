@@ -8,6 +8,7 @@ import {
   columnKey,
   ID_COLUMN,
   isRecord,
+  JsonNumber,
   lineError,
   membersToJson,
   type Table,
@@ -42,6 +43,8 @@ function unfence(text: string): string {
   return opening.replace(/[^\r\n]/g, "") + trimmed.slice(opening.length, -3);
 }
 
+const EMPTY_LIST = /^(?:results|items|rows|data|scores|records|plants|samples)$/i;
+
 /** The rows that one object wraps, as in `{"results": [...]}`, unless it is a row itself. */
 function unwrap(
   document: Record<string, unknown>,
@@ -60,7 +63,12 @@ function unwrap(
     throw new ValidationError(`${name} holds several lists (${found}). Save one by itself.`);
   }
   if (lists[0]) return lists[0][1] as unknown[];
-  if (members.some(([, value]) => Array.isArray(value) && value.length === 0)) return [];
+  if (
+    members.some(
+      ([key, value]) => EMPTY_LIST.test(key) && Array.isArray(value) && value.length === 0,
+    )
+  )
+    return [];
   if (valueColumn === undefined) return [document];
   return members.map(([id, value]) => ({
     ...(isRecord(value) ? value : { [valueColumn]: value }),
@@ -103,8 +111,38 @@ export function parseTable(source: string, name: string, options: TableOptions =
     : parseCsv(text, name, names, options);
 }
 
+/** Numbers keep their spelling, so that ids and handouts come out as they went in. */
 export async function readTable(path: string, options?: TableOptions): Promise<Table> {
   return parseTable(await readTextFile(path), path, options);
+}
+
+function plain(value: unknown): unknown {
+  if (value instanceof JsonNumber) {
+    const number = Number(value.text);
+    return /^-?\d+$/.test(value.text) && !Number.isSafeInteger(number) ? value.text : number;
+  }
+  if (Array.isArray(value)) return value.map(plain);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, plain(member)]));
+}
+
+/**
+ * Reads a CSV, TSV, JSON or JSON Lines file as people save it. Cells are text in CSV and plain
+ * values in JSON, where an integer too long for a number is given as its digits.
+ *
+ * @example
+ * ```js
+ * import { readTable } from "catchproof/node";
+ *
+ * const { rows } = await readTable("docs/examples/judges/plants.csv");
+ * console.log(rows.map(({ line, cells }) => [line, cells.get("answer")]));
+ * ```
+ */
+export async function readPlainTable(path: string, options?: TableOptions): Promise<Table> {
+  const table = await readTable(path, options);
+  for (const { cells } of table.rows)
+    for (const [column, cell] of cells) cells.set(column, plain(cell));
+  return table;
 }
 
 /** Cells are written exactly, formulas included: these files are data for a program. */

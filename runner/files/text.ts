@@ -1,100 +1,44 @@
-import { randomUUID } from "node:crypto";
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
-import {
-  access,
-  constants,
-  mkdir,
-  open,
-  realpath,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { messageOf, ValidationError } from "../../core/errors.ts";
+import { warn } from "./warn.ts";
+
+const require = createRequire(import.meta.url);
 
 /** Well under the longest string that Node can hold. */
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
-const NOT_TEXT: readonly [signature: string, advice: string][] = [
-  ["504b0304", "is a workbook or ZIP archive (.xlsx, .ods, .eval). Save it as CSV or JSON"],
-  ["d0cf11e0", "is an Excel 97-2003 workbook. Save it as CSV"],
-  ["1f8b", "is compressed with gzip. Unpack it first"],
-  ["28b52ffd", "is compressed with zstd. Unpack it first"],
-  ["255044462d", "is a PDF. Export the data as CSV or JSON"],
-  ["5041523115", "is a Parquet file. Export it as CSV or JSON Lines"],
-  ["fffe0000", "is UTF-32. Save it as UTF-8"],
-  ["0000feff", "is UTF-32. Save it as UTF-8"],
-];
+const ENCODINGS = ["utf-8", "utf-16", "utf-16le", "utf-16be", "windows-1252"];
 
-/** Bytes 0x80 to 0x9f. Some Node releases decode "windows-1252" as Latin-1, which lacks them. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
-const tooLarge = (name: string): ValidationError =>
-  new ValidationError(`${name} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB.`, "limit_exceeded");
-
-/** Without a byte order mark, UTF-16 shows by the zero half of each ASCII character. */
-function utf16Of(bytes: Buffer): "utf-16le" | "utf-16be" | undefined {
-  const mark = bytes.toString("hex", 0, 2);
-  if (mark === "fffe") return "utf-16le";
-  if (mark === "feff") return "utf-16be";
-  const units = Math.min(bytes.length >> 1, 2048);
-  let little = 0;
-  let big = 0;
-  for (let unit = 0; unit < units; unit++) {
-    if (bytes[2 * unit + 1] === 0) little++;
-    if (bytes[2 * unit] === 0) big++;
-  }
-  if (Math.max(little, big) * 10 < units) return undefined;
-  if (little > big * 4) return "utf-16le";
-  return big > little * 4 ? "utf-16be" : undefined;
-}
-
-function decodeStrictly(bytes: Buffer, encoding: string): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Damaged UTF-8 must not be read as Windows-1252, which would garble each accent in it. */
-function decodeLegacy(bytes: Buffer, name: string): string {
-  const lenient = bytes.toString("utf8");
-  const damaged = lenient.match(/\ufffd/g)?.length ?? 0;
-  const sound = lenient.match(/[\u0080-\ufffc]/g)?.length ?? 0;
-  if (sound >= damaged || lenient.startsWith("\ufeff")) {
-    const line = lenient.slice(0, lenient.indexOf("\ufffd")).split("\n").length;
-    throw new ValidationError(
-      `${name}, line ${line}: the UTF-8 is cut short or mixed with another encoding. Save the file again as UTF-8.`,
-    );
-  }
-  const latin1 = bytes.toString("latin1");
-  // Western text never has so many accents in a row. Cyrillic and East Asian code pages do.
-  if (/[\x80-\xff]{5}/.test(latin1)) {
-    throw new ValidationError(`${name} is in an encoding that cannot be told. Save it as UTF-8.`);
-  }
-  return latin1.replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
-}
-
-/** Decodes UTF-8, UTF-16 or Windows-1252, and drops a byte order mark. `name` is for errors. */
+/** Decodes UTF-8, UTF-16 or Windows-1252, and drops a byte order mark. `name` is for messages. */
 export function decodeText(data: Uint8Array, name: string): string {
-  if (data.length > MAX_FILE_BYTES) throw tooLarge(name);
   const bytes = Buffer.from(data.buffer, data.byteOffset, data.length);
-  const start = bytes.toString("hex", 0, 8);
-  const known = NOT_TEXT.find(([signature]) => start.startsWith(signature));
-  if (known) throw new ValidationError(`${name} ${known[1]}.`);
+  // UTF-8 proves itself. The detector takes 0.2 s to load, and calls coloured output binary.
+  if (isUtf8(bytes) && !/^[^\n]*\0/.test(bytes.toString("latin1", 0, 16)))
+    return bytes.toString().replace(/^\ufeff+/, "");
 
-  const utf16 = utf16Of(bytes);
-  const text = decodeStrictly(bytes, utf16 ?? "utf-8");
-  // Exports leave a stray NUL in a cell, but not in the first line.
-  if (!utf16 && (text === undefined ? bytes.includes(0) : /^[^\n\0]*\0/.test(text))) {
-    throw new ValidationError(`${name} is not a text file.`);
+  const { chardet } = require("jschardet") as typeof import("jschardet");
+  const { decode } = require("iconv-lite") as typeof import("iconv-lite");
+  const { encoding, mimeType } = chardet.detect(bytes, {
+    includeEncodings: ENCODINGS,
+    maxBytes: bytes.length,
+  });
+  if (!encoding) {
+    const advice = /zip|ms-|officedocument/.test(mimeType ?? "")
+      ? "Unpack it, or save a workbook as CSV"
+      : "Save it as UTF-8 text";
+    throw new ValidationError(`${name} is not a text file, but ${mimeType}. ${advice}.`);
   }
-  if (text !== undefined) return text.replace(/^\ufeff+/, "");
-  if (utf16) throw new ValidationError(`${name} is UTF-16 that is damaged or cut short.`);
-  return decodeLegacy(bytes, name);
+  if (/^utf-8/i.test(encoding) || (/^utf-16/i.test(encoding) && bytes.length % 2 === 1)) {
+    throw new ValidationError(`${name} is ${encoding.toUpperCase()} that is damaged or cut short.`);
+  }
+  if (!/^utf/i.test(encoding))
+    warn(`${name} was read as ${encoding}. If its letters come out wrong, save it as UTF-8.`);
+  return decode(bytes, encoding).replace(/^\ufeff+/, "");
 }
 
 const FILE_FAULTS: Record<string, string> = {
@@ -114,8 +58,8 @@ function fileError(action: string, path: string, cause: unknown): ValidationErro
   return new ValidationError(`Cannot ${action} ${path}: ${why}.`, "invalid_input", { cause });
 }
 
-/** Reads a file, or a pipe such as /dev/stdin, as `decodeText` does. */
-export async function readTextFile(path: string): Promise<string> {
+/** Reads a file, or a pipe such as /dev/stdin. */
+export async function readBytes(path: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -127,9 +71,15 @@ export async function readTextFile(path: string): Promise<string> {
   } catch (error) {
     throw fileError("read", path, error);
   }
-  if (size > MAX_FILE_BYTES) throw tooLarge(path);
-  return decodeText(Buffer.concat(chunks), path);
+  if (size <= MAX_FILE_BYTES) return Buffer.concat(chunks);
+  throw new ValidationError(
+    `${path} is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB.`,
+    "limit_exceeded",
+  );
 }
+
+export const readTextFile = async (path: string): Promise<string> =>
+  decodeText(await readBytes(path), path);
 
 /** Fails now, rather than after work whose result would then have nowhere to go. */
 export async function checkWritable(path: string): Promise<void> {
@@ -148,27 +98,21 @@ export async function checkWritable(path: string): Promise<void> {
 /** Writes UTF-8 whole or not at all, making folders as needed. An existing file keeps its mode. */
 export async function writeTextFile(
   path: string,
-  text: string,
+  text: string | AsyncIterable<string>,
   options: { mode?: number } = {},
 ): Promise<void> {
-  let draft: string | undefined;
   try {
     const existing = await stat(path).catch(() => undefined);
     // Renaming over a pipe or a device would replace it.
     if (existing && !existing.isFile()) return await writeFile(path, text);
-    const target = existing ? await realpath(path) : path;
-    await mkdir(dirname(target), { recursive: true });
-    draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${randomUUID()}.tmp`);
-    const file = await open(draft, "wx", options.mode ?? existing?.mode);
-    try {
-      await file.writeFile(text);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(draft, target);
+    await mkdir(dirname(path), { recursive: true });
+    // The library's own write takes no stream, and misses a short write on a full disk.
+    await writeFileAtomic(path, "", {
+      ...options,
+      tmpfileCreated: (draft) => writeFile(draft, text),
+    });
   } catch (error) {
-    if (draft) await rm(draft, { force: true }).catch(() => undefined);
-    throw fileError("write", path, error);
+    // The source of a stream has errors of its own.
+    throw error instanceof Error && "syscall" in error ? fileError("write", path, error) : error;
   }
 }

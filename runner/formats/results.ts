@@ -2,10 +2,10 @@ import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
 import type { ExpectedVerdict, ItemScore, Scale } from "../../schemas/plants.ts";
 import type { Table } from "../files/rows.ts";
-import { readTextFile } from "../files/text.ts";
 import type { JudgeChoices } from "./judges/choices.ts";
 import { parseJudgeOutput } from "./judges/judge-output.ts";
 import { FOREIGN_ID, parseScoreTable } from "./judges/score-table.ts";
+import { readReportText } from "./report-file.ts";
 
 /** Which of a file's columns or verdicts to read. */
 export interface ResultChoices extends Omit<JudgeChoices, "scale" | "pairColumns"> {
@@ -56,13 +56,12 @@ export function parseResults(
   return { results, repeats, reasons, seen, incomplete, warnings: notes };
 }
 
-/** The text that `parseResults` takes. An Inspect archive or log folder becomes its JSON log. */
-export const readResultsText = (path: string): Promise<string> => readTextFile(path);
+export { readReportText as readResultsText };
 
 export async function readResults(
   path: string,
   expected: Expected,
   choices?: ResultChoices,
 ): Promise<Results> {
-  return parseResults(await readResultsText(path), path, expected, choices);
+  return parseResults(await readReportText(path), path, expected, choices);
 }

@@ -1,6 +1,6 @@
 import { SaxesParser } from "saxes";
 import { ValidationError } from "../../core/errors.ts";
-import { REPORT_LIMITS, reportLimitExceeded } from "./limits.ts";
+import { checkReportLimit } from "../files/limits.ts";
 
 export interface XmlElement {
   name: string;
@@ -13,9 +13,19 @@ export interface XmlElement {
 
 /** XML forbids these, yet test runners copy them from coloured output into their reports. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
-const FORBIDDEN = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]|&#(?:27|x1[bB]);/g;
+const FORBIDDEN = /[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g;
+const REFERENCE = /&#(x[\da-fA-F]{1,8}|\d{1,10});/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: as above
 const COLOUR = /(?:\x1b|&#27;|&#x1[bB];)\[[\d;]{0,40}m/g;
+
+/** A reference to a forbidden character counts as the character. Java writes emoji as two. */
+function allowed(reference: string, digits: string): string {
+  const code = Number(`0${digits}`);
+  if (code >= 0xd800 && code <= 0xdfff) return String.fromCharCode(code);
+  return code > 0x10ffff || String.fromCodePoint(code).search(FORBIDDEN) === 0
+    ? "\ufffd"
+    : reference;
+}
 
 /** Strict about structure, so that a truncated file is refused. Entities are never expanded. */
 export function parseXml(text: string, name: string): XmlElement {
@@ -40,8 +50,8 @@ export function parseXml(text: string, name: string): XmlElement {
     );
   });
   parser.on("opentag", ({ name: tag, attributes }) => {
-    if (open.length >= REPORT_LIMITS.reportDepth) throw reportLimitExceeded("reportDepth", name);
-    if (++elements > REPORT_LIMITS.reportNodes) throw reportLimitExceeded("reportNodes", name);
+    checkReportLimit("reportDepth", open.length + 1, name);
+    checkReportLimit("reportNodes", ++elements, name);
     const { line } = parser;
     const element = { name: tag, attributes, children: [], comments: [], text: "", line };
     open.at(-1)?.children.push(element);
@@ -57,7 +67,14 @@ export function parseXml(text: string, name: string): XmlElement {
   parser.on("text", append);
   parser.on("cdata", append);
 
-  parser.write(text.trimStart().replace(COLOUR, "").replace(FORBIDDEN, "\ufffd"));
+  parser.write(
+    text
+      .trimStart()
+      .replace(COLOUR, "")
+      .replace(FORBIDDEN, "\ufffd")
+      .replace(REFERENCE, allowed)
+      .toWellFormed(),
+  );
   ended = true;
   parser.close();
   return root as XmlElement;

@@ -1,13 +1,13 @@
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { parseCheckpoint } from "../../core/log/checkpoint.ts";
 import type { Opening } from "../../schemas/receipts.ts";
 import type { LogConflictError } from "../../sdk/errors.ts";
 import type { CheckpointStore } from "../../sdk/log-watch.ts";
 import { checkedRun } from "../../sdk/session.ts";
+import { writeTextFile } from "../files/text.ts";
 
 // The user's own folder, outside any working copy: keys, sealers' secrets and checkpoints.
 
@@ -26,9 +26,7 @@ export const homePath = (...parts: string[]): string =>
 /** Written whole or not at all, and readable by its owner alone. */
 export async function writePrivate(path: string, text: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${randomName(8)}.tmp`;
-  await writeFile(draft, text, { mode: 0o600, flush: true });
-  await rename(draft, path);
+  await writeTextFile(path, text, { mode: 0o600 });
 }
 
 export function readIfPresent(path: string): Promise<string | undefined> {

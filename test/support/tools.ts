@@ -15,6 +15,9 @@ const PLACES = {
   cosign: join(ROOT, ".tools/cosign/bin/cosign"),
   go: join(ROOT, ".tools/go/bin/go"),
   node24: join(ROOT, ".tools/node24/bin/node"),
+  promptfoo: join(ROOT, ".tools/promptfoo/node_modules/.bin/promptfoo"),
+  // The Python that has Inspect, DeepEval and the reruns of pytest.
+  evals: join(ROOT, ".tools/evals/bin/python"),
   // Debian's own, which sees Debian's packages.
   python: "/usr/bin/python3",
 };

@@ -23,6 +23,8 @@ export interface JudgeChoices {
   pairColumns?: readonly [string, string] | undefined;
 }
 
+export const ID_FIELD = /^(?:item[-_ ]?)?id$/i;
+
 const listChoices = (choices: Iterable<string>): string =>
   nameSome([...new Set(choices)], 20) || "none";
 
@@ -62,7 +64,7 @@ export function itemIdsOf(rows: readonly JudgeRow[], name: string, idVar?: strin
     return rows.map(({ id }) => id as string);
   }
   const offered = [...new Set(rows.flatMap(({ fields }) => Object.keys(fields)))];
-  const usual = offered.filter((field) => /^(?:item[-_ ]?)?id$/i.test(field));
+  const usual = offered.filter((field) => ID_FIELD.test(field));
   const field = idVar ?? (usual.length === 1 ? usual[0] : undefined);
   if (field === undefined || !offered.includes(field)) {
     const fault =
@@ -72,7 +74,7 @@ export function itemIdsOf(rows: readonly JudgeRow[], name: string, idVar?: strin
     const remedy =
       offered.length > 0
         ? `Choose with ${option("idVar")}: ${listChoices(offered)}`
-        : "Give each test a variable called id";
+        : "Give each test a variable or metadata field called id";
     throw new ValidationError(`${name} ${fault}. ${remedy}.`);
   }
   return rows.map(({ fields }, index) => {

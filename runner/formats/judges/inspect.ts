@@ -1,20 +1,35 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
-import { plural, quote } from "../../../core/text/format.ts";
-import { anyObject, isObject } from "../json.ts";
-import { type Answer, type Grade, indecisive, type JudgeLog } from "./judge-log.ts";
+import { quote } from "../../../core/text/format.ts";
+import { anyObject, isObject, type JsonObject, textOf } from "../json.ts";
+import {
+  type Answer,
+  BROKE,
+  type Grade,
+  indecisive,
+  type JudgeLog,
+  shortfall,
+} from "./judge-log.ts";
 
 const fields = anyObject.nullish();
+const anything = z.unknown().optional();
 
-const sample = z.object({
+/** All that is read of a sample, which leaves out its long transcript. */
+export const inspectSample = z.object({
   id: z.union([z.string(), z.number()]),
   epoch: z.int().default(1),
   scores: fields,
   /** Logs of version 1 have one scorer. */
   score: fields,
   metadata: fields,
-  error: z.unknown().optional(),
+  error: anything,
+  limit: anything,
+  invalidation: anything,
+  output: z
+    .object({ error: anything, choices: z.array(z.object({ stop_reason: anything })).nullish() })
+    .nullish(),
 });
+type Sample = z.output<typeof inspectSample>;
 
 const inspectLog = z.object({
   status: z.string(),
@@ -23,53 +38,72 @@ const inspectLog = z.object({
     config: z.object({ epochs: z.int().nullish() }).nullish(),
   }),
   results: z.object({ total_samples: z.int().nullish() }).nullish(),
-  samples: z.array(sample).nullish(),
+  samples: z.array(inspectSample).nullish(),
 });
-
-export const isInspectLog = (document: unknown): boolean =>
-  isObject(document) && isObject(document.eval) && "status" in document;
 
 export function readInspect(document: unknown, name: string): JudgeLog {
   const log = validate(inspectLog, document, `${name}: log`);
   const samples = log.samples ?? [];
   const planned = (log.eval.dataset?.sample_ids?.length ?? 0) * (log.eval.config?.epochs ?? 1);
-  const announced = Math.max(planned, log.results?.total_samples ?? 0);
-
-  const incomplete: string[] = [];
-  if (log.status !== "success") incomplete.push(`The log's status is ${quote(log.status)}.`);
-  if (samples.length === 0) {
-    incomplete.push("The log holds no samples. Was it written with --no-log-samples?");
-  } else if (announced > samples.length) {
-    incomplete.push(
-      `The log announces ${plural(announced, "sample")} and holds ${samples.length}.`,
-    );
-  }
-  const rows = samples.map(({ id, epoch, scores, score, metadata, error }) => ({
-    id: String(id),
-    fields: metadata ?? {},
-    epoch,
-    errored: Boolean(error),
-    grades: Object.entries(scores ?? (score ? { score } : {})).flatMap(gradesOf),
-  }));
+  const incomplete =
+    samples.length === 0
+      ? ["The log holds no samples. Was it written with --no-log-samples?"]
+      : shortfall("sample", Math.max(planned, log.results?.total_samples ?? 0), samples.length);
+  if (log.status !== "success") incomplete.unshift(`The log's status is ${quote(log.status)}.`);
+  const rows = samples.map((sample) => {
+    const { id, epoch, scores, score, metadata, error } = sample;
+    return {
+      id: String(id),
+      fields: metadata ?? {},
+      epoch,
+      errored: Boolean(error),
+      reason: textOf(isObject(error) ? error.message : error),
+      grades: Object.entries(scores ?? (score ? { score } : {})).flatMap(([scorer, given]) =>
+        gradesOf(scorer, isObject(given) ? given : {}, sample),
+      ),
+    };
+  });
   return { format: "inspect", rows, incomplete };
 }
 
+const CUT_OFF = /^(?:max_tokens|model_length|content_filter)$/;
+/** How versions without `reason` explain an incorrect grade that they gave to an unreadable reply. */
+const UNREAD = /^(?:Grade not found in model output|Scoring pattern not matched in output)/;
+
+/** Inspect scores a sample even when no judge decided. This says why the value is not a verdict. */
+function faultOf(score: JsonObject, { limit, invalidation, output }: Sample): Answer | undefined {
+  const metadata = isObject(score.metadata) ? score.metadata : {};
+  if (invalidation) return indecisive("the sample was invalidated");
+  if (limit) return indecisive("a limit cut the sample off");
+  if (Array.isArray(score.history) && score.history.length > 0) {
+    return indecisive("the score was edited after the run");
+  }
+  // A model grader keeps its transcript, and does decide on an empty answer. Any other scorer
+  // reads the model's output, so there the model is the judge.
+  const graded = "grading" in metadata;
+  const reason = graded && score.reason === "no_response" ? undefined : score.reason;
+  if (reason) return indecisive(`the scorer gave the reason ${quote(String(reason))}`);
+  if (metadata.unscored_reason || metadata.error || UNREAD.test(String(score.explanation)))
+    return BROKE;
+  if (graded) return undefined;
+  if (output?.error || (score.answer === "" && score.explanation === "")) return BROKE;
+  const stop = String(output?.choices?.[0]?.stop_reason);
+  return CUT_OFF.test(stop) ? indecisive(`the model's reply was cut off (${stop})`) : undefined;
+}
+
 /** A score that is an object holds several, which are named `scorer.key`. */
-function gradesOf([scorer, score]: [string, unknown]): Grade[] {
-  const { value, explanation, metadata } = isObject(score) ? score : { value: null };
-  // Older versions grade a reply that they cannot parse as incorrect.
-  const unparsed =
-    (isObject(metadata) && Boolean(metadata.unscored_reason)) ||
-    (typeof explanation === "string" && explanation.startsWith("Grade not found in model output"));
-  const reason = typeof explanation === "string" ? explanation : undefined;
-  const read = (part: unknown): Answer =>
-    unparsed ? indecisive("the judge failed, or its reply could not be parsed") : answerOf(part);
-  if (!isObject(value)) return [{ grader: scorer, answer: read(value), reason }];
-  return Object.entries(value).map(([key, part]) => ({
+function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
+  const fault = faultOf(score, sample);
+  const grade = (value: unknown) => ({
+    answer: fault ?? answerOf(value),
+    word: fault ? undefined : value,
+    reason: textOf(score.explanation),
+  });
+  if (!isObject(score.value)) return [{ grader: scorer, ...grade(score.value) }];
+  return Object.entries(score.value).map(([key, part]) => ({
     grader: `${scorer}.${key}`,
     alias: scorer,
-    answer: read(part),
-    reason,
+    ...grade(part),
   }));
 }
 

@@ -1,8 +1,10 @@
 import { nameSome, plural } from "../../../core/text/format.ts";
 
-/** What promptfoo results and Inspect logs have in common, before anything is chosen from them. */
+export type JudgeFormat = "promptfoo" | "inspect" | "deepeval";
+
+/** What the evaluation tools' results have in common, before anything is chosen from them. */
 export interface JudgeLog {
-  format: "promptfoo" | "inspect";
+  format: JudgeFormat;
   rows: JudgeRow[];
   /** Why the log cannot be taken as the whole of a finished run. */
   incomplete: string[];
@@ -19,6 +21,8 @@ export interface JudgeRow {
   epoch?: number;
   /** The row as a whole could not be graded. */
   errored: boolean;
+  /** The words of that error, or of the overall verdict. */
+  reason?: string | undefined;
   /** The tool's verdict over all of the row's assertions. */
   passed?: boolean;
   /** The text that the judge was given to grade. */
@@ -35,19 +39,32 @@ export interface Grade {
   answer: Answer;
   /** The judge's own words, or those of the error that stopped it. */
   reason?: string | undefined;
+  /** What may name the winner of a pair. */
+  word?: unknown;
+  /** What the user should know before trusting the answer. */
+  doubt?: string | undefined;
+  /** The verdict of the enclosing test or set, where that does not follow from its parts. */
+  overruled?: "accept" | "reject";
 }
 
 export type Answer = "accept" | "reject" | "partial" | number | { indecisive: string };
 
 export const indecisive = (why: string): Answer => ({ indecisive: why });
 
+export const BROKE = indecisive("the judge failed, or its reply could not be parsed");
+
+export const shortfall = (unit: string, announced: number, held: number): string[] =>
+  announced > held ? [`The file announces ${plural(announced, unit)} and holds ${held}.`] : [];
+
 export const isIndecisive = (answer: Answer): answer is { indecisive: string } =>
   typeof answer === "object";
 
-/** The answer of a row's grades that share a name. As in promptfoo, they must all pass. */
+/** The answer of a row's grades that share a name. All must pass, unless a threshold weighs them. */
 export function jointAnswer(row: JudgeRow, grades: readonly Grade[]): Answer {
   if (row.errored) return indecisive("the evaluation ended in an error");
   const answers = grades.map(({ answer }) => answer);
+  if (grades.length > 1 && grades[0]?.overruled)
+    return answers.find(isIndecisive) ?? grades[0].overruled;
   if (answers.includes("reject")) return "reject";
   return answers.find(isIndecisive) ?? answers[0] ?? indecisive("no grade was given");
 }

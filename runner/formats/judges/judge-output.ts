@@ -2,18 +2,23 @@ import { option, ValidationError } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
 import { quote } from "../../../core/text/format.ts";
 import type { ItemScore, Scale } from "../../../schemas/plants.ts";
-import { parseReportJson } from "../json.ts";
+import { winnerOf } from "../../files/scores.ts";
+import { type Recognised, recognise } from "../recognise.ts";
 import { chooseEpochs, chooseOne, itemIdsOf, type JudgeChoices } from "./choices.ts";
-import { isInspectLog, readInspect } from "./inspect.ts";
+import { readDeepEval } from "./deepeval.ts";
+import { readInspect } from "./inspect.ts";
 import {
   type Answer,
+  BROKE,
+  type Grade,
+  indecisive,
   isIndecisive,
   type JudgeLog,
   type JudgeRow,
   jointAnswer,
   Notes,
 } from "./judge-log.ts";
-import { promptfooSummaryOf, readPromptfoo } from "./promptfoo.ts";
+import { readPromptfoo } from "./promptfoo.ts";
 
 export interface JudgeOutput {
   format: JudgeLog["format"];
@@ -33,43 +38,39 @@ export interface JudgeOutput {
   notes: string[];
 }
 
-/** Reads promptfoo results or an Inspect JSON log. Gives null for any other text. */
+/**
+ * Reads a judge's scores from the results of promptfoo, Inspect (as JSON) or DeepEval. Gives null
+ * for any other text. `name` is what messages call the text.
+ *
+ * @example
+ * ```js
+ * import { readFile } from "node:fs/promises";
+ * import { parseJudgeOutput } from "catchproof/node";
+ *
+ * const text = await readFile("docs/examples/judges/promptfoo-results.json", "utf8");
+ * const { results, reasons } = parseJudgeOutput(text, "results", { assertion: "correct" });
+ * console.log(results, reasons.get("wrong-sum"));
+ * ```
+ */
 export function parseJudgeOutput(
   text: string,
   name: string,
   choices: JudgeChoices = {},
 ): JudgeOutput | null {
-  const log = parseJudgeLog(text, name);
+  // A table of scores is not worth parsing twice.
+  if (
+    !/^\s*\{/.test(text) ||
+    !/"(?:evalId|gradingResult|testIdx|eval|metricsScores)"\s*:/.test(text)
+  )
+    return null;
+  const log = readJudgeLog(recognise(text, name), name);
   return log && chooseResults(log, name, choices);
 }
 
-const MAY_BE_LOG = /"(?:evalId|gradingResult|testIdx|eval)"\s*:/;
-const STARTS_AS_LOG = /^\{\s*(?:"evalId"|"version":\s*\d+,\s*"status")/;
-
-export function parseJudgeLog(text: string, name: string): JudgeLog | null {
-  const content = text.trimStart();
-  if (!content.startsWith("{") || !MAY_BE_LOG.test(content)) return null;
-  // promptfoo also writes one result a line.
-  const first = content.split("\n", 1)[0] as string;
-  const isRow = /"testIdx":/.test(first) && /"success":/.test(first) && !/"results":/.test(first);
-  if (isRow) {
-    const results = content
-      .split("\n")
-      .flatMap((line, at) =>
-        line.trim() ? [parseReportJson(line, `${name}, line ${at + 1},`)] : [],
-      );
-    return readPromptfoo({ results }, name);
-  }
-  let document: unknown;
-  try {
-    document = parseReportJson(content, name);
-  } catch (error) {
-    if (STARTS_AS_LOG.test(content)) throw error;
-    return null;
-  }
-  if (isInspectLog(document)) return readInspect(document, name);
-  const summary = promptfooSummaryOf(document);
-  return summary === undefined ? null : readPromptfoo(summary, name);
+export function readJudgeLog(found: Recognised | null, name: string): JudgeLog | null {
+  if (found?.format === "promptfoo") return readPromptfoo(found.document, name);
+  if (found?.format === "inspect") return readInspect(found.document, name);
+  return found?.format === "deepeval" ? readDeepEval(found.document, name) : null;
 }
 
 const UNIT_SCALE: Scale = { min: 0, max: 1, highRejects: false };
@@ -88,11 +89,26 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
   const notes = new Notes();
   const repeats = epochs.map((items) =>
     [...items].map(([itemId, row]) => {
-      const answer = answerOf(row, grader, format);
+      const own = row.grades.filter((grade) => grade.grader === grader);
+      const overall = format === "promptfoo" && grader === ALL_ASSERTIONS;
+      const answer = overall
+        ? overallAnswer(row)
+        : choices.pairColumns
+          ? winnerIn(row, own, choices.pairColumns)
+          : jointAnswer(row, own);
       if (isIndecisive(answer)) notes.add(`indecisive, since ${answer.indecisive}`, itemId);
       if (answer === "partial")
         notes.add("graded P, and placed in the middle of the scale", itemId);
-      const reason = row.grades.find((grade) => grade.grader === grader)?.reason;
+      for (const { doubt, overruled } of isIndecisive(answer) ? [] : overall ? row.grades : own) {
+        if (doubt) notes.add(doubt, itemId);
+        if (overruled && overruled !== answer && !overall) {
+          notes.add(
+            `read from this assertion, though promptfoo's threshold made it ${overruled}`,
+            itemId,
+          );
+        }
+      }
+      const reason = (own.find((grade) => grade.answer === answer) ?? own[0] ?? row).reason;
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       if (row.seen !== undefined) seen.set(itemId, row.seen);
       return { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
@@ -162,22 +178,28 @@ function chooseGrader(
   const isGrader = grades.some(({ grader }) => grader === wanted);
   const aliased = isGrader ? [] : grades.filter(({ alias }) => wanted && alias === wanted);
   const offered = (aliased.length > 0 ? aliased : grades).map(({ grader }) => grader);
+  // Where a threshold overruled an assertion, either verdict may be the one that is meant.
+  if (wanted === undefined && grades.some(({ overruled }) => overruled))
+    offered.push(ALL_ASSERTIONS);
   return chooseOne(name, flag, offered, aliased.length > 0 ? undefined : wanted) ?? null;
 }
 
-function answerOf(row: JudgeRow, grader: string | null, format: JudgeLog["format"]): Answer {
-  if (format === "promptfoo" && grader === ALL_ASSERTIONS) {
-    // The row's result weighs every assertion, so one broken judge spoils it.
-    const answers =
-      row.grades.length === 0 || row.errored
-        ? [jointAnswer(row, [])]
-        : row.grades.map(({ answer }) => answer);
-    return answers.find(isIndecisive) ?? (row.passed ? "accept" : "reject");
-  }
-  return jointAnswer(
-    row,
-    row.grades.filter((grade) => grade.grader === grader),
+/** The row's result weighs every assertion, so one broken judge spoils it. */
+function overallAnswer(row: JudgeRow): Answer {
+  if (row.grades.length === 0 || row.errored) return jointAnswer(row, []);
+  return (
+    row.grades.map(({ answer }) => answer).find(isIndecisive) ?? (row.passed ? "accept" : "reject")
   );
+}
+
+function winnerIn(
+  row: JudgeRow,
+  grades: readonly Grade[],
+  columns: readonly [string, string],
+): Answer {
+  const [grade] = grades;
+  if (row.errored || !grade || grade.answer === BROKE) return jointAnswer(row, grades);
+  return winnerOf(grade.word, columns) ?? indecisive("the judge named no winner");
 }
 
 function scoreOf(answer: Answer, scale: Scale): number | null {

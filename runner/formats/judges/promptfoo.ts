@@ -1,29 +1,40 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
-import { plural } from "../../../core/text/format.ts";
-import { anyObject, isObject } from "../json.ts";
-import { type Answer, type Grade, indecisive, type JudgeLog, type JudgeRow } from "./judge-log.ts";
+import { anyObject, isObject, textOf } from "../json.ts";
+import { type Grade, isIndecisive, type JudgeLog, type JudgeRow, shortfall } from "./judge-log.ts";
+import { isDecidedRubric, verdictOf, type Writer } from "./promptfoo-verdict.ts";
 
 const fields = anyObject.nullish();
+const anything = z.unknown().optional();
 
-const gradingResult = z.object({
+const outcome = z.object({
   pass: z.boolean().nullish(),
   score: z.number().nullish(),
-  reason: z.unknown().optional(),
-  assertion: z.object({ type: z.string().nullish(), metric: z.string().nullish() }).nullish(),
+  reason: anything,
+  assertion: z
+    .object({
+      type: z.string().nullish(),
+      metric: z.string().nullish(),
+      weight: anything,
+      threshold: anything,
+    })
+    .nullish(),
   metadata: fields,
-  get componentResults() {
-    return z.array(gradingResult.nullable()).nullish();
-  },
 });
-type GradingResult = z.output<typeof gradingResult>;
+type Result = z.output<typeof outcome> & {
+  componentResults?: (Result | null)[] | null | undefined;
+};
+
+/** A test holds assertions and sets, a set holds assertions, and a script may give parts. */
+const holding = <Part extends z.ZodType>(part: Part) =>
+  outcome.extend({ componentResults: z.array(part.nullable()).nullish() });
 
 const row = z.object({
   success: z.boolean(),
   failureReason: z.number().nullish(),
-  error: z.unknown().optional(),
-  gradingResult: gradingResult.nullish(),
-  response: z.object({ error: z.unknown().optional(), output: z.unknown().optional() }).nullish(),
+  error: anything,
+  gradingResult: holding(holding(holding(outcome))).nullish(),
+  response: z.object({ error: anything, output: anything }).nullish(),
   provider: z.object({ id: z.string().nullish(), label: z.string().nullish() }).nullish(),
   prompt: z.object({ label: z.string().nullish() }).nullish(),
   promptIdx: z.int().nullish(),
@@ -36,90 +47,93 @@ const count = z.number().nullish();
 const summary = z.object({
   results: z.array(row),
   stats: z.object({ successes: count, failures: count, errors: count }).nullish(),
+  metadata: fields,
 });
 
-export const isPromptfooRow = (value: unknown): boolean =>
-  isObject(value) && "success" in value && ("gradingResult" in value || "testIdx" in value);
-
-/** The summary is the file's `results`, or the whole file when it came from the Node API. */
-export function promptfooSummaryOf(document: unknown): unknown {
-  if (!isObject(document)) return undefined;
-  return [document.results, document].find(
-    (part) =>
-      isObject(part) &&
-      Array.isArray(part.results) &&
-      ("evalId" in document || isPromptfooRow(part.results[0])),
-  );
-}
-
 export function readPromptfoo(document: unknown, name: string): JudgeLog {
-  const { results, stats } = validate(summary, document, `${name}: results`);
+  const { results, stats, metadata } = validate(summary, document, `${name}: results`);
+  const [major = 0, minor = 0] = String(metadata?.promptfooVersion).split(".").map(Number);
+  const writer = {
+    marksFailures: major > 0 || minor >= 126,
+    marksDecisions: results.some(({ gradingResult }) =>
+      partsOf(gradingResult).some(isDecidedRubric),
+    ),
+  };
   const announced = (stats?.successes ?? 0) + (stats?.failures ?? 0) + (stats?.errors ?? 0);
-  const incomplete =
-    announced > results.length
-      ? [`The file announces ${plural(announced, "result")} and holds ${results.length}.`]
-      : [];
   // Rows are written as they finish. In test order, repeats are numbered alike on every reading.
   const ordered = results.toSorted((a, b) => (a.testIdx ?? 0) - (b.testIdx ?? 0));
-  return { format: "promptfoo", rows: ordered.map(readRow), incomplete };
+  const rows = ordered.map((result) => readRow(result, writer));
+  return { format: "promptfoo", rows, incomplete: shortfall("result", announced, rows.length) };
 }
 
 const ROW_ERRORED = 2;
+const SCORING_BROKE = /^(?:Scoring function|Assertion aggregation) error/;
 
-function readRow(result: z.output<typeof row>): JudgeRow {
-  const { gradingResult: grading, testCase, provider, promptIdx } = result;
+function readRow(result: z.output<typeof row>, writer: Writer): JudgeRow {
+  const { gradingResult: grading, testCase, provider, promptIdx, success } = result;
   // `error` is also filled for a failed assertion, and older files have no failureReason.
   const errored =
     result.failureReason === ROW_ERRORED ||
     Boolean(result.response?.error) ||
-    (!grading && Boolean(result.error));
+    (grading ? SCORING_BROKE.test(String(grading.reason)) : Boolean(result.error));
+  const parts = grading && !grading.componentResults ? [grading] : ownPartsOf(grading);
   return {
     id: null,
     fields: { ...testCase?.metadata, ...testCase?.vars, ...result.vars },
     provider: provider?.label || provider?.id || "",
     prompt: result.prompt?.label || String(promptIdx ?? ""),
     errored,
-    seen: typeof result.response?.output === "string" ? result.response.output : undefined,
-    passed: result.success,
-    grades: grading ? gradesOf(grading) : [],
+    reason: textOf(result.error) ?? textOf(grading?.reason),
+    passed: success,
+    seen: textOf(result.response?.output),
+    grades: gradesIn(success, parts, writer),
   };
 }
 
-/** An assertion set is only a container. Its members appear inside it and again beside it. */
-function gradesOf(result: GradingResult): Grade[] {
+const partsOf = (result: Result | null | undefined): Result[] =>
+  result?.componentResults?.filter((part) => part !== null) ?? [];
+
+/** promptfoo lists the parts of each part again, right after it. */
+function ownPartsOf(result: Result | null | undefined): Result[] {
+  const own: Result[] = [];
+  let copies: Result[] = [];
+  for (const part of partsOf(result)) {
+    const copy = copies.shift();
+    if (copy && copy.reason === part.reason && copy.pass === part.pass) continue;
+    own.push(part);
+    copies = partsOf(part);
+  }
+  return own;
+}
+
+/** A threshold or a scoring function lets a test or a set end otherwise than its parts did. */
+function gradesIn(passed: boolean, parts: readonly Result[], writer: Writer): Grade[] {
+  const grades = parts.flatMap((part) => gradesOf(part, writer));
+  if (passed === parts.every(({ pass }) => pass)) return grades;
+  return grades.map((grade) => ({ ...grade, overruled: passed ? "accept" : "reject" }));
+}
+
+function gradesOf(result: Result, writer: Writer): Grade[] {
   const { type, metric } = result.assertion ?? {};
-  const members = (result.componentResults ?? []).flatMap((part) => (part ? gradesOf(part) : []));
-  if (!type || type === "assert-set") return members;
-  const own = {
-    grader: metric || type,
-    alias: type,
-    answer: answerOf(result, type),
-    reason: typeof result.reason === "string" ? result.reason : undefined,
-  };
-  // Older versions copy the failed assertion onto the result that holds it.
-  return members.some(({ grader }) => grader === own.grader) ? members : [own, ...members];
-}
-
-/** Before `graderError` existed, a broken judge showed only in the words of its reason. */
-const BROKEN_JUDGE = [
-  /^Could not (?:extract JSON|parse|perform remote grading)/,
-  /^[\w -]{1,40} (?:produced|produced a) malformed response/,
-  /^(?:No output|No embeddings? (?:returned|found)|Embedding not found|Unknown error.*)$/,
-  /^API (?:call |response )?error\b|^(?:\w+ )?API key is not set|^Rate limit(?:ed| exceeded)/i,
-  /^(?:Error|\w+Error): |^Error (?:parsing|calling|running)|^Invalid (?:category|response|option)/,
-  /^Custom function threw error|^\w+ code execution failed|^Webhook error|^Moderation API error/,
-];
-
-function answerOf({ pass, score, reason, metadata }: GradingResult, type: string): Answer {
-  const words = typeof reason === "string" ? reason.trim().slice(0, 200) : "";
-  const looksBroken = !score && BROKEN_JUDGE.some((pattern) => pattern.test(words));
-  if (metadata?.graderError || looksBroken) {
-    return indecisive("the judge failed, or its reply could not be parsed");
+  const reason = textOf(result.reason);
+  if (type && type !== "assert-set") {
+    const own = {
+      grader: metric || type,
+      alias: type,
+      reason,
+      word: reason,
+      ...verdictOf(result, writer),
+    };
+    const parts = partsOf(result).flatMap((part) => gradesOf(part, writer));
+    return [own, ...parts.filter(({ grader }) => grader !== own.grader)];
   }
-  if (typeof pass !== "boolean") return indecisive("the judge gave no verdict");
-  // promptfoo passes a rubric whose judge left `pass` out, whatever its score.
-  if (pass && score === 0 && type === "llm-rubric") {
-    return indecisive("the rubric passed with a score of 0; give it a threshold");
-  }
-  return pass ? "accept" : "reject";
+  const members = gradesIn(result.pass === true, partsOf(result), writer);
+  const set = isObject(result.metadata?.assertionSet) ? result.metadata.assertionSet : {};
+  const name = textOf(set.metric) ?? metric;
+  if (set.threshold === undefined || members.length === 0) return members;
+  const answer =
+    members.map((member) => member.answer).find(isIndecisive) ??
+    (result.pass ? "accept" : "reject");
+  const doubt = members.find((member) => member.doubt)?.doubt;
+  return [{ grader: name || "assert-set", alias: "assert-set", answer, reason, doubt }, ...members];
 }

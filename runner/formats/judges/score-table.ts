@@ -118,7 +118,7 @@ export function parseScoreTable(
   const notes = new Notes();
   const epochs = epochsOf(table, choices);
   const repeats = epochs.map((epoch) =>
-    readIds(epoch, idColumn).map((itemId, index) => {
+    readIds(epoch, idColumn, known).map((itemId, index) => {
       const row = epoch.rows[index] as Row;
       if (known && !known.has(itemId)) {
         throw cellError(table, row, idColumn, `${quote(itemId)} ${FOREIGN_ID}`);
@@ -143,7 +143,6 @@ export function parseScoreTable(
     (other) => !`${column}.`.startsWith(`${other}.`),
   );
   const warnings = [
-    ...(table.notes ?? []),
     unread.length > 0 &&
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),

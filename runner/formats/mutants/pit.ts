@@ -12,8 +12,15 @@ const STATUSES: StatusTable = new Map([
   ["EQUIVALENT", ["ignored", "caught"]],
   ["SURVIVED", ["survived", "missed"]],
   ["NO_COVERAGE", ["uncovered", "missed"]],
+  ["SURVIVED no test", ["uncovered", "missed"]],
+  ["KILLED outside a test", ["errored", "caught"]],
   ["STARTED", ["pending", "missed"]],
   ["NOT_STARTED", ["pending", "missed"]],
+]);
+
+const UNTESTED = new Map([
+  ["SURVIVED", "SURVIVED no test"],
+  ["KILLED", "KILLED outside a test"],
 ]);
 
 export function auditPit(root: XmlElement, name: string): MutationAudit {
@@ -26,8 +33,9 @@ export function auditPit(root: XmlElement, name: string): MutationAudit {
         throw new ValidationError(`${name}, line ${element.line}: <mutation> has no status.`);
       }
       const folders = field("mutatedClass").split(".").slice(0, -1);
+      const untested = element.attributes.numberOfTestsRun === "0" && !field("killingTest");
       return {
-        status,
+        status: (untested && UNTESTED.get(status)) || status,
         file: [...folders, field("sourceFile")].join("/"),
         line: Number.parseInt(field("lineNumber"), 10) || null,
         mutator: field("mutator").split(".").at(-1) ?? "",

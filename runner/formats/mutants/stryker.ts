@@ -3,6 +3,7 @@ import { ValidationError } from "../../../core/errors.ts";
 import { formatPath, validate } from "../../../core/json/validate.ts";
 import { plural } from "../../../core/text/format.ts";
 import { anyObject, isObject, type JsonObject } from "../json.ts";
+import { describeFailure, isBreakdown } from "../tests/failure-kind.ts";
 import { auditMutants, type MutationAudit, type StatusTable } from "./audit.ts";
 
 /** Old Stryker.NET reports use numbers. */
@@ -17,6 +18,7 @@ export interface StrykerMutant {
   replacement?: string | null;
   location?: { start?: Position; end?: Position } | null;
   killedBy?: (string | number)[] | null;
+  testsCompleted?: unknown;
 }
 
 const absent = (value: unknown): boolean => value === undefined || value === null;
@@ -99,6 +101,9 @@ const STATUSES: StatusTable = new Map([
   ["Timeout", ["timedOut", "caught"]],
   ["Survived", ["survived", "missed"]],
   ["NoCoverage", ["uncovered", "missed"]],
+  ["Killed by a time limit", ["timedOut", "caught"]],
+  ["Killed outside a test", ["errored", "caught"]],
+  ["Survived no test", ["uncovered", "missed"]],
   ["CompileError", ["notBuilt", "left out"]],
   ["BuildError", ["notBuilt", "left out"]],
   ["RuntimeError", ["errored", "left out"]],
@@ -107,6 +112,23 @@ const STATUSES: StatusTable = new Map([
   ["Skipped", ["ignored", "left out"]],
 ]);
 
+/** Stryker's status, unless the mutant's other fields contradict it. */
+export function statusOf({
+  status,
+  statusReason,
+  testsCompleted,
+  killedBy,
+}: StrykerMutant): string {
+  if (status === "Survived" && testsCompleted === 0) return "Survived no test";
+  if (status !== "Killed") return status;
+  // Most kills are assertions, and a large report is read much faster without them.
+  const suspect = statusReason && /time|hook|fail/i.test(statusReason.slice(0, 80));
+  const kind = suspect ? describeFailure("", { message: statusReason }).kind : "unknown";
+  if (kind === "timeout") return "Killed by a time limit";
+  const noTest = testsCompleted === 0 && !killedBy?.length;
+  return noTest || isBreakdown(kind) ? "Killed outside a test" : status;
+}
+
 /** Kills are counted and never listed. */
 const KILLED = { status: "Killed", file: "", line: null, mutator: "", detail: "" };
 
@@ -114,7 +136,9 @@ export function auditStryker({ files }: StrykerReport): MutationAudit {
   const found = [];
   let unnamed = 0;
   for (const { path, mutants } of files) {
-    for (const { status, location, mutatorName, replacement, statusReason, killedBy } of mutants) {
+    for (const mutant of mutants) {
+      const { location, mutatorName, replacement, statusReason, killedBy } = mutant;
+      const status = statusOf(mutant);
       if (status === "Killed") {
         if (!killedBy?.length) unnamed++;
         found.push(KILLED);

@@ -23,7 +23,7 @@ const HOOK_MESSAGES = [
 const HOOK_TYPE = /^(?:hookFailed|cancelledByParent|testAborted|parentAlreadyFinished)$/;
 /** Mocha, unittest and the JVM tools report a broken hook as a test of this name. */
 const HOOK_NAME =
-  /"(?:before|after) (?:all|each)" hook|^(?:setUp|tearDown)(?:Class|Module)\b|^(?:classMethod|executionError)$/;
+  /"(?:before|after) (?:all|each)" hook|^(?:setUp|tearDown)(?:Class|Module)\b|^(?:classMethod|executionError|<?(?:before|after)(?:All|Class|Method|Suite)>?)$/;
 /** The first function of a Python trace, as pytest's long and short forms and a traceback name it. */
 const PYTHON_FUNCTION = /^[> ] {3}(?:async )?def (\w+)\(|\.py(?::\d+:|", line \d+,) in (\w+)$/m;
 /** pytest reports these as a failure of the test itself. */
@@ -36,6 +36,8 @@ const ASSERTION_MESSAGE = /^(?:assert(?:ion)?\b|expect(?:ed\b|[(.]))/i;
 const EXCEPTION_TYPE = /(?:Error|Exception|^panic)$/;
 /** `TypeError: ...`, `AssertionError [ERR_ASSERTION]: ...` or pytest's `Failed: ...`. */
 const TYPE_PREFIX = /^((?:[\w.$\\]{0,200}(?:Error|Exception))|Failed)(?: \[\w+\])?(?::\s*|$)/;
+
+const STACK_HEADING = /^(\w{0,100}(?:Error|Exception))(?: \[\w+\])?(?::|$)(?=[\s\S]*?^ +at )/m;
 
 export interface FailureText {
   type?: string | null | undefined;
@@ -51,7 +53,15 @@ export function describeFailure(testName: string, given: FailureText): TestFailu
   const type = given.type || prefix?.[1] || null;
   const words = firstLine(message.slice(prefix?.[0].length ?? 0));
   const kind = beginsInHook(trace) ? "hook" : kindOf(testName, type ?? "", words);
-  return { kind, type, message, trace };
+  // Mocha gives no type, but prints the stack after the message and the difference.
+  const thrown = type ? undefined : STACK_HEADING.exec(trace)?.[1];
+  if (!thrown) return { kind, type, message, trace };
+  return {
+    kind: kind === "unknown" ? kindOf(testName, thrown, words) : kind,
+    type: thrown,
+    message,
+    trace,
+  };
 }
 
 function beginsInHook(trace: string): boolean {

@@ -1,16 +1,20 @@
-import { REPORT_LIMITS } from "../limits.ts";
+import { REPORT_LIMITS } from "../../files/limits.ts";
 import { childNamed, type XmlElement } from "../xml.ts";
 import { type Findings, type FoundTest, ID_SEPARATOR } from "./assemble.ts";
 import { describeFailure } from "./failure-kind.ts";
 import type { TestFailure } from "./test-report.ts";
 
 /** JUnit XML has no standard, so each producer has its own way to report what is not a test. */
-export type Dialect = "node" | "pytest" | "playwright" | "other";
+export type Dialect = "node" | "pytest" | "playwright" | "jest" | "assertions" | "other";
 
 export function dialectOf(root: XmlElement): Dialect {
   if (root.comments.some((comment) => /^duration_ms \d/.test(comment))) return "node";
   const suite = root.name === "testsuite" ? root : childNamed(root, "testsuite");
   if (suite?.attributes.name === "pytest") return "pytest";
+  if (root.attributes.name === "jest tests") return "jest";
+  // Catch2 and doctest count assertions in their headers.
+  if (suite?.attributes.hostname === "tbd" || suite?.attributes.doctest_version)
+    return "assertions";
   const classname = suite && childNamed(suite, "testcase")?.attributes.classname;
   const hasPlaywrightHeader = root !== suite && "id" in root.attributes;
   const namesFile = classname === suite?.attributes.name && /\.[cm]?[jt]sx?$/.test(classname ?? "");
@@ -66,7 +70,16 @@ function markPseudoTests(tests: readonly FoundTest[]): void {
     }
     fileOfLaterTest = file;
     if (!failure) continue;
-    if (name === file || path[0] === "vitest unhandled errors") failure.kind = "load";
+    // Surefire reports a broken class set-up as a test with no name, or with that of its class.
+    if (
+      name === "" ||
+      (path.length === 2 &&
+        name === path[0] &&
+        /^\w+(?:\.[\w$]+)+$/.test(name ?? "") &&
+        name !== file)
+    )
+      failure.kind = "hook";
+    else if (name === file || path[0] === "vitest unhandled errors") failure.kind = "load";
     else if (path.some((part) => part.endsWith("loader._FailedTest"))) failure.kind = "load";
     // gotestsum invents this case for a package that failed outside its tests.
     else if (name === "TestMain" && failure.message === "Failed") failure.kind = "load";

@@ -1,15 +1,17 @@
 import { ValidationError } from "../../../core/errors.ts";
-import { plural, quote } from "../../../core/text/format.ts";
+import { quote } from "../../../core/text/format.ts";
 import { childNamed, type XmlElement } from "../xml.ts";
 import { type Findings, type FoundTest, ID_SEPARATOR, noFindings } from "./assemble.ts";
 import { describeFailure, isBreakdown, isSourceFile } from "./failure-kind.ts";
+import { checkCounts, excuseFailures, joinAttempts, markTodos } from "./junit-counts.ts";
 import { applyDialect, type Dialect, dialectOf } from "./junit-dialects.ts";
 import type { TestFailure } from "./test-report.ts";
 
 const SUITES = new Set(["testsuites", "testsuite"]);
-const NOT_RUN = new Set(["disabled", "skipped", "notrun"]);
+const NOT_RUN = ["skipped", "skip", "disabled", "ignored", "pending", "incomplete"];
+const PASSED = /^(?:|run|completed|pass(?:ed)?|ok|success(?:ful)?|succeeded|fixed)$/i;
 
-/** Counts elements. Headers are believed only when they promise what the file does not hold. */
+/** Counts elements. A header must not announce more than they show. */
 export function readJunit(root: XmlElement, name: string): Findings {
   if (!SUITES.has(root.name)) {
     throw new ValidationError(
@@ -26,33 +28,30 @@ export function readJunit(root: XmlElement, name: string): Findings {
 function readSuite(suite: XmlElement, outer: string[], dialect: Dialect, found: Findings): void {
   const path = suite.name === "testsuite" ? [...outer, ...suiteNames(suite, dialect)] : outer;
   const first = found.tests.length;
-  const errorsBefore = found.setupErrors.length;
+  const alsoSkipped = new Set<FoundTest>();
+  const instant: FoundTest[] = [];
   for (const child of suite.children) {
     if (SUITES.has(child.name)) {
       readSuite(child, path, dialect, found);
     } else if (child.name === "testcase") {
-      found.tests.push(readCase(child, path, suite, dialect, found));
+      const test = readCase(child, path, suite, dialect, found);
+      found.tests.push(test);
+      if (test.status === "passed" && child.attributes.time === "0") instant.push(test);
+      if (test.failure && childNamed(child, "skipped") && dialect !== "node") alsoSkipped.add(test);
     } else if (child.name === "error" || child.name === "failure") {
       const where = path.join(ID_SEPARATOR) || "the run";
       found.setupErrors.push({ ...failureOf("", child), kind: "hook", where });
     }
   }
-
-  const held = found.tests.slice(first);
-  const { tests, failures, errors, name } = suite.attributes;
-  const label = name ? `The suite ${quote(name)}` : `<${suite.name}>`;
-  const promisedFailures = (Number(failures) || 0) + (Number(errors) || 0);
-  const showsFailure =
-    found.setupErrors.length > errorsBefore || held.some(({ failure, flaky }) => failure || flaky);
-  if (held.length === 0 && Number(tests) > 0) {
-    found.incomplete.push(`${label} announces ${plural(Number(tests), "test")} but lists none.`);
-  } else if (promisedFailures > 0 && !showsFailure) {
-    const count = plural(promisedFailures, "failure");
-    found.incomplete.push(`${label} announces ${count} but lists none.`);
-  } else if (Number(tests) > held.length && dialect !== "node") {
-    const count = plural(Number(tests), "test");
-    found.notes.push(`${label} announces ${count} and lists ${held.length}, which were counted.`);
-  }
+  const listed = found.tests.splice(first);
+  if (dialect === "jest") markTodos(suite, listed.length, instant, found);
+  const held =
+    childNamed(suite, "testsuite") || dialect === "jest"
+      ? listed
+      : joinAttempts(suite, listed, dialect);
+  excuseFailures(suite, held, alsoSkipped, dialect);
+  checkCounts(suite, held, dialect, found);
+  for (const test of held) found.tests.push(test);
 }
 
 function suiteNames({ attributes }: XmlElement, dialect: Dialect): string[] {
@@ -69,7 +68,7 @@ function readCase(
   dialect: Dialect,
   found: Findings,
 ): FoundTest {
-  const { name = "", classname = "", status = "" } = element.attributes;
+  const { name = "", classname = "", status = "", result = "" } = element.attributes;
   const owner = dialect === "node" ? "" : classname;
   const repeats =
     (owner === name && dialect !== "pytest") || suites.some((outer) => sameName(outer, owner));
@@ -95,10 +94,24 @@ function readCase(
     if (failure.kind === "unknown") failure.kind = "error";
     return { ...test, status: "errored", failure };
   }
-  if (skipped || NOT_RUN.has(status.toLowerCase())) return { ...test, status: "skipped" };
-  if (/^(?:fail(?:ed|ure)?|error)$/i.test(status)) {
-    return { ...test, status: "failed", failure: describeFailure(name, {}) };
+  // Some runners give the result only in an attribute, so a word that is not a pass is never one.
+  const word = [status, result].find((given) => !PASSED.test(given));
+  const setAside = NOT_RUN.some(
+    (mark) => childNamed(element, mark) || element.attributes[mark] === "true",
+  );
+  if (setAside) return { ...test, status: "skipped" };
+  if (/^(?:fail(?:ed|ure)?|error(?:ed)?|timed?_?out)$/i.test(word ?? "")) {
+    return {
+      ...test,
+      status: "failed",
+      failure: describeFailure(name, /^time/i.test(word ?? "") ? { type: word } : {}),
+    };
   }
+  if (/^(?:interrupted|cancell?ed|aborted|running|incomplete)$/i.test(word ?? "")) {
+    found.incomplete.push(`The test ${quote(name)} did not finish.`);
+    return { ...test, status: "unfinished" };
+  }
+  if (word !== undefined) return { ...test, status: "skipped" };
   if (name === "" && classname === "") {
     // pytest leaves such an element for the test that Ctrl-C interrupted.
     found.incomplete.push(`The test at line ${element.line} has no name and no result.`);

@@ -1,32 +1,40 @@
 import { ValidationError } from "../../../core/errors.ts";
 import { readTextFile } from "../../files/text.ts";
 import { parseReportJson } from "../json.ts";
-import { type Syntax, sniffSyntax } from "../sniff.ts";
+import { recognise } from "../recognise.ts";
 import { parseXml } from "../xml.ts";
 import { assembleReport, type Findings } from "./assemble.ts";
 import { readCtrf } from "./ctrf.ts";
 import { readGoTest } from "./go-test.ts";
 import { readJunit } from "./junit.ts";
+import { readLibtest } from "./libtest.ts";
 import { readTap } from "./tap.ts";
-import type { TestFormat, TestReport, TestReportOptions } from "./test-report.ts";
+import {
+  isTestFormat,
+  type TestFormat,
+  type TestReport,
+  type TestReportOptions,
+} from "./test-report.ts";
 
 const READERS: Record<TestFormat, (text: string, name: string) => Findings> = {
   junit: (text, name) => readJunit(parseXml(text, name), name),
   tap: readTap,
   ctrf: (text, name) => readCtrf(parseReportJson(text, name), name),
   "go-test": readGoTest,
-};
-
-const FORMAT_OF: Record<Syntax, TestFormat> = {
-  xml: "junit",
-  json: "ctrf",
-  tap: "tap",
-  "go-test": "go-test",
+  libtest: readLibtest,
 };
 
 /**
- * Reads JUnit XML, TAP, CTRF or `go test -json`. `name` is what messages call the text.
+ * Reads JUnit XML, TAP, CTRF, `go test -json` or `cargo test`. `name` is what messages call the text.
  * Throws ValidationError for what it cannot understand; check `complete` on what it returns.
+ *
+ * @example
+ * ```js
+ * import { parseTestReport } from "catchproof/node";
+ *
+ * const { complete, tests } = parseTestReport("1..2\nok 1 - adds\nnot ok 2 - rounds\n", "output");
+ * console.log(complete, tests.map(({ id, status }) => [id, status]));
+ * ```
  */
 export function parseTestReport(
   text: string,
@@ -34,16 +42,27 @@ export function parseTestReport(
   options: TestReportOptions = {},
 ): TestReport {
   if (text.trim() === "") throw new ValidationError(`${name} is empty.`);
-  const syntax = options.format ? null : sniffSyntax(text);
-  const format = options.format ?? (syntax && FORMAT_OF[syntax]);
-  if (!format) {
+  const format = options.format ?? recognise(text, name)?.format;
+  if (!isTestFormat(format)) {
     throw new ValidationError(
-      `${name} is not JUnit XML, TAP, CTRF or the output of go test -json.`,
+      `${name} is not JUnit XML, TAP, CTRF, or the output of go test -json or cargo test.`,
     );
   }
   return assembleReport(format, READERS[format](text.replace(/^\ufeff/, ""), name), options.root);
 }
 
+/**
+ * Reads a test report from a file, as `parseTestReport` does.
+ *
+ * @example
+ * ```js
+ * import { writeFile } from "node:fs/promises";
+ * import { readTestReport } from "catchproof/node";
+ *
+ * await writeFile("junit.xml", '<testsuite name="cart"><testcase name="adds"/></testsuite>');
+ * console.log((await readTestReport("junit.xml")).tests[0].id); // cart > adds
+ * ```
+ */
 export async function readTestReport(
   path: string,
   options?: TestReportOptions,

@@ -1,17 +1,20 @@
 import { Parser, type Result } from "tap-parser";
 import { CatchproofError, messageOf, ValidationError } from "../../../core/errors.ts";
 import { plural, quote } from "../../../core/text/format.ts";
-import { isObject, type JsonObject } from "../json.ts";
-import { REPORT_LIMITS, reportLimitExceeded } from "../limits.ts";
+import { checkReportLimit } from "../../files/limits.ts";
+import { isObject, type JsonObject, textOf } from "../json.ts";
 import { type Findings, ID_SEPARATOR, noFindings } from "./assemble.ts";
 import { describeFailure, isBreakdown, isSourceFile } from "./failure-kind.ts";
 import { endsInsideResult, FURTHER_ERROR, tapLines } from "./tap-lines.ts";
+import { isTape, tapeFailure, tapeTests } from "./tape.ts";
 import type { TestFailure } from "./test-report.ts";
 
 /** The top level of a TAP stream, or one subtest. */
 export interface TapLevel {
   name: string;
   points: { result: Result; subtest: TapLevel | null }[];
+  /** Each with the number of points that came before it. */
+  comments: { text: string; before: number }[];
   /** How many points the plan announces. */
   planned: number | null;
   bailOut: string | null;
@@ -36,10 +39,11 @@ export function parseTap(text: string, name: string): TapLevel {
 }
 
 function watch(parser: Parser, depth: number, name: string): TapLevel {
-  if (depth > REPORT_LIMITS.reportDepth) throw reportLimitExceeded("reportDepth", name);
+  checkReportLimit("reportDepth", depth, name);
   const level: TapLevel = {
     name: "",
     points: [],
+    comments: [],
     planned: null,
     bailOut: null,
     open: null,
@@ -52,6 +56,9 @@ function watch(parser: Parser, depth: number, name: string): TapLevel {
   parser.on("assert", (result: Result) => {
     level.points.push({ result, subtest: level.open });
     level.open = null;
+  });
+  parser.on("comment", (line: string) => {
+    level.comments.push({ text: line.replace(/^\s*#/, "").trim(), before: level.points.length });
   });
   parser.on("plan", ({ start, end }: { start: number; end: number }) => {
     // The parser makes up a plan for a stream that has none.
@@ -78,7 +85,12 @@ export function readTap(text: string, name: string): Findings {
     found.incomplete.push("A result lies outside the plan. Does the file join several streams?");
   }
   readLevel(top, [], false, found);
-  return found;
+  if (!isTape(text) || top.points.length !== found.tests.length) return found;
+  found.tests.forEach((test, index) => {
+    const { name: said, diag } = (top.points[index] as TapLevel["points"][0]).result;
+    if (test.failure) test.failure = tapeFailure(said, diag?.operator, test.failure);
+  });
+  return { ...found, tests: tapeTests(found.tests, top.comments) };
 }
 
 function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Findings): void {
@@ -91,7 +103,11 @@ function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Fi
   }
 
   points.forEach(({ result, subtest }, index) => {
-    const path = [...outer, result.name.trim() || subtest?.name || `test ${index + 1}`];
+    // Nothing that was skipped can fail, so there the directive is part of the name.
+    const skip = result.ok && result.skip;
+    const tail = result.skip && !skip ? ` # SKIP ${result.skip === true ? "" : result.skip}` : "";
+    const own = (result.name + tail).replace(/ # EXPECTED FAILURE.*/, "").trim();
+    const path = [...outer, own || subtest?.name || `test ${index + 1}`];
     const diagnostics = isObject(result.diag) ? result.diag : {};
     const isSuite = diagnostics.type === "suite";
     const todo = excused || Boolean(result.todo);
@@ -101,8 +117,15 @@ function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Fi
     const isParent = subtest !== null && (subtest.points.length > 0 || subtest.open !== null);
     if (subtest && (isParent || subtest.planned)) readLevel(subtest, path, todo, found);
 
-    if (todo || result.skip || (result.ok && subtest?.planned === 0 && !isParent)) {
+    if (todo || skip || (result.ok && subtest?.planned === 0 && !isParent)) {
       if (!isParent) found.tests.push({ path, file, status: "skipped", todo });
+      if (!isParent && !result.ok) {
+        found.notes.push(
+          `${quote(path.join(ID_SEPARATOR))} says "not ok" with TODO, so it counts as skipped.`,
+        );
+      }
+    } else if (result.ok && /# EXPECTED FAILURE/.test(result.name)) {
+      if (!isParent) found.tests.push({ path, file, status: "skipped", todo: true });
     } else if (result.ok) {
       if (!isParent && !isSuite) found.tests.push({ path, file, status: "passed" });
     } else {
@@ -131,9 +154,6 @@ function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Fi
     readLevel(open, path, excused, found);
   }
 }
-
-const textOf = (value: unknown): string | undefined =>
-  typeof value === "string" ? value : undefined;
 
 /** The keys are those of node:test, node-tap, tape and vitest. */
 function failureOf(testName: string, diagnostics: JsonObject): TestFailure {

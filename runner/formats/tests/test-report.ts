@@ -1,5 +1,8 @@
-export const TEST_FORMATS = ["junit", "tap", "ctrf", "go-test"] as const;
+export const TEST_FORMATS = ["junit", "tap", "ctrf", "go-test", "libtest"] as const;
 export type TestFormat = (typeof TEST_FORMATS)[number];
+
+export const isTestFormat = (format: unknown): format is TestFormat =>
+  TEST_FORMATS.includes(format as TestFormat);
 
 /** The report's own word. Whether a failure was an assertion is in `failure.kind`. */
 export type TestStatus = "passed" | "failed" | "errored" | "skipped" | "unfinished";

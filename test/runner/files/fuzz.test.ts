@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { ValidationError } from "../../../core/errors.ts";
 import { JsonReader } from "../../../runner/files/json.ts";
 import { TABLE_FORMATS, toJson } from "../../../runner/files/rows.ts";
@@ -7,6 +7,8 @@ import { formatTable, parseTable } from "../../../runner/files/table.ts";
 import { decodeText } from "../../../runner/files/text.ts";
 import { parseResults } from "../../../runner/formats/results.ts";
 import { wholeLines } from "../../../runner/plants/grader.ts";
+
+vi.spyOn(process, "emitWarning").mockImplementation(() => {});
 
 const settings = { seed: 20_260_101, numRuns: Number(process.env.FUZZ_RUNS ?? 150) };
 const scale = { min: 0, max: 1, highRejects: false };

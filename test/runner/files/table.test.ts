@@ -1,6 +1,11 @@
-import { describe, expect, it } from "vitest";
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
 import { findColumn, ID_COLUMN, readIds, requireColumn } from "../../../runner/files/rows.ts";
 import { formatTable, parseTable } from "../../../runner/files/table.ts";
+import { readTable } from "../../../runner/index.ts";
+import { newUser } from "../../support/cli.ts";
+
+const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
 
 const objects = (text) => parseTable(text, "f").rows.map((row) => Object.fromEntries(row.cells));
 const ids = (text) => {
@@ -41,15 +46,46 @@ describe("parseTable", () => {
     ["an open quote", 'id,a\n1,"x\r\ny"\n2,"cut', /line 4: a quote is opened/],
     ["a quote that swallows a row", 'id,a\n1,"x\n2,y"z\n', /line 2: a quote is opened/],
     ["a repeated column", "Title\nid,a,a\n1,x,y\n", /line 2: two columns are named "a"/],
-    ["a repeated key", '{"id":1}\n{"id":2,"s":1,"s":0}', /line 2, column 18: the key "s" appears/],
+    ["a repeated key", '{"id":1}\n{"id":2,"s":1,"s":0}', /line 2, column 15: the key "s" appears/],
     ["JSON cut short", '[{"id":1},\n{"id":2,"s":0', /line 2, column 14: .*cut short/],
     ["a log line in JSON Lines", '{"id":1}\ndone\n', /line 2, column 1: this is not JSON/],
     ["rows that are not objects", "[1,2]", /line 1: expected an object/],
     ["two lists", '{"a":[{"id":1}],"b":[{"id":2}]}', /several lists/],
-    ["endless nesting", "[".repeat(100_000), /nests deeper/],
+    ["endless nesting", "[".repeat(100_000), /nested too deeply/],
+    [
+      "rows under an earlier header",
+      "id,a\n1,x\nid,item_id,a\n2,2,y\n",
+      /line 2: this row stands above/,
+    ],
+    [
+      "rows sorted above the header",
+      "a,0.5\nb,1\nid,score\nz,0\n",
+      /line 1: this row stands above/,
+    ],
+    [
+      "a header repeated in another order",
+      "id,a,b\n1,x,y\nid,b,a\n2,y,x\n",
+      /line 3: .*another order/,
+    ],
     ["nothing", " \n", /f is empty/],
   ])("refuses %s", (_, text, message) => {
     expect(() => parseTable(text, "f")).toThrow(message);
+  });
+
+  it("names whatever it passes over above the header", () => {
+    expect(ids("Answers\nold,row\nid,text\na,b\n")).toEqual(["a"]);
+    expect(warned.mock.lastCall[0]).toMatch(/header is on line 3.*"Answers", "old,row"/);
+  });
+
+  it("gives callers of the package plain numbers", async () => {
+    const user = newUser();
+    user.write("t.json", '[{"id":12345678901234567890,"a":1.0,"b":{"c":[1e3,-Infinity]}}]');
+    const { rows } = await readTable(join(user.cwd, "t.json"));
+    expect([...rows[0].cells.values()]).toEqual([
+      "12345678901234567890",
+      1,
+      { c: [1000, -Infinity] },
+    ]);
   });
 
   it("leaves content as it is", () => {
@@ -79,9 +115,19 @@ describe("columns and ids", () => {
     ["id,a\n1,x\n,y\n", /line 3, column "id": it is empty/],
     ['[\n{"id":1},\n{"id":"1"}]', /line 3, column "id": the id "1" is also on line 2/],
     ["id,a,n\n1,x,2\nTotal,,2\n", /line 3.*row of totals/],
+    ["id,score\na,1\nb,0\nc,1\nmean,0.67\n", /line 5.*row of totals/],
+    ["id\nZo\u00eb\nZoe\u0308\n", /line 3.*also on line 2/],
   ])("refuses %j", (text, message) => {
     expect(() => ids(text)).toThrow(message);
   });
+
+  it.each(["0,0,0", "1,0,1", "0.9,0.8,0.1"])(
+    "takes a last id of sum for an item, with %s",
+    (scores) => {
+      const [a, b, c] = scores.split(",");
+      expect(ids(`id,score\nmin,${a}\nmax,${b}\nsum,${c}\n`)).toEqual(["min", "max", "sum"]);
+    },
+  );
 
   it("never falls back from a column that was named", () => {
     expect(() => findColumn(parseTable("id\n1", "f"), ID_COLUMN, "key")).toThrow(/no column "key"/);

@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { decodeText, readTextFile, writeTextFile } from "../../../runner/files/text.ts";
 
 const TEXT = "id,answer\r\na,“Zoë” paid 5 €\r\n";
@@ -15,17 +15,28 @@ describe("decodeText", () => {
     ["UTF-16BE with a BOM", utf16(`\ufeff${TEXT}`).swap16()],
     ["UTF-16LE", utf16(TEXT)],
     ["UTF-16BE", utf16(TEXT).swap16()],
-    ["Windows-1252", Buffer.from("id,answer\r\na,\x93Zo\xeb\x94 paid 5 \x80\r\n", "latin1")],
   ])("reads %s", (_, bytes) => {
     expect(decodeText(bytes, "f")).toBe(TEXT);
   });
 
+  it.each([0, 100_000])("reads Windows-1252 after %i plain lines, and says so", (lines) => {
+    const warned = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    const start = "a,b\n".repeat(lines);
+    const bytes = Buffer.from(`${start}id,answer\r\na,\x93Zo\xeb\x94 paid 5 \x80\r\n`, "latin1");
+    expect(decodeText(bytes, "f")).toBe(start + TEXT);
+    expect(warned.mock.lastCall[0]).toMatch(/^f was read as Windows-1252/);
+    warned.mockRestore();
+  });
+
+  it.each(["BMI,id\n1,é", "ok \x1b[31m1\x1b[0m", "id,a\n1,x\0y"])("takes %j for text", (text) => {
+    expect(decodeText(Buffer.from(text), "f")).toBe(text);
+  });
+
   it.each([
-    ["a workbook", Buffer.from("504b03041400", "hex"), /Save it as CSV/],
+    ["a workbook", Buffer.from("504b03041400", "hex"), /workbook as CSV/],
     ["binary data", Buffer.from([1, 0, 0, 7, 200, 3]), /not a text file/],
-    ["Windows-1251", Buffer.from("id\n\xcf\xf0\xe8\xe2\xe5\xf2", "latin1"), /Save it as UTF-8/],
     ["UTF-16 cut short", utf16(`\ufeff${TEXT}`).subarray(0, -1), /cut short/],
-    ["UTF-8 cut short", Buffer.from("Zoë\né").subarray(0, -1), /line 2.*cut short/],
+    ["UTF-8 cut short", Buffer.from("Zoë\né").subarray(0, -1), /UTF-8.*cut short/],
   ])("refuses %s", (_, bytes, message) => {
     expect(() => decodeText(bytes, "f")).toThrow(message);
   });

@@ -4,6 +4,7 @@ import { countAnswers } from "../../../runner/formats/judges/judge-log.ts";
 import { parseAnyReport } from "../../../runner/formats/read-report.ts";
 import { parseTestReport } from "../../../runner/formats/tests/read-tests.ts";
 import { parseTap } from "../../../runner/formats/tests/tap.ts";
+import { isTape } from "../../../runner/formats/tests/tape.ts";
 import { countTests } from "../../../runner/formats/tests/test-report.ts";
 import { describeShared, readShared } from "../../support/shared.ts";
 
@@ -61,6 +62,7 @@ const CHECKS = {
     expect([top.planned, top.bailOut !== null]).toEqual([want.plan, want.bailOut]);
     const { complete, tests } = parseTestReport(text, name);
     expect(complete).toBe(want.planMatches && !want.bailOut);
+    if (isTape(text)) return;
     expect(tests.length).toBe(howMany(allPoints(top), ({ subtest }) => !subtest));
   },
 

@@ -1,5 +1,8 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parseJudgeOutput } from "../../../runner/formats/judges/judge-output.ts";
+import { readReportText } from "../../../runner/formats/report-file.ts";
+import { ROOT } from "../../support/cli.ts";
 import { sample } from "./samples.ts";
 
 const read = (document, choices) =>
@@ -70,6 +73,66 @@ describe("promptfoo", () => {
     );
     expect(scores(document)).toEqual({ a: null, b: 0 });
     expect(scores(document, { assertion: "all" })).toEqual({ a: null, b: 0 });
+  });
+
+  const failed = (type, reason, more) => ({
+    pass: false,
+    score: 0,
+    reason,
+    assertion: { type },
+    ...more,
+  });
+
+  it.each([
+    ["similar", "quota used up", "Similarity 0.00 is less than threshold 0.75"],
+    ["similar:dot", "quota used up", "Similarity -0.10 is less than threshold 0.75"],
+    ["classifier", "model is loading", "Classification toxic has score 0.00 < 0.5"],
+    ["moderation", "quota used up", "Moderation flags detected: hate"],
+    ["model-graded-closedqa", "overloaded", "The submission does not meet the criterion:\nN"],
+    ["context-recall", "overloaded", "Recall 0.00 is < 0.5"],
+    ["context-faithfulness", "overloaded", "Faithfulness 0.00 is < 0.5"],
+    ["answer-relevance", "overloaded", "Relevance 0.00 is less than threshold 0.5"],
+    ["javascript", "Custom function threw error: x", "Error: the total is wrong"],
+    ["webhook", "Webhook error: 500", "Invalid response"],
+    ["python", "Error running Python script: x", "Python code returned false"],
+  ])("tells a broken %s from one that rejected", (type, broken, rejected) => {
+    const document = promptfoo(
+      row("a", [failed(type, broken)]),
+      row("b", [failed(type, rejected)]),
+    );
+    expect(scores(document)).toEqual({ a: null, b: 0 });
+    expect(read(document).notes).toHaveLength(1);
+  });
+
+  it("takes a rubric without the mark that the decided ones have for broken, whatever it says", () => {
+    const marked = failed("llm-rubric", "No output", { metadata: { renderedGradingPrompt: "" } });
+    const bare = failed("llm-rubric", "Kontingent erschöpft", {
+      metadata: { renderedAssertionValue: "" },
+    });
+    expect(scores(promptfoo(row("a", [bare]), row("b", [marked])))).toEqual({ a: null, b: 0 });
+  });
+
+  it("names the rows of which an old file cannot show that the judge decided", () => {
+    const document = promptfoo(row("a", [failed("g-eval", "It is wrong.")]));
+    expect(read(document).notes).toEqual([expect.stringMatching(/cannot show.*"a"/)]);
+    expect(read({ ...document, metadata: { promptfooVersion: "0.126.0" } }).notes).toEqual([]);
+  });
+
+  it("takes a script's own verdict, not those of its parts", () => {
+    const part = failed("javascript", "one of five");
+    const script = { pass: true, score: 0.8, assertion: part.assertion, componentResults: [part] };
+    expect(scores(promptfoo(row("a", [script, part], { success: true })))).toEqual({ a: 1 });
+  });
+
+  it("asks which verdict is meant where a test's threshold overruled the judge", () => {
+    const document = promptfoo(row("a", [rubric(false, { score: 0.4 })], { success: true }));
+    expect(() => read(document)).toThrow('"llm-rubric", "all"');
+    expect(scores(document, { assertion: "all" })).toEqual({ a: 1 });
+    expect(read(document, { assertion: "llm-rubric" }).notes[0]).toContain(
+      "threshold made it accept",
+    );
+    const panel = promptfoo(row("a", [rubric(false), rubric(true)], { success: true }));
+    expect(scores(panel, { assertion: "llm-rubric" })).toEqual({ a: 1 });
   });
 
   it("takes the judge's verdict, not the row's, also inside a set", () => {
@@ -144,6 +207,35 @@ describe("Inspect", () => {
     expect(scores(log)).toEqual({ old: null, new: null, errored: null, unscored: null });
   });
 
+  it.each([
+    ["an invalidated sample", { invalidation: { author: "qa" } }, {}],
+    ["a reply that was cut off", { output: { choices: [{ stop_reason: "max_tokens" }] } }, {}],
+    ["a reason of the scorer's own", {}, { reason: "sandbox_down" }],
+    ["an edited score", {}, { history: [{ value: "C" }, { value: "I" }] }],
+    [
+      "an old pattern that did not match",
+      {},
+      { explanation: "Scoring pattern not matched in output: hm" },
+    ],
+  ])("takes %s as indecisive", (_, ofSample, ofScore) => {
+    expect(scores(inspect([{ ...graded("a", "I", ofScore), ...ofSample }]))).toEqual({ a: null });
+  });
+
+  it("takes a model's grade of an empty answer", () => {
+    const empty = { reason: "no_response", metadata: { grading: [] } };
+    expect(scores(inspect([graded("a", "C", empty)]))).toEqual({ a: 1 });
+  });
+
+  it("keeps epochs apart as repeats, with the judge's words", () => {
+    const log = inspect([
+      { ...graded("a", "I"), epoch: 2 },
+      graded("a", "C", { explanation: "Fine." }),
+    ]);
+    const { repeats, reasons } = read(log, { repeats: true });
+    expect(repeats).toEqual([[{ itemId: "a", score: 1 }], [{ itemId: "a", score: 0 }]]);
+    expect(reasons.get("a")).toBe("Fine.");
+  });
+
   it("places verdicts on the declared scale", () => {
     const scale = { min: 1, max: 5, highRejects: true };
     expect(scores(inspect([graded("a", "C"), graded("b", "I")]), { scale })).toEqual({
@@ -173,4 +265,9 @@ describe("Inspect", () => {
   ])("is incomplete with %j", (change) => {
     expect(read(inspect([graded("a", "C")], change)).complete).toBe(false);
   });
+});
+
+it("reads the recorded .eval log in the example's folder as its JSON form", async () => {
+  const text = await readReportText(join(ROOT, "docs/examples/judges/logs"));
+  expect(scores(text)).toEqual(scores(sample("inspect")));
 });

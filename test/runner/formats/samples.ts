@@ -18,7 +18,7 @@ export const SAMPLES = {
   cargo: fixture("cargo-mutants.json"),
   stryker: example("stryker/mutation.json"),
   promptfoo: example("judges/promptfoo-results.json"),
-  inspect: example("judges/inspect-log.json"),
+  inspect: fixture("inspect.json"),
 };
 
 export const sample = (name) => readFileSync(SAMPLES[name], "utf8");

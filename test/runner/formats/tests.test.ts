@@ -60,15 +60,45 @@ describe("what runners really write", () => {
 });
 
 describe("JUnit XML", () => {
-  it("counts elements, not headers", () => {
-    const report = junit('<testcase name="a"/>', 'tests="9"');
-    expect(report).toMatchObject({ complete: true, tests: [{ id: "a" }] });
-    expect(report.notes).toEqual([expect.stringContaining("announces 9 tests")]);
+  it("counts elements, and notes a header that announces fewer", () => {
+    const report = junit('<testcase name="a"/><testcase name="b"/>', 'tests="1"');
+    expect(report).toMatchObject({ complete: true, tests: [{ id: "a" }, { id: "b" }] });
+    expect(report.notes).toEqual([expect.stringContaining("announces 1 test")]);
+  });
+
+  it.each(['result="suppressed"', 'status="untested"', 'ignored="true"', 'status="PENDING"'])(
+    "does not take a test with %s for a pass",
+    (mark) => expect(outcomes(junit(`<testcase name="a" ${mark}/>`))).toEqual({ a: "skipped" }),
+  );
+
+  it("joins the attempts of a test only where the header shows them to be one", () => {
+    const twice = '<testcase name="a"/><testcase name="a"/>';
+    expect(junit(twice, 'tests="1"').tests).toMatchObject([{ flaky: true, retries: 1 }]);
+    expect(junit(twice, 'tests="2"').tests).toMatchObject([{ flaky: false }, { flaky: false }]);
+  });
+
+  it("keeps a failure beside a skip when the header counts it", () => {
+    const both = '<testcase name="a"><skipped/><failure/></testcase>';
+    expect(outcomes(junit(both, 'failures="1"'))).toEqual({ a: "unknown" });
+    expect(outcomes(junit(both, 'failures="0"'))).toEqual({ a: "skipped" });
+  });
+
+  it("reads references to characters that XML forbids", () => {
+    const name = "&#0;&#x7;&#55357;&#56832;&#55357;&#233;";
+    expect(junit(`<testcase name="${name}"/>`).tests[0].id).toBe("\ufffd\ufffd😀\ufffdé");
   });
 
   it.each([
     ["tests that it does not list", "", 'tests="6"'],
     ["a failure that it does not list", '<testcase name="a"/>', 'failures="1"'],
+    ["more tests than it lists", '<testcase name="a"/>', 'tests="2"'],
+    [
+      "more failures than it lists",
+      '<testcase name="a"><failure/></testcase><testcase name="b"/>',
+      'failures="1" errors="1"',
+    ],
+    ["a skip that it does not mark", '<testcase name="a"/>', 'skipped="1"'],
+    ["a cancelled test", '<testcase name="a" status="run" result="cancelled"/>', ""],
     ["an interrupted test", '<testcase name="a"/><testcase time="0.1"/>', ""],
     [
       "a failure only in Node's totals",
@@ -249,7 +279,7 @@ describe("limits", () => {
     ["<suites/>", /root element is <suites>/],
     ['<testsuite>\n<testcase name="a">', /cut short.*line 2, inside <testcase>/],
     ['{"results": {"tests": [', /cut short/],
-    ['{"results":\n {"tests": [{"name": "a" "status"}]}}', /not valid JSON at line 2/],
+    ['{"results":\n {"tests": [{"name": "a" "status"}]}}', /line 2, column 26: this is not JSON/],
     ['<!DOCTYPE a [<!ENTITY b "c">]><testsuite>&b;</testsuite>', /DOCTYPE/],
     ["<testsuite>&b;</testsuite>", /undefined entity/],
     ["<testsuite>".repeat(1000), /reportDepth/],

@@ -1,0 +1,119 @@
+import { textOf } from "../json.ts";
+import { BROKE, type Grade, indecisive } from "./judge-log.ts";
+
+// promptfoo records a judge that broke as a failed assertion with a score of 0, so `pass` alone
+// shows nothing. What does show a decision depends on the type. Checked against promptfoo 0.126.
+
+export interface AssertionResult {
+  pass?: boolean | null | undefined;
+  score?: number | null | undefined;
+  reason?: unknown;
+  assertion?:
+    | { type?: string | null | undefined; weight?: unknown; threshold?: unknown }
+    | null
+    | undefined;
+  metadata?: Record<string, unknown> | null | undefined;
+}
+
+/** What a whole file shows about the promptfoo that wrote it. */
+export interface Writer {
+  /** It sets `graderError` whenever a model's grading fails. */
+  marksFailures: boolean;
+  /** It gives metadata to every rubric that was decided. */
+  marksDecisions: boolean;
+}
+
+/** These only compute, so they always decide. */
+const COMPUTED =
+  /^(?:i?contains|is-|equals|regex|starts-with|levenshtein|latency|cost|perplexity|rouge-|bleu|gleu|word-count|finish-reason|tool-call-f1|trace-|trajectory:(?:tool|step)|skill-used|guardrails|max-score)/;
+
+/** For these promptfoo words the reason itself, and only a decision gets this wording. */
+const DECISIONS = new Map([
+  ["classifier", /^(?:Classification .* has|Maximum classification) score/s],
+  ["moderation", /^(?:No (?:relevant )?m|M)oderation flags detected|^No output to moderate/],
+  ["similar", /^(?:Similarity|Distance) -?\d/],
+  ["meteor", /^METEOR (?:score|assertion passed)/],
+  ["answer-relevance", /^Relevance -?\d/],
+  ["context-recall", /^Recall \d/],
+  ["context-relevance", /^Context relevance \d/],
+  ["context-faithfulness", /^Faithfulness \d/],
+  ["model-graded-closedqa", /^The submission (?:meets|does not meet) the criterion/],
+]);
+
+/** For these it catches every error, and always opens the reason in the same way. */
+const CAUGHT_ERRORS = new Map([
+  ["javascript", /^(?:Custom function threw error|Inline JavaScript execution is disabled)/],
+  ["webhook", /^Webhook error/],
+]);
+
+const RUBRIC = /^(?:\w+-rubric|trajectory:goal-success)$/;
+const MODEL_GRADED = /^(?:\w+-rubric|trajectory:goal-success|g-eval|(?:model-graded-)?factuality)$/;
+const SCRIPT_DECISION = /^(?:Python|Ruby) (?:code returned|score \S+ is less than)/;
+
+/** The last resort, where nothing in the structure tells a rejection from a failure. */
+const READS_AS_ERROR =
+  /^(?:\w*Error\b|Traceback|Could not|Failed to|No output$|Unknown error|Invalid (?:category|response|option)|LLM[- ](?:proposed|does not propose)|G-Eval |Grader (?:response|returned|output)|Rate limit|Request (?:timed out|failed)|fetch failed|socket hang up|[45]\d\d\b)|^.{0,60}(?:malformed response|did not match expected format|execution failed|API (?:call |response )?error|API key|ECONN|ETIMEDOUT|worker (?:crashed|failed|exited))/i;
+
+const baseTypeOf = ({ assertion }: AssertionResult): string =>
+  (assertion?.type ?? "").replace(/^not-|:(?:cosine|dot|euclidean)$/g, "");
+
+/** A failure's metadata holds at most the mark of one, and the rendered rubric. */
+export function isDecidedRubric(result: AssertionResult): boolean {
+  const { metadata } = result;
+  if (!metadata || metadata.graderError || !RUBRIC.test(baseTypeOf(result))) return false;
+  return Object.keys(metadata).join() !== "renderedAssertionValue";
+}
+
+/** Whether the judge decided. Null if the file cannot show it. */
+function decided(result: AssertionResult, negated: boolean, writer: Writer): boolean | null {
+  const type = baseTypeOf(result);
+  const reason = (textOf(result.reason) ?? "").trim().slice(0, 300);
+  if (result.metadata?.graderError) return false;
+  if (COMPUTED.test(type) || isDecidedRubric(result)) return true;
+  // A failure scores 0, which older versions turned into a pass with 1 under `not-`.
+  const { score = null } = result;
+  if (score && !(negated && score === 1)) return true;
+  if (type === "classifier" && negated && score === 0) return true;
+  const wording = DECISIONS.get(type);
+  if (wording) return wording.test(reason);
+  const caught = CAUGHT_ERRORS.get(type);
+  if (caught) return !caught.test(reason);
+  if (RUBRIC.test(type) && writer.marksDecisions) return false;
+  if ((MODEL_GRADED.test(type) && writer.marksFailures) || SCRIPT_DECISION.test(reason))
+    return true;
+  return READS_AS_ERROR.test(reason) ? false : null;
+}
+
+export function verdictOf(
+  result: AssertionResult,
+  writer: Writer,
+): Pick<Grade, "answer" | "doubt"> {
+  const { pass, score, assertion } = result;
+  const negated = assertion?.type?.startsWith("not-") === true;
+  const shown = decided(result, negated, writer);
+  if (shown === false) return { answer: BROKE };
+  const doubt =
+    shown === null
+      ? "taken as decided, though the file cannot show that the judge did not fail"
+      : undefined;
+  const threshold = assertion?.threshold ?? undefined;
+  if (assertion?.weight === 0) {
+    // The pass is forced, so only the score is the judge's.
+    if (score === 0 || score === 1) return { answer: score ? "accept" : "reject", doubt };
+    if (threshold === undefined || negated || typeof score !== "number") {
+      return {
+        answer: indecisive(
+          "a weight of 0 forces a pass; give the assertion a threshold or a weight",
+        ),
+      };
+    }
+    return { answer: score >= Number(threshold) ? "accept" : "reject" };
+  }
+  if (typeof pass !== "boolean") return { answer: indecisive("the judge gave no verdict") };
+  // promptfoo passes a rubric whose judge left `pass` out, however low its score.
+  const low = typeof score === "number" && (negated ? 1 - score : score) < 0.5;
+  if (pass !== negated && low && threshold === undefined && RUBRIC.test(baseTypeOf(result))) {
+    return { answer: indecisive("the rubric passed with a low score; give it a threshold") };
+  }
+  return { answer: pass ? "accept" : "reject", doubt };
+}
