@@ -28,4 +28,5 @@ export {
   type StrykerPlanOptions,
 } from "./mutation/stryker-plan.ts";
 export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
-export { type Reproduction, type ReproOptions, reproduce } from "./repro/reproduce.ts";
+export type { ReproOptions } from "./repro/options.ts";
+export { type Reproduction, reproduce } from "./repro/reproduce.ts";

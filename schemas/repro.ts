@@ -48,6 +48,15 @@ const PlanMembers = named(
       z.optional(z.boolean()),
       "The first buggy run, before the seal, chose `tests`.",
     ),
+    changedCode: described(
+      z.optional(z.array(Name)),
+      "The files that differ in more than tests, expected values and comments.",
+    ),
+    message: described(z.optional(Name), "Text that each failure must contain, whatever its type."),
+    exitCodeOnly: described(
+      z.optional(z.boolean()),
+      "The runner gives no report, so its whole command stands as one test.",
+    ),
   }),
 );
 
@@ -69,6 +78,10 @@ const ReproFailure = nullMeansAbsent(
     frames: described(
       z._default(z.array(Frame), []),
       "Repository frames, from the test to where it was thrown.",
+    ),
+    newName: described(
+      z.optional(z.string()),
+      "A name that only the fix defines, if its absence is what the failure shows.",
     ),
   }),
 );
@@ -94,6 +107,11 @@ export const ReproRun = named(
     ),
     setupErrors: z.array(z.string()),
     tests: z.array(ReproTest),
+    didNotLoad: described(z.optional(z.boolean()), "Some test code did not build or load."),
+    otherFailures: described(
+      z.optional(z.array(z.string())),
+      "Failed tests that are not declared.",
+    ),
   }),
 );
 export type ReproRun = z.infer<typeof ReproRun>;
@@ -146,6 +164,18 @@ const RunnerMeasurements = described(
 );
 export type RunnerMeasurements = z.infer<typeof RunnerMeasurements>;
 
+const TestState = z.enum(["passed", "failed", "skipped", "missing"]);
+export type TestState = z.infer<typeof TestState>;
+
+const SuiteTest = z.object({
+  id: z.string(),
+  base: described(TestState, "On the buggy revision, with that revision's own tests."),
+  before: described(TestState, "On the buggy revision, with the new tests."),
+  after: described(TestState, "On the fixed revision."),
+  edited: described(z.optional(z.boolean()), "The test's own text changed."),
+});
+export type SuiteTest = z.infer<typeof SuiteTest>;
+
 export const ReproEvidence = nullMeansAbsent(
   ["fixed", "control"],
   named(
@@ -155,6 +185,14 @@ export const ReproEvidence = nullMeansAbsent(
       fixed: z._default(z.array(ReproRun), []),
       control: z._default(z.array(ReproRun), []),
       measurements: z.nullish(RunnerMeasurements),
+      commented: described(
+        z.optional(z.object({ buggy: ReproRun, fixed: ReproRun })),
+        "One more run of each revision, with the other's changed lines added as comments.",
+      ),
+      suite: described(
+        z.optional(z.array(SuiteTest)),
+        "The suite's tests, but for those that are untouched and pass throughout.",
+      ),
     }),
   ),
 );
@@ -190,6 +228,10 @@ export const GateName = z.enum([
   "passes-on-control",
   "has-fix",
   "passes-on-fixed",
+  "code-changed",
+  "no-new-name",
+  "ignores-comments",
+  "breaks-no-test",
 ]);
 export type GateName = z.infer<typeof GateName>;
 
@@ -217,6 +259,14 @@ const GridCell = z.object({
 });
 export type GridCell = z.infer<typeof GridCell>;
 
+const TestChange = z.object({
+  id: z.string(),
+  change: z.enum(["broken", "skipped", "removed", "added", "changed", "repaired", "still-failing"]),
+  before: described(TestState, "Without the fix."),
+  after: described(TestState, "With it."),
+});
+export type TestChange = z.infer<typeof TestChange>;
+
 export const ReproResult = named(
   "ReproResult",
   z.extend(FlipVerdict, {
@@ -228,6 +278,7 @@ export const ReproResult = named(
     ),
     strength: EvidenceStrength,
     mutants: z.array(MutantResult),
+    tests: described(z.optional(z.array(TestChange)), "What the change did to the suite."),
   }),
 );
 export type ReproResult = z.infer<typeof ReproResult>;

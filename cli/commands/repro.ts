@@ -3,9 +3,9 @@ import { KINDS } from "../../core/kinds/index.ts";
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { reproduce } from "../../runner/repro/reproduce.ts";
 import { Checker } from "../../schemas/common.ts";
-import type { ReproPlan } from "../../schemas/repro.ts";
+import type { ReproPlan, ReproResult } from "../../schemas/repro.ts";
 import { verdictOutput } from "../output/verdict.ts";
-import { defineCommand } from "../parsing/command.ts";
+import { defineCommand, type Output } from "../parsing/command.ts";
 import { connectIfConfigured } from "../project/connect.ts";
 import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 import { REPRO_OPTIONS, reproOptionsOf } from "../repro/options.ts";
@@ -17,11 +17,18 @@ const checkerOf = ({ testFiles = [] }: ReproPlan): string =>
     .toWellFormed()
     .replace(/[@\s\p{Cc}]/gu, "_");
 
+/** The JSON has the table of tests beside the result too, where a script looks first. */
+function withTests(verdict: Parameters<typeof verdictOutput>[0]): Output {
+  const output = verdictOutput(verdict);
+  const json = output.json as { result?: ReproResult | null };
+  return { ...output, json: { ...json, tests: json.result?.tests ?? [] } };
+}
+
 export default defineCommand({
-  usage: "--buggy REV [--fixed REV] [--expect TYPE] --test FILE -- COMMAND",
+  usage: "[--base REV | --buggy REV --fixed REV] [--expect TYPE] [-- COMMAND]",
   description:
-    "Puts the same test into a disposable copy of each revision and reruns it. It is verified if it fails on the buggy revision, for the stated reason, every time, and passes on the fixed one.",
-  takesCommand: true,
+    "Shows whether the new tests fail without the change. It reruns the same tests in disposable copies of the base and of your working tree, or of two commits, and verifies them if they fail every time before and pass every time after.",
+  takesCommand: "optional",
   handlesInterrupt: true,
   options: {
     ...REPRO_OPTIONS,
@@ -34,6 +41,8 @@ export default defineCommand({
     ...PROVENANCE_OPTIONS,
   },
   examples: [
+    "catchproof repro",
+    "catchproof repro --base HEAD~1",
     "catchproof repro --buggy HEAD~1 --fixed HEAD --test test/bug.test.js -- npx vitest run test/bug.test.js",
     "catchproof repro --buggy main --expect KeyError --allow-partial --test test_bug.py -- pytest test_bug.py",
   ],
@@ -41,7 +50,7 @@ export default defineCommand({
   async run({ options, command, ui, signal }) {
     const job = { ...reproOptionsOf(options, command), ui, signal };
     if (options.checker !== undefined) validate(Checker, options.checker, "--checker");
-    if (options.fixed === undefined && !options["allow-partial"])
+    if (options.buggy !== undefined && options.fixed === undefined && !options["allow-partial"])
       ui.warn(
         "Nothing can be proved without --fixed REV. If there is no fix yet, add --expect TYPE --allow-partial.",
       );
@@ -49,7 +58,7 @@ export default defineCommand({
     if (!client) {
       const { fault, ...input } = await reproduce(job);
       if (fault) throw fault;
-      return verdictOutput(await classifyUnsealed(KINDS.repro, input));
+      return withTests(await classifyUnsealed(KINDS.repro, input));
     }
 
     const provenance = await collectProvenance(options);
@@ -66,6 +75,6 @@ export default defineCommand({
     });
     const verdict = await client.submit(run, evidence, { provenance });
     if (fault) throw fault;
-    return verdictOutput(verdict);
+    return withTests(verdict);
   },
 });

@@ -1,26 +1,40 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { REPRO_DEFAULTS, type ReproOptions } from "../../runner/repro/reproduce.ts";
+import { REPRO_DEFAULTS, type ReproOptions } from "../../runner/repro/options.ts";
 import { DEFAULT_MIN_RUNS } from "../../schemas/repro.ts";
 import { type Options, UsageError, type Values } from "../parsing/command.ts";
 
 export const REPRO_OPTIONS = {
-  buggy: { type: "string", value: "REV", required: true, help: "A revision that has the bug" },
+  base: {
+    type: "string",
+    value: "REV",
+    help: "What to compare the working tree with (default: the pull request's target, or the default branch)",
+  },
+  buggy: {
+    type: "string",
+    value: "REV",
+    help: "A revision that has the bug, to compare commits instead",
+  },
   fixed: { type: "string", value: "REV", help: "A revision with the fix" },
   control: { type: "string", value: "REV", help: "A revision that never had the bug" },
   test: {
     type: "strings",
     value: "FILE",
-    required: true,
-    help: "A file of the test, taken from the working copy",
+    libraryName: "testFiles",
+    help: "A test file, taken from the working copy (default: those that changed)",
   },
   name: {
     type: "strings",
     value: "ID",
+    libraryName: "tests",
     help: "A test to declare, by its whole id (default: those that fail in a first run)",
   },
   expect: { type: "string", value: "TYPE", help: "The type of error that it must fail with" },
-  message: { type: "string", value: "TEXT", help: "Text that the error's message must contain" },
+  message: {
+    type: "string",
+    value: "TEXT",
+    help: "Text that the failure must contain; a runner with no report needs it",
+  },
   "on-changed-lines": {
     type: "boolean",
     help: "The failure must pass through a line that the fix changed",
@@ -47,7 +61,7 @@ export const REPRO_OPTIONS = {
   carry: {
     type: "strings",
     value: "PATH",
-    help: "An ignored path to copy too, besides node_modules and .venv",
+    help: "An ignored path to copy too, besides installed packages and generated code",
   },
   quick: { type: "boolean", help: "Skip mutants and shrinking; the verdict is the same" },
   mutants: {
@@ -55,7 +69,7 @@ export const REPRO_OPTIONS = {
     value: "N",
     min: 0,
     max: 1000,
-    help: `The most built-in mutants to try (default: ${REPRO_DEFAULTS.mutants})`,
+    help: `The most built-in mutants to try (default: ${REPRO_DEFAULTS.mutants} with --buggy, else none)`,
   },
   "mutant-plan": {
     type: "string",
@@ -66,17 +80,15 @@ export const REPRO_OPTIONS = {
     type: "integer",
     value: "N",
     min: 0,
-    help: `The most tries at shrinking the test (default: ${REPRO_DEFAULTS.shrinkTries})`,
+    help: `The most tries at shrinking the test (default: ${REPRO_DEFAULTS.shrinkTries} with --buggy, else none)`,
   },
 } as const satisfies Options;
 
 type Given = Values<typeof REPRO_OPTIONS>;
 
 function checkTogether(given: Given): void {
-  for (const option of ["message", "allow-partial"] as const) {
-    if (given[option] && given.expect === undefined)
-      throw new UsageError(`--${option} needs --expect TYPE.`);
-  }
+  if (given["allow-partial"] && given.expect === undefined)
+    throw new UsageError("--allow-partial needs --expect TYPE.");
   if (given.expect !== undefined && !/^[^\s:]*[^\s:.]$/.test(given.expect))
     throw new UsageError("--expect takes a type, such as TypeError. Give any text with --message.");
   if (given.report !== undefined && (isAbsolute(given.report) || given.report.startsWith("..")))
@@ -97,12 +109,14 @@ export function reproOptionsOf(given: Given, command: string[]): ReproOptions {
   return {
     cwd: process.cwd(),
     command,
+    base: given.base,
     buggy: given.buggy,
     fixed: given.fixed,
     control: given.control,
     testFiles: given.test,
     tests: given.name,
     expect: type === undefined ? undefined : { type, ...(message && { messageContains: message }) },
+    message: type === undefined ? message : undefined,
     onChangedLines: given["on-changed-lines"],
     allowPartial: given["allow-partial"],
     minRuns: given.runs,

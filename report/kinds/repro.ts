@@ -1,33 +1,53 @@
 import type { Judgement } from "../../core/kinds/kind.ts";
-import { GATE_TEXT } from "../../core/kinds/repro/summary.ts";
-import { percent, quote } from "../../core/text/format.ts";
 import {
-  GateName,
+  describeExpected,
+  describeMeasured,
+  GATE_TEXT,
+  passesWithoutFix,
+} from "../../core/kinds/repro/summary.ts";
+import { plural, quote } from "../../core/text/format.ts";
+import {
+  type GateName,
   type GridCell,
   type ReproResult,
   type RevisionRole,
   STRENGTH_COMPONENTS,
+  type TestChange,
 } from "../../schemas/repro.ts";
-import type { Block, Cell, Table, Tone } from "../document.ts";
+import type { Block, Cell, Table } from "../document.ts";
 
 const twoPlaces = (score: number | null): string | null => score?.toFixed(2) ?? null;
 
-function toneOf(role: RevisionRole, { state }: GridCell): Tone {
-  if (state === "unsound") return "unsure";
-  return state === (role === "buggy" ? "failed" : "passed") ? "good" : "bad";
+/** Gates at which the buggy runs do fail, and the failure is what is wrong. */
+const WRONG_FAILURE: Partial<Record<GateName, string>> = {
+  "expected-failure": "not as expected",
+  "reaches-changed-lines": "not through the fix's lines",
+  "no-new-name": "only for a missing name",
+};
+
+function cellOf({ gate }: ReproResult, role: RevisionRole, { state, detail }: GridCell): Cell {
+  const asWanted = state === (role === "buggy" ? "failed" : "passed");
+  if (!asWanted) return { text: detail, tone: state === "unsound" ? "unsure" : "bad" };
+  const fault = role === "buggy" && gate && WRONG_FAILURE[gate.name];
+  if (fault) return { text: `${detail}, ${fault}`, tone: "bad" };
+  // Green is for runs that prove something.
+  return { text: detail, tone: gate === null ? "good" : "neutral" };
 }
 
 const shorten = (revision: string): string =>
-  /^[0-9a-f]{40,64}$/.test(revision) ? revision.slice(0, 10) : revision;
+  revision.replace(/^([0-9a-f]{10})[0-9a-f]{30,54}(-dirty-\w+)?$/, (_, sha, dirty) =>
+    dirty ? `${sha} with uncommitted changes` : sha,
+  );
 
 /** Revisions are the columns, so that many reruns make a long table and not a wide one. */
-function gridBlock({ grid }: ReproResult): Block {
+function gridBlock(result: ReproResult): Block {
+  const { grid, claim } = result;
   const length = grid.reduce((most, { runs }) => Math.max(most, runs.length), 0);
   const rows = Array.from({ length }, (_, index): Cell[] => [
     index + 1,
     ...grid.map(({ role, runs }) => {
       const cell = runs[index];
-      return cell ? { text: cell.detail, tone: toneOf(role, cell) } : "";
+      return cell ? cellOf(result, role, cell) : "";
     }),
   ]);
   const columns = grid.map(({ role, revision }) => `${role} ${shorten(revision ?? "(unnamed)")}`);
@@ -35,26 +55,24 @@ function gridBlock({ grid }: ReproResult): Block {
     type: "table",
     id: "runs",
     title: "Runs by revision",
-
+    ...(claim.scouted && {
+      note: "The first buggy run chose the tests, so it came before the plan. It is judged with the rest.",
+    }),
     columns: ["Run", ...columns],
     rows,
   };
 }
 
 function claimBlock({ claim, verdict, signature, gate }: ReproResult): Block {
-  const { tests, testFiles, command, expect } = claim;
-  const containing = expect?.messageContains ? `, containing ${quote(expect.messageContains)}` : "";
+  const { tests, testFiles, command } = claim;
   const facts: [string, Cell | undefined][] = [
     ["Tests", tests],
-    ["Test files", testFiles],
+    ["Test files", testFiles?.length ? testFiles : undefined],
     [
       "Command",
       command?.map((word) => (/^[^\s"']+$/.test(word) ? word : quote(word, 200))).join(" "),
     ],
-    [
-      "Expected failure",
-      expect ? expect.type + containing : "none stated, so any steady failure counts",
-    ],
+    ["Expected failure", describeExpected(claim) ?? "none stated, so any steady failure counts"],
     [
       "Observed failure",
       signature ? [signature.type, signature.detail].filter(Boolean).join(": ") : undefined,
@@ -64,7 +82,7 @@ function claimBlock({ claim, verdict, signature, gate }: ReproResult): Block {
       "Deciding gate",
       gate
         ? {
-            text: `${gate.number} of ${GateName.options.length}, not met: ${GATE_TEXT[gate.name].asks}`,
+            text: `Gate ${gate.number} is not met: ${GATE_TEXT[gate.name].asks}`,
             tone: "unsure",
           }
         : { text: "none objected", tone: "good" },
@@ -79,12 +97,13 @@ function claimBlock({ claim, verdict, signature, gate }: ReproResult): Block {
   };
 }
 
-function strengthBlock({ strength: { composite, coverage, components } }: ReproResult): Block {
+function strengthBlock(result: ReproResult): Block {
+  const { composite, components } = result.strength;
   return {
     type: "table",
     id: "strength",
-    title: `Evidence strength ${twoPlaces(composite)}, at coverage ${percent(coverage)}`,
-
+    title: `Evidence strength ${twoPlaces(composite)}, from ${describeMeasured(result)}`,
+    note: "Strength orders reproductions that have the same measures. It is no probability, and takes no part in the verdict.",
     columns: ["Component", "Score", "Weight", "Basis"],
     rows: STRENGTH_COMPONENTS.map((name) => {
       const { score, weight, basis } = components[name];
@@ -109,25 +128,77 @@ function mutantBlocks({ mutants }: ReproResult): Block[] {
   return [{ type: "table", id: "mutants", title, columns: ["Mutant", "Result"], rows }];
 }
 
-const SCOUTED: Block = {
-  type: "note",
-  text: "The first buggy run chose the tests, so it came before the plan. It is judged with the rest.",
-};
+function meaningOf(
+  { id, change, before, after }: TestChange,
+  { verdict, claim }: ReproResult,
+): Cell {
+  if (change === "still-failing") return "fails on both, and was not touched";
+  if (after === "failed") return { text: "fails with the change", tone: "bad" };
+  if (change === "skipped") return { text: "no longer runs", tone: "bad" };
+  if (change === "removed") return { text: "no longer exists", tone: "unsure" };
+  if (after === "skipped") return { text: "does not run", tone: "unsure" };
+  if (before === "passed") return { text: "proves nothing about the change", tone: "unsure" };
+  if (before !== "failed") return { text: "could not run without the change", tone: "unsure" };
+  const proven = verdict === "VERIFIED" && claim.tests.includes(id);
+  return proven
+    ? { text: "shows the change", tone: "good" }
+    : { text: "fails before, but is no proof", tone: "unsure" };
+}
 
-const NO_PROBABILITY: Block = {
-  type: "note",
-  text: "Strength orders reproductions of like coverage. Its weights are uncalibrated, so it is no probability, and it takes no part in the verdict.",
-};
+function testBlocks(result: ReproResult): Block[] {
+  const { tests = [] } = result;
+  if (tests.length === 0) return [];
+  const idle = tests.filter(({ before, after }) => before === "passed" && after === "passed");
+  const note = `${plural(idle.length, "new or changed test")} already passed without the change, which proves nothing about it.`;
+  return [
+    {
+      type: "table",
+      id: "tests",
+      title: "Tests, before and after the change",
+      ...(idle.length > 0 && { note }),
+      columns: ["Test", "Change", "Before", "After", "Meaning"],
+      rows: tests.map((test) => [
+        test.id,
+        test.change,
+        test.before,
+        test.after,
+        meaningOf(test, result),
+      ]),
+    },
+  ];
+}
+
+const MUTATE =
+  "To see whether the tests would notice a mistake in the changed lines, run: catchproof mutate";
+
+/** What to type next, where there is something. */
+function adviceOn(result: ReproResult): string | undefined {
+  const { gate, claim, grid } = result;
+  if (passesWithoutFix(result)) return `A bug fix needs a test that fails without it. ${MUTATE}`;
+  if (gate?.name === "no-new-name") {
+    const ran = grid[0]?.runs.some(({ state }) => state === "failed");
+    const stated =
+      " If the missing name is itself the bug, say so with --expect TYPE --message TEXT.";
+    return `That is usual for a new feature.${ran ? stated : ""} ${MUTATE}`;
+  }
+  if (gate?.name === "expected-failure" && claim.exitCodeOnly)
+    return "Run it again with --message TEXT, giving words that only the bug's failure prints.";
+  if (gate?.name === "no-infrastructure-failure")
+    return "Check that the command below works in your working copy. Give another with -- COMMAND, a longer limit with --timeout, or ignored files that the tests need with --carry PATH.";
+  return undefined;
+}
 
 export function reportRepro({ result }: Judgement<ReproResult>): Block[] {
-  const blocks = [
+  const advice = adviceOn(result);
+  const blocks: Block[] = [
+    ...(advice ? [{ type: "note", text: advice } as const] : []),
+    ...testBlocks(result),
     claimBlock(result),
     gridBlock(result),
-    ...(result.claim.scouted ? [SCOUTED] : []),
   ];
   // A score beside an unproven claim would read as partial credit.
   if (result.verdict === "UNCERTAIN") return blocks;
-  return [...blocks, strengthBlock(result), NO_PROBABILITY, ...mutantBlocks(result)];
+  return [...blocks, strengthBlock(result), ...mutantBlocks(result)];
 }
 
 export const tabulateRepro = ({ grid }: ReproResult): Table => ({

@@ -6,6 +6,7 @@ import { messageOf } from "../../core/errors.ts";
 import { markBrokenHooks } from "../formats/tests/hook-source.ts";
 import { parseTestReport, readTestReport } from "../formats/tests/read-tests.ts";
 import type { TestFormat, TestReport } from "../formats/tests/test-report.ts";
+import { placeReporters } from "../test-runners/reporters.ts";
 import { confine } from "./paths.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./run.ts";
 
@@ -76,6 +77,8 @@ export async function runTests(argv: readonly string[], options: TestOptions): P
   const reading = { format: options.reportFormat, root: cwd };
   const printed = pattern === STANDARD_OUTPUT || pattern === BOTH_OUTPUTS;
   if (!printed) for (const file of reportFiles(cwd, pattern)) rmSync(file);
+
+  placeReporters(argv, cwd);
 
   let stdout = "";
   const onStdout = (text: string): void => {

@@ -67,6 +67,11 @@ export class Workspace {
     this.env[SCRATCH_VARIABLE] = layout.scratch;
   }
 
+  /** The project's files, relative to `directory`. */
+  get sources(): readonly string[] {
+    return this.#layout.sources;
+  }
+
   /** The real place of a relative path. Throws ValidationError if it leads out of the copy. */
   resolve(path: string): string {
     return confine(this.directory, path);

@@ -1,81 +1,99 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
-import { describeEnding, neverStarted } from "../../core/kinds/repro/runs.ts";
-import type { ReproRun } from "../../schemas/repro.ts";
-import { fields, git, type Repository } from "../git/git.ts";
-import { runTests, type TestRun } from "../process/run-tests.ts";
+import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { ReproPlan, ReproRun } from "../../schemas/repro.ts";
+import type { Repository } from "../git/git.ts";
+import type { TestRun } from "../process/run-tests.ts";
 import { type Snapshot, takeSnapshot } from "../process/snapshot.ts";
 import type { Workspace } from "../process/workspace.ts";
+import type { TestRunner } from "../test-runners/index.ts";
 import { type Layout, withSlashes } from "./frames.ts";
-import type { ReportingCommand } from "./reporter.ts";
-import { readResults, type Scrutiny } from "./results.ts";
-import { type Files, testDigestOf } from "./test-files.ts";
+import { readResults } from "./results.ts";
+import { splitRustTests } from "./rust-tests.ts";
+import {
+  NO_TESTS,
+  readEntry,
+  type SharedTests,
+  type TestFile,
+  testDigestOf,
+} from "./shared-tests.ts";
 
 /** What is the same for every run of one reproduction. */
-export interface Bench {
+export interface RunSettings {
   repository: Repository;
-  command: ReportingCommand;
-  testFiles: Files;
-  scrutiny: Scrutiny;
+  runner: TestRunner;
   carry: readonly string[];
+  /** Texts to look for in the output, for a runner that has no report. */
+  witnesses: readonly string[];
   timeoutSeconds: number;
   signal: AbortSignal | undefined;
 }
 
 /** How one run departs from the plain one. */
 export interface Variation {
-  testFiles?: Files;
+  tests?: SharedTests;
   /** Edits the sources. What it changes is not held against the run. */
-  mutate?: (workspace: Workspace) => void | Promise<void>;
+  edit?: (workspace: Workspace) => void | Promise<void>;
   timeoutSeconds?: number;
 }
 
 export type Attempt = TestRun & { testDigest: string; touched: string[] };
 
 const MOST_NAMED = 20;
+/** Cargo brings this up to date by itself, in a library that tracks it. */
+const isLockFile = (path: string): boolean => basename(path) === "Cargo.lock";
 
 function stampOf(file: string): string | null {
   try {
-    const { ino, mtimeMs, ctimeMs } = lstatSync(file);
+    const { ino, mtimeMs, ctimeMs } = fs.lstatSync(file);
     return `${ino} ${mtimeMs} ${ctimeMs}`;
   } catch {
     return null;
   }
 }
 
-function contentOf(file: string): Buffer {
-  try {
-    return readFileSync(file);
-  } catch {
-    return Buffer.from("(gone)");
-  }
-}
-
 /** One revision in a disposable copy, which is put back as it was before each run. */
 export class Checkout {
   readonly workspace: Workspace;
-  readonly layout: Layout;
-  readonly #bench: Bench;
+  readonly root: string;
+  /** What a run holds unless it is told otherwise. */
+  tests = NO_TESTS;
+  /** The names that this revision lacks and the fixed one has. */
+  newNames: readonly string[] = [];
+  readonly #settings: RunSettings;
   readonly #snapshot: Snapshot;
+  readonly #sources: string[];
+  /** The last content put at each path, and its time, so that putting it back rebuilds nothing. */
+  #placed = new Map<string, { content: Buffer; mtime: Date }>();
 
-  private constructor(bench: Bench, snapshot: Snapshot, workspace: Workspace, tracked: string[]) {
-    this.#bench = bench;
+  private constructor(settings: RunSettings, snapshot: Snapshot, workspace: Workspace) {
+    this.#settings = settings;
     this.#snapshot = snapshot;
     this.workspace = workspace;
-    const files = new Set([...tracked, ...bench.testFiles.keys()]);
-    this.layout = { root: workspace.directory, prefix: bench.repository.prefix, files };
+    this.root = workspace.directory;
+    this.#sources = workspace.sources.map(withSlashes);
   }
 
-  static async open(bench: Bench, revision: string): Promise<Checkout> {
-    const { repository, carry, signal } = bench;
-    const tracked = fields(await git(repository.root, ["ls-tree", "-rz", "--name-only", revision]));
-    const snapshot = await takeSnapshot({ root: repository.root, revision, carry, signal });
+  /** With no revision, it copies the working tree. */
+  static async open(settings: RunSettings, revision: string | undefined): Promise<Checkout> {
+    const { repository, runner, carry, signal } = settings;
+    const snapshot = await takeSnapshot({
+      root: repository.root,
+      revision,
+      carry,
+      caches: runner.caches,
+      signal,
+    });
     try {
-      return new Checkout(bench, snapshot, await snapshot.checkout(), tracked);
+      return new Checkout(settings, snapshot, await snapshot.checkout());
     } catch (error) {
       snapshot.dispose();
       throw error;
     }
+  }
+
+  get layout(): Layout {
+    const files = new Set([...this.#sources, ...this.tests.files.keys()]);
+    return { root: this.root, prefix: this.#settings.runner.directory, files };
   }
 
   dispose(): void {
@@ -83,66 +101,88 @@ export class Checkout {
   }
 
   async attempt(variation: Variation = {}): Promise<Attempt> {
-    const { command, signal } = this.#bench;
-    const { testFiles = this.#bench.testFiles, timeoutSeconds = this.#bench.timeoutSeconds } =
-      variation;
-    const { root, prefix, files } = this.layout;
-    const cwd = resolve(root, prefix);
+    const { runner, witnesses, signal } = this.#settings;
+    const { tests = this.tests, timeoutSeconds = this.#settings.timeoutSeconds } = variation;
     this.workspace.restore();
-    await variation.mutate?.(this.workspace);
-    for (const [path, content] of testFiles) this.workspace.write(path, content);
-    mkdirSync(cwd, { recursive: true });
+    await variation.edit?.(this.workspace);
+    await this.#place(tests);
 
     const ours = new Set(this.workspace.changedSources());
     // Times as well as contents, to see a test that edits a source and then puts it back.
-    const stamps = [...files].map((path) => [path, stampOf(join(root, path))] as const);
-    const env = this.#environment(cwd);
-    const run = await runTests(command.argv, {
-      cwd,
-      env,
-      report: command.report,
+    const stamps = [...this.layout.files].map(
+      (path) => [path, stampOf(join(this.root, path))] as const,
+    );
+    const run = await runner.run(this.workspace, {
+      files: tests.chosen,
+      witnesses,
       timeoutSeconds,
       signal,
     });
     const touched = new Set([
-      ...stamps.filter(([path, stamp]) => this.#wasWritten(path, stamp)).map(([path]) => path),
+      ...stamps
+        .filter(([path, stamp]) => stampOf(join(this.root, path)) !== stamp)
+        .map(([path]) => path),
       ...this.workspace
         .changedSources()
         .filter((path) => !ours.has(path))
         .map(withSlashes),
     ]);
-    const left = new Map([...testFiles.keys()].map((path) => [path, contentOf(join(root, path))]));
-    return { ...run, testDigest: await testDigestOf(left), touched: [...touched] };
+    const files = new Map(
+      [...tests.files.keys()].map((path) => [path, readEntry(this.root, path)]),
+    );
+    const testDigest = await testDigestOf({ ...tests, files });
+    return { ...run, testDigest, touched: [...touched].filter((path) => !isLockFile(path)) };
   }
 
   /** An attempt as the judge takes it. */
-  evidenceOf(attempt: Attempt, tests: readonly string[]): ReproRun {
-    const { outcome, report, testDigest, touched } = attempt;
-    const ending = `The command ${describeEnding(outcome)}.`;
-    const results = report
-      ? readResults(report, tests, this.layout, this.#bench.scrutiny)
-      : {
-          tests: [],
-          setupErrors: [neverStarted(outcome) ? ending : `${ending} ${attempt.reportProblem}`],
-        };
-    return { outcome, testDigest, sourcesTouched: touched.slice(0, MOST_NAMED), ...results };
+  evidenceOf(attempt: Attempt, plan: ReproPlan): ReproRun {
+    const { outcome, testDigest, touched } = attempt;
+    return {
+      outcome,
+      testDigest,
+      sourcesTouched: touched.slice(0, MOST_NAMED),
+      ...readResults(attempt, plan, this),
+    };
   }
 
-  async run(tests: readonly string[], variation?: Variation): Promise<ReproRun> {
-    return this.evidenceOf(await this.attempt(variation), tests);
+  async run(plan: ReproPlan, variation?: Variation): Promise<ReproRun> {
+    return this.evidenceOf(await this.attempt(variation), plan);
   }
 
-  #wasWritten(path: string, stamp: string | null): boolean {
-    return stampOf(join(this.layout.root, path)) !== stamp;
+  async #place({ files, inline }: SharedTests): Promise<void> {
+    const wanted = new Map(files);
+    for (const [path, tests] of inline) {
+      const own = readEntry(this.root, path);
+      const split = own && (await splitRustTests(path, `${own.content}`));
+      if (own && split && split.tests !== tests)
+        wanted.set(path, { ...own, content: Buffer.from(`${split.code}\n${tests}`) });
+    }
+    const earlier = this.#placed;
+    this.#placed = new Map();
+    for (const [path, file] of wanted) {
+      const present = readEntry(this.root, path);
+      if (present?.mode === file?.mode && (!file || present?.content.equals(file.content)))
+        continue;
+      const place = this.#write(path, file);
+      if (!file || file.isLink) continue;
+      const last = earlier.get(path);
+      if (last?.content.equals(file.content)) fs.utimesSync(place, last.mtime, last.mtime);
+      this.#placed.set(path, { content: file.content, mtime: fs.statSync(place).mtime });
+    }
   }
 
-  /** Python must import this revision, not an installed or editable copy of the working one. */
-  #environment(cwd: string): NodeJS.ProcessEnv {
-    const { env } = this.workspace;
-    if (![...this.#bench.testFiles.keys()].some((path) => path.endsWith(".py"))) return env;
-    const roots = [cwd, join(cwd, "src")].filter(
-      (root) => existsSync(root) && !existsSync(join(root, "__init__.py")),
-    );
-    return { ...env, PYTHONPATH: [env.PYTHONPATH, ...roots].filter(Boolean).join(delimiter) };
+  #write(path: string, file: TestFile | null): string {
+    // A link is replaced, never followed.
+    const folder = path.includes("/") ? this.workspace.resolve(dirname(path)) : this.root;
+    const place = join(folder, basename(path));
+    if (file?.isLink || readEntry(this.root, path)?.isLink) fs.rmSync(place, { force: true });
+    if (file?.isLink) {
+      fs.mkdirSync(folder, { recursive: true });
+      fs.symlinkSync(file.content, place);
+    } else {
+      this.workspace.write(path, file?.content ?? null);
+      if (file) fs.chmodSync(place, file.mode);
+    }
+    return place;
   }
 }

@@ -1,33 +1,62 @@
+import { resolve } from "node:path";
 import { judge } from "../../core/kinds/repro/judge.ts";
 import type { MutantResult, RunnerMeasurements } from "../../schemas/repro.ts";
-import type { FileChange } from "../git/diff.ts";
+import type { Repository } from "../git/git.ts";
+import type { ChangedSource } from "./fix.ts";
 import { minimizedLines, type ShrinkJob } from "./minimality.ts";
-import { type MutantPlan, plannedMutants } from "./mutant-plan.ts";
+import { type MutantPlan, plannedMutants, readMutantPlan } from "./mutant-plan.ts";
 import { builtInMutants, groundedFiles, tryMutant } from "./mutants.ts";
+import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
 
 export interface MeasureJob extends ShrinkJob {
-  changes: readonly FileChange[];
+  sources: readonly ChangedSource[];
   /** The user's own plan, or the most built-in mutants to try. */
   mutants: MutantPlan | number;
+}
+
+/** They never change a verdict, so someone who only asks about a branch does not wait for them. */
+export async function readMeasures(
+  options: ReproOptions,
+  { prefix }: Repository,
+): Promise<Pick<MeasureJob, "mutants" | "tries">> {
+  const defaults = options.buggy === undefined ? { mutants: 0, shrinkTries: 0 } : REPRO_DEFAULTS;
+  const {
+    cwd,
+    mutantPlan,
+    mutants = defaults.mutants,
+    shrinkTries: tries = defaults.shrinkTries,
+  } = options;
+  return {
+    mutants: mutantPlan ? await readMutantPlan(resolve(cwd, mutantPlan), prefix) : mutants,
+    tries,
+  };
 }
 
 const INTERRUPTED = "the measurement was interrupted";
 
 /** Gives each mutant's result, or why there are none. */
 async function runMutants(job: MeasureJob): Promise<MutantResult[] | string> {
-  const { checkouts, plan, evidence, changes, testFiles, signal } = job;
+  const { checkouts, plan, evidence, sources, signal } = job;
   const { fixed } = checkouts;
   if (job.mutants === 0) return "mutants were turned off";
   if (!fixed) return "there is no fixed revision to mutate";
   const mutants =
     typeof job.mutants === "number"
-      ? builtInMutants(fixed, changes, testFiles, job.mutants)
-      : plannedMutants(job.mutants, groundedFiles(fixed, changes, evidence.buggy, testFiles));
+      ? await builtInMutants(sources, job.mutants)
+      : plannedMutants(job.mutants, groundedFiles(fixed, sources, evidence.buggy));
   if (mutants.length === 0) return "no built-in operator fits a line that the fix added";
   const results: MutantResult[] = [];
   for (const mutant of mutants) {
-    job.progress(`Trying mutant ${results.length + 1} of ${mutants.length} (--quick skips this)`);
-    results.push(await tryMutant(fixed, plan, mutant, job.timeoutSeconds));
+    job.progress(`Trying mutant ${results.length + 1} of ${mutants.length}`);
+    results.push(
+      await tryMutant(
+        fixed,
+        plan,
+        mutant,
+        job.timeoutSeconds,
+        evidence.fixed[0]?.otherFailures ?? [],
+      ),
+    );
     if (signal?.aborted) return INTERRUPTED;
   }
   return results;

@@ -1,46 +1,19 @@
-import { resolve } from "node:path";
-import type { Ui } from "../../cli/parsing/command.ts";
-import type { CatchproofError } from "../../core/errors.ts";
-import { infrastructureFailure } from "../../core/kinds/repro/gates.ts";
+import { quote as forShell } from "shell-quote";
+import { type CatchproofError, option } from "../../core/errors.ts";
+import { judge } from "../../core/kinds/repro/judge.ts";
 import { nameSome } from "../../core/text/format.ts";
-import {
-  REVISION_ROLES,
-  type ReproEvidence,
-  type ReproPlan,
-  type ReproRun,
-} from "../../schemas/repro.ts";
-import { openRepository } from "../git/git.ts";
-import { type Bench, Checkout } from "./checkout.ts";
-import { type ClaimOptions, changedTestCode, draftPlan, testCodeWarning } from "./claim.ts";
-import { measure } from "./measure.ts";
-import { readMutantPlan } from "./mutant-plan.ts";
-import { withReporter } from "./reporter.ts";
-import { type Checkouts, rerun } from "./rerun.ts";
-import { chooseTests, missingReport } from "./scout.ts";
-import { readTestFiles } from "./test-files.ts";
+import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
+import type { Attempt, Checkout } from "./checkout.ts";
+import { runCommented } from "./commented.ts";
+import { chooseTests, endOfLog, firstRun, missingReport } from "./first-run.ts";
+import { measure, readMeasures } from "./measure.ts";
+import type { ReproOptions } from "./options.ts";
+import { draftPlan, type Prepared, prepare } from "./prepare.ts";
+import { rerun } from "./rerun.ts";
+import { WHOLE_COMMAND } from "./results.ts";
+import { compareSuite, runSuite, type SuiteRuns } from "./suite.ts";
 
-export const REPRO_DEFAULTS = { timeoutSeconds: 300, mutants: 6, shrinkTries: 15 } as const;
-
-export interface ReproOptions extends ClaimOptions {
-  /** A directory of the repository. The command runs in the same one of each checkout. */
-  cwd: string;
-  testFiles: readonly string[];
-  /** Where the command leaves its report. Without it, a known runner is asked for one. */
-  report?: string | undefined;
-  /** Ignored paths to copy into each checkout, besides `node_modules` and `.venv`. */
-  carry?: readonly string[] | undefined;
-  timeoutSeconds?: number | undefined;
-  /** The most built-in mutants to try. */
-  mutants?: number | undefined;
-  /** The path of a mutation plan, whose edits stand in for the built-in mutants. */
-  mutantPlan?: string | undefined;
-  shrinkTries?: number | undefined;
-  /** Called once the plan is settled, before the runs that it asks for. */
-  onPlan?: ((plan: ReproPlan) => Promise<void>) | undefined;
-  ui?: Ui | undefined;
-  signal?: AbortSignal | undefined;
-}
-
+/** What `judgeFlip` takes, or a service after sealing. */
 export interface Reproduction {
   plan: ReproPlan;
   evidence: ReproEvidence;
@@ -48,99 +21,157 @@ export interface Reproduction {
   fault: CatchproofError | null;
 }
 
-/** A mutant or a shrunken test may loop for ever, so it gets only a few times the usual time. */
-const patienceFor = (slowestSeconds: number): number => 5 * slowestSeconds + 5;
-
-async function benchFor(options: ReproOptions): Promise<Omit<Bench, "scrutiny">> {
-  const { cwd, command, report, carry = [], signal } = options;
-  const repository = await openRepository(cwd);
-  const here = resolve(repository.root, repository.prefix);
-  return {
-    repository,
-    command: report === undefined ? withReporter(command, here) : { argv: [...command], report },
-    testFiles: readTestFiles(repository, options.testFiles),
-    carry: ["node_modules", ".venv", ...[".venv", ...carry].map((path) => resolve(here, path))],
-    timeoutSeconds: options.timeoutSeconds ?? REPRO_DEFAULTS.timeoutSeconds,
-    signal,
-  };
+interface Start extends Reproduction {
+  /** The first run on the buggy revision. */
+  attempt: Attempt;
 }
 
-/** Makes the first buggy run, which chooses the tests. */
-async function scout(buggy: Checkout, bench: Bench): Promise<{ tests: string[]; run: ReproRun }> {
-  const attempt = await buggy.attempt();
-  bench.signal?.throwIfAborted();
-  const fault = missingReport(attempt, bench);
-  if (fault) throw fault;
-  const tests = chooseTests(attempt, bench, buggy.layout);
-  return { tests, run: buggy.evidenceOf(attempt, tests) };
+async function surveySuite(
+  { settings, checkouts, tests }: Prepared,
+  { ui, signal }: ReproOptions,
+): Promise<SuiteRuns | null> {
+  const { buggy, fixed } = checkouts;
+  if (!fixed) return null;
+  ui?.progress("Running the suite before and after the change");
+  const runs = await runSuite({ buggy, fixed }, tests, settings.timeoutSeconds, (text) =>
+    ui?.warn(text),
+  );
+  signal?.throwIfAborted();
+  const missed = settings.runner.leftOut.filter((path) =>
+    runs.after.log.includes(path.replace(/.*\//, "")),
+  );
+  if (runs.after.report?.setupErrors.length && missed.length > 0)
+    ui?.warn(
+      `Some tests do not load, and git ignores ${nameSome(missed)}, so the copies lack that. If they need it, add it with ${option("carry")}.`,
+    );
+  return runs;
 }
 
-/** Runs one test against several revisions, in disposable copies, and gives the evidence. */
-export async function reproduce(options: ReproOptions): Promise<Reproduction> {
+/** Makes the first runs, and settles the plan: before them if the user named the tests. */
+async function start(prepared: Prepared, options: ReproOptions): Promise<Start> {
+  const { settings, checkouts, named } = prepared;
   const { ui, signal } = options;
-  const progress = (text: string): void => ui?.progress(text);
-  const given = await benchFor(options);
-  const { plan: draft, changes } = await draftPlan(given.repository, given.testFiles, options);
-  const scrutiny = {
-    expect: draft.expect,
-    testFiles: new Set(given.testFiles.keys()),
-    changedTestCode: new Set(changedTestCode(changes, given.testFiles)),
+  const { buggy } = checkouts;
+  let plan = await draftPlan(prepared, options);
+  if (!options.command?.length)
+    ui?.note(
+      `Running ${settings.runner.name}: ${forShell(plan.command ?? []).replace(/\\([=:,@])/g, "$1")}`,
+    );
+  const scouted = plan.tests.length === 0;
+  if (!scouted) await options.onPlan?.(plan);
+
+  ui?.progress("Running the tests on the buggy revision");
+  const { attempt, tests } = scouted
+    ? await firstRun(buggy, named)
+    : { attempt: await buggy.attempt(), tests: buggy.tests };
+  if (scouted) {
+    signal?.throwIfAborted();
+    for (const checkout of Object.values(checkouts)) checkout.tests = tests;
+    plan = { ...(await draftPlan(prepared, options)), scouted };
+    const goesByExitCode =
+      !options.command?.length || options.message || options.expect?.messageContains;
+    if (!attempt.report && !settings.runner.hasReport && goesByExitCode)
+      plan = { ...plan, exitCodeOnly: true, tests: [WHOLE_COMMAND] };
+  }
+  const fault = missingReport(attempt, plan, settings.runner.hasReport);
+  if (fault && scouted) throw fault;
+
+  const runs =
+    attempt.report && attempt.outcome.kind === "exit" ? await surveySuite(prepared, options) : null;
+  const suite = runs ? compareSuite(runs, attempt) : undefined;
+  if (plan.tests.length === 0) plan.tests = chooseTests(attempt, plan, buggy, named, suite ?? []);
+  if (scouted) await options.onPlan?.(plan);
+  const evidence = {
+    buggy: [buggy.evidenceOf(attempt, plan)],
+    fixed: [],
+    control: [],
+    ...(suite && { suite }),
   };
-  const bench = { ...given, scrutiny };
-  const warning = testCodeWarning(changes, bench.testFiles);
-  if (warning) ui?.warn(warning);
-  const mutants =
-    options.mutantPlan === undefined
-      ? (options.mutants ?? REPRO_DEFAULTS.mutants)
-      : await readMutantPlan(resolve(options.cwd, options.mutantPlan), bench.repository.prefix);
+  return { plan, evidence, attempt, fault };
+}
 
-  const checkouts: Checkouts = {};
-  try {
-    for (const role of REVISION_ROLES) {
-      const revision = draft.revisions[role];
-      if (!revision) continue;
-      progress(`Checking out the ${role} revision`);
-      checkouts[role] = await Checkout.open(bench, revision);
-    }
-    progress("Running the test on the buggy revision");
-    const first = draft.tests.length === 0 ? await scout(checkouts.buggy as Checkout, bench) : null;
-    const plan = first ? { ...draft, tests: first.tests, scouted: true } : draft;
-    await options.onPlan?.(plan);
-    if (first && infrastructureFailure(first.run, plan) !== null)
-      return { plan, evidence: { buggy: [first.run], fixed: [], control: [] }, fault: null };
+/** What the user needs from the first run's output, which no verdict holds. */
+function explain({ plan, evidence, attempt }: Start, { ui, message, expect }: ReproOptions): void {
+  const seen = attempt.report?.tests.map(({ id }) => id) ?? [];
+  if (
+    !plan.scouted &&
+    seen.length > 0 &&
+    (evidence.buggy[0]?.tests.length ?? 0) < plan.tests.length
+  )
+    ui?.note(`A test is declared by its whole id. The command reported ${nameSome(seen, 10)}.`);
+  if (
+    plan.exitCodeOnly &&
+    !message &&
+    !expect?.messageContains &&
+    evidence.buggy[0]?.tests[0]?.failure
+  )
+    ui?.note(`The command gives no report, and fails without the change.${endOfLog(attempt)}`);
+}
 
-    let fault: CatchproofError | null = null;
-    let slowest = 0;
-    let made = 0;
-    const evidence = await rerun(checkouts, plan, {
-      goOn(role, run, attempt) {
-        progress(`Run ${++made} is done, on the ${role} revision`);
-        slowest = Math.max(slowest, attempt.durationSeconds);
-        if (first || made > 1) return true;
-        fault = missingReport(attempt, bench);
-        const seen = attempt.report?.tests.map(({ id }) => id) ?? [];
-        if (run.tests.length < plan.tests.length && seen.length > 0)
-          ui?.note(`--name takes whole ids. The command reported ${nameSome(seen, 10)}.`);
+async function gather(prepared: Prepared, options: ReproOptions): Promise<Reproduction> {
+  const { checkouts, fix } = prepared;
+  const { buggy, fixed } = checkouts;
+  const progress = (text: string): void => options.ui?.progress(text);
+  const measures = await readMeasures(options, prepared.settings.repository);
+  const started = await start(prepared, options);
+  const { plan, evidence, attempt, fault } = started;
+  explain(started, options);
+
+  let slowest = attempt.durationSeconds;
+  if (judge(plan, evidence).gate?.name === "enough-runs") {
+    // A run that chose the tests is judged too, though it does not count as one of the reruns.
+    await rerun(checkouts, plan, {
+      evidence,
+      made: plan.scouted ? 0 : 1,
+      goOn(role, _, { durationSeconds }) {
+        progress(`Run ${evidence[role].length} on the ${role} revision is done`);
+        slowest = Math.max(slowest, durationSeconds);
         return true;
       },
     });
-    // The first run is kept, so that a test that was flaky in it cannot pass.
-    if (first) evidence.buggy.unshift(first.run);
+  } else if (fixed && attempt.outcome.kind === "exit" && !fault) {
+    // Nothing can mend the first run, but one on the fixed revision tells what the change has to do with it.
+    evidence.fixed.push(await fixed.run(plan));
+  }
+  if (fixed && judge(plan, evidence).verdict === "VERIFIED") {
+    progress("Checking that comments do not sway the tests");
+    const commented = await runCommented({ buggy, fixed }, plan, fix.sources);
+    if (commented) evidence.commented = commented;
+  }
+  // A mutant or a shrunken test may loop for ever, so it gets only a few times the usual time.
+  const timeoutSeconds = Math.min(prepared.settings.timeoutSeconds, 5 * slowest + 5);
+  evidence.measurements = await measure({
+    ...measures,
+    checkouts,
+    plan,
+    evidence,
+    sources: fix.sources,
+    timeoutSeconds,
+    signal: options.signal,
+    progress,
+  });
+  return { plan, evidence, fault };
+}
 
-    evidence.measurements = await measure({
-      checkouts,
-      plan,
-      evidence,
-      changes,
-      mutants,
-      testFiles: bench.testFiles,
-      tries: options.shrinkTries ?? REPRO_DEFAULTS.shrinkTries,
-      timeoutSeconds: Math.min(bench.timeoutSeconds, patienceFor(slowest)),
-      signal,
-      progress,
-    });
-    return { plan, evidence, fault };
+/**
+ * Runs the same tests with and without a fix, in disposable copies, and gives the evidence.
+ *
+ * @example
+ * ```js
+ * import { execFileSync } from "node:child_process";
+ * import { judgeFlip } from "catchproof";
+ * import { reproduce } from "catchproof/node";
+ *
+ * execFileSync("node", ["docs/examples/repro/make-repository.mjs", "shop"]);
+ * const { plan, evidence } = await reproduce({ cwd: "shop", minRuns: 2 });
+ * console.log(judgeFlip(plan, evidence).reason);
+ * ```
+ */
+export async function reproduce(options: ReproOptions): Promise<Reproduction> {
+  const opened: Checkout[] = [];
+  try {
+    return await gather(await prepare(options, opened), options);
   } finally {
-    for (const checkout of Object.values(checkouts)) checkout.dispose();
+    for (const checkout of opened) checkout.dispose();
   }
 }

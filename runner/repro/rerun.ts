@@ -8,10 +8,14 @@ import {
 } from "../../schemas/repro.ts";
 import type { Attempt, Checkout, Variation } from "./checkout.ts";
 
-export type Checkouts = Partial<Record<RevisionRole, Checkout>>;
+export type Checkouts = { buggy: Checkout; fixed?: Checkout; control?: Checkout };
 
 interface RerunOptions {
   variation?: Variation;
+  /** Receives the runs. */
+  evidence?: ReproEvidence;
+  /** How many of the buggy runs were made already. */
+  made?: number;
   /** Sees each run, and may end the series. */
   goOn(role: RevisionRole, run: ReproRun, attempt: Attempt): boolean;
 }
@@ -24,15 +28,15 @@ interface RerunOptions {
 export async function rerun(
   checkouts: Checkouts,
   plan: ReproPlan,
-  { variation, goOn }: RerunOptions,
+  { variation, goOn, made = 0, evidence = { buggy: [], fixed: [], control: [] } }: RerunOptions,
 ): Promise<ReproEvidence> {
-  const evidence: ReproEvidence = { buggy: [], fixed: [], control: [] };
   for (let round = 0; round < plan.minRuns; round++) {
     for (const role of round % 2 === 0 ? REVISION_ROLES : REVISION_ROLES.toReversed()) {
       const checkout = checkouts[role];
-      if (!checkout || (role === "control" && round > 0)) continue;
+      if (!checkout || (role === "control" && round > 0) || (role === "buggy" && round < made))
+        continue;
       const attempt = await checkout.attempt(variation);
-      const run = checkout.evidenceOf(attempt, plan.tests);
+      const run = checkout.evidenceOf(attempt, plan);
       evidence[role].push(run);
       if (!goOn(role, run, attempt) || infrastructureFailure(run, plan) !== null) return evidence;
     }

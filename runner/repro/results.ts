@@ -1,5 +1,7 @@
-import { bareType } from "../../core/kinds/repro/runs.ts";
-import type { ExpectedFailure, ReproFailure, ReproTest } from "../../schemas/repro.ts";
+import { exitedWith } from "../../core/kinds/process-outcome.ts";
+import { missingNameIn } from "../../core/kinds/repro/new-name.ts";
+import { bareType, describeEnding, neverStarted } from "../../core/kinds/repro/runs.ts";
+import type { ReproFailure, ReproPlan, ReproRun, ReproTest } from "../../schemas/repro.ts";
 import { firstLine } from "../formats/tests/failure-kind.ts";
 import type {
   TestFailure,
@@ -7,22 +9,27 @@ import type {
   TestReport,
   TestResult,
 } from "../formats/tests/test-report.ts";
+import { causeIn } from "../test-runners/load-errors.ts";
+import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
-import { failedToLoad } from "./load-failure.ts";
+import { absentName } from "./new-names.ts";
 import { parseTrace, type Trace } from "./trace.ts";
 
 const LONGEST_MESSAGE = 4000;
 
 function typeOf(failure: TestFailure, trace: Trace, format: TestFormat): string | null {
   const { type, message, kind } = failure;
+  if (format === "tap" && kind === "assertion") return "AssertionError";
   if (type !== null && !message.startsWith(type)) return type;
   // The type may have been read off the message, where anyone can write "TypeError: ".
   if (trace.type !== null) return trace.type;
   // Node's TAP names every error but a plain one, and only an error has a stack.
   if (format === "tap") return trace.frames.length > 0 ? "Error" : null;
   if (failure.trace.startsWith("Unknown Error")) return null;
-  // A Go test that did not panic failed by its own check.
-  return type ?? (kind === "assertion" || format === "go-test" ? "AssertionError" : null);
+  // A Go or Rust test that did not panic failed by its own check.
+  return (
+    type ?? (kind === "assertion" || /^(?:go-test|libtest)$/.test(format) ? "AssertionError" : null)
+  );
 }
 
 function withoutType(message: string, type: string | null): string {
@@ -58,64 +65,85 @@ export function idReader({ ambiguousIds }: TestReport): (id: string) => string {
 export const subtestsOf = ({ format, tests }: TestReport, id: string): TestResult[] =>
   format === "go-test" ? tests.filter((test) => test.id.startsWith(`${id}/`)) : [];
 
-/** What tells a failure that shows the bug from one that only tells the revisions apart. */
-export interface Scrutiny {
-  /** The failure that the user stated, which the judge will check. */
-  expect: ExpectedFailure | null;
-  /** The files that are the same on every revision. */
-  testFiles: ReadonlySet<string>;
-  /** Test code that is not among them, and that the fix changed. */
-  changedTestCode: ReadonlySet<string>;
-}
+type Results = Pick<ReproRun, "tests" | "setupErrors" | "didNotLoad" | "otherFailures">;
 
-/** JavaScript's loaders throw a plain Error, so that type alone does not single out an import. */
-const isSpecific = (expect: ExpectedFailure | null): boolean =>
-  expect !== null && (bareType(expect.type) !== "Error" || Boolean(expect.messageContains));
+/** The one test of a runner that has no report. */
+export const WHOLE_COMMAND = "the test command";
+const MOST_OTHER_FAILURES = 2000;
 
-function objectionTo(given: TestFailure, read: ReproFailure, scrutiny: Scrutiny): string | null {
-  if (!isSpecific(scrutiny.expect) && failedToLoad(given)) {
-    const cause = `${read.type ?? "error"}: ${firstLine(read.message).slice(0, 100)}`;
-    return `failed on an import (${cause}). If that is the bug, state it with --expect and --message`;
+function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Results {
+  const wanted = plan.message ?? plan.expect?.messageContains ?? "";
+  const message = witnesses.includes(wanted) ? wanted : "";
+  if (exitedWith(outcome, 0)) {
+    const setupErrors = message
+      ? ["The command prints the stated message even when it passes."]
+      : [];
+    return { tests: [{ id: WHOLE_COMMAND, status: "passed" }], setupErrors };
   }
-  const home = read.frames[0]?.path;
-  if (home === undefined || !scrutiny.changedTestCode.has(home)) return null;
-  if (read.frames.some(({ path }) => scrutiny.testFiles.has(path))) return null;
-  return `lies in ${home}, which differs between the revisions. Give that file with --test`;
+  const type = witnesses.find((text) => text === plan.expect?.type) ?? "exit code";
+  const newName = missingNameIn(log);
+  const failure = {
+    type,
+    message: message || (newName ?? ""),
+    frames: [],
+    ...(newName && { newName }),
+  };
+  return { tests: [{ id: WHOLE_COMMAND, status: "failed", failure }], setupErrors: [] };
 }
 
-/** What a report says of the declared tests, and all in it that makes the run unsound. */
-export function readResults(
-  report: TestReport,
-  declared: readonly string[],
-  layout: Layout,
-  scrutiny: Scrutiny,
-): { tests: ReproTest[]; setupErrors: string[] } {
+function withNewName(failure: ReproFailure, { tests, newNames }: Checkout): ReproFailure {
+  const place = failure.frames.findLast(({ path }) => tests.files.has(path));
+  const lines = place && tests.files.get(place.path)?.content.toString().split("\n");
+  const newName = absentName(newNames, failure.message, lines?.[(place?.line ?? 0) - 1] ?? "");
+  return newName === undefined ? failure : { ...failure, newName };
+}
+
+/** What a run says of the declared tests, and all in it that makes the run unsound. */
+export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkout): Results {
+  const { outcome, report, log } = attempt;
+  const ending = `The command ${describeEnding(outcome)}.`;
+  if (neverStarted(outcome)) return { tests: [], setupErrors: [ending] };
+  if (plan.exitCodeOnly) return readExitCode(attempt, plan);
+  if (!report) return { tests: [], setupErrors: [`${ending} ${attempt.reportProblem}`] };
+
+  const { layout } = checkout;
   const setupErrors = report.setupErrors.map(({ kind, where, message, trace }) => {
-    // pytest's message is only "collection failure"; the cause ends its trace.
-    const cause = /\nE +(.+)$/.exec(trace)?.[1] ?? firstLine(message);
-    return `${where} ${kind === "load" ? "did not load" : "had a broken hook"}: ${cause}`;
+    // A report often says only that loading failed, and leaves the cause to the trace or the log.
+    const cause = kind === "load" && (causeIn(`${message}\n${trace}`) ?? causeIn(log));
+    const place = where.replace(/ > Test suite failed to run$/, "");
+    return `${place} ${kind === "load" ? "did not load" : "had a broken hook"}: ${(cause || firstLine(message)).replaceAll(`${layout.root}/`, "")}`;
   });
-  const wanted = new Set(declared);
+  const wanted = new Set(plan.tests);
   const idOf = idReader(report);
   const tests: ReproTest[] = [];
+  const otherFailures: string[] = [];
   for (const { id: reported, status, failure, flaky, todo } of report.tests) {
     const id = idOf(reported);
-    if (!wanted.has(id)) continue;
+    if (!wanted.has(id)) {
+      if (failure && !todo) otherFailures.push(reported);
+      continue;
+    }
     if (flaky) setupErrors.push(`${id} is flaky: it both failed and passed. Turn retries off.`);
     if (failure?.kind === "timeout") setupErrors.push(`${id} timed out`);
     if (status === "unfinished") setupErrors.push(`${id} did not finish`);
     else if (todo) tests.push({ id, status: "skipped" });
     else if (failure) {
-      const read = readFailure(failure, report.format, layout);
-      const objection = objectionTo(failure, read, scrutiny);
-      if (objection) setupErrors.push(`${id} ${objection}`);
-      tests.push({ id, status, failure: read });
+      tests.push({
+        id,
+        status,
+        failure: withNewName(readFailure(failure, report.format, layout), checkout),
+      });
     } else {
       // A parent passes even if the subtest that showed the bug is skipped.
       const partial = subtestsOf(report, id).some((subtest) => subtest.status === "skipped");
       tests.push({ id, status: partial ? "skipped" : status });
     }
   }
-  const brief = (text: string): string => text.slice(0, 500).toWellFormed();
-  return { tests, setupErrors: [...setupErrors, ...report.incomplete].slice(0, 10).map(brief) };
+  const shorten = (text: string): string => text.slice(0, 500).toWellFormed();
+  return {
+    tests,
+    setupErrors: [...setupErrors, ...report.incomplete].slice(0, 10).map(shorten),
+    ...(report.setupErrors.some(({ kind }) => kind === "load") && { didNotLoad: true }),
+    ...(otherFailures.length > 0 && { otherFailures: otherFailures.slice(0, MOST_OTHER_FAILURES) }),
+  };
 }

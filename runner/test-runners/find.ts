@@ -1,12 +1,12 @@
 import { join, posix } from "node:path";
 import { CatchproofError } from "../../core/errors.ts";
-import type { Repository } from "../git/git.ts";
+import { askGit, type Repository } from "../git/git.ts";
 import { roleByName } from "../git/roles.ts";
 import { type Language, languageOf } from "../syntax/parse.ts";
 import { type Adapter, Project, unique } from "./adapter.ts";
 import { cargoTest } from "./cargo.ts";
 import { goTest } from "./go.ts";
-import { javaScript, npmScript } from "./javascript.ts";
+import { javaScript, nodeTest, npmScript } from "./javascript.ts";
 import { maven } from "./maven.ts";
 import { pytest } from "./pytest.ts";
 
@@ -32,10 +32,10 @@ function foldersAbove(path: string): string[] {
 }
 
 /** Finds the runner of the nearest project that holds the changed files, by their language. */
-export function findAdapter(
+export async function findAdapter(
   { root, prefix }: Repository,
   changed: readonly string[],
-): { adapter: Adapter; directory: string } {
+): Promise<{ adapter: Adapter; directory: string }> {
   const code = changed.filter((path) => languageOf(path) && roleByName(path) !== "support");
   const here = code.filter((path) => path.startsWith(prefix));
   const isTest = (path: string): number => Number(roleByName(path) === "test");
@@ -50,7 +50,16 @@ export function findAdapter(
   });
   const nearUser = foldersAbove(`${prefix}file`);
   const others = languages.length > 0 ? [] : Object.values(BY_LANGUAGE);
-  for (const find of [...others, npmScript, make])
+  // Node's own runner needs no script and no package, so only the tests tell of it.
+  const imported = await askGit(root, [
+    "grep",
+    "--untracked",
+    "-lE",
+    "[\"']node:test[\"']",
+    "--",
+    "*[jt]s",
+  ]);
+  for (const find of [...others, ...(imported ? [nodeTest] : []), npmScript, make])
     searches.push([(project) => find(project, false), nearUser]);
 
   for (const [find, folders] of searches) {

@@ -1,17 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
-import { assembleReport, noFindings, withoutColour } from "../formats/tests/assemble.ts";
 import type { TestResult } from "../formats/tests/test-report.ts";
 import { fields, git, type Repository } from "../git/git.ts";
 import { isCode } from "../git/roles.ts";
-import { type ProcessOptions, type ProcessResult, runProcess } from "../process/run.ts";
+import { type ProcessOptions, runProcess } from "../process/run.ts";
 import { runTests, STANDARD_OUTPUT, type TestRun } from "../process/run-tests.ts";
 import { Project, type Selection } from "./adapter.ts";
 import { findAdapter } from "./find.ts";
 import { givenCommand } from "./given-command.ts";
+import { notLoaded } from "./load-errors.ts";
 import { ENVIRONMENTS } from "./pytest.ts";
-import { placeReporters } from "./reporters.ts";
 
 export type RunOptions = Selection & Omit<ProcessOptions, "cwd" | "env">;
 
@@ -45,23 +44,6 @@ export interface TestRunnerOptions {
 
 const INSTALLED = ["node_modules", ...ENVIRONMENTS];
 const GENERATED = /(?:\.(?:so|pyd|node)|(?:^|\/)Cargo\.lock|\.egg-info\/)$/;
-/** How compilers and loaders begin the line that says what is wrong. */
-const CAUSE =
-  /^\[ERROR\] .+\.\w+:\[?\d.*(?:\n(?:\[ERROR\])? +symbol:.*)?|^error(?:\[E\d+\])?: (?!\w*test failed|\d+ targets? failed).*|\berror TS\d+: .*|^ *(?:Exception during run: )?\w*Error\b.*:.*|\bNo module named .*/m;
-
-/** A compiler or a loader stopped the run before there was a test to report. */
-function notLoaded(result: ProcessResult, where: string, cwd: string): TestRun | null {
-  const message = CAUSE.exec(withoutColour(result.log))?.[0].replace(/\s+/g, " ").trim();
-  if (message === undefined || result.outcome.kind !== "exit" || result.outcome.code === 0)
-    return null;
-  const setupErrors = [{ kind: "load" as const, where, type: null, message, trace: result.log }];
-  return {
-    ...result,
-    report: assembleReport("ctrf", { ...noFindings(), setupErrors }, cwd),
-    reportProblem: null,
-  };
-}
-
 /** Finds how a repository's tests are run. Throws an error that says what to type if it cannot. */
 export async function findTestRunner(
   repository: Repository,
@@ -70,7 +52,7 @@ export async function findTestRunner(
   const { root, prefix } = repository;
   const { adapter, directory } = command?.length
     ? { adapter: givenCommand(command, report, new Project(join(root, prefix))), directory: prefix }
-    : findAdapter(repository, paths);
+    : await findAdapter(repository, paths);
   const argvIn = (top: string, { files = [], only }: Selection): string[] => {
     const own = files.filter((file) => file.startsWith(directory));
     const relative = own.map((file) => file.slice(directory.length));
@@ -122,7 +104,6 @@ export async function findTestRunner(
           );
       }
       const argv = argvIn(copy.directory, { files, only });
-      placeReporters(argv, cwd);
       const run = await runTests(argv, {
         ...options,
         cwd,

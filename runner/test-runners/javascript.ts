@@ -148,6 +148,11 @@ export function javaScript(project: Project): Adapter | null {
   return runner ? adapterFor(runner, [runner.program], [], project) : null;
 }
 
+export function nodeTest(project: Project): Adapter {
+  const words = ["node", "--test"];
+  return adapterFor(runnerIn(words) as JavaScriptRunner, words, [], project);
+}
+
 /** A test script that leads to no runner we know. */
 export function npmScript(project: Project): Adapter | null {
   const script = readManifest(project)?.scripts?.test;

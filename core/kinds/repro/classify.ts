@@ -9,7 +9,8 @@ import {
 import type { Judgement } from "../kind.ts";
 import { measurementsOf } from "./derive.ts";
 import { infrastructureFailure, tampering, testNotRun } from "./gates.ts";
-import { judge } from "./judge.ts";
+import { judgeBy, type Rules, VERSION_1, VERSION_2 } from "./judge.ts";
+import { showsNewName } from "./new-name.ts";
 import {
   bareType,
   declaredTests,
@@ -18,7 +19,8 @@ import {
   exitedZero,
   failureType,
 } from "./runs.ts";
-import { evidenceStrength } from "./strength.ts";
+import { evidenceStrength, strengthOfNewName } from "./strength.ts";
+import { testChanges, withoutOldFailures } from "./suite.ts";
 
 /** One run in a word or two. The verdict's reason gives the particulars. */
 export function cellOf(run: ReproRun, plan: ReproPlan): GridCell {
@@ -44,8 +46,12 @@ export function cellOf(run: ReproRun, plan: ReproPlan): GridCell {
   return { state: "failed", detail: `failed: ${[...types].slice(0, 3).join(", ")}` };
 }
 
-export function classifyRepro(plan: ReproPlan, evidence: ReproEvidence): Judgement<ReproResult> {
-  const flip = judge(plan, evidence);
+function classifyBy(
+  rules: Rules,
+  plan: ReproPlan,
+  evidence: ReproEvidence,
+): Judgement<ReproResult> {
+  const flip = judgeBy(rules, plan, evidence);
   const { changedLines, changedFiles: _, ...claim } = plan;
   const grid = REVISION_ROLES.map((role) => ({
     role,
@@ -63,4 +69,17 @@ export function classifyRepro(plan: ReproPlan, evidence: ReproEvidence): Judgeme
       mutants: evidence.measurements?.mutants ?? [],
     },
   };
+}
+
+export const classifyReproV1 = (plan: ReproPlan, evidence: ReproEvidence): Judgement<ReproResult> =>
+  classifyBy(VERSION_1, plan, evidence);
+
+export function classifyRepro(plan: ReproPlan, given: ReproEvidence): Judgement<ReproResult> {
+  const evidence = withoutOldFailures(given);
+  const judgement = classifyBy(VERSION_2, plan, evidence);
+  const failures = evidence.buggy.flatMap((run) => declaredTests(run, plan.tests));
+  if (failures.some((test) => showsNewName(test, plan)))
+    judgement.result.strength = strengthOfNewName(measurementsOf(plan, evidence));
+  if (evidence.suite) judgement.result.tests = testChanges(evidence.suite);
+  return judgement;
 }

@@ -19,14 +19,17 @@ const ASSERTION_TYPE =
 const ASSERTION_MESSAGE = /^expect[(.]/;
 const DETAIL_LENGTH = 500;
 
+export const isAssertion = (test: ReproTest): boolean =>
+  ASSERTION_TYPE.test(bareType(failureType(test) ?? "")) ||
+  ASSERTION_MESSAGE.test(test.failure?.message.trim() ?? "");
+
 function signatureOfTest(results: readonly ReproTest[]): FailureSignature | null {
   const [first] = results;
   const type = first && failureType(first);
   if (!type || !results.every((test) => didFail(test) && failureType(test) === type)) return null;
   const message = first.failure?.message.trim() ?? "";
-  const asserts = ASSERTION_TYPE.test(bareType(type)) || ASSERTION_MESSAGE.test(message);
   const detail = message.slice(0, DETAIL_LENGTH).toWellFormed() || null;
-  return { kind: asserts ? "assertion" : "exception", type, detail };
+  return { kind: isAssertion(first) ? "assertion" : "exception", type, detail };
 }
 
 /** Null unless each declared test failed, in one way, wherever the buggy runs report it. */

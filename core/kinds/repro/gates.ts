@@ -1,5 +1,4 @@
 import {
-  type GateName,
   REVISION_ROLES,
   type ReproEvidence,
   type ReproPlan,
@@ -19,12 +18,12 @@ import {
 } from "./runs.ts";
 
 /** Gives its objection as a sentence, or null. It may assume that the earlier gates held. */
-type Gate = (plan: ReproPlan, evidence: ReproEvidence) => string | null;
+export type Gate = (plan: ReproPlan, evidence: ReproEvidence) => string | null;
 
 /** Completes "Run 2 on the buggy revision ...", or gives null. */
 type RunCheck = (run: ReproRun, plan: ReproPlan) => string | null;
 
-function everyRun(roles: readonly RevisionRole[], check: RunCheck): Gate {
+export function everyRun(roles: readonly RevisionRole[], check: RunCheck): Gate {
   return (plan, evidence) => {
     for (const role of roles) {
       for (const [index, run] of evidence[role].entries()) {
@@ -134,8 +133,8 @@ const hasFix: Gate = ({ revisions, allowPartial, expect }) => {
   return `No fixed revision shows the test passing, and ${lacking}.`;
 };
 
-/** In the order in which they are asked. */
-export const GATES: Record<GateName, Gate> = {
+/** The gates of classifier version 1, in the order in which they are asked. */
+export const FIRST_GATES = {
   "enough-runs": enoughRuns,
   "no-tampering": everyRun(REVISION_ROLES, tampering),
   "no-infrastructure-failure": everyRun(REVISION_ROLES, infrastructureFailure),
@@ -146,4 +145,4 @@ export const GATES: Record<GateName, Gate> = {
   "passes-on-control": everyRun(["control"], notPassing("also fails")),
   "has-fix": hasFix,
   "passes-on-fixed": everyRun(["fixed"], notPassing("still fails")),
-};
+} satisfies Record<string, Gate>;

@@ -7,7 +7,7 @@ import {
   type ReproTest,
 } from "../../../schemas/repro.ts";
 import type { Kind } from "../kind.ts";
-import { classifyRepro } from "./classify.ts";
+import { classifyRepro, classifyReproV1 } from "./classify.ts";
 import { reproProtocol } from "./protocol.ts";
 import { summarizeRepro } from "./summary.ts";
 
@@ -33,7 +33,7 @@ export const reproKind: Kind<ReproPlan, ReproEvidence, ReproResult, ReproBrief> 
   ...reproProtocol,
   result: ReproResult,
   merge: (parts) => [...parts][0] ?? { buggy: [], fixed: [], control: [] },
-  classifiers: [classifyRepro],
+  classifiers: [classifyReproV1, classifyRepro],
   summarize: summarizeRepro,
   example: {
     plan: {

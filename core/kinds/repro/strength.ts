@@ -63,11 +63,8 @@ const SCORERS: Record<StrengthComponent, Scorer> = {
 
 const sixPlaces = (value: number): number => Math.round(value * 1e6) / 1e6;
 
-/**
- * Puts accepted reproductions in order. The weights are uncalibrated, so the composite is no
- * probability, and it compares only with one of the same coverage.
- */
-export function evidenceStrength(
+function strengthBy(
+  scorers: typeof SCORERS,
   measurements?: StrengthMeasurementsInput | null,
 ): EvidenceStrength {
   const measured = validate(StrengthMeasurements, measurements ?? {}, "measurements");
@@ -75,7 +72,7 @@ export function evidenceStrength(
   let coverage = 0;
   const components = STRENGTH_COMPONENTS.map((name) => {
     const weight = WEIGHTS[name];
-    const scored = SCORERS[name](measured);
+    const scored = scorers[name](measured);
     if (scored === null) {
       const noValidMutant = name === "mutation" && measured.mutation;
       const reason =
@@ -94,3 +91,29 @@ export function evidenceStrength(
     components: Object.fromEntries(components),
   };
 }
+
+/**
+ * Puts accepted reproductions in order. The weights are uncalibrated, so the composite is no
+ * probability, and it compares only with one of the same coverage.
+ *
+ * @example
+ * ```js
+ * import { evidenceStrength } from "catchproof";
+ *
+ * const { composite, coverage } = evidenceStrength({
+ *   mutation: { killed: 2, survived: 1 },
+ *   determinism: { reruns: 5, stable: true },
+ * });
+ * console.log(composite, coverage);
+ * ```
+ */
+export const evidenceStrength = (
+  measurements?: StrengthMeasurementsInput | null,
+): EvidenceStrength => strengthBy(SCORERS, measurements);
+
+/** A missing name is an exception, and yet says less of the code than any assertion. */
+export const strengthOfNewName = (measurements: StrengthMeasurements): EvidenceStrength =>
+  strengthBy(
+    { ...SCORERS, signature: () => [0.2, "It fails only because a name is missing."] },
+    measurements,
+  );

@@ -1,6 +1,6 @@
 import type { Summary } from "../../../schemas/common.ts";
-import type { GateName, ReproResult } from "../../../schemas/repro.ts";
-import { percent, quote } from "../../text/format.ts";
+import type { GateName, ReproResult, TestChange } from "../../../schemas/repro.ts";
+import { plural, quote } from "../../text/format.ts";
 import type { Judgement } from "../kind.ts";
 
 export const GATE_TEXT: Record<GateName, { asks: string; stopped: string }> = {
@@ -41,38 +41,88 @@ export const GATE_TEXT: Record<GateName, { asks: string; stopped: string }> = {
     asks: "Each fixed run passes",
     stopped: "the fixed revision does not pass",
   },
+  "code-changed": {
+    asks: "The revisions differ in more than tests, expected values and comments",
+    stopped: "no code changed, only tests, expected values or comments",
+  },
+  "no-new-name": {
+    asks: "The failure shows more than that a name is new",
+    stopped: "the test fails without the change only because it uses something new",
+  },
+  "ignores-comments": {
+    asks: "Comments in the source do not change the result",
+    stopped: "the test reads the source as text",
+  },
+  "breaks-no-test": {
+    asks: "No other test is newly skipped or failing",
+    stopped: "the change skips or fails another test",
+  },
 };
 
-function headline({ verdict, gate }: ReproResult): string {
+const LOSSES = { broken: "failing", skipped: "skipped", removed: "gone" } as const;
+
+/** A sentence on the tests that passed before the change and no longer do. */
+function describeLosses(tests: readonly TestChange[] = []): string {
+  const parts = Object.entries(LOSSES).flatMap(([kind, word]) => {
+    const lost = tests.filter(({ change, before }) => change === kind && before === "passed");
+    if (lost.length === 0) return [];
+    const which = lost.length === 1 ? ` (${quote(lost[0]?.id ?? "")})` : "";
+    return `${plural(lost.length, "test that passed before is", "tests that passed before are")} now ${word}${which}.`;
+  });
+  return parts.map((part) => ` ${part}`).join("");
+}
+
+export const passesWithoutFix = ({ gate, grid }: ReproResult): boolean =>
+  gate?.name === "fails-on-buggy" &&
+  grid[0]?.runs.every(({ state }) => state === "passed") === true;
+
+function describeVerdict(result: ReproResult): string {
+  const { verdict, gate, claim } = result;
+  const { length } = claim.tests;
+  const [fails, passes] =
+    length === 1 ? ["this test fails", "passes"] : [`these ${length} tests fail`, "pass"];
+  if (gate === null && claim.exitCodeOnly)
+    return "Verified by exit code and message, which is weaker evidence: the command fails on the buggy revision every time, and passes on the fixed one.";
   if (gate === null)
-    return "Verified: this test fails on the buggy revision every time, and passes on the fixed one.";
+    return `Verified: ${fails} on the buggy revision every time, and ${passes} on the fixed one.`;
   if (verdict === "PARTIAL")
-    return "Partly shown: this test fails as expected every time, but no fix shows it passing.";
+    return `Partly shown: ${fails} as expected every time, but no fix shows a pass.`;
+  if (passesWithoutFix(result)) return "Not proven: no test fails without the change.";
+  if (claim.exitCodeOnly && gate.name === "expected-failure")
+    return "Not proven: the command fails without the change, but nothing shows why.";
   return `Not proven: ${GATE_TEXT[gate.name].stopped}.`;
 }
 
-function describeRule({
-  minRuns,
-  expect,
-  needsChangedLine,
-  revisions,
-}: ReproResult["claim"]): string {
-  const how = expect ? `with ${quote(expect.type)}` : "in one way";
-  const where = needsChangedLine ? " through a line that the fix changed" : "";
-  const control = revisions.control ? " It must also pass on the control." : "";
-  return `The test must fail ${how}${where} in every run on the buggy revision and pass in every run on the fixed one, at least ${minRuns} times each.${control}`;
+/** Completes "The test must fail ...", or gives null if any steady failure counts. */
+export function describeExpected({ expect, message }: ReproResult["claim"]): string | null {
+  const text = expect?.messageContains || message;
+  const parts = [expect && quote(expect.type), text && `a message that contains ${quote(text)}`];
+  return parts.filter(Boolean).join(" and ") || null;
+}
+
+function describeRule(claim: ReproResult["claim"]): string {
+  const expected = describeExpected(claim);
+  const how = expected ? `with ${expected}` : "in one way";
+  const where = claim.needsChangedLine ? " through a line that the fix changed" : "";
+  const control = claim.revisions.control ? " It must also pass on the control." : "";
+  return `The test must fail ${how}${where} in every run on the buggy revision and pass in every run on the fixed one, at least ${claim.minRuns} times each.${control}`;
+}
+
+/** Such as "3 of 5 measures". Without it, a badge would favour the run that measured least. */
+export function describeMeasured({ strength }: ReproResult): string {
+  const scores = Object.values(strength.components).map(({ score }) => score);
+  return `${scores.filter((score) => score !== null).length} of ${scores.length} measures`;
 }
 
 export function summarizeRepro({ result }: Judgement<ReproResult>): Summary {
   const { composite, coverage } = result.strength;
   const ranked = result.verdict === "VERIFIED" && composite !== null;
   return {
-    headline: headline(result),
+    headline: describeVerdict(result) + describeLosses(result.tests),
     figure: {
       label: ranked ? "evidence strength" : "reproduction",
-      // With its coverage, or a badge would favour the run that measured least.
       text: ranked
-        ? `${composite.toFixed(2)} at ${percent(coverage)} coverage`
+        ? `${composite.toFixed(2)} from ${describeMeasured(result)}`
         : result.verdict.toLowerCase(),
       value: ranked ? composite : null,
       interval: null,

@@ -1,4 +1,4 @@
-// Builds a small repository in the given directory: a bug, its fix, and a test that shows the bug.
+// Builds a small repository in the given directory: a bug on main, and a branch with its fix and a test.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -18,10 +18,11 @@ const cart = (sum) => `export function total(prices) {
 }
 `;
 
-git("init");
+git("init", "--initial-branch=main");
 write("cart.mjs", cart("prices.reduce((sum, price) => sum + price)"));
 git("add", "cart.mjs");
 git("commit", "-m", "Total the cart");
+git("checkout", "-b", "empty-cart");
 write("cart.mjs", cart("prices.reduce((sum, price) => sum + price, 0)"));
 git("commit", "-am", "Total an empty cart");
 write(

@@ -43,7 +43,7 @@ test.each([
   [
     "a missing test file",
     claim("--test", "gone.mjs", ...NODE_TEST),
-    "--test gone.mjs: there is no such file",
+    '"gone.mjs" is not in the working copy',
   ],
   [
     "a missing report",
@@ -53,7 +53,7 @@ test.each([
   [
     "a command that reports nothing",
     claim("--", process.execPath, "other.mjs"),
-    "add --report PATH",
+    "give the place with --report",
   ],
   [
     "a command that runs other tests",

@@ -204,3 +204,116 @@ describe("gate 10", () => {
   test("a pass with a nonzero exit", () =>
     expectStop(10, "code 1", plan(), endingIn("fixed", run(1, passing().tests))));
 });
+
+describe("gate 11", () => {
+  test("no code changed", () =>
+    expectStop(11, "nothing was fixed", plan({ changedCode: [] }), evidence()));
+  test("only a test file changed", () =>
+    expectStop(
+      11,
+      "nothing was fixed",
+      plan({ changedFiles: ["t"], testFiles: ["t"] }),
+      evidence(),
+    ));
+  test("some code changed", () =>
+    expect(verdictOf(plan({ changedCode: ["a"], changedFiles: [] }), evidence())).toBe("VERIFIED"));
+});
+
+describe("gate 12", () => {
+  const always = (failure) => evidence({ buggy: times(5, failingWith(failure)) });
+  const inTest = (text) => {
+    const [type, message] = text.split(/: (.*)/);
+    return always({ type, message, frames: [{ path: "test/bug.js", line: 4 }] });
+  };
+  const unloaded = run(1, [], { didNotLoad: true, setupErrors: ["undefined: IsEmpty"] });
+
+  test.each([
+    "TypeError: isEmpty is not a function",
+    "TypeError: lib.Cart is not a constructor",
+    "AttributeError: module 'cart' has no attribute 'is_empty'",
+    "TypeError: total() got an unexpected keyword argument 'tax'",
+    "ImportError: cannot import name 'is_empty'",
+    "java.lang.NoSuchMethodException: shop.Cart.isEmpty()",
+  ])("%s", (text) => expectStop(12, "a name is missing", plan(), inTest(text)));
+  test("an assertion that a new name exists", () =>
+    expectStop(
+      12,
+      "a name is missing",
+      plan(),
+      always({ type: "AssertionError", newName: "isEmpty" }),
+    ));
+  test("tests that build only with the fix", () =>
+    expectStop(12, "undefined: IsEmpty", plan(), evidence({ buggy: [unloaded] })));
+  test("tests that build nowhere", () =>
+    expectStop(3, "setup error", plan(), evidence({ buggy: [unloaded], fixed: [unloaded] })));
+  test("the same words from the code under test", () =>
+    expect(verdictOf(plan(), always({ message: "prices.map is not a function" }))).toBe(
+      "VERIFIED",
+    ));
+  test("a wrong None", () =>
+    expect(
+      verdictOf(plan(), inTest("AttributeError: 'NoneType' object has no attribute 'a'")),
+    ).toBe("VERIFIED"));
+  test("a stated missing name", () =>
+    expect(verdictOf(plan({ expect: typeError }), inTest("TypeError: x is not a function"))).toBe(
+      "VERIFIED",
+    ));
+  test("a type that states nothing", () =>
+    expectStop(
+      12,
+      "a name is missing",
+      plan({ expect: { type: "Error" } }),
+      inTest("Error: Cannot find module 'x'"),
+    ));
+});
+
+describe("gate 13", () => {
+  const commented = (buggy, fixed) => evidence({ commented: { buggy, fixed } });
+  test("comments fix the bug", () =>
+    expectStop(13, "buggy revision passes", plan(), commented(passing(), passing())));
+  test("comments bring it back", () =>
+    expectStop(13, "fixed revision fails", plan(), commented(failing(), failing())));
+  test("the check did not run", () =>
+    expectStop(13, "without running", plan(), commented(failing(), run(0, []))));
+  test("comments change nothing", () =>
+    expect(verdictOf(plan(), commented(failing(), passing()))).toBe("VERIFIED"));
+});
+
+describe("gate 14", () => {
+  const other = (base, after, rest = {}) => [{ id: "other", base, before: base, after, ...rest }];
+  const alsoFailing = (...otherFailures) => times(5, run(1, passing().tests, { otherFailures }));
+  test("a newly skipped test", () =>
+    expectStop(14, 'skips "other"', plan(), evidence({ suite: other("passed", "skipped") })));
+  test("a newly failing test", () =>
+    expectStop(14, 'fails "other"', plan(), evidence({ suite: other("passed", "failed") })));
+  test("an edited test that still fails", () =>
+    expectStop(
+      14,
+      'fails "other"',
+      plan(),
+      evidence({ suite: other("failed", "failed", { edited: true }) }),
+    ));
+  test("an untouched test that fails on both", () =>
+    expect(
+      verdictOf(
+        plan(),
+        evidence({ suite: other("failed", "failed"), fixed: alsoFailing("other") }),
+      ),
+    ).toBe("VERIFIED"));
+  test("an old failure excuses no other", () =>
+    expectStop(
+      10,
+      "code 1",
+      plan(),
+      evidence({ suite: other("failed", "failed"), fixed: alsoFailing("other", "third") }),
+    ));
+});
+
+describe("a message with no type", () => {
+  test("an exit code needs one", () =>
+    expectStop(6, "states no message", plan({ exitCodeOnly: true }), evidence()));
+  test("another message", () =>
+    expectStop(6, 'without saying "full"', plan({ message: "full" }), evidence()));
+  test("the stated one", () =>
+    expect(verdictOf(plan({ exitCodeOnly: true, message: "empty" }), evidence())).toBe("VERIFIED"));
+});

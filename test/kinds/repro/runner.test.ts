@@ -85,9 +85,11 @@ describe("false proofs", () => {
     });
     expect(await judge(root)).toMatchObject({
       verdict: "UNCERTAIN",
-      reason: expect.stringContaining("failed on an import"),
+      reason: expect.stringContaining("a name is missing"),
     });
-    expect((await judge(root, { expect: { type: "Error" } })).reason).toContain("on an import");
+    expect((await judge(root, { expect: { type: "Error" } })).reason).toContain(
+      "a name is missing",
+    );
     const stated = { expect: { type: "Error", messageContains: "Cannot find module" } };
     expect((await judge(root, stated)).verdict).toBe("VERIFIED");
   });
@@ -95,13 +97,13 @@ describe("false proofs", () => {
   test("a named test that the fix rewrote, beside an idle --test file", async () => {
     const { root, write } = buildRepository({
       buggy: { ...BUGGY, "old.test.mjs": testOf() },
-      fixed: { "old.test.mjs": testOf("return;") },
+      fixed: { "other.mjs": "export default 2;", "old.test.mjs": testOf("return;") },
     });
     write({ "bug.mjs": "" });
     const command = [process.execPath, "--test-reporter=tap", "old.test.mjs"];
     expect(await judge(root, { tests: ["an empty cart"], command })).toMatchObject({
       verdict: "UNCERTAIN",
-      reason: expect.stringContaining("lies in old.test.mjs, which differs"),
+      reason: expect.stringContaining("passed on the buggy revision"),
     });
   });
 
@@ -111,7 +113,7 @@ describe("false proofs", () => {
     const result = await judge(shop(testOf(line)).root, { tests: ["an empty cart"] });
     expect(result).toMatchObject({
       verdict: "UNCERTAIN",
-      reason: expect.stringContaining("flaky"),
+      reason: expect.stringMatching(/flaky|still fails/),
     });
   });
 
@@ -142,16 +144,13 @@ describe("false proofs", () => {
   });
 });
 
-test("test code that comes with the fix is warned of, and is not mutated", async () => {
+test("test code that comes with the fix is not mutated", async () => {
   const { root, write } = buildRepository({
     buggy: BUGGY,
     fixed: { ...FIXED, "test/help.mjs": "export default 1;" },
   });
   write({ "bug.mjs": testOf() });
-  const warnings = [];
-  const ui = { note() {}, progress() {}, warn: (text) => warnings.push(text) };
-  const { mutants } = await judge(root, { ui, mutants: 9 });
-  expect(warnings).toEqual([expect.stringContaining('"test/help.mjs"')]);
+  const { mutants } = await judge(root, { mutants: 2 });
   expect(mutants.map(({ description }) => description.split(":")[0])).toEqual([
     "cart.mjs",
     "cart.mjs",

@@ -43,9 +43,9 @@ test("verified reproductions are listed by strength, within each coverage", asyn
     await judged(client, runs);
   const { runs } = await (await fetch(`${api}/runs?kind=repro&order=figure&outcome=passed`)).json();
   expect(runs.map(({ summary: { figure } }) => [figure.group, figure.text])).toEqual([
-    ["coverage 0.70", "0.89 at 70% coverage"],
-    ["coverage 0.70", "0.68 at 70% coverage"],
-    ["coverage 0.40", "1.00 at 40% coverage"],
+    ["coverage 0.70", "0.89 from 3 of 5 measures"],
+    ["coverage 0.70", "0.68 from 3 of 5 measures"],
+    ["coverage 0.40", "1.00 from 2 of 5 measures"],
   ]);
 });
 
@@ -56,7 +56,12 @@ test("the page shows the grid, the gate and the strength, with a failure's text 
     evidence({ buggy: times(5, failingWith({ message: "<i>empty</i>" })) }),
   );
   const page = await (await fetch(url)).text();
-  for (const text of ["Runs by revision", "Deciding gate", "at coverage 40%", "no probability"])
+  for (const text of [
+    "Runs by revision",
+    "Deciding gate",
+    "from 2 of 5 measures",
+    "no probability",
+  ])
     expect(page).toContain(text);
   expect(page).toMatch(/(&lt;|&#60;)i(&gt;|&#62;)empty/);
   expect(page).not.toContain("<i>empty");

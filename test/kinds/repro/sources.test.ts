@@ -1,32 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { codeOf } from "../../../runner/repro/fix.ts";
 import { localImports } from "../../../runner/repro/imports.ts";
-import { mutantsOf } from "../../../runner/repro/operators.ts";
-import { withReporter } from "../../../runner/repro/reporter.ts";
 import { shrinkLines } from "../../../runner/repro/shrink.ts";
+import { Project } from "../../../runner/test-runners/adapter.ts";
+import { withReport } from "../../../runner/test-runners/given-command.ts";
 import { buildRepository } from "./repository.ts";
-
-describe("built-in mutants", () => {
-  const changes = (path, source, lines, most = 20) =>
-    mutantsOf(path, source, lines, most).map(({ line, content }) => content.split("\n")[line - 1]);
-
-  test("touch only code on the given lines, and take turns", () => {
-    const source = 'a < 1\nif (!b && "x < 2") c; // d + 3\nconst e: Set<T> = (f) => f! <= 1.5;';
-    expect(changes("a.ts", source, [2, 3])).toEqual([
-      'if (b && "x < 2") c; // d + 3',
-      "const e: Set<T> = (f) => f! < 1.5;",
-      'if (!b || "x < 2") c; // d + 3',
-    ]);
-    expect(changes("a.ts", source, [1, 2], 1)).toEqual(["a <= 1"]);
-  });
-
-  test("know Python's comments, docstrings and floor division", () => {
-    const source = '"""\na + b\n"""\nreturn a // b if not c else 0  # 1\r\n';
-    expect(changes("a.py", source, [2, 4])).toEqual([
-      "return a // b if c else 0  # 1\r",
-      "return a // b if not c else 1  # 1\r",
-    ]);
-  });
-});
 
 test.each([
   [
@@ -78,20 +56,49 @@ describe("shrinking", () => {
 test.each([
   [
     "npx vitest run a.js",
-    "npx vitest run a.js --retry=0 --reporter=junit --outputFile.junit=catchproof-report.xml",
+    "npx vitest run a.js --retry=0 --reporter=./.catchproof-reporters/vitest.cjs",
   ],
-  [
-    "vitest --retry 2",
-    "vitest --retry 2 --reporter=junit --outputFile.junit=catchproof-report.xml",
-  ],
+  ["vitest --retry 2", "vitest --retry 2 --reporter=./.catchproof-reporters/vitest.cjs"],
   ["python3 -m pytest -q", "python3 -m pytest -q --junitxml=catchproof-report.xml"],
   ["node --test a.js", "node --test --test-reporter=tap a.js"],
   ["go test ./...", "go test -json ./..."],
-  ["npm test", "npm test -- --retry=0 --reporter=junit --outputFile.junit=catchproof-report.xml"],
+  ["npm test", "npm test -- --retry=0 --reporter=./.catchproof-reporters/vitest.cjs"],
   ["npm run piped", "npm run piped"],
   ["cargo test --test cart", "cargo test --test cart"],
 ])("%s is asked for a report", (command, expected) => {
   const scripts = { test: "tsc && vitest run", piped: "vitest run | cat" };
   const { root } = buildRepository({ only: { "package.json": JSON.stringify({ scripts }) } });
-  expect(withReporter(command.split(" "), root).argv.join(" ")).toBe(expected);
+  expect(withReport(command.split(" "), new Project(root)).argv.join(" ")).toBe(expected);
+});
+
+test.each([
+  ["a.js", "f(a / 2, '// x');", "/** y */ f(a / 2, // z\n '// x');", "f(a / 2, '// y');"],
+  ["a.ts", "let s = `a\\n`;", "// y\nlet s = `a\\n`;", "let s = `c\\n`;"],
+  [
+    "a.py",
+    "def f():\n  if a:\n    b()\n  c()",
+    "def f():\n  'Doc.'\n  if a:  # y\n    b()\n  c()",
+    "def f():\n  if a:\n    b()\n    c()",
+  ],
+  [
+    "a.go",
+    "package a\nvar s string",
+    "// Y.\npackage a\n\nvar s string /* z */",
+    "package a\n//go:embed x\nvar s string",
+  ],
+  [
+    "a.rs",
+    'fn f() { g("a\\n") }',
+    '/// Y.\nfn f() { g("a\\n") }\n#[cfg(test)]\nmod t { fn h() {} }',
+    'fn f() { g("b\\n") }',
+  ],
+  [
+    "A.java",
+    "class A { int a = 1; }",
+    "/** Y. */ class A {\n int a = 1; // z\n}",
+    "import b.C; class A { int a = 1; }",
+  ],
+])("comments are no change to the code of %s", async (path, plain, commented, changed) => {
+  expect(await codeOf(path, commented)).toBe(await codeOf(path, plain));
+  expect(await codeOf(path, changed)).not.toBe(await codeOf(path, plain));
 });

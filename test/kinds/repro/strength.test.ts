@@ -89,7 +89,7 @@ describe("the report", () => {
     const verdict = await classify(plan(files), evidence());
     expect(verdict.summary.figure).toMatchObject({ value: 0.863636, group: "coverage 0.55" });
     const strength = REPORTS.repro.report(verdict).find(({ id }) => id === "strength");
-    expect(REPORTS.repro.report(verdict).at(-1).text).toContain("no probability");
+    expect(strength.note).toContain("no probability");
     expect(strength.rows[0]).toEqual(["mutation", null, "0.30", "Not measured: none was given."]);
   });
 
@@ -97,10 +97,10 @@ describe("the report", () => {
     const verdict = await classify(plan(), endingIn("buggy", passing()));
     expect(verdict.summary.figure).toMatchObject({ text: "uncertain", value: null, group: null });
     const [claim, grid, ...rest] = REPORTS.repro.report(verdict);
-    expect(new Map(claim.facts).get("Deciding gate").text).toMatch(/^5 of 10/);
+    expect(new Map(claim.facts).get("Deciding gate").text).toMatch(/^Gate 5 /);
     expect(grid.rows.slice(3)).toEqual([
-      [4, { text: "failed: TypeError", tone: "good" }, { text: "passed", tone: "good" }],
-      [5, { text: "passed", tone: "bad" }, { text: "passed", tone: "good" }],
+      [4, { text: "failed: TypeError", tone: "neutral" }, { text: "passed", tone: "neutral" }],
+      [5, { text: "passed", tone: "bad" }, { text: "passed", tone: "neutral" }],
     ]);
     expect(rest).toEqual([]);
     expect(REPORTS.repro.tabulate(verdict.result).rows).toHaveLength(10);

@@ -1,0 +1,70 @@
+import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
+import type { Hunk } from "../git/diff.ts";
+import { isCode } from "../git/roles.ts";
+import { languageOf } from "../syntax/parse.ts";
+import type { Checkout } from "./checkout.ts";
+import { type ChangedSource, codeOf } from "./fix.ts";
+
+// A test that searches the source for the fix's text tells the revisions apart without running the
+// code. It gives itself away when each revision holds the other's lines as comments.
+
+const usesHash = (path: string): boolean => /\.(?:pyi?|rb|sh)$/.test(path);
+
+const asComments = (path: string, lines: readonly string[]): string[] =>
+  lines.map((line) => `${usesHash(path) ? "#" : "//"} ${line}`);
+
+/** The lines once as comments, and once just as they are, for patterns that span or anchor lines. */
+function trailer(path: string, lines: readonly string[]): string {
+  const text = lines.join("\n");
+  const [open, close] = path.endsWith(".py") ? ["r'''", "'''"] : ["/*", "*/"];
+  const fits = languageOf(path) && !/\/\*|\*\/|'''/.test(text);
+  return ["", ...asComments(path, ["", ...lines]), ...(fits ? [open, text, close] : []), ""].join(
+    "\n",
+  );
+}
+
+/** Puts the fix's lines where they would go, for a test that reads one function's text. */
+async function inPlace(path: string, content: Buffer, hunks: readonly Hunk[]): Promise<Buffer> {
+  const text = content.toString();
+  if (!languageOf(path) || !content.equals(Buffer.from(text))) return content;
+  const lines = text.split("\n");
+  for (const { oldStart, added } of hunks.toReversed())
+    lines.splice(oldStart - 1, 0, ...asComments(path, added));
+  const commented = lines.join("\n");
+  // Inside a string they would be no comments.
+  const [was, is] = await Promise.allSettled([codeOf(path, text), codeOf(path, commented)]);
+  return was.status === "fulfilled" && is.status === "fulfilled" && was.value === is.value
+    ? Buffer.from(commented)
+    : content;
+}
+
+export async function runCommented(
+  { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
+  plan: ReproPlan,
+  sources: readonly ChangedSource[],
+): Promise<ReproEvidence["commented"]> {
+  const edits = { buggy: new Map<string, Buffer>(), fixed: new Map<string, Buffer>() };
+  for (const { path, oldPath, before, after, hunks } of sources) {
+    if (!before || !after || !isCode(path) || /\.(?:vue|svelte|php)$/.test(path)) continue;
+    const comments = (side: "added" | "removed"): Buffer =>
+      Buffer.from(
+        trailer(
+          path,
+          hunks.flatMap((hunk) => hunk[side]),
+        ),
+      );
+    edits.buggy.set(
+      oldPath,
+      Buffer.concat([await inPlace(oldPath, before, hunks), comments("added")]),
+    );
+    edits.fixed.set(path, Buffer.concat([after, comments("removed")]));
+  }
+  if (edits.fixed.size === 0) return undefined;
+  const runWith = (checkout: Checkout, files: Map<string, Buffer>) =>
+    checkout.run(plan, {
+      edit(workspace) {
+        for (const [path, content] of files) workspace.write(path, content);
+      },
+    });
+  return { buggy: await runWith(buggy, edits.buggy), fixed: await runWith(fixed, edits.fixed) };
+}

@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { CatchproofError } from "../../core/errors.ts";
+import type { FileChange } from "../git/diff.ts";
+import {
+  isComment,
+  kindOf,
+  languageOf,
+  parseSource,
+  partsOf,
+  type SyntaxNode,
+  walk,
+} from "../syntax/parse.ts";
+import { declaredNames } from "./new-names.ts";
+import { belongsToRustTest, splitRustTests } from "./rust-tests.ts";
+import { readEntry } from "./shared-tests.ts";
+
+/** A changed source on both revisions. A side is null where the file does not exist. */
+export interface ChangedSource extends FileChange {
+  before: Buffer | null;
+  after: Buffer | null;
+}
+
+/** What a fix does to the sources. */
+export interface Fix {
+  sources: ChangedSource[];
+  /** The files that differ in more than comments and tests. */
+  changedCode: string[];
+  /** Functions, classes, members and files that only the fixed revision has. */
+  newNames: string[];
+  /** The tests inside each Rust source whose tests changed. */
+  inlineTests: Map<string, string>;
+}
+
+/** Comments that a compiler or a loader obeys. */
+const DIRECTIVE = /^(?:\/\/(?:go:|export | ?\+build)|#!)|@jsx|#cgo|#include/;
+
+const isDocstring = (node: SyntaxNode): boolean =>
+  kindOf(node) === "expression_statement" &&
+  /^(?:string|concatenated_string)$/.test(kindOf(node.child(0))) &&
+  !/^["']use /.test(node.text());
+
+const isRemark = (node: SyntaxNode): boolean =>
+  (isComment(node) && !DIRECTIVE.test(node.text())) || isDocstring(node) || belongsToRustTest(node);
+
+/** A text that two files share if they differ only in comments, layout and Rust's inline tests. */
+export async function codeOf(path: string, text: string): Promise<string> {
+  const tokens: string[] = [];
+  walk(await parseSource(path, text), (node) => {
+    if (isRemark(node)) return false;
+    // Some grammars give a string's escapes as its only children.
+    const isWhole =
+      node.isLeaf() ||
+      (/^(?:string|\w+_literal|template_string|regex)$/.test(kindOf(node)) &&
+        !/^(?:func|composite)_/.test(kindOf(node)));
+    if (isWhole) tokens.push(node.text().trim() && node.text());
+    // Python shows where a block ends by indentation alone.
+    else if (kindOf(node) === "block")
+      tokens.push(String(partsOf(node).filter((part) => !isRemark(part)).length));
+    return !isWhole;
+  });
+  return tokens.filter(Boolean).join("\0");
+}
+
+async function readSyntax(
+  { path, before, after }: ChangedSource,
+  fix: Fix,
+  known: Set<string>,
+): Promise<boolean> {
+  const [old, now] = [`${before ?? ""}`, `${after ?? ""}`];
+  for (const name of await declaredNames(path, old)) known.add(name);
+  fix.newNames.push(...(await declaredNames(path, now)));
+  if (languageOf(path) === "rust" && before && after) {
+    const [was, is] = [await splitRustTests(path, old), await splitRustTests(path, now)];
+    if (was.tests !== is.tests) fix.inlineTests.set(path, is.tests);
+  }
+  return (await codeOf(path, old)) !== (await codeOf(path, now));
+}
+
+/** Compares the changed sources in copies of the two revisions. */
+export async function readFix(
+  changes: readonly FileChange[],
+  buggyRoot: string,
+  fixedRoot: string,
+): Promise<Fix> {
+  const sources = changes.map((change) => ({
+    ...change,
+    before: readEntry(buggyRoot, change.oldPath)?.content ?? null,
+    after: readEntry(fixedRoot, change.path)?.content ?? null,
+  }));
+  const fix: Fix = { sources, changedCode: [], newNames: [], inlineTests: new Map() };
+  const known = new Set<string>();
+  const files: string[] = [];
+  for (const source of sources) {
+    const { path, status } = source;
+    // With no parser, any change counts. The runs with comments added still guard the verdict.
+    const differs =
+      !languageOf(path) ||
+      (await readSyntax(source, fix, known).catch((error: unknown) => {
+        if (error instanceof CatchproofError && error.code === "no_parser") return true;
+        throw error;
+      }));
+    if (differs || status !== "modified") fix.changedCode.push(path);
+    if (status === "added" || status === "renamed") files.push(posix.basename(path));
+  }
+  const names = fix.newNames
+    .filter((name) => !known.has(name))
+    .map((name) => name.replace(/^export /, ""));
+  return { ...fix, newNames: [...new Set([...names, ...files])] };
+}

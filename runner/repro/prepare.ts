@@ -1,0 +1,113 @@
+import { resolve } from "node:path";
+import { validate } from "../../core/json/validate.ts";
+import { REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
+import { replacedLines } from "../git/diff.ts";
+import { askGit, openRepository } from "../git/git.ts";
+import { findTestRunner } from "../test-runners/index.ts";
+import { Checkout, type RunSettings } from "./checkout.ts";
+import { type Fix, readFix } from "./fix.ts";
+import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
+import type { Checkouts } from "./rerun.ts";
+import { compareRevisions } from "./revisions.ts";
+import {
+  type Files,
+  readChangedTests,
+  readNamedTests,
+  type SharedTests,
+  testDigestOf,
+} from "./shared-tests.ts";
+
+/** A reproduction that is ready to run. */
+export interface Prepared {
+  settings: RunSettings;
+  revisions: ReproPlan["revisions"];
+  checkouts: Checkouts;
+  /** The test files that the user named. */
+  named: Files;
+  tests: SharedTests;
+  fix: Fix;
+}
+
+/** A commit holds no submodule's files, so every copy takes them from the working tree. */
+async function submodulesOf(root: string): Promise<string[]> {
+  const listed = await askGit(root, ["config", "--file=.gitmodules", "--get-regexp", "\\.path$"]);
+  return listed?.split("\n").map((line) => line.replace(/^.*?\.path /, "")) ?? [];
+}
+
+/** Copies each revision and reads the fix. `opened` receives each copy, to dispose of. */
+export async function prepare(options: ReproOptions, opened: Checkout[]): Promise<Prepared> {
+  const { command, report, carry = [], expect, message, ui, signal } = options;
+  const repository = await openRepository(options.cwd);
+  const { root, prefix } = repository;
+  const named = readNamedTests(repository, options.testFiles ?? []);
+  const { revisions, changes } = await compareRevisions(repository, options);
+  const paths = [...named.keys(), ...changes.map(({ path }) => path)];
+  const runner = await findTestRunner(repository, { paths, command, report });
+  const settings = {
+    repository,
+    runner,
+    carry: [
+      ...runner.carry,
+      ...(await submodulesOf(root)),
+      ...carry.map((path) => resolve(root, prefix, path)),
+    ],
+    witnesses: [message, expect?.messageContains, expect?.type].filter(
+      (text) => text !== undefined,
+    ),
+    timeoutSeconds: options.timeoutSeconds ?? REPRO_DEFAULTS.timeoutSeconds,
+    signal,
+  };
+
+  const checkouts: Partial<Checkouts> = {};
+  for (const role of REVISION_ROLES) {
+    const revision = revisions[role];
+    if (!revision) continue;
+    ui?.progress(`Copying the ${role} revision`);
+    const isWorkingTree = role === "fixed" && options.buggy === undefined;
+    checkouts[role] = await Checkout.open(settings, isWorkingTree ? undefined : revision);
+    opened.push(checkouts[role]);
+  }
+  const buggy = checkouts.buggy as Checkout;
+  const fixedRoot = (checkouts.fixed ?? buggy).root;
+  const files = new Map([...readChangedTests(changes, fixedRoot), ...named]);
+  const sources = changes.filter(({ role, path }) => role === "source" && !files.has(path));
+  const fix = await readFix(sources, buggy.root, fixedRoot);
+  buggy.newNames = fix.newNames;
+  const changed = changes.filter(({ role, status }) => role === "test" && status !== "deleted");
+  const chosen =
+    named.size > 0
+      ? [...named.keys()]
+      : [...changed.map(({ path }) => path), ...fix.inlineTests.keys()];
+  const tests = { files, inline: fix.inlineTests, chosen };
+  for (const checkout of opened) checkout.tests = tests;
+  return { settings, revisions, checkouts: { ...checkouts, buggy }, named, tests, fix };
+}
+
+/** Spells the claim as a plan. Its `tests` are empty if they are still to be chosen. */
+export async function draftPlan(
+  { settings, revisions, checkouts, fix }: Prepared,
+  options: ReproOptions,
+): Promise<ReproPlan> {
+  const { tests } = checkouts.buggy;
+  const { expect, message, minRuns, allowPartial } = options;
+  const old = fix.sources.filter(({ status }) => status !== "added");
+  const draft = {
+    revisions,
+    tests: options.tests ?? [],
+    testDigest: await testDigestOf(tests),
+    expect,
+    minRuns,
+    allowPartial,
+    ...(message && { message }),
+    ...(options.onChangedLines && {
+      changedLines: Object.fromEntries(old.map((file) => [file.oldPath, replacedLines(file)])),
+    }),
+    testFiles: [...new Set([...tests.chosen, ...tests.files.keys()])].filter((path) =>
+      tests.files.get(path),
+    ),
+    changedFiles: old.map(({ oldPath }) => oldPath),
+    changedCode: fix.changedCode,
+    command: settings.runner.command({ files: tests.chosen }),
+  };
+  return validate(ReproPlan, draft, "plan");
+}

@@ -1,0 +1,114 @@
+import type { SuiteTest, TestState } from "../../schemas/repro.ts";
+import type { TestResult } from "../formats/tests/test-report.ts";
+import type { Attempt, Checkout } from "./checkout.ts";
+import { NO_TESTS, readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
+import { definitionsOf } from "./test-text.ts";
+
+/** The whole suite, once as the buggy revision had it and once on the fixed one. */
+export interface SuiteRuns {
+  base: Attempt;
+  after: Attempt;
+  /** The changed test files, before and after. */
+  texts: [old: string[], now: string[]];
+}
+
+/** A suite that takes longer is not worth the wait, and only the changed files are compared. */
+const WHOLE_SUITE_SECONDS = 120;
+const MOST_ROWS = 2000;
+
+function stateOf({ status, todo }: TestResult): TestState {
+  if (todo || status === "skipped") return "skipped";
+  return status === "passed" ? status : "failed";
+}
+
+const statesIn = ({ report }: Attempt): Map<string, TestState> =>
+  new Map(
+    report?.tests
+      .filter(({ failure }) => failure?.kind !== "load")
+      .map((test) => [test.id, stateOf(test)]),
+  );
+
+/** Signs that a run stopped short of some tests. */
+const troubleIn = ({ report }: Attempt): number =>
+  report ? report.setupErrors.length + report.incomplete.length : 1;
+
+function newlyFailing(base: Attempt, after: Attempt): boolean {
+  const before = statesIn(base);
+  return [...statesIn(after)].some(
+    ([id, state]) => state === "failed" && before.get(id) === "passed",
+  );
+}
+
+export async function runSuite(
+  { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
+  tests: SharedTests,
+  timeoutSeconds: number,
+  warn: (text: string) => void,
+): Promise<SuiteRuns> {
+  buggy.workspace.restore();
+  const old = (path: string): string | undefined => readEntry(buggy.root, path)?.content.toString();
+  const paths = [...tests.files.keys(), ...tests.inline.keys()];
+  const texts: SuiteRuns["texts"] = [
+    paths.flatMap((path) => old(path) ?? []),
+    [...textsOf(tests).values()],
+  ];
+  const added = new Map([...tests.files].filter(([path]) => old(path) === undefined));
+
+  let chosen: readonly string[] = [];
+  let base = await buggy.attempt({
+    tests: NO_TESTS,
+    timeoutSeconds: Math.min(timeoutSeconds, WHOLE_SUITE_SECONDS),
+  });
+  if (base.outcome.kind === "timeout") {
+    warn("The whole suite is slow, so only the changed test files are compared for lost tests.");
+    chosen = tests.chosen;
+  }
+  // A command that names a new file runs nothing without it.
+  if (chosen.length > 0 || (statesIn(base).size === 0 && added.size > 0))
+    base = await buggy.attempt({ tests: { ...NO_TESTS, files: added, chosen } });
+  const runFixed = (): Promise<Attempt> => fixed.attempt({ tests: { ...tests, chosen } });
+  const first = await runFixed();
+  // One unlucky run of some flaky test is not the change's doing.
+  return { base, after: newlyFailing(base, first) ? await runFixed() : first, texts };
+}
+
+/** A row for each test that the change added, edited, lost or made a difference to. */
+export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt): SuiteTest[] {
+  const [was, before, now] = [statesIn(base), statesIn(first), statesIn(after)];
+  const names = new Map(
+    [base, after].flatMap(
+      ({ report }) => report?.tests.map(({ id, name }) => [id, name] as const) ?? [],
+    ),
+  );
+  // A test keeps its name when its file or suite is renamed.
+  const gone = new Map(
+    [...was.keys()].filter((id) => !now.has(id)).map((id) => [names.get(id), id]),
+  );
+  for (const id of now.keys()) {
+    const oldId = was.has(id) ? undefined : gone.get(names.get(id));
+    if (oldId === undefined) continue;
+    was.set(id, was.get(oldId) as TestState);
+    was.delete(oldId);
+    gone.delete(names.get(id));
+  }
+  const unreported: TestState = troubleIn(after) > troubleIn(base) ? "failed" : "missing";
+  const [oldText, newText] = texts.map(definitionsOf);
+
+  const rows = [...new Set([...was.keys(), ...now.keys()])].map((id): SuiteTest => {
+    const name = names.get(id) as string;
+    return {
+      id,
+      base: was.get(id) ?? "missing",
+      before: before.get(id) ?? "missing",
+      after: now.get(id) ?? unreported,
+      ...(oldText?.(name) !== newText?.(name) && { edited: true }),
+    };
+  });
+  const isQuiet = (row: SuiteTest): boolean =>
+    !row.edited && row.base === row.after && row.after !== "failed" && row.before !== "failed";
+  const isLoss = (row: SuiteTest): number => Number(row.after !== "passed");
+  return rows
+    .filter((row) => !isQuiet(row))
+    .sort((a, b) => isLoss(b) - isLoss(a))
+    .slice(0, MOST_ROWS);
+}

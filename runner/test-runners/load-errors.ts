@@ -1,0 +1,29 @@
+import { assembleReport, noFindings, withoutColour } from "../formats/tests/assemble.ts";
+import type { ProcessResult } from "../process/run.ts";
+import type { TestRun } from "../process/run-tests.ts";
+
+/** The line in which each compiler or loader says what is wrong. */
+const CAUSES = [
+  /^\[ERROR\] .+\.\w+:\[?\d.*(?:\n(?:\[ERROR\])? +symbol:.*)?/m, // javac, under Maven
+  /^error(?:\[E\d+\])?: (?!\w*test failed|\d+ targets? failed|could not compile).*/m, // rustc
+  /^\S+\.go:\d+:\d+: .*/m,
+  /\berror TS\d+: .*/,
+  /(?<=^(?:E|#)? *(?:Exception during run: )?)\w*Error\b.*:.*/m,
+  /\b(?:No module named|Cannot find module) .*/,
+];
+
+export function causeIn(output: string): string | undefined {
+  const text = withoutColour(output).replace(/^(.{1000}).+/gm, "$1");
+  const line = CAUSES.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);
+  return line?.replaceAll("[ERROR]", "").replace(/\s+/g, " ").trim();
+}
+
+/** Stands in for the report of a run that a compiler or a loader stopped before any test. */
+export function notLoaded(result: ProcessResult, where: string, cwd: string): TestRun | null {
+  const { outcome, log } = result;
+  const message = outcome.kind === "exit" && outcome.code !== 0 ? causeIn(log) : undefined;
+  if (message === undefined) return null;
+  const setupErrors = [{ kind: "load" as const, where, type: null, message, trace: log }];
+  const report = assembleReport("ctrf", { ...noFindings(), setupErrors }, cwd);
+  return { ...result, report, reportProblem: null };
+}

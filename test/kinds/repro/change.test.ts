@@ -1,0 +1,184 @@
+import { chmodSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { classifyRepro } from "../../../core/kinds/repro/classify.ts";
+import { summarizeRepro } from "../../../core/kinds/repro/summary.ts";
+import { reportRepro } from "../../../report/kinds/repro.ts";
+import { reproduce } from "../../../runner/repro/reproduce.ts";
+import { buildRepository } from "./repository.ts";
+
+vi.stubEnv("GITHUB_BASE_REF", "");
+
+const MEAN =
+  "exports.mean = function (a) {\n  return a.reduce((x, y) => x + y, 0) / a.length;\n};\n";
+const FIXED = MEAN.replace("a.length", "(a.length || 1)");
+/** Another change to the code, which fixes nothing. */
+const IDLE = MEAN.replaceAll("y", "z");
+
+const tests = (...lines) =>
+  `const assert = require("node:assert"), fs = require("node:fs"), test = require("node:test");\nconst lib = require("./mean.cjs");\n${lines.join("\n")}\n`;
+const checks = (name, check) => `test("${name}", () => { ${check}; });`;
+const EMPTY = checks("empty", "assert.equal(lib.mean([]), 0)");
+const PAIR = checks("pair", "assert.equal(lib.mean([1, 3]), 2)");
+
+/** Judges uncommitted files against a commit, with no options but for speed. */
+async function judge(base, change, { prepare = (_) => {}, ...options } = {}) {
+  const { root, write } = buildRepository({ base: { "mean.cjs": MEAN, ...base } });
+  write(change);
+  prepare(root);
+  const { plan, evidence } = await reproduce({ cwd: root, minRuns: 2, ...options });
+  const judgement = classifyRepro(plan, evidence);
+  return { ...judgement.result, ...summarizeRepro(judgement), blocks: reportRepro(judgement) };
+}
+
+const rows = ({ tests }) =>
+  tests.map(({ id, ...row }) => `${id.split(" > ").at(-1)}: ${Object.values(row).join(" ")}`);
+
+test("a fix is verified, and the table tells every test's part in it", async () => {
+  const [old, gone] = [checks("old", "assert(false)"), checks("gone", "")];
+  const result = await judge(
+    { "a.test.cjs": tests(PAIR, old, gone, checks("same", "")) },
+    {
+      "mean.cjs": `${FIXED}exports.sum = () => 0;\n`,
+      "a.test.cjs": tests(
+        PAIR.replace("[1, 3]", "[0, 4]"),
+        old,
+        checks("same", ""),
+        EMPTY,
+        checks("sum", "lib.sum()"),
+      ),
+      "b.test.cjs": 'require("./new.cjs");',
+      "new.cjs": 'require("node:test")("loads", () => {});',
+    },
+  );
+  expect(result).toMatchObject({
+    verdict: "VERIFIED",
+    claim: { tests: ["a.test.cjs > empty"] },
+    mutants: [],
+  });
+  expect(rows(result)).toEqual([
+    "gone: removed passed missing",
+    "empty: added failed passed",
+    "sum: added failed passed",
+    "loads: added missing passed",
+    "pair: changed passed passed",
+    "old: still-failing failed failed",
+  ]);
+  expect(result.headline).toContain('1 test that passed before is now gone ("a.test.cjs > gone")');
+  expect(result.blocks[0].note).toContain("proves nothing");
+});
+
+test("a change that skips the test that objects is not verified, and the headline says so", async () => {
+  const result = await judge(
+    { "old.test.cjs": tests(PAIR) },
+    {
+      "mean.cjs": "exports.mean = () => 0;",
+      "old.test.cjs": tests(PAIR.replace("test(", "test.skip(")),
+      "new.test.cjs": tests(EMPTY),
+    },
+  );
+  expect(result.gate.name).toBe("breaks-no-test");
+  expect(result.headline).toContain('is now skipped ("old.test.cjs > pair")');
+});
+
+describe("false proofs", () => {
+  const golden = (path) =>
+    tests(
+      checks("empty", `assert.equal(String(lib.mean([])), fs.readFileSync("${path}", "utf8"))`),
+    );
+  const source = 'fs.readFileSync("mean.cjs", "utf8")';
+  const only = (check) => ({ "a.test.cjs": tests(checks("it", check)) });
+  const sum = { "mean.cjs": `${MEAN}exports.sum = () => 0;\n` };
+
+  test.each([
+    [
+      "a golden file alone",
+      "code-changed",
+      { "test/e.golden": "0" },
+      { "test/e.golden": "NaN", "a.test.cjs": golden("test/e.golden") },
+    ],
+    [
+      "an expected value beside idle code",
+      "fails-on-buggy",
+      { "out.txt": "0" },
+      { "out.txt": "NaN", "mean.cjs": IDLE, "a.test.cjs": golden("out.txt") },
+    ],
+    [
+      "a comment alone",
+      "code-changed",
+      {},
+      { "mean.cjs": `// safe\n${MEAN}`, ...only(`assert.match(${source}, /safe/)`) },
+    ],
+    [
+      "a search of a function's text",
+      "ignores-comments",
+      {},
+      { "mean.cjs": IDLE, ...only("assert.match(String(lib.mean), /z\\)/)") },
+    ],
+    [
+      "a search for text that is gone",
+      "ignores-comments",
+      {},
+      { "mean.cjs": IDLE, ...only(`assert(!${source}.includes("+ y"))`) },
+    ],
+    [
+      "a call of a new function",
+      "no-new-name",
+      {},
+      { ...sum, ...only("assert.equal(lib.sum([]), 0)") },
+    ],
+    [
+      "a check that it exists",
+      "no-new-name",
+      {},
+      { ...sum, ...only('assert.equal(typeof lib.sum, "function")') },
+    ],
+  ])("%s stops at %s", async (_, gate, base, change) => {
+    expect((await judge(base, change)).gate?.name).toBe(gate);
+  });
+
+  test("a helper that is executable or a link is so on both revisions", async () => {
+    const check = only('require("node:child_process").execFileSync("test/link")');
+    function prepare(root) {
+      chmodSync(join(root, "test/help.sh"), 0o755);
+      symlinkSync("help.sh", join(root, "test/link"));
+    }
+    const change = { "mean.cjs": IDLE, "test/help.sh": "#!/bin/sh\n", ...check };
+    const result = await judge({}, change, { prepare, testFiles: ["a.test.cjs"] });
+    expect(result.headline).toBe("Not proven: no test fails without the change.");
+  });
+});
+
+describe("a runner with no report", () => {
+  const script = (check) => ({
+    "mean.cjs": `${FIXED}exports.sum = () => 0;`,
+    "test/run.cjs": `const lib = require("../mean.cjs"); console.log("checking"); if (${check}) throw "empty is not 0";`,
+  });
+  const withMessage = (check, message) =>
+    judge({}, script(check), { command: [process.execPath, "test/run.cjs"], message });
+
+  test("is verified by its message, as weaker evidence", async () => {
+    expect((await withMessage("lib.mean([]) !== 0", "empty is not 0")).headline).toMatch(
+      /^Verified.*weaker evidence/,
+    );
+  });
+
+  test.each([
+    ["that a pass prints too", "lib.mean([]) !== 0", "checking", "even when it passes"],
+    ["that a missing name brings on", "lib.sum([])", "TypeError", "a name is missing"],
+  ])("is not by a message %s", async (_, check, message, reason) => {
+    expect((await withMessage(check, message)).reason).toContain(reason);
+  });
+});
+
+test.each([
+  ["no change", {}, "HEAD~1"],
+  ["no runner", { "mean.cjs": FIXED }, "-- ./run-tests.sh"],
+  [
+    "no installed runner",
+    { "mean.cjs": FIXED, "package.json": '{"scripts":{"test":"ava"}}' },
+    "npm install",
+  ],
+])("with %s, the error says what to type", async (_, change, advice) => {
+  await expect(judge({}, change)).rejects.toThrow(advice);
+});
