@@ -26,7 +26,7 @@ export {
   planFromStryker,
   type StrykerPlan,
   type StrykerPlanOptions,
-} from "./mutation/stryker-plan.ts";
+} from "./mutation/stryker/plan.ts";
 export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
 export type { ReproOptions } from "./repro/options.ts";
 export { type Reproduction, reproduce } from "./repro/reproduce.ts";

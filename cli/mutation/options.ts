@@ -1,9 +1,33 @@
 import { quote } from "../../core/text/format.ts";
 import type { Shard } from "../../runner/mutation/shards.ts";
+import { LIMITS } from "../../schemas/limits.ts";
 import { type Invocation, type Options, UsageError } from "../parsing/command.ts";
 import { PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 export const MUTATE_OPTIONS = {
+  base: {
+    type: "string",
+    value: "REV",
+    help: "Where the change began (default: the pull request's target, or the default branch)",
+  },
+  "max-mutants": {
+    type: "integer",
+    value: "N",
+    min: 1,
+    max: LIMITS.mutationCasesPerRun,
+    help: "How many mutants to spread over the changed lines (default: 50)",
+  },
+  "max-survivors": {
+    type: "integer",
+    value: "N",
+    min: 0,
+    help: "How many of them may survive (default: 0)",
+  },
+  carry: {
+    type: "strings",
+    value: "PATH",
+    help: "An ignored path that the tests need; may be repeated",
+  },
   only: {
     type: "strings",
     value: "ID",
@@ -14,7 +38,7 @@ export const MUTATE_OPTIONS = {
     value: "N",
     min: 1,
     max: 256,
-    help: "Cases to run at once, each in its own copy (default: 1)",
+    help: "Cases to run at once, each in its own copy (default: every core, or 1 with a plan)",
   },
   "baseline-runs": {
     type: "integer",
@@ -53,7 +77,7 @@ export const MUTATE_OPTIONS = {
   report: {
     type: "string",
     value: "PATH",
-    help: "With --from-stryker: the test report that COMMAND writes",
+    help: "The test report that COMMAND writes; - if it prints it",
   },
   out: {
     type: "string",
@@ -73,20 +97,31 @@ const EXCLUSIVE: Name[][] = [
   ["record", "from-stryker"],
 ];
 
+const FOR_A_CHANGE: Name[] = ["base", "max-mutants", "max-survivors", "carry"];
+const FOR_A_PLAN: Name[] = ["only", "record"];
+
 const NEEDS: [Name, ...Name[]][] = [
   ["shard", "run"],
-  ["report", "from-stryker"],
   ["out", "from-stryker", "record"],
 ];
 
 export function checkOptions({ options, args: [plan], command }: MutateInvocation): void {
-  const given = (name: Name): boolean => options[name] !== undefined && options[name] !== false;
-  if ((plan !== undefined) === given("from-stryker")) {
+  const given = (name: Name): boolean =>
+    [options[name] ?? false].flat().some((value) => value !== false);
+  if (plan !== undefined && given("from-stryker"))
     throw new UsageError("Give either a PLAN file or --from-stryker REPORT.");
-  }
-  if (plan !== undefined && command.length > 0) {
-    throw new UsageError('The test command belongs in the plan, as "test".');
-  }
+  if (plan !== undefined && (command.length > 0 || given("report")))
+    throw new UsageError(
+      'The test command and its report belong in the plan, as "test" and "report".',
+    );
+  if (given("report") && command.length === 0 && !given("from-stryker"))
+    throw new UsageError("--report needs the command that writes it, after --.");
+  const hasPlan = plan !== undefined || given("from-stryker");
+  const misplaced = (hasPlan ? FOR_A_CHANGE : FOR_A_PLAN).find(given);
+  if (misplaced)
+    throw new UsageError(
+      `--${misplaced} ${hasPlan ? "is for a run with no plan" : "needs a PLAN file"}.`,
+    );
   for (const group of EXCLUSIVE) {
     const [one, another] = group.filter(given);
     if (another) throw new UsageError(`--${one} and --${another} cannot be used together.`);

@@ -1,15 +1,16 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { isSetApart } from "../../core/kinds/mutation/change.ts";
 import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
 import { nameSome, plural, quote } from "../../core/text/format.ts";
 import { verdictLabel } from "../../report/kinds/mutation.ts";
-import type { MutationRunOptions } from "../../runner/mutation/runner.ts";
+import type { GatherOptions } from "../../runner/mutation/runner.ts";
 import type { StageRun } from "../../runner/mutation/stages.ts";
-import type { MutationPlan } from "../../schemas/mutation.ts";
 import type { CaseVerdict } from "../../schemas/mutation-result.ts";
 import type { MutateInvocation } from "./options.ts";
+import type { Prepared } from "./prepare.ts";
 
 const LOGS_SHOWN = 3;
 const LINES_SHOWN = 40;
@@ -24,11 +25,12 @@ const transcript = (runs: readonly StageRun[]): string =>
 
 /** Tells the person at this machine how a run is going. None of it is evidence. */
 export function runOptionsFor(
-  { cases: { length: total } }: MutationPlan,
-  { ui, signal, options: { jobs, logs } }: MutateInvocation,
-): MutationRunOptions {
+  { plan, advice, root, jobs, testerFor }: Prepared,
+  { ui, signal, options: { logs } }: MutateInvocation,
+): GatherOptions {
+  const total = plan.cases.length;
   ui.progress(`Running the baseline, then ${plural(total, "case")}`);
-  const counts = { done: 0, uncaught: 0, shown: 0, baselines: 0 };
+  const counts = { done: 0, uncaught: 0, shown: 0, baselines: 0, failedBaselines: 0 };
   if (logs) mkdirSync(logs, { recursive: true });
 
   const save = (name: string, runs: StageRun[]): void => {
@@ -44,25 +46,24 @@ export function runOptionsFor(
   };
 
   return {
-    root: ".",
+    root,
+    testerFor,
     jobs,
     signal,
 
     onBaseline(definition, { baseline, infrastructureErrors }, runs) {
       save(`baseline-${++counts.baselines}`, runs);
       if (baseline.kind !== "failed" && infrastructureErrors.length === 0) return;
-      show(`the baseline of ${quote(definition.id)}`, runs);
-      if (counts.shown !== 1) return;
-      ui.note(
-        'Commands run in a copy of this directory. If they need files that git ignores, list those under "carry".',
-      );
+      show(plan.change ? "the baseline" : `the baseline of ${quote(definition.id)}`, runs);
+      if (counts.failedBaselines++ === 0) ui.note(advice);
     },
 
     onCase(definition, evidence, runs) {
       const result = classifyCase(definition, evidence);
       save(`${++counts.done}-${definition.id}`, runs);
       if (result.verdict !== "caught") counts.uncaught++;
-      if (NEEDS_LOG.has(result.verdict)) show(quote(definition.id), runs);
+      if (NEEDS_LOG.has(result.verdict) && !(plan.change && isSetApart(result)))
+        show(quote(definition.id), runs);
 
       const named = definition.expect.kind === "named-tests" ? definition.expect.failures : [];
       const report = runs.find(({ stage }) => stage.stage === "test")?.report;

@@ -4,6 +4,7 @@ import { type Recording, recordFailures } from "../../runner/mutation/record.ts"
 import { runMutationPlan } from "../../runner/mutation/runner.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
 import type { MutateInvocation } from "./options.ts";
+import { PLAN_ADVICE } from "./prepare.ts";
 import { runOptionsFor } from "./progress.ts";
 
 function describe(recording: Recording): string[] {
@@ -13,14 +14,14 @@ function describe(recording: Recording): string[] {
 }
 
 export async function recordPlan(path: string, invocation: MutateInvocation): Promise<Output> {
-  const { out = path, only, "baseline-runs": baselineRuns } = invocation.options;
+  const { out = path, only, jobs, "baseline-runs": baselineRuns } = invocation.options;
   const cases = await recordFailures(path, {
     out,
     only,
     run: (plan) =>
       runMutationPlan(
         { ...plan, ...(baselineRuns && { baselineRuns }) },
-        runOptionsFor(plan, invocation),
+        runOptionsFor({ root: ".", plan, jobs, advice: PLAN_ADVICE }, invocation),
       ),
   });
   const changed = cases.filter((one) => one.failures && one.changed).length;

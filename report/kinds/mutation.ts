@@ -6,9 +6,11 @@ import { isCaught, mutantsOf } from "../../core/kinds/mutation/summary.ts";
 import { formatCount } from "../../core/text/format.ts";
 import type { IdList } from "../../schemas/mutation.ts";
 import { Gate, type MutationResult, type ReportedCase } from "../../schemas/mutation-result.ts";
+import { shorten } from "../cells.ts";
 import type { Block, Cell, Finding, Table, Tone } from "../document.ts";
 
 const IDS_SHOWN = 12;
+const LONGEST_TEST = 60;
 const WARNINGS_SHOWN = 10;
 
 type IdCells = (ids: IdList) => readonly string[];
@@ -129,18 +131,31 @@ const tableBlock = (
 
 function caughtBlocks(result: MutationResult, shown: IdCells): Block[] {
   const { cases, change } = result;
-  const rows = mutantsOf(result)
-    .filter(isCaught)
-    .map((one): Cell[] => {
-      const [first, ...more] = one.observedFailures === null ? [] : shown(one.observedFailures);
-      const named = first && `${first}${more.length > 0 ? " and others" : ""}`;
-      return [change ? `${placeOf(one)} ${one.description}` : one.id, named ?? one.reason];
-    });
+  // Generated mutants are many and alike, so they share a row for each line.
+  const byRow = new Map<string, ReportedCase[]>();
+  for (const one of mutantsOf(result).filter(isCaught)) {
+    const name = change ? placeOf(one) : one.id;
+    if (!byRow.get(name)?.push(one)) byRow.set(name, [one]);
+  }
+  const rows = [...byRow].map(([name, caught]): Cell[] => {
+    const tests = new Set(caught.flatMap(({ observedFailures }) => shown(observedFailures ?? [])));
+    const [first] = tests;
+    const by = first
+      ? `${shorten(first, LONGEST_TEST)}${tests.size > 1 ? " and others" : ""}`
+      : caught[0]?.observed;
+    return [name, ...(change ? [caught.length] : []), by ?? null];
+  });
   const isUnnamed = ({ detection }: ReportedCase): boolean => detection === "unnamed-test";
   const note = cases.some(isUnnamed)
     ? "A catch by whichever test fails is weaker than a catch by a test that was named beforehand."
     : undefined;
-  return tableBlock("caught", "Mutants caught", ["Mutant", "Caught by"], rows, note);
+  return tableBlock(
+    "caught",
+    "Mutants caught",
+    [...(change ? ["Line", "Mutants"] : ["Mutant"]), "Caught by"],
+    rows,
+    note,
+  );
 }
 
 function tallyBlocks(result: MutationResult): Block[] {

@@ -6,13 +6,17 @@ import type { Baseline } from "./baseline.ts";
 import { applyEdits, messageIn } from "./edits.ts";
 import { runStages, type StageRun, witnessesOf } from "./stages.ts";
 
+export interface MutantRuns {
+  runs: StageRun[];
+  /** The tests that load the edited file, if that was found out. */
+  reachingIds?: string[] | undefined;
+}
+
 /** Chooses what to run in one copy. The job around it makes the edits and puts the copy back. */
 export interface Tester {
   /** The whole of the tests, with no edit. `cases` all share their commands. */
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
-  /** The tests that load the case's file, if that can be found out. */
-  reach?(definition: CaseDefinition): Promise<string[] | undefined>;
-  mutant(definition: CaseDefinition): Promise<StageRun[]>;
+  mutant(definition: CaseDefinition): Promise<MutantRuns>;
   /** What has just failed, once more. */
   repeat(definition: CaseDefinition): Promise<StageRun[]>;
   /** At least the tests that caught something, with no edit. */
@@ -21,7 +25,7 @@ export interface Tester {
 
 /** Runs each case's commands just as the plan gives them. */
 export function plannedTester(workspace: Workspace, signal: AbortSignal | undefined): Tester {
-  const mutant: Tester["mutant"] = (definition) => runStages(workspace, definition, signal);
+  const repeat: Tester["repeat"] = (definition) => runStages(workspace, definition, signal);
   const baseline: Tester["baseline"] = (cases) =>
     runStages(
       workspace,
@@ -29,7 +33,12 @@ export function plannedTester(workspace: Workspace, signal: AbortSignal | undefi
       signal,
       witnessesOf(cases),
     );
-  return { baseline, mutant, repeat: mutant, closing: baseline };
+  return {
+    baseline,
+    mutant: async (one) => ({ runs: await repeat(one) }),
+    repeat,
+    closing: baseline,
+  };
 }
 
 export interface JobSettings {
@@ -113,13 +122,12 @@ export class Job {
     await this.#measure(baseline);
     Object.assign(evidence, baseline.findingsFor(definition));
     if (!baseline.holds) return [];
-    const reachingIds = await this.#tester.reach?.(definition);
-    if (reachingIds) evidence.baseline.reachingIds = reachingIds;
 
     const { mutation, isUndone } = applyEdits(this.#workspace, definition.edits);
     evidence.mutation = mutation;
     if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
-    const runs = await this.#tester.mutant(definition);
+    const { runs, reachingIds } = await this.#tester.mutant(definition);
+    if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 

@@ -41,6 +41,8 @@ export interface MutationRunEvidence {
 
 export type TesterFactory = (workspace: Workspace, signal: AbortSignal | undefined) => Tester;
 
+export type GatherOptions = MutationRunOptions & { testerFor?: TesterFactory | undefined };
+
 const INTERRUPTED = "interrupted";
 
 function baselinesOf(cases: readonly CaseDefinition[]): (definition: CaseDefinition) => Baseline {
@@ -73,10 +75,9 @@ function withLastWord(
 async function runCases(
   snapshot: Snapshot,
   { cases, baselineRuns = 2, repeat = true }: MutationPlan,
-  options: MutationRunOptions,
-  testerFor: TesterFactory,
+  options: GatherOptions,
 ): Promise<MutationRunEvidence> {
-  const { jobs = 1, signal } = options;
+  const { jobs = 1, signal, testerFor = plannedTester } = options;
   const baselineOf = baselinesOf(cases);
   const answers = new Map<string, CaseEvidence>();
   const failures: RunFailure[] = [];
@@ -141,8 +142,7 @@ async function runCases(
 /** Runs a plan that has been checked, or a share of one. */
 export async function gatherEvidence(
   plan: MutationPlan,
-  options: MutationRunOptions,
-  testerFor: TesterFactory = plannedTester,
+  options: GatherOptions,
 ): Promise<MutationRunEvidence> {
   const { root, signal } = options;
   const sources = await digestSources(root);
@@ -150,7 +150,7 @@ export async function gatherEvidence(
   try {
     signal?.throwIfAborted();
     await options.onStart?.();
-    const run = await runCases(snapshot, plan, options, testerFor);
+    const run = await runCases(snapshot, plan, options);
     for (const { evidence } of run.cases) evidence.sources = sources;
     return run;
   } finally {

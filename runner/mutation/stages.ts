@@ -31,9 +31,14 @@ export const witnessesOf = (cases: readonly CaseDefinition[]): string[] => [
 export const testRunOf = (runs: readonly StageRun[]): StageRun | undefined =>
   runs.find(({ stage }) => stage.stage === "test");
 
-function stageOf(stage: StageName, { outcome, witnesses, durationSeconds }: ProcessResult): Stage {
-  return {
-    stage,
+/** What a command's result shows. `report` is undefined if none was asked for. */
+export function stageFrom(
+  name: StageName,
+  result: ProcessResult & { report?: TestReport | null | undefined; reportProblem?: string | null },
+): StageRun {
+  const { outcome, witnesses, durationSeconds, log, report, reportProblem } = result;
+  const stage: Stage = {
+    stage: name,
     outcome,
     witnesses,
     truncated: false,
@@ -41,6 +46,15 @@ function stageOf(stage: StageName, { outcome, witnesses, durationSeconds }: Proc
     replay: null,
     durationSeconds,
   };
+  // Whatever a run that we cut short has written, its ending says all there is to say.
+  const finished = outcome.kind === "exit" || outcome.kind === "signal";
+  if (report === undefined || !finished) return { stage, log, report: null };
+
+  const problems = report ? report.incomplete : [reportProblem];
+  stage.truncated = problems.length > 0;
+  stage.selection = report && selectionFrom(report);
+  const broken = report?.setupErrors.map(({ where, message }) => `${where}: ${message}`) ?? [];
+  return { stage, log: [log.trimEnd(), ...broken, ...problems].join("\n"), report };
 }
 
 function replayRecord(
@@ -63,28 +77,17 @@ async function runStage(
   options: ProcessOptions,
 ): Promise<StageRun> {
   const { report: path, reportFormat } = definition;
-  if (!path || !readsReport(definition) || (name !== "test" && name !== "replay")) {
-    const result = await runProcess(argv, options);
-    return { stage: stageOf(name, result), log: result.log, report: null };
-  }
-  const result = await runTests(argv, { ...options, report: path, reportFormat });
-  const stage = stageOf(name, result);
-  // Whatever a run that we cut short has written, its ending says all there is to say.
-  const finished = stage.outcome.kind === "exit" || stage.outcome.kind === "signal";
-  if (!finished) return { stage, log: result.log, report: null };
-
-  const { report } = result;
-  const problems = report ? report.incomplete : [result.reportProblem];
-  stage.truncated = problems.length > 0;
-  if (report) {
-    stage.selection = selectionFrom(report);
+  if (!path || !readsReport(definition) || (name !== "test" && name !== "replay"))
+    return stageFrom(name, await runProcess(argv, options));
+  const run = stageFrom(name, await runTests(argv, { ...options, report: path, reportFormat }));
+  const { stage, report, log } = run;
+  if (report && stage.selection) {
     const said = report.tests.flatMap(({ failure }) =>
       failure ? [failure.message, failure.trace] : [],
     );
-    stage.replay = replayRecord(definition, [...said, result.log], stage.selection.failedIds);
+    stage.replay = replayRecord(definition, [...said, log], stage.selection.failedIds);
   }
-  const broken = report?.setupErrors.map(({ where, message }) => `${where}: ${message}`) ?? [];
-  return { stage, log: [result.log.trimEnd(), ...broken, ...problems].join("\n"), report };
+  return run;
 }
 
 function directoryOf(workspace: Workspace, cwd = "."): string {

@@ -69,11 +69,12 @@ const isReexportOrType = (part: SyntaxNode): boolean =>
 /** Layout that a formatter adds and removes. */
 const PUNCTUATION = new Set([";", ",", "\n"]);
 
-/** What a test could notice of a file, as a text that is the same however the code is laid out. */
-export function behaviourOf(root: SyntaxNode): string {
+/** What a test could notice of a file or some of its lines, as a text that is the same however the code is laid out. */
+export function behaviourOf(root: SyntaxNode, [first, last] = [1, Infinity]): string {
   const tokens: string[] = [];
   walk(root, (node) => {
-    if (isUntestable(node)) return false;
+    const { start, end } = node.range();
+    if (start.line >= last || end.line + 1 < first || isUntestable(node)) return false;
     const kind = kindOf(node);
     if (kind === "string") tokens.push(node.text().replaceAll("'", '"'));
     // Python shows where a block ends by indentation alone.

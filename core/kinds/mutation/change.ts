@@ -1,11 +1,11 @@
 import type { MutatedChange } from "../../../schemas/mutation.ts";
-import type { MutationResult, ReportedCase } from "../../../schemas/mutation-result.ts";
+import type { CaseRuling, MutationResult, ReportedCase } from "../../../schemas/mutation-result.ts";
 import type { Judgement } from "../kind.ts";
 import { formatCount, nameSome, plural } from "../wording.ts";
 import { describeFailure, FAILURES_NAMED } from "./reasons.ts";
 
 /** The mutant stopped the tests from deciding, by not building, say. It counts neither way. */
-export const isSetApart = ({ verdict, gate }: ReportedCase): boolean =>
+export const isSetApart = ({ verdict, gate }: CaseRuling): boolean =>
   verdict === "timed-out" ||
   verdict === "unexpected-build-failure" ||
   (verdict === "wrong-failure" && gate === "expectation");

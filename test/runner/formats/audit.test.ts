@@ -2,7 +2,7 @@ import { calculateMetrics } from "mutation-testing-metrics";
 import { describe, expect, it } from "vitest";
 import { showAudit } from "../../../cli/output/tool-report.ts";
 import { parseAnyReport } from "../../../runner/formats/read-report.ts";
-import { editMaker } from "../../../runner/mutation/stryker-edit.ts";
+import { editMaker } from "../../../runner/mutation/stryker/edit.ts";
 import { sample } from "./samples.ts";
 
 const audit = async (text) => (await parseAnyReport(text, "report")).audit;

@@ -1,5 +1,5 @@
-import type { StrykerMutant } from "../formats/mutants/stryker.ts";
-import { editAt, type TextEdit } from "./text-edit.ts";
+import type { StrykerMutant } from "../../formats/mutants/stryker.ts";
+import { editAt, type TextEdit } from "../text-edit.ts";
 
 /** Turns the mutants of one file into edits that quote as little of it as will find the place. */
 export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit | null {

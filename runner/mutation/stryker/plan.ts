@@ -1,17 +1,21 @@
 import { readFile, realpath } from "node:fs/promises";
-import { option, ValidationError } from "../../core/errors.ts";
-import { nameSome, plural, quote } from "../../core/text/format.ts";
-import type { MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
-import { readTextFile } from "../files/text.ts";
-import { parseReportJson } from "../formats/json.ts";
-import { readStryker, type StrykerMutant, type StrykerReport } from "../formats/mutants/stryker.ts";
-import type { TestReport } from "../formats/tests/test-report.ts";
-import { confine } from "../process/paths.ts";
-import { runTests } from "../process/run-tests.ts";
-import { takeSnapshot } from "../process/snapshot.ts";
-import { editMaker } from "./stryker-edit.ts";
-import { DEFAULT_REPORT, type NamedTest, runnerOf, testFinder } from "./stryker-runners.ts";
-import { caseIdAt, type TextEdit } from "./text-edit.ts";
+import { option, ValidationError } from "../../../core/errors.ts";
+import { nameSome, plural, quote } from "../../../core/text/format.ts";
+import type { MutationPlanFileInput } from "../../../schemas/mutation-plan-file.ts";
+import { readTextFile } from "../../files/text.ts";
+import { parseReportJson } from "../../formats/json.ts";
+import {
+  readStryker,
+  type StrykerMutant,
+  type StrykerReport,
+} from "../../formats/mutants/stryker.ts";
+import type { TestReport } from "../../formats/tests/test-report.ts";
+import { confine } from "../../process/paths.ts";
+import { runTests } from "../../process/run-tests.ts";
+import { takeSnapshot } from "../../process/snapshot.ts";
+import { caseIdAt, type TextEdit } from "../text-edit.ts";
+import { editMaker } from "./edit.ts";
+import { DEFAULT_REPORT, type NamedTest, runnerOf, testFinder } from "./runners.ts";
 
 export interface StrykerPlanOptions {
   /** The folder in which Stryker ran. */
@@ -113,8 +117,8 @@ export async function planFromStryker(
   };
 }
 
-/** A mutant that no test reached has survived too. */
-const RUN_AGAIN = new Set(["Killed", "Survived", "NoCoverage"]);
+/** A mutant that no test reached, or that Stryker never tried, is run as a survivor. */
+const RUN_AGAIN = new Set(["Killed", "Survived", "NoCoverage", "Pending"]);
 
 async function mutantsOf(
   { files, tests, projectRoot }: StrykerReport,

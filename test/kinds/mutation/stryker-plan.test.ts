@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { planFromStryker } from "../../../runner/mutation/stryker-plan.ts";
+import { planFromStryker } from "../../../runner/mutation/stryker/plan.ts";
 import { MutationPlanFile } from "../../../schemas/mutation-plan-file.ts";
+import { SAMPLES, sample } from "../../runner/formats/samples.ts";
 import { newUser } from "../../support/cli.ts";
-import { SAMPLES, sample } from "./samples.ts";
 
 const SOURCE = "src/shipping.js";
 const source = readFileSync(join(dirname(SAMPLES.stryker), SOURCE), "utf8");

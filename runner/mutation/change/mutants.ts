@@ -1,0 +1,93 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { MutatedChange } from "../../../schemas/mutation.ts";
+import { addedLines, type FileChange } from "../../git/diff.ts";
+import { isCode } from "../../git/roles.ts";
+import { excusesIn } from "../../syntax/excuses.ts";
+import { mutantsByLine, type SourceMutant } from "../../syntax/mutants.ts";
+import { languageOf, parseSource } from "../../syntax/parse.ts";
+import { undoHunk } from "./undo.ts";
+
+export interface PlacedMutant extends SourceMutant {
+  path: string;
+  source: string;
+}
+
+export interface ChangeMutants extends Pick<MutatedChange, "excuses" | "unparsed"> {
+  /** One list for each changed line or hunk, the most telling first. */
+  byPlace: PlacedMutant[][];
+}
+
+/** Code that no one writes tests for: examples, tools' settings, declarations and others' work. */
+const BESIDE_THE_PRODUCT = [
+  /^(?!(?:.*\/)?(?:src|lib)\/)(?:.*\/)?(?:docs?|_?examples?|bench(?:es|marks?)?|fuzz|vendor|dist|\.github)\//,
+  /^(?!(?:.*\/)?(?:src|lib)\/)(?:.*\/)?(?:[\w.-]+\.config\.\w+|\.\w+rc\.\w+|(?:setup|noxfile)\.py|build\.rs)$/,
+  /\.(?:d\.[cm]?ts|pyi|min\.js)$/,
+];
+const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m;
+
+async function mutantsOfFile(
+  file: FileChange,
+  source: string,
+): Promise<Omit<ChangeMutants, "unparsed">> {
+  const { path } = file;
+  const root = await parseSource(path, source);
+  const excuses = excusesIn(root, source);
+  const isExcused = (line: number): boolean => excuses.some((excuse) => excuse.line === line);
+  const added = addedLines(file);
+  const byPlace = await mutantsByLine(
+    path,
+    source,
+    added.filter((line) => !isExcused(line)),
+  );
+  for (const hunk of file.status === "added" ? [] : file.hunks) {
+    const lines = [hunk.newStart, ...addedLines({ ...file, hunks: [hunk] })];
+    if (lines.some(isExcused)) continue;
+    const undone = await undoHunk(path, source, root, hunk);
+    if (undone) byPlace.push([undone]);
+  }
+  return {
+    byPlace: byPlace.map((mutants) => mutants.map((mutant) => ({ ...mutant, path, source }))),
+    excuses: excuses
+      .filter(({ writtenAt }) => added.includes(writtenAt))
+      .map(({ line, reason }) => ({ path, line, reason })),
+  };
+}
+
+/** Every mutant of the lines that a change touched, outside its tests. */
+export async function mutantsOfChange(
+  root: string,
+  files: readonly FileChange[],
+): Promise<ChangeMutants> {
+  const all: ChangeMutants = { byPlace: [], excuses: [], unparsed: [] };
+  for (const file of files) {
+    const { path, role, status, hunks } = file;
+    if (role !== "source" || status === "deleted" || hunks.length === 0 || !isCode(path)) continue;
+    if (
+      BESIDE_THE_PRODUCT.some((pattern) => pattern.test(path)) ||
+      !lstatSync(join(root, path)).isFile()
+    )
+      continue;
+    const source = readFileSync(join(root, path), "utf8");
+    if (!languageOf(path)) all.unparsed.push(path);
+    else if (!GENERATED.test(source.slice(0, 1000))) {
+      const { byPlace, excuses } = await mutantsOfFile(file, source);
+      all.byPlace = all.byPlace.concat(byPlace);
+      all.excuses.push(...excuses);
+    }
+  }
+  return all;
+}
+
+/** Gives every place its first mutant before any gets a second. A round that does not fit is thinned evenly. */
+export function withinBudget<Mutant>(byPlace: readonly Mutant[][], budget: number): Mutant[] {
+  const chosen: Mutant[] = [];
+  for (let rank = 0; chosen.length < budget; rank++) {
+    const round = byPlace.flatMap((mutants) => mutants.slice(rank, rank + 1));
+    if (round.length === 0) break;
+    const count = Math.min(round.length, budget - chosen.length);
+    for (let at = 0; at < count; at++)
+      chosen.push(round[Math.floor(((at + 0.5) * round.length) / count)] as Mutant);
+  }
+  return chosen;
+}

@@ -1,0 +1,54 @@
+import type { Hunk } from "../../git/diff.ts";
+import { applyMutant, type SourceMutant } from "../../syntax/mutants.ts";
+import { kindOf, lineOf, parseSource, type SyntaxNode, walk } from "../../syntax/parse.ts";
+import { behaviourOf, isUntestable } from "../../syntax/untestable.ts";
+
+const DECLARES = /_(?:declaration|definition|item|spec)$|^export_statement$/;
+
+const errorsIn = (root: SyntaxNode): number => root.findAll({ rule: { kind: "ERROR" } }).length;
+
+/** Whether these lines do no more than give names to things. */
+function onlyDeclare(root: SyntaxNode, first: number, last: number): boolean {
+  let acts = false;
+  walk(root, (node) => {
+    const [from, to] = [lineOf(node), lineOf(node) + node.text().trimEnd().split("\n").length - 1];
+    if (to < first || from > last || !node.isNamed() || isUntestable(node)) return false;
+    if (
+      from < first ||
+      to > last ||
+      /^(?:program|module|source_file|block|statement_list)$/.test(kindOf(node))
+    )
+      return true;
+    acts ||= !DECLARES.test(kindOf(node));
+    return false;
+  });
+  return !acts;
+}
+
+/**
+ * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
+ * it, or it only takes away a new name or brings back an unused one.
+ */
+export async function undoHunk(
+  path: string,
+  source: string,
+  root: SyntaxNode,
+  { newStart, added, removed }: Hunk,
+): Promise<SourceMutant | null> {
+  const lines = source.split(/(?<=\n)/);
+  const start = lines.slice(0, newStart - 1).join("").length;
+  const end = start + lines.slice(newStart - 1, newStart - 1 + added.length).join("").length;
+  const text = removed.map((line) => `${line}\n`).join("");
+  const line = Math.max(1, Math.min(newStart, lines.length));
+  const mutant = { line, start, end, text, description: "This part of the change is undone." };
+
+  const undone = await parseSource(path, applyMutant(source, mutant));
+  const [lastNew, lastOld] = [newStart + added.length - 1, newStart + removed.length - 1];
+  const showsNothing =
+    errorsIn(undone) > errorsIn(root) ||
+    behaviourOf(root, [newStart - 1, lastNew + 1]) ===
+      behaviourOf(undone, [newStart - 1, lastOld + 1]) ||
+    (removed.length === 0 && onlyDeclare(root, newStart, lastNew)) ||
+    (added.length === 0 && onlyDeclare(undone, newStart, lastOld));
+  return showsNothing ? null : mutant;
+}

@@ -1,0 +1,142 @@
+import { describe, expect, it } from "vitest";
+import { classifyMutation } from "../../../core/kinds/mutation/classify.ts";
+import { summarizeMutation } from "../../../core/kinds/mutation/summary.ts";
+import { withinBudget } from "../../../runner/mutation/change/mutants.ts";
+import { planFromChange } from "../../../runner/mutation/change/plan.ts";
+import { gatherEvidence } from "../../../runner/mutation/runner.ts";
+import { buildRepository } from "../repro/repository.ts";
+import { contents, sh } from "./project.ts";
+
+function changed(before, after) {
+  const repository = buildRepository({ base: before });
+  repository.write(after);
+  return repository.root;
+}
+
+const ALWAYS = { command: ["true"] };
+const planFor = (root, options = ALWAYS) =>
+  planFromChange({ directory: root, base: "HEAD", ...options });
+const placesIn = ({ plan }) => plan.cases.map(({ edits: [{ path, line }] }) => `${path}:${line}`);
+
+async function mutateChange(root, options) {
+  const { plan, testerFor } = await planFor(root, options);
+  const judged = classifyMutation(plan, await gatherEvidence(plan, { root, testerFor, jobs: 2 }));
+  const verdicts = judged.result.cases.map(
+    ({ path, verdict, differences }) => `${verdict} ${path} ${differences[0].after}`,
+  );
+  return { ...judged, verdicts, headline: summarizeMutation(judged).headline };
+}
+
+describe("the plan", () => {
+  it("keeps to changed lines of the product, in tracked and untracked files", async () => {
+    const beside = ["a.test.js", "vite.config.js", "examples/use.js", "notes.md"];
+    const root = changed(
+      { "a.js": "one();\n" },
+      {
+        "a.js": "one();\nconst n = 2;\n",
+        "src/new.py": "go()\n",
+        ...Object.fromEntries(beside.map((path) => [path, "go();\n"])),
+      },
+    );
+    expect(placesIn(await planFor(root))).toEqual(["a.js:2", "src/new.py:1"]);
+  });
+
+  it.each([
+    ["a changed pattern", "const p = /a/;\n", "const p = /b/;\n", 1],
+    ["a removed guard", "function f(a) {\n  if (a) return;\n}\n", "function f(a) {\n}\n", 1],
+    [
+      "a comment, a type and layout",
+      "const p: A = f(a,b);\n",
+      "// why\nconst p: B = f(\n  a,\n  b,\n);\n",
+      0,
+    ],
+    ["a new or a dead name", "function old() {}\n\nuse;\n", "\nuse;\nfunction f() {}\n", 0],
+  ])("undoes a hunk only if a test could notice: %s", async (_, before, after, count) => {
+    const { plan } = await planFor(changed({ "a.ts": before }, { "a.ts": after }));
+    expect(plan.cases.filter(({ description }) => /undone/.test(description))).toHaveLength(count);
+  });
+
+  it("honours excuses that have a reason, and lists the new ones", async () => {
+    const old = "// catchproof-ignore: old\n";
+    const after = `${old}a();\nb(); /* catchproof-ignore: tuning */\nc(); // catchproof-ignore:\nd("catchproof-ignore: text");\n`;
+    const made = await planFor(changed({ "a.js": old }, { "a.js": after }));
+    expect(placesIn(made)).toEqual(["a.js:4", "a.js:5"]);
+    expect(made.plan.change.excuses).toEqual([{ path: "a.js", line: 3, reason: "tuning" }]);
+  });
+
+  it("spreads a budget over the lines, the same way each time, and counts the rest", async () => {
+    const root = changed({ README: "" }, { "a.js": "f(1);\n".repeat(9) });
+    const made = await planFor(root, { ...ALWAYS, maxMutants: 3 });
+    expect([placesIn(made), made.plan.leftOut]).toEqual([["a.js:2", "a.js:5", "a.js:8"], 15]);
+    expect((await planFor(root, { ...ALWAYS, maxMutants: 3 })).plan).toEqual(made.plan);
+    expect(withinBudget([["a1", "a2", "a3"], ["b1"]], 3)).toEqual(["a1", "b1", "a2"]);
+  });
+
+  it.each([
+    ["no parser", { "a.rb": "go" }, ALWAYS, /no parser for "a.rb".*--record/],
+    ["no runner", { "a.js": "go();" }, {}, /No test runner.*-- /],
+  ])("says what to type when there is %s", (_, files, options, message) =>
+    expect(planFor(changed({ README: "" }, files), options)).rejects.toThrow(message),
+  );
+});
+
+describe("a run", () => {
+  const test = (name, body) =>
+    `const assert = require("node:assert");\nrequire("node:test")("${name}", () => { ${body} });\n`;
+  const base = {
+    "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+    "other.test.js": test("other", ""),
+  };
+
+  it("finds the survivors, a file that no test loads among them, and leaves the tree alone", async () => {
+    const root = changed(base, {
+      "fee.js":
+        "exports.isFree = function (n) { const free = n >= LEAST; return free; };\nvar LEAST = Math.PI;\n",
+      "fee.test.js": test("free", 'assert(require("./fee.js").isFree(9));'),
+      "unused.js": "go();\n",
+    });
+    const before = contents(root);
+    const { outcome, verdicts, result } = await mutateChange(root, {});
+    expect(verdicts).toEqual([
+      expect.stringMatching(/^survived fee.js .*n > LEAST/),
+      expect.stringMatching(/^caught fee.js .*return undefined/),
+      "survived unused.js ;",
+    ]);
+    expect([outcome, result.cases[2].reason]).toEqual([
+      "failed",
+      expect.stringContaining("cannot be loaded"),
+    ]);
+    expect(contents(root)).toEqual(before);
+  });
+
+  it("takes no catch from a test file that fails without the others", async () => {
+    const root = changed(
+      {
+        ...base,
+        "package.json": JSON.stringify({ scripts: { test: "node --test --test-concurrency=1" } }),
+        "a.test.js": test("seeds", 'require("node:fs").writeFileSync("seed", "");'),
+      },
+      {
+        "fee.js": "exports.fee = 5;\n",
+        "fee.test.js": test(
+          "needs",
+          'require("./fee.js"); require("node:fs").readFileSync("seed");',
+        ),
+      },
+    );
+    expect((await mutateChange(root, {})).verdicts).toEqual(["survived fee.js exports.fee = 6;"]);
+  });
+
+  it("calls a catch by exit code weaker evidence, and counts a timeout neither way", async () => {
+    const root = changed({ README: "" }, { "a.js": "const a = 1;\nconst b = 7;\n" });
+    const command = sh("grep -q 8 a.js && sleep 600; grep -q 1 a.js");
+    const { outcome, headline } = await mutateChange(root, { command });
+    expect(outcome).toBe("passed");
+    expect(headline).toMatch(/caught 1 of 1 mutant.*1 more could not be decided.*weaker evidence/);
+  });
+
+  it("is inconclusive when the tests fail with no edit", async () => {
+    const root = changed({ README: "" }, { "a.js": "go();\n" });
+    expect((await mutateChange(root, { command: ["false"] })).outcome).toBe("inconclusive");
+  });
+});
