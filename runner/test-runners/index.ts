@@ -21,6 +21,8 @@ export interface TestRunner {
   directory: string;
   /** If false, a run has a report only where the command happens to print one. */
   hasReport: boolean;
+  /** Where the command leaves it. */
+  report: string | null;
   /** Ignored paths that a copy needs: installed packages and generated code. */
   carry: string[];
   /** Ignored folders that only make builds quicker. */
@@ -71,6 +73,7 @@ export async function findTestRunner(
     name: adapter.name,
     directory,
     hasReport: adapter.report !== null,
+    report: adapter.report,
     carry: [
       ...new Set([
         ...INSTALLED,
