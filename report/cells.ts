@@ -45,3 +45,15 @@ export function plotTable({ xLabel, xs, lines }: Plot): Table {
   });
   return { columns: [xLabel, ...lines.map(({ label }) => label)], rows };
 }
+
+/** Where and when a run was made, in parts, leaving out what was not stated. */
+export const describeOrigin = (run: {
+  branch?: string | null;
+  codeSha?: string | null;
+  sealedAt: string | null;
+}): string[] =>
+  [
+    run.branch,
+    run.codeSha?.replace(/^([0-9a-f]{10})[0-9a-f]+/, "$1"),
+    run.sealedAt && formatTime(run.sealedAt),
+  ].filter((part): part is string => Boolean(part));

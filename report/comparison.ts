@@ -1,6 +1,7 @@
-import { describeP, SIGNIFICANCE } from "../core/compare/compare.ts";
+import { describeP, hasBecomeFailure, SIGNIFICANCE } from "../core/compare/compare.ts";
 import { wilsonInterval } from "../core/stats/wilson.ts";
 import type { Change, ComparedRun, Comparison, Conclusion } from "../schemas/comparison.ts";
+import { describeOrigin } from "./cells.ts";
 import { tableCsv } from "./csv.ts";
 import type { Block, Cell, Rate, Tone } from "./document.ts";
 import {
@@ -11,7 +12,7 @@ import {
   TONE_MARKS,
 } from "./markdown.ts";
 
-export const CONCLUSIONS: Record<Conclusion, { label: string; tone: Tone }> = {
+const CONCLUSIONS: Record<Conclusion, { label: string; tone: Tone }> = {
   worse: { label: "worse", tone: "bad" },
   better: { label: "better", tone: "good" },
   "within-chance": { label: "within chance", tone: "neutral" },
@@ -21,18 +22,35 @@ export const CONCLUSIONS: Record<Conclusion, { label: string; tone: Tone }> = {
   "not-standing": { label: "not proven", tone: "unsure" },
 };
 
-export const describeSide = ({ checker, run, outcome, standing }: ComparedRun): string =>
-  `${run === null ? "unsealed" : `${checker}, ${run}`} (${outcome ? standing : "no verdict"})`;
+export function labelOf(comparison: Comparison): { label: string; tone: Tone } {
+  const { conclusion, addedMisses } = comparison;
+  if (conclusion === "worse" || conclusion === "not-standing") return CONCLUSIONS[conclusion];
+  if (hasBecomeFailure(comparison)) return { label: "now fails", tone: "bad" };
+  return addedMisses.length > 0 ? { label: "new misses", tone: "bad" } : CONCLUSIONS[conclusion];
+}
+
+export const describeSide = (side: ComparedRun): string =>
+  [
+    `${side.run === null ? "unsealed" : `${side.checker}, ${side.run}`} (${side.outcome ?? "no verdict"})`,
+    ...describeOrigin(side),
+  ].join(" · ");
 
 function changeTable(id: string, title: string, changes: readonly Change[]): Block[] {
-  const toned = (text: string): Cell => ({ text, tone: text === "caught" ? "good" : "bad" });
+  const told = (outcome: string, score: number | null): Cell =>
+    outcome === "absent"
+      ? outcome
+      : {
+          text: score === null ? outcome : `${outcome}, score ${score}`,
+          tone: outcome === "caught" ? "good" : "bad",
+        };
+  const hasKinds = changes.some(({ kind }) => kind !== null);
   const rows = changes.map((change) => [
     change.id,
-    change.group,
-    toned(change.older),
-    toned(change.newer),
+    ...(hasKinds ? [change.kind, change.group] : []),
+    told(change.older, change.olderScore),
+    told(change.newer, change.newerScore),
   ]);
-  const columns = ["Id", "Among", "Older run", "Newer run"];
+  const columns = ["Id", ...(hasKinds ? ["Kind", "Among"] : []), "Older run", "Newer run"];
   return rows.length > 0 ? [{ type: "table", id, title, columns, rows }] : [];
 }
 
@@ -45,12 +63,14 @@ const rateOf = (label: string, count: number, total: number): Rate => ({
 });
 
 export function comparisonBlocks(comparison: Comparison): Block[] {
-  const { groups, pValue, newlyMissed, newlyCaught } = comparison;
+  const { groups, kinds, pValue, newlyMissed, newlyCaught, addedMisses } = comparison;
   const warnings = comparison.warnings.map((text): Block => ({ type: "warning", text }));
-  if (pValue === null) return warnings;
-  const byGroup = groups.length > 1 ? groups : [];
+  const added = changeTable("added-misses", "Added and missed", addedMisses);
+  if (pValue === null) return [...warnings, ...added];
+  const byGroup = [...(groups.length > 1 ? groups : []), ...kinds];
   return [
     ...warnings,
+    ...added,
     ...changeTable("newly-missed", "Newly missed", newlyMissed),
     ...changeTable("newly-caught", "Newly caught", newlyCaught),
     {
@@ -65,7 +85,7 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
       type: "table",
       id: "test",
       title: "Could it be chance?",
-      note: `McNemar's exact test, two-sided, at the level ${SIGNIFICANCE}. It takes at least six changes to show a difference, and finding none does not show that the runs are alike.${byGroup.length > 0 ? ` A fall in one group counts as worse by itself, at the level ${SIGNIFICANCE / groups.length}.` : ""}`,
+      note: `McNemar's exact test, two-sided, at the level ${SIGNIFICANCE}. It takes at least six changes to show a difference, and finding none does not show that the runs are alike.${byGroup.length > 0 ? " A fall in one group or kind counts as worse by itself. Their p-values have Holm's correction." : ""}`,
       columns: ["Among", "Shared", "Newly missed", "Newly caught", "Test"],
       rows: [
         ["all", comparison.shared, newlyMissed.length, newlyCaught.length, describeP(pValue)],
@@ -74,7 +94,7 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
           own.shared,
           own.newlyMissed,
           own.newlyCaught,
-          describeP(own.pValue),
+          describeP(own.adjustedP),
         ]),
       ],
     },
@@ -82,7 +102,7 @@ export function comparisonBlocks(comparison: Comparison): Block[] {
 }
 
 export function comparisonMarkdown(comparison: Comparison): string {
-  const { label, tone } = CONCLUSIONS[comparison.conclusion];
+  const { label, tone } = labelOf(comparison);
   const side = (run: ComparedRun): string =>
     run.url ? markdownLink(describeSide(run), run.url) : markdownText(describeSide(run));
   return markdownDocument([
@@ -93,10 +113,10 @@ export function comparisonMarkdown(comparison: Comparison): string {
   ]);
 }
 
-export const comparisonCsv = ({ newlyMissed, newlyCaught }: Comparison): string =>
+export const comparisonCsv = ({ newlyMissed, newlyCaught, addedMisses }: Comparison): string =>
   tableCsv({
     columns: ["id", "group", "older", "newer"],
-    rows: newlyMissed
-      .concat(newlyCaught)
+    rows: [newlyMissed, newlyCaught, addedMisses]
+      .flat()
       .map(({ id, group, older, newer }) => [id, group, older, newer]),
   });

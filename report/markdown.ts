@@ -1,7 +1,7 @@
 import { isSealed, type Reported } from "../core/runs/reported.ts";
 import { formatCount, percent, plural } from "../core/text/format.ts";
 import { visible } from "../core/text/visible.ts";
-import type { TrackRecord } from "../schemas/lists.ts";
+import type { RunHistory } from "../schemas/lists.ts";
 import {
   cellLines,
   describeCount,
@@ -12,7 +12,7 @@ import {
 } from "./cells.ts";
 import { differenceLines } from "./difference.ts";
 import type { Block, Cell, Finding, Table, Tone } from "./document.ts";
-import { describeRun, LOG_KEY_ADVICE, verifyCommand } from "./run.ts";
+import { describeRun, LOG_KEY_ADVICE, linkWithKey, verifyCommand } from "./run.ts";
 import { describeRecord } from "./standing.ts";
 
 const ROWS_SHOWN = 20;
@@ -137,8 +137,14 @@ export const markdownDocument = (
 ): string => `${paragraphs.filter(Boolean).join("\n\n")}\n`;
 
 /** A run, for a pull request or a job summary. */
-export function verdictMarkdown(run: Reported, record?: TrackRecord): string {
-  const { label, tone, headline, reasons, rule, caveats, blocks } = describeRun(run);
+export function verdictMarkdown(
+  run: Reported,
+  { record, baseline, logKey }: Partial<RunHistory> & { logKey?: string } = {},
+): string {
+  const { label, tone, headline, reasons, rule, caveats, present, blocks } = describeRun(
+    run,
+    baseline,
+  );
   const subject = isSealed(run) ? run.checker : run.kind;
   const rest = reasons.length - ROWS_SHOWN;
   return markdownDocument([
@@ -148,11 +154,13 @@ export function verdictMarkdown(run: Reported, record?: TrackRecord): string {
       ...reasons.slice(0, ROWS_SHOWN),
       ...(rest > 0 ? [`and ${formatCount(rest)} more`] : []),
     ]),
+    markdownList(present.notes),
+    present.next && `Waits for a person: ${present.next.text}\n\n    ${present.next.command}`,
     rule && markdownText(rule),
     record && `This checker's runs: ${describeRecord(record)}.`,
     ...caveats.map((caveat) => `> ${caveat}`),
     ...blocksMarkdown(blocks),
-    isSealed(run) && markdownLink("Full report", run.url),
+    isSealed(run) && markdownLink("Full report", linkWithKey(run.url, logKey)),
     isSealed(run) &&
       run.state === "judged" &&
       `Check it yourself. ${LOG_KEY_ADVICE}\n\n    ${visible(verifyCommand(run.url))}`,

@@ -1,12 +1,12 @@
-import { KINDS } from "../core/kinds/index.ts";
 import { isWithdrawal } from "../core/runs/decisions.ts";
 import { isSealed, type Reported, standingOf } from "../core/runs/reported.ts";
 import { plural, quote } from "../core/text/format.ts";
-import type { LoggedDecision } from "../schemas/api.ts";
 import type { Standing } from "../schemas/common.ts";
-import { formatTime } from "./cells.ts";
+import type { RunHistory } from "../schemas/lists.ts";
 import type { Block, Tone } from "./document.ts";
+import type { Present } from "./kinds/adaptation-now.ts";
 import { REPORTS } from "./kinds/index.ts";
+import { shellWord } from "./shell.ts";
 import { headlineFor, standingLabel, TONES } from "./standing.ts";
 
 /** All that is said of a run in any medium, as plain text. */
@@ -20,6 +20,8 @@ export interface RunReport {
   rule: string | null;
   /** What weakens the verdict, whatever its kind. */
   caveats: string[];
+  /** The decisions since the verdict, and what a person should do next. */
+  present: Present;
   blocks: Block[];
 }
 
@@ -39,61 +41,49 @@ function caveatsOf(run: Reported): string[] {
   ].filter((caveat) => typeof caveat === "string");
 }
 
-function decisionBlocks(decisions: readonly LoggedDecision[]): Block[] {
-  if (decisions.length === 0) return [];
-  const rows = decisions.map(({ decision: { type, ...details }, key, at }) => [
-    type,
-    Object.entries(details).map(
-      ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-    ),
-    key.slice(0, 8),
-    formatTime(at),
-  ]);
-  const note =
-    "A decision is signed and logged. It stands beside the verdict and never rewrites it.";
-  const columns = ["Decision", "Details", "Key", "Stated time"];
-  return [{ type: "table", id: "decisions", title: "Decisions", note, columns, rows }];
-}
-
-export function describeRun(run: Reported): RunReport {
+export function describeRun(run: Reported, baseline?: RunHistory["baseline"]): RunReport {
   const standing = standingOf(run);
   const decisions = isSealed(run) ? run.decisions : [];
   const withdrawal = decisions.find(({ decision }) => isWithdrawal(decision))?.decision;
-  const { waiting, lostBaseline } = isSealed(run) ? run : {};
-  const endsWait = ({ decision }: LoggedDecision) =>
-    KINDS[run.kind].decisions?.endsWait(decision, run.result);
-  const isWaiting = waiting ?? !(withdrawal || decisions.some(endsWait));
-  const waitsFor = run.outcome && isWaiting ? run.summary.waitsFor : null;
+  const { lostBaseline } = isSealed(run) ? run : {};
+  const isCurrent = isSealed(run) && run.outcome !== null && !withdrawal;
+  const present = (isCurrent && REPORTS[run.kind].now?.(run, baseline)) || { notes: [] };
   const warnings = [
     withdrawal && `This run was withdrawn: ${quote(String(withdrawal.reason), 1000)}`,
     lostBaseline && `This run rests on ${lostBaseline}, which has been withdrawn or erased.`,
-    waitsFor && `Waits for a person: ${waitsFor}`,
   ].flatMap((text): Block[] => (text ? [{ type: "warning", text }] : []));
   const shared = {
     standing,
     label: labelOf(run, standing),
     tone: TONES[standing],
     caveats: caveatsOf(run),
+    present,
   };
   if (run.outcome === null) {
     const headline = `No verdict${withdrawal ? "" : " yet"}. ${run.reasons.join(" ")}`;
-    const blocks = [...warnings, ...decisionBlocks(decisions)];
-    return { ...shared, headline, reasons: [], rule: null, blocks };
+    return { ...shared, headline, reasons: [], rule: null, blocks: warnings };
   }
   const { outcome, reasons, result, summary } = run;
   const own = result === null ? [] : REPORTS[run.kind].report({ outcome, reasons, result });
   return {
     ...shared,
-    headline: headlineFor(standing, summary),
-    reasons: reasons.filter((reason) => !summary.headline.includes(reason)),
+    headline: present.headline ?? headlineFor(standing, summary),
+    reasons:
+      present.headline && outcome === "inconclusive"
+        ? []
+        : reasons.filter((reason) => !summary.headline.includes(reason)),
     rule: summary.rule,
-    blocks: [...warnings, ...own, ...decisionBlocks(decisions)],
+    blocks: [...warnings, ...own],
   };
 }
 
 /** Safe to paste into a shell, even when a proxy lets a visitor choose the address. */
 export const verifyCommand = (url: string): string =>
-  `catchproof verify ${/^[\w:/.%@+-]+$/.test(url) ? url : `'${url.replaceAll("'", "%27")}'`} --log-key LOG_KEY`;
+  `catchproof verify ${shellWord(url.replaceAll("'", "%27"))} --log-key LOG_KEY`;
+
+/** A run's link with the log's key in its fragment, which a browser never sends to the server. */
+export const linkWithKey = (url: string, logKey?: string): string =>
+  logKey ? `${url}#key=${logKey}` : url;
 
 export const LOG_KEY_ADVICE =
   "Get LOG_KEY from the project's owner, or from catchproof.json in their repository. Never take it from this report or its server: whoever forged one could forge the other.";

@@ -6,9 +6,12 @@ const ComparedRun = z.object({
   kind: KindName,
   outcome: z.nullable(Outcome),
   standing: Standing,
-  run: described(z.nullable(z.string()), "Null, like checker and url, for an unsealed result."),
+  run: described(z.nullable(z.string()), "Null, like the members below, for an unsealed result."),
   checker: z.nullable(z.string()),
   url: z.nullable(z.string()),
+  branch: z.nullable(z.string()),
+  codeSha: z.nullable(z.string()),
+  sealedAt: z.nullable(z.string()),
 });
 export type ComparedRun = z.infer<typeof ComparedRun>;
 
@@ -17,6 +20,9 @@ const Change = z.object({
   group: z.string(),
   older: z.string(),
   newer: z.string(),
+  kind: described(z.nullable(z.string()), "A plant's kind."),
+  olderScore: z.nullable(z.number()),
+  newerScore: z.nullable(z.number()),
 });
 export type Change = z.infer<typeof Change>;
 
@@ -28,6 +34,7 @@ const PairedCounts = z.object({
   newlyMissed: z.int(),
   newlyCaught: z.int(),
   pValue: z.number(),
+  adjustedP: described(z.number(), "By Holm's correction, among the groups or among the kinds."),
 });
 export type PairedCounts = z.infer<typeof PairedCounts>;
 
@@ -47,7 +54,7 @@ export const Comparison = named(
   z.object({
     older: ComparedRun,
     newer: ComparedRun,
-    conclusion: Conclusion,
+    conclusion: described(Conclusion, "Of the test, on the plants or mutants that both runs have."),
     headline: z.string(),
     warnings: z.array(z.string()),
     shared: described(z.int(), "The plants or mutants that both runs have."),
@@ -60,6 +67,11 @@ export const Comparison = named(
     groups: described(
       z.array(PairedCounts),
       "Known-bad and known-good plants, each by themselves.",
+    ),
+    kinds: described(z.array(PairedCounts), "Each kind of plant by itself, if there are several."),
+    addedMisses: described(
+      z.array(Change),
+      "Not caught by the newer run, and not tried by the older.",
     ),
     newlyMissed: described(
       z.array(Change),

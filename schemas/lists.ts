@@ -142,6 +142,12 @@ export const RunHistory = named(
       z.nullable(RunId),
       "The checker's last verdict of this kind that can be compared: on the same branch, or else on the default one.",
     ),
+    baseline: described(
+      z.nullable(
+        z.object({ run: RunId, isNewer: described(z.boolean(), "It was sealed after this run.") }),
+      ),
+      "A self-healing test's baseline now.",
+    ),
   }),
 );
 export type RunHistory = z.infer<typeof RunHistory>;

@@ -1,8 +1,8 @@
 // `npm start`: the real worker on workerd with local D1. The first start runs the example.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { shellWord } from "../dist/cli/output/shell.js";
 import { runExample } from "../dist/cli/plants/example.js";
+import { shellWord } from "../dist/report/shell.js";
 import { createProject } from "../dist/sdk/index.js";
 import { localSecrets } from "../dist/worker/entry/embedded.js";
 import { startLocalWorker } from "./local-worker.mjs";

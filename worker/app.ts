@@ -1,4 +1,5 @@
 import { type Context, Hono } from "hono";
+import { basePath } from "hono/route";
 import { CatchproofError } from "../core/errors.ts";
 import { Deployment, type Environment } from "./deployment.ts";
 import { drain } from "./http/body.ts";
@@ -16,15 +17,12 @@ const PREFLIGHT_HEADERS = {
   "access-control-max-age": "86400",
 };
 
-async function refuse(
-  c: Context,
-  error: unknown,
-  requestId: string,
-  route?: Route,
-): Promise<Response> {
+async function refuse(c: Context, error: unknown, requestId: string): Promise<Response> {
   const problem = problemOf(error, requestId);
-  const forPerson = !route?.api && c.req.header("accept")?.includes("text/html");
-  const response = forPerson ? await problemPage(problem) : problemResponse(problem);
+  const forPerson = c.req.method === "GET" && c.req.header("accept")?.includes("text/html");
+  const response = forPerson
+    ? await problemPage(problem, basePath(c).replace(/\/$/, ""), c.req.path)
+    : problemResponse(problem);
   const wait = retryAfter(error);
   if (wait !== undefined) response.headers.set("retry-after", String(wait));
   response.headers.set("x-request-id", requestId);
@@ -54,7 +52,7 @@ export function createApp(environment?: Environment): Hono {
       response = await serveRoute(route, c, await deploymentOf(bindings), requestId);
     } catch (thrown) {
       error = thrown;
-      response = await refuse(c, error, requestId, route);
+      response = await refuse(c, error, requestId);
     }
     if (route.method === "POST" && (error || !route.body)) await drain(c.req.raw);
     const { status } = response;

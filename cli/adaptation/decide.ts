@@ -1,5 +1,6 @@
 import { CatchproofError } from "../../core/errors.ts";
 import type { Acknowledgement } from "../../schemas/api.ts";
+import type { Client } from "../../sdk/client.ts";
 import { defineCommand, type Options, type Output } from "../parsing/command.ts";
 import { connect, runIdOf } from "../project/connect.ts";
 
@@ -24,6 +25,24 @@ function decided({ receipt, run }: Acknowledgement, text: string, details: objec
   };
 }
 
+async function doubtsAbout(client: Client, run: string): Promise<string[]> {
+  const [{ decisions }, { baseline }] = await Promise.all([
+    client.verdict(run),
+    client.history(run),
+  ]);
+  const ruling = decisions.findLast(({ decision }) => decision.type === "adjudicate")?.decision;
+  const undo =
+    baseline && baseline.run !== run
+      ? ` To undo that: catchproof adaptation accept ${baseline.run}`
+      : "";
+  return [
+    baseline?.isNewer &&
+      `This rolls the baseline back, from ${baseline.run} to an older run.${undo}`,
+    ruling?.as === "defect" &&
+      `This run was judged a defect, and later runs will now be expected to share it.${undo}`,
+  ].filter((doubt) => typeof doubt === "string");
+}
+
 export const accept = defineCommand({
   usage: "RUN [--reason TEXT]",
   description: `Makes a run the baseline that later runs of its test are compared with. ${NEEDS}`,
@@ -31,9 +50,11 @@ export const accept = defineCommand({
   options: REASON,
   async run({ args, options, ui }) {
     const run = runIdOf(args[0]);
-    const logged = await (await connect(ui)).adaptation
-      .acceptBaseline(run, options)
-      .catch(adviseOnKey);
+    const client = await connect(ui);
+    // A key that may only decide cannot read a private project, and goes without the warnings.
+    const doubts = await doubtsAbout(client, run).catch(() => []);
+    const logged = await client.adaptation.acceptBaseline(run, options).catch(adviseOnKey);
+    for (const doubt of doubts) ui.warn(doubt);
     return decided(logged, `${run} is now the baseline of its test.`, { accepted: true });
   },
 });

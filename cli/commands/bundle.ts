@@ -1,5 +1,5 @@
+import { shellWord } from "../../report/shell.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
-import { shellWord } from "../output/shell.ts";
 import { defineCommand } from "../parsing/command.ts";
 import { sessionOfRun } from "../project/connect.ts";
 

@@ -1,6 +1,7 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
 import { formatCount, quote } from "../../core/text/format.ts";
+import { shellWord } from "../../report/shell.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
 import { parseResults, type ResultChoices, type Results } from "../../runner/formats/results.ts";
 import { isAbsent, mentions, wasKilled } from "../../runner/plants/grader.ts";
@@ -8,7 +9,6 @@ import { keptNames } from "../../runner/project/outbox.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { Client } from "../../sdk/client.ts";
 import { isOutage } from "../../sdk/outbox.ts";
-import { shellWord } from "../output/shell.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand, type Ui } from "../parsing/command.ts";
 import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";

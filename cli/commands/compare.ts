@@ -26,7 +26,8 @@ async function baselineOf(
     branch === undefined
       ? (await lists.history(run.run)).previous
       : (await lists.listRuns({ checker, kind: run.kind, branch, limit: 200 })).runs.find(
-          (other) => other.run !== run.run && other.standing === other.outcome,
+          (other) =>
+            other.run !== run.run && other.standing === other.outcome && other.answered > 0,
         )?.run;
   return older ? runsApi(session).verdict(older) : undefined;
 }
@@ -91,12 +92,13 @@ export default defineCommand({
     }
 
     const comparison = compareRuns(older, newer);
-    const { conclusion, headline, newlyMissed, warnings } = comparison;
+    const { conclusion, headline, newlyMissed, addedMisses, warnings } = comparison;
     const most = options["max-new-misses"] ?? Number.POSITIVE_INFINITY;
-    const pastLimit = newlyMissed.length > most;
+    const misses = newlyMissed.length + addedMisses.length;
+    const pastLimit = misses > most;
     if (pastLimit)
       warnings.unshift(
-        `The newer run fails, with ${plural(newlyMissed.length, "new miss", "new misses")} where --max-new-misses allows ${formatCount(most)}.`,
+        `The newer run fails, with ${plural(misses, "new miss", "new misses")} where --max-new-misses allows ${formatCount(most)}.`,
       );
     const url = urlOf(comparison);
     const opening = [

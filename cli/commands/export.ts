@@ -1,4 +1,5 @@
 import { CatchproofError } from "../../core/errors.ts";
+import { shellWord } from "../../report/shell.ts";
 import { checkWritable } from "../../runner/files/text.ts";
 import { writeExport } from "../../runner/project/export-file.ts";
 import {
@@ -10,7 +11,6 @@ import {
 import { ApiError } from "../../sdk/errors.ts";
 import type { Session } from "../../sdk/session.ts";
 import { Transport } from "../../sdk/transport.ts";
-import { shellWord } from "../output/shell.ts";
 import { defineCommand, type Ui, UsageError } from "../parsing/command.ts";
 import { openSession } from "../project/connect.ts";
 

@@ -17,7 +17,7 @@ type Format = (typeof FORMATS)[number];
 const RENDERERS: Record<Format, (run: Reported, history?: RunHistory) => string | Promise<string>> =
   {
     html: (run, history) => pageHtml(runPage(run, history)),
-    md: (run, history) => verdictMarkdown(run, history?.record),
+    md: (run, history) => verdictMarkdown(run, history),
     csv: verdictCsv,
     svg: runBadge,
     json: (run) => `${JSON.stringify(run, null, 2)}\n`,

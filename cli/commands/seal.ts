@@ -1,7 +1,7 @@
 import { plural } from "../../core/text/format.ts";
+import { shellWord } from "../../report/shell.ts";
 import { formatOfPath } from "../../runner/files/table.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
-import { shellWord } from "../output/shell.ts";
 import { defineCommand } from "../parsing/command.ts";
 import { checkOutput, SEAL_OPTIONS } from "../plants/options.ts";
 import { describeMix, sealFiles } from "../plants/sealing.ts";

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError } from "../../core/errors.ts";
+import { shellWord } from "../../report/shell.ts";
 import { writePrivate } from "../../runner/project/home.ts";
-import { shellWord } from "../output/shell.ts";
 import { defineCommand } from "../parsing/command.ts";
 
 export default defineCommand({

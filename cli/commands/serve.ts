@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { join, resolve } from "node:path";
+import { shellWord } from "../../report/shell.ts";
 import { variable } from "../../runner/project/config.ts";
 import { homePath } from "../../runner/project/home.ts";
-import { shellWord } from "../output/shell.ts";
 import { defineCommand, UsageError } from "../parsing/command.ts";
 
 export default defineCommand({

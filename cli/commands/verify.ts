@@ -7,6 +7,7 @@ import { visible } from "../../core/text/visible.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { REPORTS } from "../../report/kinds/index.ts";
 import { headlineFor, standingLabel } from "../../report/standing.ts";
+import { refusalOf } from "../../report/verification.ts";
 import { readTextFile } from "../../runner/files/text.ts";
 import { LOG_KEY_OPTION, pinnedLogKey } from "../../runner/project/log-key.ts";
 import type { Verification } from "../../schemas/bundle.ts";
@@ -46,12 +47,13 @@ function warningsOf({ verdict }: Verification): string[] {
     .flatMap((block) => (block.type === "warning" ? [block.text] : []));
 }
 
-function describe({ valid, checks, verdict, caveats }: Verification): string {
+function describe(verification: Verification): string {
+  const { valid, checks, verdict, caveats } = verification;
   const failed = checks.filter(({ status }) => status === "failed").map(({ name }) => name);
   const lapse = verdict && LAPSES[verdict.standing];
   const opening = valid
     ? `VERIFIED  The proof holds, ${lapse ? `but its verdict does not stand. ${lapse}` : `and the outcome is ${verdict?.outcome}.`}`
-    : `REFUSED  ${verdict ? "The proof holds, but not what you asked for" : "The proof does not hold"}: ${failed.join(", ")}.`;
+    : `REFUSED  ${verdict ? `The proof holds, but not what you asked for: ${failed.join(", ")}.` : refusalOf(verification).headline}`;
   const listed = checks.map(
     ({ name, status, detail }) =>
       `  ${MARKS[status]} ${name.padEnd(12)} ${status === "skipped" ? "not checked" : detail}`,
@@ -96,7 +98,7 @@ export default defineCommand({
   },
   examples: ["catchproof verify run.bundle.json --log-key catchproof.json --require passed"],
   async run({ args: [source], options, ui }) {
-    const { logKey, note } = await pinnedLogKey(options["log-key"]);
+    const { logKey, note } = await pinnedLogKey(options["log-key"], source);
     if (note) ui.note(note);
     const handout = options.handout === undefined ? undefined : await readFile(options.handout);
     const { text, run } = await fetchBundle(source, ui);

@@ -1,5 +1,6 @@
 import { ValidationError } from "../../core/errors.ts";
 import { formatCount, percent, plural } from "../../core/text/format.ts";
+import { shellWord } from "../../report/shell.ts";
 import type { JudgeChoices } from "../../runner/formats/judges/choices.ts";
 import { countAnswers, type JudgeLog } from "../../runner/formats/judges/judge-log.ts";
 import type { JudgeOutput } from "../../runner/formats/judges/judge-output.ts";
@@ -11,7 +12,6 @@ import {
   type TestResult,
 } from "../../runner/formats/tests/test-report.ts";
 import type { Output } from "../parsing/command.ts";
-import { shellWord } from "./shell.ts";
 
 const TITLES = {
   junit: "JUnit report",

@@ -4,9 +4,10 @@ import type { Reported } from "../../core/runs/reported.ts";
 import { isSuccess } from "../../core/runs/standing.ts";
 import { visible } from "../../core/text/visible.ts";
 import { verdictMarkdown } from "../../report/markdown.ts";
-import { describeRun } from "../../report/run.ts";
+import { describeRun, linkWithKey } from "../../report/run.ts";
 import type { Outcome, Standing } from "../../schemas/common.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
+import { pinnedKeyOf } from "../project/pinned-keys.ts";
 import { renderBlocks } from "./terminal.ts";
 
 /** A pass that does not stand must not let a pipeline through, unless a part was what was asked for. */
@@ -22,7 +23,7 @@ function endingOf(run: Reported): string[] {
     closed: [`To reveal the plan, run this where it was sealed: catchproof close ${run.run}`],
     judged: [],
   }[run.state];
-  return [...next, `Run:    ${run.run}`, `Report: ${run.url}`];
+  return [...next, `Run:    ${run.run}`, `Report: ${linkWithKey(run.url, pinnedKeyOf(run.url))}`];
 }
 
 /** How every command prints a run: the same words, the same JSON and the same exit code. */
@@ -30,11 +31,15 @@ export function verdictOutput(given: Reported, options?: { partAsked?: boolean }
   // The service's summary is not signed, so it is worked out again from what is.
   const run =
     given.outcome === null ? given : { ...given, summary: summarize(KINDS[given.kind], given) };
-  const { standing, label, headline, reasons, rule, blocks, caveats } = describeRun(run);
+  const { standing, label, headline, reasons, rule, blocks, caveats, present } = describeRun(run);
   const opening = [
     `${label.toUpperCase()}  ${headline}`,
     ...reasons.map((reason) => `  - ${reason}`),
     ...(rule ? [`  ${rule}`] : []),
+    ...present.notes,
+    ...(present.next
+      ? [`Waits for a person: ${present.next.text}`, `  ${present.next.command}`]
+      : []),
   ];
   const lines = (texts: string[]): string => texts.map(visible).join("\n");
   return {
@@ -42,7 +47,7 @@ export function verdictOutput(given: Reported, options?: { partAsked?: boolean }
     text: [lines(opening), ...renderBlocks(blocks), lines([...caveats, ...endingOf(run)])]
       .filter(Boolean)
       .join("\n\n"),
-    markdown: verdictMarkdown(run),
+    markdown: verdictMarkdown(run, { logKey: "url" in run ? pinnedKeyOf(run.url) : undefined }),
     exitCode: exitCodeOf(standing, run.outcome, options?.partAsked),
   };
 }

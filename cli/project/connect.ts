@@ -1,4 +1,5 @@
 import { CatchproofError } from "../../core/errors.ts";
+import { parseAddress } from "../../core/log/address.ts";
 import { quote } from "../../core/text/format.ts";
 import { projectSettings, type Settings, variable } from "../../runner/project/config.ts";
 import { localSession } from "../../runner/project/session.ts";
@@ -6,13 +7,16 @@ import { RunId } from "../../schemas/common.ts";
 import { type Client, clientOf } from "../../sdk/client.ts";
 import { Session } from "../../sdk/session.ts";
 import { type Ui, UsageError } from "../parsing/command.ts";
+import { rememberPinnedKey } from "./pinned-keys.ts";
 
-export const sessionFor = (settings: Settings & { token?: string }, ui: Ui): Session =>
-  localSession({
+export function sessionFor(settings: Settings & { token?: string }, ui: Ui): Session {
+  rememberPinnedKey(settings);
+  return localSession({
     ...settings,
     onRetry: (error, waitMs) =>
       ui.progress(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
   });
+}
 
 export async function openSession(ui: Ui): Promise<Session> {
   const settings = await projectSettings();
@@ -31,23 +35,7 @@ export async function connectIfConfigured(ui: Ui): Promise<Client | null> {
   return settings && clientOf(sessionFor(settings, ui));
 }
 
-/** Takes apart the address of a project or a run: its page, any of its forms, or its API path. */
-export function parseAddress(
-  address: string,
-): { url: string; project: string; run?: string; token?: string } | null {
-  const found =
-    /^(https?:\/\/[^?#]+?)\/(?:p|v1\/projects)\/([\w-]+)(?:\/runs\/(run_\w+)[^?#]*|\/(?:log\/?)?)?(?:[?#].*)?$/.exec(
-      address,
-    );
-  return (
-    found && {
-      url: found[1] as string,
-      project: found[2] as string,
-      run: found[3],
-      token: /[?&]token=([\w.-]+)/.exec(address)?.[1],
-    }
-  );
-}
+export { parseAddress };
 
 /** A run's id, from the id itself or from the run's URL. */
 export function runIdOf(argument: string): string {

@@ -1,5 +1,4 @@
 import type {
-  Change,
   ComparedRun,
   Comparison,
   Conclusion,
@@ -9,6 +8,7 @@ import { isSealed, type Reported, standingOf } from "../runs/reported.ts";
 import { LAPSES } from "../runs/standing.ts";
 import { pairedTest } from "../stats/paired.ts";
 import { formatCount, plural } from "../text/format.ts";
+import { type Paired, pair } from "./pair.ts";
 import { COMPARABLE, type Trial } from "./trials.ts";
 
 export const SIGNIFICANCE = 0.05;
@@ -17,7 +17,6 @@ export const SIGNIFICANCE = 0.05;
 export interface Contender extends ComparedRun {
   /** Null if the run has no result. */
   trials: Trial[] | null;
-  sealedAt: string | null;
 }
 
 export function contenderOf(run: Reported): Contender {
@@ -31,74 +30,34 @@ export function contenderOf(run: Reported): Contender {
     url: sealed?.url ?? null,
     trials: result === null ? null : (COMPARABLE[kind]?.trialsOf(result as never) ?? []),
     standing: standingOf(run),
+    branch: sealed?.provenance?.branch ?? null,
+    codeSha: sealed?.provenance?.codeSha ?? null,
     sealedAt: sealed?.sealedAt ?? null,
   };
 }
 
-const sideOf = ({ kind, outcome, standing, run, checker, url }: Contender): ComparedRun => ({
-  kind,
-  outcome,
-  standing,
-  run,
-  checker,
-  url,
-});
+const sideOf = ({ trials: _, ...side }: Contender): ComparedRun => side;
 
 const triedAny = (trials: readonly Trial[]): boolean => trials.some(({ tried }) => tried);
 
-/**
- * Doubt counts against the newer run both ways: what it left unanswered is not caught, and what the
- * older run left unanswered is no pair, so it cannot offset a loss.
- */
-function pair(older: readonly Trial[], newer: readonly Trial[]) {
-  const before = new Map(older.map((trial) => [trial.id, trial]));
-  const groups = new Map<string, Omit<PairedCounts, "pValue">>();
-  const newlyMissed: Change[] = [];
-  const newlyCaught: Change[] = [];
-  for (const { id, group, outcome } of newer) {
-    const earlier = before.get(id);
-    if (!earlier?.tried || earlier.group !== group) continue;
-    const counts = groups.get(group) ?? {
-      group,
-      shared: 0,
-      olderCaught: 0,
-      newerCaught: 0,
-      newlyMissed: 0,
-      newlyCaught: 0,
-    };
-    groups.set(group, counts);
-    const [was, is] = [earlier.outcome === "caught", outcome === "caught"];
-    counts.shared++;
-    counts.olderCaught += Number(was);
-    counts.newerCaught += Number(is);
-    if (was === is) continue;
-    counts[is ? "newlyCaught" : "newlyMissed"]++;
-    (is ? newlyCaught : newlyMissed).push({ id, group, older: earlier.outcome, newer: outcome });
-  }
-  const tested = [...groups.values()]
-    .sort((a, b) => (a.group < b.group ? -1 : 1))
-    .map((counts) => ({ ...counts, pValue: pairedTest(counts.newlyMissed, counts.newlyCaught) }));
-  return { groups: tested, newlyMissed, newlyCaught };
-}
-
 /** A grader that starts to accept everything gains on good plants what it loses on bad ones. */
-const groupThatFell = (groups: readonly PairedCounts[]): PairedCounts | undefined =>
-  groups.find(
-    ({ newlyMissed, newlyCaught, pValue }) =>
-      newlyMissed > newlyCaught && pValue < SIGNIFICANCE / groups.length,
+const partThatFell = (parts: readonly PairedCounts[]): PairedCounts | undefined =>
+  parts.find(
+    ({ newlyMissed, newlyCaught, adjustedP }) =>
+      newlyMissed > newlyCaught && adjustedP < SIGNIFICANCE,
   );
 
 export const describeP = (pValue: number): string =>
   pValue < 0.001 ? "p < 0.001" : `p = ${Number(pValue.toPrecision(2))}`;
 
 function conclude(
-  { groups, newlyMissed, newlyCaught }: ReturnType<typeof pair>,
+  { groups, kinds, newlyMissed, newlyCaught }: Paired,
   shared: string,
   pValue: number,
 ): [Conclusion, string] {
   const [lost, gained] = [newlyMissed.length, newlyCaught.length];
   const changes = `${formatCount(lost)} newly missed and ${formatCount(gained)} newly caught, of ${shared}`;
-  const fell = groupThatFell(groups);
+  const fell = partThatFell([...groups, ...kinds]);
   if (lost + gained === 0) return ["unchanged", `No change: the runs agree on ${shared}.`];
   if (pValue < SIGNIFICANCE && lost > gained)
     return ["worse", `Worse: ${changes} (${describeP(pValue)}).`];
@@ -106,7 +65,7 @@ function conclude(
     const counts = `${formatCount(fell.newlyMissed)} newly missed and ${formatCount(fell.newlyCaught)} newly caught`;
     return [
       "worse",
-      `Worse on ${fell.group}: ${counts}, of ${formatCount(fell.shared)} shared (${describeP(fell.pValue)}).`,
+      `Worse on ${fell.group}: ${counts}, of ${formatCount(fell.shared)} shared (${describeP(fell.adjustedP)}).`,
     ];
   }
   if (pValue < SIGNIFICANCE) return ["better", `Better: ${changes} (${describeP(pValue)}).`];
@@ -114,6 +73,29 @@ function conclude(
   if (pairedTest(lost + gained, 0) >= SIGNIFICANCE)
     return ["too-few", `Too few changes to tell: ${changes}.`];
   return ["within-chance", `Within chance: ${changes} (${describeP(pValue)}).`];
+}
+
+export const hasBecomeFailure = ({ older, newer }: Pick<Comparison, "older" | "newer">): boolean =>
+  older.outcome === "passed" && newer.outcome === "failed";
+
+/** The test sees only what both runs have, so news from outside it leads the headline. */
+function withNews(
+  [conclusion, headline]: [Conclusion, string],
+  runs: { older: Contender; newer: Contender },
+  { addedMisses, newlyMissed, newlyCaught }: Paired,
+): string {
+  const added = plural(addedMisses.length, `added ${COMPARABLE[runs.newer.kind]?.noun}`);
+  const news = [
+    hasBecomeFailure(runs) && "A pass became a failure.",
+    addedMisses.length > 0 && `The newer run missed ${added}.`,
+  ].filter(Boolean);
+  if (news.length === 0) return headline;
+  if (conclusion === "worse" || conclusion === "nothing-shared")
+    return [headline, ...news].join(" ");
+  const [lost, gained] = [newlyMissed, newlyCaught].map(({ length }) => formatCount(length));
+  const chance =
+    conclusion === "better" || conclusion === "unchanged" ? "" : ", which could be chance";
+  return `${news.join(" ")} Of what both runs have, ${lost} newly missed and ${gained} newly caught${chance}.`;
 }
 
 function whyNothingShared(older: Contender, newer: Contender): string {
@@ -147,13 +129,27 @@ function warningsOf(older: Contender, newer: Contender, dropped: number): string
   ].filter((warning) => typeof warning === "string");
 }
 
-/** What changed between two runs, on the plants or mutants that they share, and whether by chance. */
+/**
+ * What changed between two runs, on the plants or mutants that they share, and whether by chance.
+ *
+ * @example
+ * ```js
+ * import { compareRuns, createClient } from "catchproof";
+ *
+ * const { CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project, CATCHPROOF_KEY: key } = process.env;
+ * const plants = [{ id: "wrong", content: { sum: "2+2=5" } }];
+ * const check = (grade) =>
+ *   createClient({ url, project, key }).plants.check({ checker: "sums", plants, grade });
+ * console.log(compareRuns(await check(() => 0), await check(() => 1)).headline);
+ * ```
+ */
 export const compareRuns = (older: Reported, newer: Reported): Comparison =>
   compareContenders(contenderOf(older), contenderOf(newer));
 
 export function compareContenders(older: Contender, newer: Contender): Comparison {
   const [before, after] = [older.trials ?? [], newer.trials ?? []];
-  const paired = pair(before, triedAny(after) ? after : []);
+  const canPair = older.kind === newer.kind && older.trials !== null && triedAny(after);
+  const paired = pair(before, canPair ? after : []);
   const shared = paired.groups.reduce((sum, group) => sum + group.shared, 0);
   const pValue =
     shared > 0 ? pairedTest(paired.newlyMissed.length, paired.newlyCaught.length) : null;
@@ -166,7 +162,7 @@ export function compareContenders(older: Contender, newer: Contender): Compariso
   const [conclusion, headline]: [Conclusion, string] =
     lapses && pValue !== null && found[0] !== "worse"
       ? ["not-standing", `Not proven. ${lapses}`]
-      : found;
+      : [found[0], withNews(found, { older, newer }, paired)];
   return {
     older: sideOf(older),
     newer: sideOf(newer),

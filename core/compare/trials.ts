@@ -12,6 +12,8 @@ export interface Trial {
   outcome: string;
   /** False if the checker never got to answer. */
   tried: boolean;
+  kind?: string;
+  score?: number | null;
 }
 
 interface Comparable {
@@ -26,8 +28,10 @@ export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
   plants: {
     noun: "plant",
     trialsOf: ({ plants }: PlantsResult) =>
-      plants.map(({ id, expectedVerdict, outcome }) => ({
+      plants.map(({ id, kind, score, expectedVerdict, outcome }) => ({
         id,
+        kind,
+        score,
         group: `${PLANT_NOUN[expectedVerdict]}s`,
         outcome,
         tried: outcome !== "missing",

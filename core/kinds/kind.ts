@@ -62,6 +62,8 @@ export interface Decisions<Plan, Evidence, Result, Decision> {
   admit(decision: Decision, about: JudgedRun<Plan, Evidence, Result>): string | Promise<string>;
   /** Whether this is the decision that the run's `summary.waitsFor` asks for. */
   endsWait(decision: { type: string }, result: Result): boolean;
+  /** The topic whose last decision names a checker's baseline. */
+  baselineTopic(checker: string): string;
   /** The topics whose last decisions a plan rests on. These go into its bundle. */
   topicsOf(plan: Plan, checker: string): string[] | Promise<string[]>;
   /** Throws ValidationError unless the plan agrees with them. An undecided topic is absent. */

@@ -4,24 +4,29 @@ import type { Run } from "../../schemas/api.ts";
 import type { Standing } from "../../schemas/common.ts";
 import type { LogStep, RunHistory } from "../../schemas/lists.ts";
 import type { Action, Provenance } from "../../schemas/receipts.ts";
-import { formatTime } from "../cells.ts";
+import { describeOrigin, formatTime } from "../cells.ts";
+import type { Present } from "../kinds/adaptation-now.ts";
 import { describeRun, LOG_KEY_ADVICE, verifyCommand } from "../run.ts";
 import { across } from "../svg/charts.ts";
 import { blocksHtml, type Paging } from "./blocks.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { buttons, card, heroHtml, pairs, recordHtml } from "./parts.ts";
-import { type Link, linkHtml, type Page } from "./shell.ts";
+import { linkHtml, type Page } from "./shell.ts";
 
 /** What a served page has and a saved one lacks. */
 export interface RunLinks {
   /** The run's own address, as a reader may pass it on. */
   self: string;
   paging: Paging;
-  checker: string;
-  runsWith(standing: Standing): string;
-  compare: string | undefined;
-  /** Ways to check the verdict. */
-  proofs: readonly Link[];
+  bundle: string;
+  /** The rest lead to other pages of the project, which a shared link does not open. */
+  project?: {
+    checker: string;
+    branch: string | undefined;
+    runsWith(standing: Standing): string;
+    compare: string | undefined;
+    run(id: string): string;
+  };
 }
 
 const STEP_NAMES: Partial<Record<Action, string>> = {
@@ -73,13 +78,16 @@ function historyCard({ steps, stepsLeftOut }: RunHistory): Markup {
   );
 }
 
-const verifyCard = (url: string, proofs: readonly Link[]): Markup =>
+/** A form with no action keeps the address's fragment, and with it the key, which a link cannot. */
+const VERIFY_BUTTON = html`<form><button name="verify" value="true">Verify in your browser</button></form>`;
+
+const verifyCard = (url: string, bundle?: string): Markup =>
   card(
     "Verify it yourself",
     html`<p>This page is only the server's word. The command checks every signature and the order in the log, and computes the verdict again from the evidence.</p>
       <pre>${verifyCommand(url)}</pre>
       <p class="muted">${LOG_KEY_ADVICE}</p>
-      ${proofs.length > 0 && html`<p class="row">${buttons(proofs)}</p>`}`,
+      ${bundle && html`<p class="row">${buttons([{ text: "Download the bundle", href: bundle }])}</p>`}`,
     "verify",
   );
 
@@ -98,24 +106,48 @@ function progressCard({ answered, total, state }: Run): Markup {
   );
 }
 
+function presentHtml({ notes, next }: Present, baseline: Content): Content[] {
+  const todo =
+    next && html`<p><b>Waits for a person.</b> ${next.text}</p><pre>${next.command}</pre>`;
+  return [notes.map((note) => html`<p>${note}</p>`), todo, baseline].flat().filter(Boolean);
+}
+
 export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): Page {
-  const { label, tone, headline, reasons, rule, caveats, blocks } = describeRun(run);
+  const { label, tone, headline, reasons, rule, caveats, present, blocks } = describeRun(
+    run,
+    history?.baseline,
+  );
+  const project = links?.project;
   const sealed = isSealed(run) ? run : undefined;
+  const { branch, codeSha } = sealed?.provenance ?? {};
+  const baseline = history?.baseline?.run === sealed?.run ? undefined : history?.baseline?.run;
   const hero = heroHtml({
     label,
     tone,
     headline,
     reasons,
     about: sealed
-      ? html`${linkHtml({ text: sealed.checker, href: links?.checker })} · ${run.kind} · sealed ${formatTime(sealed.sealedAt)}`
+      ? [
+          linkHtml({ text: sealed.checker, href: project?.checker }),
+          ` · ${run.kind}`,
+          branch && [" · ", linkHtml({ text: branch, href: project?.branch })],
+          describeOrigin({ codeSha, sealedAt: sealed.sealedAt }).map((part) => ` · ${part}`),
+        ]
       : `${run.kind} · unsealed`,
     figure: run.outcome ? run.summary.figure : undefined,
     context: [
+      ...presentHtml(
+        present,
+        baseline &&
+          html`<p>The test's baseline is now ${linkHtml({ text: baseline, href: project?.run(baseline) })}.</p>`,
+      ),
       history &&
-        html`<p class="row"><small>This checker's runs:</small> ${recordHtml(history.record, links?.runsWith)}
-          ${links?.compare && html`<small><a href="${links.compare}">Compare with the run before</a></small>`}</p>`,
+        html`<p class="row"><small>This checker's runs${branch && ", on all branches"}:</small> ${recordHtml(history.record, project?.runsWith)}</p>`,
       rule && html`<p class="muted">${rule}</p>`,
       caveats.length > 0 && caveats.map((text) => html`<p class="caveat unsure">${text}</p>`),
+      links &&
+        sealed?.state === "judged" &&
+        html`<div class="row">${VERIFY_BUTTON}${project?.compare && buttons([{ text: "Compare with the run before", href: project.compare }])}</div>`,
     ],
   });
   return {
@@ -127,7 +159,7 @@ export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): 
       sealed && sealed.state !== "judged" && progressCard(sealed),
       blocksHtml(blocks, links?.paging),
       history && historyCard(history),
-      sealed?.state === "judged" && verifyCard(links?.self ?? sealed.url, links?.proofs ?? []),
+      sealed?.state === "judged" && verifyCard(links?.self ?? sealed.url, links?.bundle),
     ],
   };
 }

@@ -20,6 +20,8 @@ export interface Page {
   main: Content;
   /** Our own code, never a user's. */
   script?: string;
+  /** The one address that the script may fetch. */
+  mayFetch?: string | undefined;
 }
 
 const LOGO = html`<svg xmlns="http://www.w3.org/2000/svg" width="22" height="22" viewBox="0 0 22 22" aria-hidden="true">
@@ -43,13 +45,14 @@ async function hashSource(text: string): Promise<string> {
 }
 
 /** No page can load, run or send anything but what it was rendered with. */
-export async function securityPolicy({ script }: Page): Promise<string> {
+export async function securityPolicy({ script, mayFetch }: Page): Promise<string> {
   return [
     "default-src 'none'",
     `style-src ${await hashSource(STYLE)}`,
     "img-src data:",
     "base-uri 'none'",
     ...(script ? [`script-src ${await hashSource(script)}`] : []),
+    ...(mayFetch ? [`connect-src ${mayFetch}`] : []),
     `form-action ${script ? "'none'" : "'self'"}`,
   ].join("; ");
 }

@@ -66,6 +66,7 @@ td.wide { min-width: 150px; overflow-wrap: anywhere } td.short { white-space: no
 .whisker { stroke: var(--tone); stroke-width: 2 } .grid { stroke: var(--line) } .join { stroke: var(--muted); opacity: .5 }
 .least { stroke: var(--text); stroke-dasharray: 3 2 } .dot { fill: var(--card); stroke: var(--tone); stroke-width: 1.5 }
 svg text { fill: var(--muted); font-size: 12px } .trend { padding-left: 44px }
+.dense .point { transform: scale(.5) } .dense .dot { fill: var(--tint) }
 .curve { fill: none; stroke: var(--tone); stroke-width: 2; vector-effect: non-scaling-stroke } .curve.dashed { stroke-dasharray: 6 3 }
 .key::before { content: ""; display: inline-block; width: 22px; margin-right: 6px; vertical-align: middle; border-top: 2px solid var(--tone) }
 .key.dashed::before { border-top-style: dashed }

@@ -2,6 +2,7 @@ import type { Judgement } from "../../core/kinds/kind.ts";
 import type { KindName } from "../../schemas/common.ts";
 import type { Block, Table } from "../document.ts";
 import { reportAdaptation, tabulateAdaptation } from "./adaptation.ts";
+import { adaptationNow } from "./adaptation-now.ts";
 import { reportCampaign, tabulateCampaign } from "./campaign.ts";
 import { reportMutation, tabulateMutation } from "./mutation.ts";
 import { reportPlants, tabulatePlants } from "./plants.ts";
@@ -13,12 +14,14 @@ interface KindReport {
   report(judgement: Judgement<unknown>): Block[];
   /** The result as one flat table, for CSV. */
   tabulate(result: unknown): Table;
+  /** For a kind whose runs people decide on. */
+  now?: typeof adaptationNow;
 }
 
 export const REPORTS: Record<KindName, KindReport> = {
   plants: { report: reportPlants, tabulate: tabulatePlants },
   mutation: { report: reportMutation, tabulate: tabulateMutation },
   repro: { report: reportRepro, tabulate: tabulateRepro },
-  adaptation: { report: reportAdaptation, tabulate: tabulateAdaptation },
+  adaptation: { report: reportAdaptation, tabulate: tabulateAdaptation, now: adaptationNow },
   campaign: { report: reportCampaign, tabulate: tabulateCampaign },
 };

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { shellWord } from "../../cli/output/shell.ts";
+import { shellWord } from "../../report/shell.ts";
 import { copyCheckout, linkPackages } from "../support/checkout.ts";
 import { BIN, newUser, ROOT } from "../support/cli.ts";
 import { startEmbedded } from "../support/service.ts";

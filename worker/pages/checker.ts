@@ -5,22 +5,35 @@ import { formatTime } from "../../report/cells.ts";
 import { html, type Markup } from "../../report/html/markup.ts";
 import { card, heroHtml, recordHtml } from "../../report/html/parts.ts";
 import { markdownLink } from "../../report/markdown.ts";
+import { shellWord } from "../../report/shell.ts";
+import { describeRecord } from "../../report/standing.ts";
 import { atLeast, checkerBadge, toneOfChecker } from "../../report/svg/badge.ts";
-import type { CheckerStatus, LatestQuery } from "../../schemas/lists.ts";
+import { ALL_BRANCHES, type CheckerStatus, type LatestQuery } from "../../schemas/lists.ts";
 import { respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { type Form, Links } from "./links.ts";
 import { listRuns, readChecker } from "./queries.ts";
 import { filterOf, headlineOf, runListCard } from "./run-list.ts";
 import { send, sendPage } from "./send.ts";
-import { trendCard } from "./trend.ts";
+import { RUNS_IN_TREND, trendCard } from "./trend.ts";
 
 export const describeNewer = ({ latest, newer }: CheckerStatus): string | null =>
   latest && newer > 0
     ? `${atLeast(newer)} ${newer === 1 ? "run" : "runs"} sealed since then ${newer === 1 ? "has" : "have"} no verdict.`
     : null;
 
-function badgeCard(status: CheckerStatus, links: Links, scope: LatestQuery): Markup {
+/** A README's reader has no token, so a private project's badge needs a link of its own. */
+function badgeHelp({ checker }: CheckerStatus): Markup {
+  return html`<p class="muted">This project is private, so its badge needs a shared link. This command prints one:</p>
+    <pre>catchproof share badge ${shellWord(checker)}</pre>`;
+}
+
+function badgeCard(
+  status: CheckerStatus,
+  links: Links,
+  scope: LatestQuery,
+  isPublic: boolean,
+): Markup {
   const image = `!${markdownLink("Catchproof", links.checker(status.checker, "svg", scope))}`;
   const snippet = markdownLink("IMAGE", links.checker(status.checker, undefined, scope)).replace(
     "IMAGE",
@@ -29,7 +42,7 @@ function badgeCard(status: CheckerStatus, links: Links, scope: LatestQuery): Mar
   return card(
     "Badge and link",
     html`<p><img alt="The checker's badge" height="20" src="data:image/svg+xml;base64,${toBase64(utf8(checkerBadge(status)))}"></p>
-      <pre>${snippet}</pre>
+      ${isPublic ? html`<pre>${snippet}</pre>` : badgeHelp(status)}
       <p class="muted">This address always leads to the latest verdict:</p>
       <pre>${links.latest(status.checker, scope)}</pre>`,
   );
@@ -72,11 +85,26 @@ export async function serveChecker(
   const status = await readChecker(request, name, scope);
   if (form === "json") return send(request, form, JSON.stringify(status), "never");
 
-  const list = await listRuns(request, filter);
+  const branch = status.branch ?? ALL_BRANCHES;
+  // The branch field is sent empty to ask for every branch.
+  const listed = {
+    ...filter,
+    branch: request.c.req.query("branch") === "" ? ALL_BRANCHES : branch,
+  };
+  const { latest, branchRecord } = status;
+  const [list, trend] = await Promise.all([
+    listRuns(request, listed),
+    listRuns(request, {
+      checker: name,
+      branch,
+      kind: latest?.kind,
+      order: "newest",
+      limit: RUNS_IN_TREND,
+    }),
+  ]);
   const links = new Links(request);
   const here = (parameters = {}): string =>
     links.checker(name, undefined, { ...parameters, checker: undefined });
-  const { latest, record } = status;
   const where = status.branch && html` on <bdi>${status.branch}</bdi>`;
   const newer = describeNewer(status);
   const headline = latest ? headlineOf(latest) : "This checker has no verdict yet.";
@@ -89,7 +117,9 @@ export async function serveChecker(
     headline,
     figure: latest?.summary?.figure,
     context: [
-      html`<p class="row"><small>All its runs:</small> ${recordHtml(record, (outcome) => `${here({ outcome })}#runs`)}</p>`,
+      html`<p class="row"><small>${where ? html`Runs${where}` : "All its runs"}:</small> ${recordHtml(branchRecord, (outcome) => `${here({ ...scope, branch, outcome })}#runs`)}</p>`,
+      where &&
+        html`<p><small><a href="${here({ ...scope, branch: ALL_BRANCHES })}">On all branches</a>: ${describeRecord(status.record)}.</small></p>`,
       latest?.summary && html`<p class="muted">${latest.summary.rule}</p>`,
       newer && html`<p class="caveat unsure">${newer}</p>`,
     ],
@@ -103,9 +133,9 @@ export async function serveChecker(
       footer: [{ text: "JSON", href: links.checker(name, "json", scope) }],
       main: [
         hero,
-        filter.order === "newest" && trendCard(list.runs, links),
-        runListCard(list, filter, links, here, false),
-        badgeCard(status, links, scope),
+        trendCard(trend.runs, links),
+        runListCard(list, listed, links, here, false),
+        badgeCard(status, links, scope, request.project.visibility === "public"),
       ],
     },
     "never",

@@ -1,14 +1,16 @@
 import { compareContenders, contenderOf } from "../../core/compare/compare.ts";
 import { CatchproofError } from "../../core/errors.ts";
+import { checkerName } from "../../core/runs/judge.ts";
 import {
-  CONCLUSIONS,
   comparisonBlocks,
   comparisonCsv,
   comparisonMarkdown,
   describeSide,
+  labelOf,
 } from "../../report/comparison.ts";
 import { blocksHtml } from "../../report/html/blocks.ts";
-import { heroHtml, pairs } from "../../report/html/parts.ts";
+import { html } from "../../report/html/markup.ts";
+import { buttons, heroHtml, pairs } from "../../report/html/parts.ts";
 import { linkHtml } from "../../report/html/shell.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { readRun } from "../runs/settle.ts";
@@ -35,7 +37,7 @@ export async function serveComparison(
   if (form === "csv") return send(request, form, comparisonCsv(comparison), lifetime);
 
   const links = new Links(request);
-  const { label, tone } = CONCLUSIONS[comparison.conclusion];
+  const { label, tone } = labelOf(comparison);
   const sides = pairs([
     ["Older run", linkHtml({ text: describeSide(comparison.older), href: links.run(older) })],
     ["Newer run", linkHtml({ text: describeSide(comparison.newer), href: links.run(newer) })],
@@ -47,7 +49,7 @@ export async function serveComparison(
     {
       title: `Comparison: ${label}`,
       description: comparison.headline,
-      trail: links.trail(undefined, { text: "Comparison" }),
+      trail: links.trail(checkerName(comparison.newer.checker ?? ""), { text: "Comparison" }),
       footer: FORM_NAMES.filter(([other]) => other !== "svg").map(([other, text]) => ({
         text,
         href: links.comparison(older, newer, other),
@@ -58,7 +60,10 @@ export async function serveComparison(
           tone,
           about: "two runs, paired by id",
           headline: comparison.headline,
-          context: [sides],
+          context: [
+            sides,
+            html`<p class="row">${buttons([{ text: "Back to the newer run", href: links.run(newer) }])}</p>`,
+          ],
         }),
         blocksHtml(comparisonBlocks(comparison), { ...shown, href }),
       ],

@@ -10,14 +10,14 @@ import { filterOf, runListCard } from "./run-list.ts";
 import { sendPage } from "./send.ts";
 
 function checkerItem(status: CheckerStatus, links: Links): Markup {
-  const { checker, latest, record } = status;
+  const { checker, latest, branch, branchRecord } = status;
   const tone = toneOfChecker(status);
   const newer = describeNewer(status);
   return html`<li class="${tone}">
     <p>${pill(latest?.standing ?? "no verdict", tone)}</p>
     <div class="stack">
       <p><a class="name" href="${links.checker(checker)}"><bdi>${checker}</bdi></a>${newer && html` <small>${newer}</small>`}</p>
-      <p class="row">${recordHtml(record)}</p>
+      <p class="row">${branch && html`<small>On <bdi>${branch}</bdi>:</small>`}${recordHtml(branchRecord, (outcome) => `${links.checker(checker, undefined, { branch, outcome })}#runs`)}</p>
     </div>
     ${latest?.summary && figureHtml(latest.summary.figure)}
   </li>`;
@@ -32,8 +32,10 @@ const checkersCard = ({ checkers, next }: CheckerList, links: Links): Markup =>
 
 const EMPTY = card(
   "No runs yet",
-  html`<p>Hide a few answers that you know to be wrong among real ones, and see whether your grader notices:</p>
-    <pre>catchproof check --plants plants.csv --items items.csv --checker my-grader -- ./grade</pre>`,
+  html`<p>Give Catchproof some answers that you know to be good, and see which wrong ones fool your judge:</p>
+    <pre>catchproof check --good answers.jsonl -- python judge.py</pre>
+    <p>Or, on a branch, see whether the tests would notice if the changed lines were wrong:</p>
+    <pre>catchproof mutate</pre>`,
 );
 
 export async function serveProject(request: RouteRequest): Promise<Response> {

@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import { fromBase64, fromUtf8, toBase64Url, utf8 } from "../../core/crypto/bytes.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
+import { KINDS } from "../../core/kinds/index.ts";
 import { readReceipt } from "../../core/receipts/receipts.ts";
+import { checkerName } from "../../core/runs/judge.ts";
 import { quote } from "../../core/text/format.ts";
 import type {
   CheckerList,
@@ -16,6 +18,7 @@ import type {
 import type { RouteRequest } from "../http/route.ts";
 import { type CheckerState, checkerStates, defaultBranches, recordOf } from "../runs/checkers.ts";
 import { isWaiting, runUrl } from "../runs/view.ts";
+import { selectBaseline } from "../store/baselines.ts";
 import { selectPrevious, selectTallies } from "../store/checkers.ts";
 import { batch, query } from "../store/database.ts";
 import { type ListedRow, ORDERS, selectRuns, selectSteps } from "../store/lists.ts";
@@ -69,11 +72,19 @@ function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
   };
 }
 
+/** Lists show a checker as `NAME@VERSION`, so people filter by that too. */
+function splitVersion(filter: RunQuery): RunQuery {
+  const { checker: given = "", version } = filter;
+  const checker = checkerName(given);
+  if (checker === given || version !== undefined) return filter;
+  return { ...filter, checker, version: given.slice(checker.length + 1) };
+}
+
 export async function listRuns(request: RouteRequest, filter: RunQuery): Promise<RunList> {
   const { database, name } = request.project;
   const after = filter.cursor ? readCursor(CURSORS[filter.order], filter.cursor) : undefined;
   const [rows, next] = pageOf(
-    await query(database, selectRuns(name, filter, after)),
+    await query(database, selectRuns(name, splitVersion(filter), after)),
     filter.limit,
     (row) => ORDERS[filter.order].map((column) => row[column]),
   );
@@ -115,10 +126,12 @@ export async function readChecker(
 }
 
 export async function readHistory({ project }: RouteRequest, run: RunRow): Promise<RunHistory> {
-  const [rows, tallies, [previous]] = await batch(project.database, [
+  const topic = KINDS[run.kind].decisions?.baselineTopic(run.checkerName) ?? null;
+  const [rows, tallies, [previous], [baseline]] = await batch(project.database, [
     selectSteps(run),
     selectTallies(project.name, { name: run.checkerName }),
     selectPrevious(run, defaultBranches(project)),
+    selectBaseline(project.name, topic),
   ]);
   const steps = rows.map(async ({ position, action, keyId, label, envelope }) => ({
     index: position,
@@ -132,5 +145,8 @@ export async function readHistory({ project }: RouteRequest, run: RunRow): Promi
     stepsLeftOut: (rows[0]?.total ?? 0) - rows.length,
     record: recordOf(tallies),
     previous: previous?.id ?? null,
+    baseline: baseline
+      ? { run: baseline.id, isNewer: baseline.sealPosition > run.sealPosition }
+      : null,
   };
 }

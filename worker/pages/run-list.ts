@@ -1,11 +1,12 @@
 import { validate } from "../../core/json/validate.ts";
 import { formatCount } from "../../core/text/format.ts";
-import { formatTime } from "../../report/cells.ts";
+import { describeOrigin } from "../../report/cells.ts";
 import { type Content, html, type Markup } from "../../report/html/markup.ts";
 import { buttons, card, figureHtml, pill } from "../../report/html/parts.ts";
+import { linkHtml } from "../../report/html/shell.ts";
 import { headlineFor, TONES } from "../../report/standing.ts";
 import { KindName, Standing } from "../../schemas/common.ts";
-import { type ListedRun, type RunList, RunQuery } from "../../schemas/lists.ts";
+import { ALL_BRANCHES, type ListedRun, type RunList, RunQuery } from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";
 import type { Links } from "./links.ts";
 
@@ -20,14 +21,15 @@ export function headlineOf({ standing, summary, answered, total }: ListedRun): s
   return headlineFor(standing, summary);
 }
 
-function runItem(run: ListedRun, links: Links, ranked: boolean): Markup {
-  const { standing, summary, branch, codeSha } = run;
+type Here = (parameters?: Partial<RunQuery>) => string;
+
+function runItem(run: ListedRun, links: Links, here: Here, ranked: boolean): Markup {
+  const { standing, summary, branch, codeSha, sealedAt } = run;
   const about = [
     run.kind,
     ranked && summary?.figure.group,
-    branch && html`<bdi>${branch}</bdi>`,
-    codeSha && html`<code>${codeSha.slice(0, 10)}</code>`,
-    formatTime(run.sealedAt),
+    branch && linkHtml({ text: branch, href: `${here({ branch })}#runs` }),
+    ...describeOrigin({ codeSha, sealedAt }),
   ].filter(Boolean);
   return html`<li class="${TONES[standing]}">
     <p>${pill(standing, TONES[standing])}</p>
@@ -46,7 +48,7 @@ function filterForm(filter: RunQuery, action: string, anyChecker: boolean): Mark
       ${choices.map((choice) => html`<option${choice === filter[name] && " selected"}>${choice}</option>`)}
     </select></label>`;
   const input = (label: string, name: "checker" | "branch"): Markup =>
-    html`<label>${label}<input name="${name}" value="${filter[name]}" maxlength="200" placeholder="any"></label>`;
+    html`<label>${label}<input name="${name}" value="${filter[name] === ALL_BRANCHES ? "" : filter[name]}" maxlength="200" placeholder="any"></label>`;
   // A form drops the query of its action, so that is sent again as fields.
   const kept = [...new URL(action).searchParams].map(
     ([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`,
@@ -64,7 +66,7 @@ export function runListCard(
   { runs, next }: RunList,
   filter: RunQuery,
   links: Links,
-  here: (parameters?: Partial<RunQuery>) => string,
+  here: Here,
   anyChecker: boolean,
 ): Markup {
   const ranked = filter.order === "figure";
@@ -82,8 +84,8 @@ export function runListCard(
   ].filter((link) => link !== false);
   const list: Content =
     runs.length > 0
-      ? html`<ol class="list">${runs.map((run) => runItem(run, links, ranked))}</ol>`
-      : html`<p class="muted">No run matches.</p>`;
+      ? html`<ol class="list">${runs.map((run) => runItem(run, links, here, ranked))}</ol>`
+      : html`<p class="muted">No run matches. <a href="${here({ branch: ALL_BRANCHES })}#runs">Show all runs</a>.</p>`;
   return card(
     ranked ? "Runs by figure, within groups that compare" : "Runs",
     [

@@ -1,4 +1,3 @@
-import { COMPARABLE } from "../../core/compare/trials.ts";
 import { csvPieces, verdictTable } from "../../report/csv.ts";
 import { runPage } from "../../report/html/run.ts";
 import { verdictMarkdown } from "../../report/markdown.ts";
@@ -9,6 +8,7 @@ import { readRun } from "../runs/settle.ts";
 import { runEtag, runJson, takeView } from "../runs/view.ts";
 import { type Form, Links } from "./links.ts";
 import { readHistory } from "./queries.ts";
+import { runLinks } from "./run-links.ts";
 import { type SectionQuery, send, sendPage } from "./send.ts";
 
 export const FORM_NAMES = [
@@ -23,7 +23,7 @@ export async function serveRun(
   id: string,
   form: Form,
 ): Promise<Response> {
-  const { base, project, query } = request;
+  const { base, project } = request;
   const settled = await readRun(project, id);
   const { row } = settled;
   const lifetime = lifetimeOf(row.state);
@@ -34,22 +34,13 @@ export async function serveRun(
   if (form === "csv") return send(request, form, csvPieces(verdictTable(run)), lifetime);
   if (form === "svg") return send(request, form, runBadge(run), lifetime);
   const history = await readHistory(request, row);
-  if (form === "md") return send(request, form, verdictMarkdown(run, history.record), lifetime);
+  if (form === "md") return send(request, form, verdictMarkdown(run, history), lifetime);
 
   const links = new Links(request);
-  const previous = run.state === "judged" && COMPARABLE[run.kind] ? history.previous : null;
-  const page = runPage(run, history, {
-    self: links.run(id),
-    paging: { ...query, href: (section, page) => links.run(id, "html", { section, page }) },
-    checker: links.checker(row.checkerName),
-    runsWith: (outcome) => `${links.checker(row.checkerName, undefined, { outcome })}#runs`,
-    compare: previous ? links.comparison(previous, id) : undefined,
-    proofs: [
-      { text: "Download the bundle", href: links.api(`/runs/${id}/bundle`) },
-      { text: "Check it in your browser", href: `${base}/verify` },
-    ],
-  });
-  const trail = links.trail(row.checkerName, { text: id });
+  const page = runPage(run, history, runLinks(request, row, history));
+  const trail = request.share
+    ? [{ text: project.name }, { text: id }]
+    : links.trail(row.checkerName, { text: id });
   const footer = FORM_NAMES.map(([other, text]) => ({ text, href: links.run(id, other) }));
   return sendPage(request, { ...page, trail, footer }, lifetime);
 }

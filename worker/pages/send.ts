@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { utf8Pieces } from "../../core/crypto/bytes.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { html } from "../../report/html/markup.ts";
-import { heroHtml } from "../../report/html/parts.ts";
+import { type Content, html } from "../../report/html/markup.ts";
+import { buttons, heroHtml } from "../../report/html/parts.ts";
 import { type Page, pageHtml, securityPolicy } from "../../report/html/shell.ts";
 import type { Problem } from "../../schemas/problems.ts";
 import { COMMON_HEADERS, JSON_TYPE, type Lifetime, respond } from "../http/respond.ts";
@@ -56,29 +56,44 @@ export async function sendPage(
   const { base } = request;
   const footer = [
     ...(page.footer ?? []),
-    { text: "Verify a bundle", href: `${base}/verify` },
+    { text: "Verify a run", href: `${base}/verify` },
     { text: "API", href: `${base}/openapi.json` },
   ];
   const text = await pageHtml({ ...page, home: base, footer });
   return send(request, "html", text, lifetime, await securityPolicy(page));
 }
 
+/** Every link holds only what the reader's own address held, so none gives a private project away. */
+function waysOn({ status, detail }: Problem, base: string, path: string): Content[] {
+  const [, project] = /\/(?:p|v1\/projects)\/([\w-]+)/.exec(path) ?? [];
+  const isShut = detail.startsWith("There is no such project") || status === 401;
+  const links = [
+    ...(project && !isShut
+      ? [{ text: `The runs of ${project}`, href: `${base}/p/${project}` }]
+      : []),
+    { text: "The front page", href: `${base}/` },
+  ];
+  return [
+    isShut &&
+      html`<p>If a token has expired, run this with one of the project's keys, and open the link that it prints. If someone shared a link with you, ask them for a new one.</p><pre>catchproof token</pre>`,
+    html`<p class="row">${buttons(links)}</p>`,
+  ];
+}
+
 /** A problem, for a person who followed a link. */
-export async function problemPage({
-  status,
-  title,
-  detail,
-  requestId,
-}: Problem): Promise<Response> {
+export async function problemPage(problem: Problem, base: string, path: string): Promise<Response> {
+  const { status, title, detail, requestId } = problem;
   const page: Page = {
     title,
     description: detail,
+    home: `${base}/`,
     main: heroHtml({
       label: `error ${status}`,
       tone: "unsure",
       about: requestId && html`request <code>${requestId}</code>`,
       headline: `${title}.`,
       reasons: [detail],
+      context: waysOn(problem, base, path),
     }),
   };
   return new Response(await pageHtml(page), {

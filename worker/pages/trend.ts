@@ -10,6 +10,9 @@ import type { Links } from "./links.ts";
 
 type Figure = Summary["figure"];
 
+export const RUNS_IN_TREND = 100;
+/** With more, their marks would overlap. */
+const MARKED_RUNS = 30;
 const [TOP, BOTTOM] = [12, 192];
 /** Runs with no figure to plot keep their place in a row under the axis, so that gaps show. */
 const UNPLOTTED = BOTTOM + 26;
@@ -24,7 +27,7 @@ function rangeOf(figures: readonly Figure[]): [number, number] {
   return low === high ? [low - 1, high + 1] : [low, high];
 }
 
-/** One page of runs, newest first, drawn from oldest to newest. Null if fewer than two. */
+/** Runs, newest first, drawn from oldest to newest with a line for each branch. Null if fewer than two. */
 export function trendCard(newestFirst: readonly ListedRun[], links: Links): Markup | null {
   const model = newestFirst.find(({ summary }) => typeof summary?.figure.value === "number")
     ?.summary?.figure;
@@ -46,18 +49,26 @@ export function trendCard(newestFirst: readonly ListedRun[], links: Links): Mark
     return html`<line class="grid" x2="100%" y1="${y(value)}" y2="${y(value)}"/>
       <text x="-8" y="${y(value)}" dy="4" text-anchor="end">${isShare(model) ? percent(value) : roughly(value)}</text>`;
   });
-  const joins = figures.map((figure, index) => {
-    const before = figures[index - 1];
+  const lastOnBranch = new Map<string | null, number>();
+  const joins = runs.map(({ branch }, index) => {
+    const from = lastOnBranch.get(branch) ?? -1;
+    lastOnBranch.set(branch, index);
+    const [before, figure] = [figures[from], figures[index]];
     return (
       figure &&
       before &&
-      html`<line class="join" x1="${x(index - 1)}" x2="${x(index)}" y1="${y(before.value as number)}" y2="${y(figure.value as number)}"/>`
+      html`<line class="join" x1="${x(from)}" x2="${x(index)}" y1="${y(before.value as number)}" y2="${y(figure.value as number)}"/>`
     );
   });
-  const points = runs.map(({ run, checker, standing, summary, sealedAt }, index) => {
+  const [onlyBranch] = lastOnBranch.keys();
+  const where =
+    lastOnBranch.size > 1
+      ? ", with a line for each branch"
+      : onlyBranch && html` on <bdi>${onlyBranch}</bdi>`;
+  const points = runs.map(({ run, checker, standing, summary, branch, sealedAt }, index) => {
     const figure = figures[index];
     const interval = figure && figureInterval(figure);
-    const told = [checker, standing, summary?.figure.text, interval, formatTime(sealedAt)]
+    const told = [checker, branch, standing, summary?.figure.text, interval, formatTime(sealedAt)]
       .filter(Boolean)
       .join(", ");
     // The list under the chart has the same links, so the keyboard passes these by.
@@ -71,9 +82,9 @@ export function trendCard(newestFirst: readonly ListedRun[], links: Links): Mark
   const day = (run: ListedRun | undefined): string | undefined => run?.sealedAt.slice(0, 10);
   return card(
     `Trend: ${model.label}`,
-    html`<p class="muted">The ${plural(runs.length, "run")} listed below, oldest first${figures.some((figure) => figure?.interval) && ", with 95% intervals"}.
+    html`<p class="muted">The last ${plural(runs.length, "run")}${where}, oldest first.${figures.some((figure) => figure?.interval) && " The upright lines are 95% intervals."}
         ${unplotted > 0 && ` Under the axis: ${plural(unplotted, "run")} with no figure that compares.`}</p>
-      <div class="trend"><svg width="100%" height="${floor + 4}" aria-hidden="true">
+      <div class="trend${runs.length > MARKED_RUNS && " dense"}"><svg width="100%" height="${floor + 4}" aria-hidden="true">
         ${grid}${joins}${points}
         <text y="${floor}">${day(runs[0])}</text><text x="100%" y="${floor}" text-anchor="end">${day(runs.at(-1))}</text>
       </svg></div>`,

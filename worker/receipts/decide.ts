@@ -5,6 +5,7 @@ import type { LoggedDecision } from "../../schemas/api.ts";
 import { BODIES, Withdrawal } from "../../schemas/receipts.ts";
 import { RunRecords } from "../runs/records.ts";
 import { settle } from "../runs/settle.ts";
+import { endWaitsForBaseline } from "../store/baselines.ts";
 import { markBaselineLost, recordDecision } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
@@ -14,7 +15,7 @@ export const decide: Handler = {
   identity: ({ digest }) => `decide:${digest}`,
 
   async effects({ project, submission, receipt, run }) {
-    const { id, kind } = run as RunRow;
+    const { id, kind, checkerName } = run as RunRow;
     if (run?.state === "closed") await settle(project, run);
     const decision = validate(BODIES.decide, submission.body, "body");
     let topic: string | undefined;
@@ -44,6 +45,10 @@ export const decide: Handler = {
     };
     const place = { project: project.name, run: id };
     const lost = isWithdrawal(decision) ? [markBaselineLost(place)] : [];
-    return { topic, after: [recordDecision({ ...place, ...values }), ...lost] };
+    const isBaseline = topic && topic === KINDS[kind].decisions?.baselineTopic(checkerName);
+    const superseded = isBaseline
+      ? [endWaitsForBaseline({ project: project.name, checkerName })]
+      : [];
+    return { topic, after: [recordDecision({ ...place, ...values }), ...lost, ...superseded] };
   },
 };

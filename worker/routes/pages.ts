@@ -7,7 +7,7 @@ import { splitForm } from "../pages/links.ts";
 import { serveProject } from "../pages/project.ts";
 import { serveRun } from "../pages/run.ts";
 import { SectionQuery } from "../pages/send.ts";
-import { serveVerify } from "../pages/verify.ts";
+import { redirectToVerify, serveVerify } from "../pages/verify.ts";
 
 const PROJECT = "/p/:project";
 
@@ -21,7 +21,12 @@ export const pageRoutes: Route[] = [
     access: "reader",
     shows: (param) => `run:${splitForm(param("run"))[0]}`,
     query: SectionQuery,
-    handle: (request) => serveRun(request, ...splitForm(request.param("run"))),
+    handle(request) {
+      const [id, form] = splitForm(request.param("run"));
+      return request.c.req.query("verify")
+        ? redirectToVerify(request, id)
+        : serveRun(request, id, form);
+    },
   }),
   defineRoute({
     method: "GET",

@@ -95,6 +95,7 @@ export const adaptationDecisions: Decisions<
 > = {
   schema: AdaptationDecision,
   endsWait,
+  baselineTopic,
 
   admit(decision, about) {
     const { run, checker, plan, result } = about;

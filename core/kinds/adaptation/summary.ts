@@ -13,10 +13,12 @@ const HEADLINES: Record<Classification, string> = {
   AMBIGUOUS: "Unknown: the evidence cannot tell a moved control from a broken promise.",
 };
 
+export const FIRST_BASELINE = "Accept this run as the first baseline.";
+
 const isFirstRun = (result: AdaptationResult): boolean => !result.baseline && !flawOf(result);
 
 function headline({ outcome, result }: Judgement<AdaptationResult>): string {
-  if (isFirstRun(result)) return "No baseline yet: this run can be accepted as the first.";
+  if (isFirstRun(result)) return "A first run: there was no baseline to compare it with.";
   if (outcome !== "failed" || result.classification === "BEHAVIOUR_CHANGED") {
     return HEADLINES[result.classification];
   }
@@ -25,7 +27,7 @@ function headline({ outcome, result }: Judgement<AdaptationResult>): string {
 }
 
 function waitsFor(result: AdaptationResult): string | null {
-  if (isFirstRun(result)) return "Accept this run as the first baseline.";
+  if (isFirstRun(result)) return FIRST_BASELINE;
   if (result.classification === "INTENT_CHANGED") {
     return "Review the changed claims and actions, then accept this run as the baseline.";
   }

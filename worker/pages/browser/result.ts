@@ -3,6 +3,7 @@ import type { Tone } from "../../../report/document.ts";
 import { html, type Markup } from "../../../report/html/markup.ts";
 import { card, heroHtml, pill } from "../../../report/html/parts.ts";
 import { standingLabel, TONES } from "../../../report/standing.ts";
+import { refusalOf } from "../../../report/verification.ts";
 import type { Check, Verification } from "../../../schemas/bundle.ts";
 
 const CHECK_TONES: Record<Check["status"], Tone> = {
@@ -13,19 +14,32 @@ const CHECK_TONES: Record<Check["status"], Tone> = {
 
 export const WORKING = html`<p class="muted">Checking…</p>`.source;
 
-const refusal = (headline: string, reasons: string[]): Markup =>
-  heroHtml({ label: "not verified", tone: "bad", about: "", headline, reasons, level: 2 });
+const refusal = (headline: string, reasons: string[], isMishap: boolean): Markup =>
+  heroHtml({
+    label: "not verified",
+    tone: isMishap ? "unsure" : "bad",
+    about: "",
+    headline,
+    reasons,
+    level: 2,
+  });
 
 export const refusalHtml = (reason: string): string =>
-  refusal("Nothing could be checked.", [reason]).source;
+  refusal("Nothing was checked.", [reason], true).source;
+
+const KEY_FROM_LINK =
+  "The key came from the link that you followed, so this rests on the word of whoever gave you that link. To be sure, compare it with logKey in the project's catchproof.json.";
 
 /** A sound proof of a failure is no pass, so the colour and the label are the verdict's. */
-function answerHtml({ valid, verdict, checks, caveats }: Verification): Markup {
+function answerHtml(verification: Verification, keyFromLink: boolean): Markup {
+  const { valid, verdict, checks, caveats } = verification;
   if (!valid || !verdict) {
+    const { headline, isMishap } = refusalOf(verification);
     const failed = checks.filter(({ status }) => status === "failed");
     return refusal(
-      "The proof does not hold.",
+      headline,
       failed.map(({ detail }) => detail),
+      isMishap,
     );
   }
   const { outcome, standing, summary } = verdict;
@@ -40,6 +54,7 @@ function answerHtml({ valid, verdict, checks, caveats }: Verification): Markup {
     reasons: [summary.headline],
     figure: summary.figure,
     context: [
+      keyFromLink && html`<p class="caveat unsure">${KEY_FROM_LINK}</p>`,
       html`<p class="muted">${summary.rule}</p>`,
       caveats.map((text) => html`<p class="caveat unsure">${text}</p>`),
     ],
@@ -47,11 +62,11 @@ function answerHtml({ valid, verdict, checks, caveats }: Verification): Markup {
   });
 }
 
-export function verificationHtml(verification: Verification): string {
+export function verificationHtml(verification: Verification, keyFromLink: boolean): string {
   const checks = verification.checks.map(
     ({ name, status, detail }) =>
       html`<li><p>${pill(status === "passed" ? "holds" : status, CHECK_TONES[status])}</p><p><b>${name}</b> <small>${detail}</small></p></li>`,
   );
-  return html`${answerHtml(verification)}${card("Checks", html`<ol class="list tight">${checks}</ol>`)}`
+  return html`${answerHtml(verification, keyFromLink)}${card("Checks", html`<ol class="list tight">${checks}</ol>`)}`
     .source;
 }

@@ -1,0 +1,156 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { KINDS } from "../../core/kinds/index.ts";
+import { newUser } from "../support/cli.ts";
+import { newProject, useService } from "../support/service.ts";
+import { exampleRun, graded } from "../worker/pages/runs.ts";
+import { faultsOf, useBrowser } from "./chromium.ts";
+
+// What a reader can learn and do by clicking alone.
+
+const service = useService("workerd");
+const open = useBrowser();
+
+async function click(page, name) {
+  await page.getByRole("link", { name }).first().click();
+  await page.waitForLoadState();
+}
+
+async function heroOf(url) {
+  const { page } = await open(url);
+  const text = await page.innerText(".hero");
+  await page.close();
+  return text;
+}
+
+describe("a checker with runs on two branches", () => {
+  const runs = [];
+  let project;
+  beforeAll(async () => {
+    project = await newProject(service);
+    for (let at = 0; at < 70; at++) {
+      const branch = at % 2 ? "feature" : "main";
+      const provenance = { branch, codeSha: `${at}`.padEnd(40, "a") };
+      const miss = branch === "main" && at >= 60 ? [0] : [];
+      runs.push(
+        await project.client.plants.check(graded({ checker: `judge@${at}`, miss, provenance })),
+      );
+    }
+  });
+
+  test("the run where main fell is compared with main", async () => {
+    const { page } = await open(runs[60].url);
+    await click(page, "Compare with the run before");
+    const text = await page.innerText("main");
+    expect(text).toMatch(/^Now fails.*A pass became a failure/s);
+    expect(text).toMatch(/judge@58.* · main · 58aaaaaaaa · \d{4}-/);
+    expect(text).toMatch(/plant-0\s+wrong-value.*caught, score 0\s+missed, score 1/s);
+    expect(await faultsOf(page)).toEqual([]);
+    await click(page, "Back to the newer run");
+    expect(page.url()).toBe(runs[60].url);
+  });
+
+  test("its headline, counts, trend and list follow the default branch", async () => {
+    const { page } = await open(`${service.url}/p/${project.project}`);
+    await click(page, "judge");
+    expect(await page.innerText(".hero")).toMatch(/^Failed.*Runs on main:\s+30 passed\s+5 failed/s);
+    expect(await page.locator(".trend .point").count()).toBe(35);
+    expect(await faultsOf(page)).toEqual([]);
+    await click(page, "30 passed");
+    expect(await page.innerText("#runs ol")).not.toContain("feature");
+    await click(page, "On all branches");
+    expect(await page.locator(".trend .join").count()).toBe(68);
+    await click(page, "feature");
+    expect(await page.innerText(".hero")).toMatch(/^Passed.*Runs on feature:\s+35 passed/s);
+  });
+
+  test("the filter finds a version as the list shows it", async () => {
+    const { page } = await open(`${service.url}/p/${project.project}?checker=judge@2`);
+    expect(await page.locator("#runs .name").allInnerTexts()).toEqual(["judge@2"]);
+  });
+
+  test("a comparison leads with added plants that were missed", async () => {
+    const { run } = await project.client.plants.check(graded({ bad: 12, miss: [0, 10, 11] }));
+    const text = await heroOf(`${service.url}/p/${project.project}/compare/${runs[60].run}/${run}`);
+    expect(text).toMatch(/^New misses.*missed 2 added plants/s);
+  });
+});
+
+test("a self-healing test's pages say how things stand now, and what to run", async () => {
+  const project = await newProject(service);
+  const { client: job } = await project.withKey(["seal", "submit"]);
+  const { plan, evidence } = KINDS.adaptation.example;
+  async function runTest(verdict = "PASS") {
+    const { run } = await job.adaptation.seal({ checker: "sharing", intent: plan });
+    return job.adaptation.submit(run, {
+      ...evidence,
+      verdicts: [{ ...evidence.verdicts[0], verdict }],
+    });
+  }
+  const [older, accepted] = [await runTest(), await runTest()];
+  expect(await heroOf(older.url)).toContain(`catchproof adaptation accept ${older.run}`);
+
+  await project.client.adaptation.acceptBaseline(accepted.run, { reason: "looks right" });
+  const hero = await heroOf(accepted.url);
+  expect(hero).toMatch(/This run is the test's baseline.*looks right/s);
+  expect(hero).not.toContain("has been accepted yet");
+  expect((await project.client.listRuns({ waiting: true })).runs).toEqual([]);
+  const { page } = await open(older.url);
+  expect(await page.innerText(".hero")).not.toContain("adaptation accept");
+  await click(page, accepted.run);
+  expect(page.url()).toBe(accepted.url);
+
+  const leak = await runTest("FAIL");
+  expect(await heroOf(leak.url)).toContain(`adaptation adjudicate ${leak.run}`);
+  await project.client.adaptation.adjudicate(leak.run, { as: "defect" });
+  expect(await heroOf(leak.url)).toMatch(/A defect.*fix the system/s);
+
+  const user = newUser({
+    CATCHPROOF_URL: service.url,
+    CATCHPROOF_PROJECT: project.project,
+    CATCHPROOF_KEY: project.key,
+  });
+  const accept = async ({ run }) => (await user.run(["adaptation", "accept", run])).stderr;
+  expect(await accept(leak)).toMatch(new RegExp(`judged a defect.*accept ${accepted.run}`));
+  expect(await accept(older)).toMatch(new RegExp(`rolls the baseline back.*accept ${leak.run}`));
+  expect(await heroOf(accepted.url)).toContain("used to be the test's baseline");
+});
+
+test("all that a shared run's page offers works for its receiver", async () => {
+  const project = await newProject(service, { visibility: "private" });
+  await project.client.plants.check(graded());
+  const { run } = await project.client.plants.check(graded({ provenance: { branch: "main" } }));
+  const { page } = await open(
+    `${(await project.client.access.share({ run })).url}#key=${project.logKey}`,
+  );
+  const links = await page.locator("a").evaluateAll((all) => all.map(({ href }) => href));
+  for (const link of links)
+    expect([link, (await page.request.get(link)).status()]).toEqual([link, 200]);
+
+  const [, address] = /verify '(.*)' --log-key/.exec(await page.innerText("#verify pre"));
+  expect((await newUser().run(["verify", address, "--log-key", project.logKey])).code).toBe(0);
+  await page.getByRole("button", { name: "Verify in your browser" }).click();
+  expect(await page.innerText("#result .hero")).toContain("The proof holds");
+
+  await page.goto(
+    `${service.url}/p/${project.project}?token=${await project.client.access.token(60)}`,
+  );
+  await click(page, "judge");
+  expect(await page.innerText("main")).toContain("catchproof share badge judge");
+  expect(await page.innerText("main")).not.toContain("[![");
+});
+
+test("a dead end offers a way on", async () => {
+  const { client, project, api } = await newProject(service);
+  const home = `${service.url}/p/${project}`;
+  const { run, url } = await exampleRun(client, "repro");
+  const { page } = await open(url);
+  await client.erase(run, "it held a secret");
+  for (const address of [url, `${home}/runs/run_nothing`, `${api}/runs/${run}/bundle`]) {
+    await page.goto(address);
+    await click(page, `The runs of ${project}`);
+    expect(page.url()).toBe(home);
+  }
+  await page.goto(`${service.url}/v1/projects/hidden/runs/${run}/bundle?token=expired`);
+  expect(await page.innerText(".hero")).toContain("catchproof token");
+  expect(await faultsOf(page)).toEqual([]);
+});
