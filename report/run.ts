@@ -3,6 +3,7 @@ import { isSealed, type Reported, standingOf } from "../core/runs/reported.ts";
 import { plural, quote } from "../core/text/format.ts";
 import type { Standing } from "../schemas/common.ts";
 import type { RunHistory } from "../schemas/lists.ts";
+import { formatTime } from "./cells.ts";
 import type { Block, Tone } from "./document.ts";
 import type { Present } from "./kinds/adaptation-now.ts";
 import { REPORTS } from "./kinds/index.ts";
@@ -44,12 +45,13 @@ function caveatsOf(run: Reported): string[] {
 export function describeRun(run: Reported, baseline?: RunHistory["baseline"]): RunReport {
   const standing = standingOf(run);
   const decisions = isSealed(run) ? run.decisions : [];
-  const withdrawal = decisions.find(({ decision }) => isWithdrawal(decision))?.decision;
+  const withdrawal = decisions.find(({ decision }) => isWithdrawal(decision));
   const { lostBaseline } = isSealed(run) ? run : {};
   const isCurrent = isSealed(run) && run.outcome !== null && !withdrawal;
   const present = (isCurrent && REPORTS[run.kind].now?.(run, baseline)) || { notes: [] };
   const warnings = [
-    withdrawal && `This run was withdrawn: ${quote(String(withdrawal.reason), 1000)}`,
+    withdrawal &&
+      `This run was withdrawn: ${quote(String(withdrawal.decision.reason), 1000)} (by key ${withdrawal.key.slice(0, 8)} on ${formatTime(withdrawal.at)})`,
     lostBaseline && `This run rests on ${lostBaseline}, which has been withdrawn or erased.`,
   ].flatMap((text): Block[] => (text ? [{ type: "warning", text }] : []));
   const shared = {

@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
 import { selectionOf } from "../../core/kinds/mutation/selection.ts";
 import { plural } from "../../core/text/format.ts";
+import { shellWord } from "../../report/shell.ts";
 import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
 import { expandPlan, parsePlanFile } from "../../runner/mutation/plan-file.ts";
 import type { GatherOptions } from "../../runner/mutation/runner.ts";
 import type { MutationPlan } from "../../schemas/mutation.ts";
 import type { MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
-import { shellWord } from "../output/shell.ts";
 import type { MutateInvocation } from "./options.ts";
 
 /** A plan, from wherever it came, and how to run it. */

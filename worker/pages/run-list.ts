@@ -16,8 +16,10 @@ export function filterOf({ c }: RouteRequest, fixed: Partial<RunQuery> = {}): Ru
   return validate(RunQuery, { ...Object.fromEntries(given), ...fixed }, "query", "invalid_request");
 }
 
-export function headlineOf({ standing, summary, answered, total }: ListedRun): string {
+export function headlineOf({ standing, summary, waiting, answered, total }: ListedRun): string {
   if (!summary) return `No verdict: ${formatCount(answered)} of ${formatCount(total)} answered.`;
+  if (summary.waitsFor && !waiting && standing === "inconclusive")
+    return "Settled: this run, or another, has since been accepted as the baseline.";
   return headlineFor(standing, summary);
 }
 

@@ -18,7 +18,7 @@ export const FIRST_BASELINE = "Accept this run as the first baseline.";
 const isFirstRun = (result: AdaptationResult): boolean => !result.baseline && !flawOf(result);
 
 function headline({ outcome, result }: Judgement<AdaptationResult>): string {
-  if (isFirstRun(result)) return "A first run: there was no baseline to compare it with.";
+  if (isFirstRun(result)) return "No baseline yet: this run can be accepted as the first.";
   if (outcome !== "failed" || result.classification === "BEHAVIOUR_CHANGED") {
     return HEADLINES[result.classification];
   }

@@ -75,7 +75,7 @@ describe("a run's page", () => {
       200,
     );
     expect(await read(url)).toMatch(
-      /Withdrawn \(was passed\).*withdrawn: "wrong rubric".*Decisions/,
+      /Withdrawn \(was passed\).*withdrawn: "wrong rubric" \(by key \w{8} on/,
     );
     expect(await get(`${url}.md`)).toMatch(/^### ⚠️ judge@1: withdrawn/);
     expect(await read(`${url}.svg`)).not.toMatch(/passed|10\/10/);
