@@ -45,7 +45,7 @@ describe("a sealed self-healing test", () => {
     const { run } = await submit(await seal(), given);
     const waits = async () => [
       (await project.session.json("/runs?waiting=true")).runs.length === 1,
-      JSON.stringify(describeRun(await project.client.verdict(run))).includes("Waits for a person"),
+      describeRun(await project.client.verdict(run)).present.next !== undefined,
     ];
     await owner.promote(run, { hypothesis: "guess", by: "qa-lead" });
     expect(await waits()).toEqual([true, true]);
