@@ -15,23 +15,13 @@ function field(cell: Cell): string {
 
 const line = (cells: readonly Cell[]): string => `${cells.map(field).join(",")}\r\n`;
 
-const ROWS_PER_PIECE = 1000;
-
 /** RFC 4180. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
-export function csvPieces({ columns, rows }: Table): string[] {
-  const pieces = [line(columns)];
-  for (let start = 0; start < rows.length; start += ROWS_PER_PIECE) {
-    pieces.push(
-      rows
-        .slice(start, start + ROWS_PER_PIECE)
-        .map(line)
-        .join(""),
-    );
-  }
-  return pieces;
+export function* csvPieces({ columns, rows }: Table): Generator<string> {
+  yield line(columns);
+  for (const row of rows) yield line(row);
 }
 
-export const tableCsv = (table: Table): string => csvPieces(table).join("");
+export const tableCsv = (table: Table): string => [...csvPieces(table)].join("");
 
 /** A run with no result gives one row that says why. */
 export function verdictTable({ kind, outcome, reasons, result }: Reported): Table {

@@ -47,7 +47,16 @@ export interface Plot {
   marks?: readonly { x: number; label: string }[];
 }
 
-export type Block =
+/** Says that a block holds only some of its list: those from `start` on, out of `total`. */
+export interface Excerpt {
+  id: string;
+  start: number;
+  total: number;
+}
+
+export type Block = Content & { excerpt?: Excerpt };
+
+type Content =
   | { type: "note"; text: string }
   | { type: "warning"; text: string }
   | { type: "facts"; title: string; facts: readonly (readonly [label: string, value: Cell])[] }

@@ -48,11 +48,11 @@ function cellMarkdown(cell: Cell): string {
   return [...shown, ...(lines.length > shown.length ? ["…"] : [])].join("<br>");
 }
 
-function tableMarkdown({ columns, rows }: Table): string {
+function tableMarkdown({ columns, rows }: Table, total = rows.length): string {
   const line = (cells: readonly Cell[]): string => `| ${cells.map(cellMarkdown).join(" | ")} |`;
   const shown = rows.slice(0, ROWS_SHOWN).map(line);
   const table = [line(columns), `|${" --- |".repeat(columns.length)}`, ...shown].join("\n");
-  const rest = rows.length - shown.length;
+  const rest = total - shown.length;
   return rest > 0 ? `${table}\n\n…and ${formatCount(rest)} more.` : table;
 }
 
@@ -70,9 +70,9 @@ function findingMarkdown({ title, label, difference, facts = [] }: Finding): str
     .join("\n\n");
 }
 
-function findingsMarkdown(findings: readonly Finding[]): string {
+function findingsMarkdown(findings: readonly Finding[], total = findings.length): string {
   const shown = findings.slice(0, FINDINGS_SHOWN).map(findingMarkdown);
-  const rest = findings.length - shown.length;
+  const rest = total - shown.length;
   return [...shown, ...(rest > 0 ? [`…and ${formatCount(rest)} more.`] : [])].join("\n\n");
 }
 
@@ -113,7 +113,9 @@ function blockMarkdown(block: Block): string {
   if (block.type === "warning") return `> ${TONE_MARKS.unsure} ${markdownText(block.text)}`;
   const note = "note" in block && block.note ? [markdownText(block.note)] : [];
   const body =
-    block.type === "findings" ? findingsMarkdown(block.findings) : tableMarkdown(tableOf(block));
+    block.type === "findings"
+      ? findingsMarkdown(block.findings, block.excerpt?.total)
+      : tableMarkdown(tableOf(block), block.excerpt?.total);
   return [`#### ${markdownText(block.title)}`, ...note, body].join("\n\n");
 }
 

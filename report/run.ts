@@ -42,6 +42,18 @@ function caveatsOf(run: Reported): string[] {
   ].filter((caveat) => typeof caveat === "string");
 }
 
+/** Holds blocks that stand in for a large run's result. It is a symbol, so that no JSON can bring any. */
+export const STORED_BLOCKS = Symbol("stored blocks");
+
+/** The kind's own section of the report. */
+export function ownBlocks(run: Reported & { [STORED_BLOCKS]?: Block[] }): Block[] {
+  const { kind, outcome, reasons, result } = run;
+  if (run[STORED_BLOCKS]) return run[STORED_BLOCKS];
+  return outcome === null || result === null
+    ? []
+    : REPORTS[kind].report({ outcome, reasons, result });
+}
+
 export function describeRun(run: Reported, baseline?: RunHistory["baseline"]): RunReport {
   const standing = standingOf(run);
   const decisions = isSealed(run) ? run.decisions : [];
@@ -65,8 +77,8 @@ export function describeRun(run: Reported, baseline?: RunHistory["baseline"]): R
     const headline = `No verdict${withdrawal ? "" : " yet"}. ${run.reasons.join(" ")}`;
     return { ...shared, headline, reasons: [], rule: null, blocks: warnings };
   }
-  const { outcome, reasons, result, summary } = run;
-  const own = result === null ? [] : REPORTS[run.kind].report({ outcome, reasons, result });
+  const { outcome, reasons, summary } = run;
+  const own = ownBlocks(run);
   return {
     ...shared,
     headline: present.headline ?? headlineFor(standing, summary),

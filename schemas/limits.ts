@@ -11,6 +11,8 @@ export const LIMITS = {
   statementBytes: 16 * 1024,
   jsonDepth: 64,
   jsonContainers: 500_000,
+  jsonValues: 2_000_000,
+  jsonNames: 150_000,
 } as const;
 
 export type LimitName = keyof typeof LIMITS;

@@ -27,6 +27,7 @@ export const PROBLEMS = {
   not_frozen: [409, "The project has not been frozen"],
   log_behind: [409, "The log is shorter than a checkpoint that the caller holds"],
   erased: [410, "An admin erased this run's contents"],
+  request_timeout: [408, "The request's body came too slowly"],
   limit_exceeded: [413, "A limit was exceeded"],
   unsupported_encoding: [415, "The request's content encoding is not supported"],
   wrong_origin: [422, "The receipt is meant for another project"],
@@ -41,6 +42,9 @@ export const PROBLEMS = {
   internal: [500, "The service failed"],
   not_configured: [503, "The deployment is not set up"],
   unavailable: [503, "The database is briefly unavailable"],
+  busy: [503, "The service has no memory to spare for now"],
+  storage_full: [507, "The database or its disk is full"],
+  quota_exceeded: [507, "A quota of the hosting plan is used up"],
 } as const;
 
 export type ProblemCode = keyof typeof PROBLEMS;

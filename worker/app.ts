@@ -56,7 +56,9 @@ export function createApp(environment?: Environment): Hono {
     }
     if (route.method === "POST" && (error || !route.body)) await drain(c.req.raw);
     const { status } = response;
-    if (status >= 500 || bindings.CATCHPROOF_LOG === "requests") {
+    // Turning a request away for lack of memory is no failure.
+    const failed = status >= 500 && !(error instanceof CatchproofError && error.code === "busy");
+    if (failed || bindings.CATCHPROOF_LOG === "requests") {
       logRequest({
         requestId,
         method: route.method,

@@ -3,7 +3,7 @@ import { limitExceeded, messageOf, ValidationError } from "../errors.ts";
 import { quote } from "../text/format.ts";
 
 export interface JsonLimits {
-  /** Objects and arrays allowed. Local files may hold more than a request. */
+  /** Objects and arrays allowed. A local file, for which this is given, may hold any number of values. */
   containers?: number;
   depth?: number;
 }
@@ -37,7 +37,8 @@ function scan(text: string, name: string, limits: JsonLimits): void {
   const mayHideSurrogates = SURROGATE_ESCAPE.test(text);
   // The names seen in each open container; null for an array.
   const open: (Set<string> | null)[] = [];
-  let opened = 0;
+  const distinct = limits.containers ? undefined : new Set<string>();
+  let [opened, values] = [0, 0];
   let expectingName = false;
 
   for (let at = 0; at < text.length; at++) {
@@ -51,26 +52,29 @@ function scan(text: string, name: string, limits: JsonLimits): void {
         if (!value.isWellFormed()) refuse("a lone surrogate", at);
         const names = expectingName ? open.at(-1) : null;
         if (names?.has(value)) refuse(`the repeated member name ${quote(value)}`, at);
-        names?.add(value);
+        if (names?.add(value) && distinct && distinct.add(value).size > LIMITS.jsonNames)
+          throw limitExceeded("jsonNames", `The count of different member names in ${name}`);
       }
       expectingName = false;
       at = end;
     } else if (char === "{" || char === "[") {
-      if (++opened > containers) {
+      if (++opened > containers)
         throw limitExceeded("jsonContainers", `The count of objects and arrays in ${name}`);
-      }
       if (open.length >= mostDepth) throw limitExceeded("jsonDepth", `The nesting of ${name}`);
       expectingName = char === "{";
       open.push(expectingName ? new Set() : null);
     } else if (char === "}" || char === "]") {
       open.pop();
     } else if (char === ",") {
+      if (distinct && ++values >= LIMITS.jsonValues)
+        throw limitExceeded("jsonValues", `The count of values in ${name}`);
       expectingName = Boolean(open.at(-1));
     } else if (char >= "0" && char <= "9") {
       NUMBER.lastIndex = at;
       NUMBER.test(text);
-      const literal = text.slice(at, NUMBER.lastIndex);
-      if (!fitsDouble(literal)) refuse(`the number ${quote(literal)}, which would be rounded,`, at);
+      const literal = NUMBER.lastIndex - at < 5 ? "" : text.slice(at, NUMBER.lastIndex);
+      if (literal && !fitsDouble(literal))
+        refuse(`the number ${quote(literal)}, which would be rounded,`, at);
       at = NUMBER.lastIndex - 1;
     }
   }
@@ -97,7 +101,6 @@ function decodeString(text: string, start: number, end: number): string | null {
 
 /** A long integer passes only in its canonical spelling, so two inputs never hash alike. */
 function fitsDouble(literal: string): boolean {
-  if (literal.length < 5) return true;
   const value = Number(literal);
   if (value === Number.POSITIVE_INFINITY) return false;
   return !(value > Number.MAX_SAFE_INTEGER && /^\d+$/.test(literal) && String(value) !== literal);

@@ -1,5 +1,6 @@
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import type { ProblemCode } from "../../schemas/problems.ts";
+import { parseOrStop } from "../../schemas/stop-early.ts";
 import { ValidationError } from "../errors.ts";
 import { quote } from "../text/format.ts";
 
@@ -19,7 +20,7 @@ export function validate<Schema extends z.core.$ZodType>(
   name: string,
   code?: ProblemCode,
 ): z.output<Schema> {
-  const parsed = z.safeParse(schema, value);
+  const parsed = parseOrStop(schema, value);
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const faults = issues

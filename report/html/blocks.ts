@@ -1,6 +1,7 @@
 import { formatCount } from "../../core/text/format.ts";
 import { cellLines, toneOfCell } from "../cells.ts";
-import type { Block, Cell, Table } from "../document.ts";
+import type { Block, Cell, Excerpt, Table } from "../document.ts";
+import { FINDINGS_PER_PAGE, listIn, type PagedList, ROWS_PER_PAGE } from "../paging.ts";
 import { histogramChart, ratesChart } from "../svg/charts.ts";
 import { plotChart } from "../svg/plot.ts";
 import { findingsHtml } from "./findings.ts";
@@ -13,9 +14,6 @@ export interface Paging {
   page: number;
   href(section: string, page: number): string;
 }
-
-export const ROWS_PER_PAGE = 50;
-const FINDINGS_PER_PAGE = 20;
 
 function cellHtml(cell: Cell): Markup {
   const lines = cellLines(cell).map(
@@ -48,22 +46,23 @@ function tableHtml(title: string, { columns, rows }: Table): Markup {
 }
 
 function paged<Row>(
-  { id, title }: { id: string; title: string },
+  { id, title, excerpt }: { id: string; title: string; excerpt?: Excerpt | undefined },
   rows: readonly Row[],
   paging: Paging | undefined,
   render: (rows: readonly Row[]) => Markup,
   perPage = ROWS_PER_PAGE,
 ): Content {
-  if (!paging || rows.length <= perPage) return render(rows);
-  const last = Math.ceil(rows.length / perPage);
+  const total = excerpt?.total ?? rows.length;
+  if (!paging || total <= perPage) return render(rows);
+  const last = Math.ceil(total / perPage);
   const page = paging.section === id ? Math.min(paging.page, last) : 1;
   const start = (page - 1) * perPage;
-  const shown = rows.slice(start, start + perPage);
+  const shown = excerpt ? rows : rows.slice(start, start + perPage);
   const links = Object.entries({ First: 1, Previous: page - 1, Next: page + 1, Last: last })
     .filter(([, to]) => to >= 1 && to <= last && to !== page)
     .map(([text, to]) => ({ text, href: `${paging.href(id, to)}#${id}` }));
   return html`${render(shown)}<nav class="row spread" aria-label="Pages of ${title}">
-    <small>${formatCount(start + 1)} to ${formatCount(start + shown.length)} of ${formatCount(rows.length)}</small>
+    <small>${formatCount(start + 1)} to ${formatCount(start + shown.length)} of ${formatCount(total)}</small>
     <span class="row">${buttons(links)}</span>
   </nav>`;
 }
@@ -90,8 +89,8 @@ function blockHtml(block: Block, index: number, paging: Paging | undefined): Mar
       block.id,
     );
   if (block.type === "rates") {
-    const id = `rates-${index}`;
-    return card(title, [note, paged({ id, title }, block.rates, paging, ratesChart)], id);
+    const { id } = listIn(block, index) as PagedList;
+    return card(title, [note, paged({ ...block, id }, block.rates, paging, ratesChart)], id);
   }
   const { columns } = block;
   const table = paged(block, block.rows, paging, (rows) => tableHtml(title, { columns, rows }));

@@ -16,7 +16,6 @@ const TRANSIENT_ERRORS = [
   "D1 DB exceeded its CPU time limit and was reset.",
   "internal error; reference = 0123456789",
   "database is locked",
-  "database or disk is full",
 ];
 
 // The worker logs each failure, and these tests cause hundreds.

@@ -226,6 +226,11 @@ export const WRITES = [
     prepare: lastEvidence("plants").prepare,
   },
   {
+    name: "setting the default branch",
+    logs: ["configure"],
+    prepare: (stage) => stage.receipt("configure", { defaultBranch: "trunk" }),
+  },
+  {
     name: "sharing a run",
     logs: ["share"],
     visibility: "private",
@@ -236,7 +241,8 @@ export const WRITES = [
     name: "revoking a link",
     logs: ["unshare"],
     visibility: "private",
-    async prepare({ session, receipt }) {
+    async prepare({ client, session, receipt }) {
+      await openRun({ client });
       const { id } = await accessApi(session).share({ badge: "subject" });
       return receipt("unshare", { id });
     },

@@ -21,7 +21,7 @@ export function problemOf(error: unknown, requestId: string): Problem {
 
 export function retryAfter(error: unknown): number | undefined {
   if (error instanceof RateLimited) return error.retryAfter;
-  return isProblem(error) && error.code === "unavailable" ? 1 : undefined;
+  return isProblem(error) && ["unavailable", "busy"].includes(error.code) ? 1 : undefined;
 }
 
 export function problemResponse(problem: Problem): Response {

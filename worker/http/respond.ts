@@ -1,24 +1,26 @@
-import { utf8 } from "../../core/crypto/bytes.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { RouteRequest } from "./route.ts";
+import { bodyOf } from "./stream.ts";
 
 export const JSON_TYPE = "application/json";
 
 const LIFETIMES = {
   /** Open runs, and whatever else the next write may change. */
   never: "no-store",
-  /** Lists and badges. */
+  /** What says nothing of any run. */
   brief: "public, max-age=30",
-  /** A verdict is final, but a decision may come to stand beside it. */
-  settled: "public, max-age=60, stale-while-revalidate=600",
+  /** A verdict may be withdrawn or erased at any time, so a cache must ask before each use. */
+  settled: "private, no-cache",
   forever: "public, max-age=31536000, immutable",
 } as const;
 
 export type Lifetime = keyof typeof LIFETIMES;
 
-/** The one place that decides what a cache may keep. */
-export const cacheControl = ({ project }: RouteRequest, lifetime: Lifetime): string =>
-  project?.visibility === "private" ? "private, no-store" : LIFETIMES[lifetime];
+/** The one place that decides what a cache may keep. A browser's Back button does not ask, so a run's page is not kept. */
+function cacheControl({ project }: RouteRequest, lifetime: Lifetime, type: string): string {
+  if (project?.visibility === "private") return "private, no-store";
+  return LIFETIMES[lifetime === "settled" && type.startsWith("text/html") ? "never" : lifetime];
+}
 
 export const lifetimeOf = (state: Run["state"]): Lifetime =>
   state === "judged" ? "settled" : "never";
@@ -39,10 +41,12 @@ export const COMMON_HEADERS = {
   "x-content-type-options": "nosniff",
 } as const;
 
-/** A list is text in pieces. */
+export const hasTag = ({ c }: RouteRequest, etag: string): boolean =>
+  c.req.header("if-none-match")?.includes(`"${etag}"`) ?? false;
+
 export function respond(
   request: RouteRequest,
-  body: BodyInit | string[],
+  body: BodyInit | null,
   delivery: Delivery = {},
 ): Response {
   const { type = JSON_TYPE, status = 200, lifetime = "never", etag } = delivery;
@@ -50,36 +54,18 @@ export function respond(
     ...COMMON_HEADERS,
     "x-request-id": request.id,
     "content-type": type,
-    "cache-control": cacheControl(request, lifetime),
+    "cache-control": cacheControl(request, lifetime, type),
     ...delivery.headers,
   };
   if (etag !== undefined && lifetime !== "never") {
     headers.etag = `W/"${etag}"`;
-    if (request.c.req.header("if-none-match")?.includes(`"${etag}"`)) {
-      return new Response(null, { status: 304, headers });
-    }
+    if (hasTag(request, etag)) return new Response(null, { status: 304, headers });
   }
-  return new Response(Array.isArray(body) ? bodyOf(body) : body, { status, headers });
+  return new Response(body, { status, headers });
 }
 
-export const respondJson = (request: RouteRequest, value: unknown, delivery?: Delivery): Response =>
-  respond(request, JSON.stringify(value), delivery);
-
-const STREAMED_LENGTH = 65_536;
-
-/** Long text is sent without joining it first, and each piece is let go once sent. */
-function bodyOf(pieces: readonly string[]): BodyInit {
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  return length <= STREAMED_LENGTH ? pieces.join("") : streamOf(pieces.toReversed());
-}
-
-function streamOf(stack: string[]): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    pull(controller) {
-      let text = "";
-      while (stack.length > 0 && text.length < STREAMED_LENGTH) text += stack.pop();
-      controller.enqueue(utf8(text));
-      if (stack.length === 0) controller.close();
-    },
-  });
-}
+export const respondJson = async (
+  request: RouteRequest,
+  value: unknown,
+  delivery?: Delivery,
+): Promise<Response> => respond(request, await bodyOf(JSON.stringify(value)), delivery);

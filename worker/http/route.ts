@@ -16,6 +16,10 @@ export interface RouteRequest<Body = unknown, Query = unknown> {
   body: Body;
   query: Query;
   param(name: string): string;
+  /** Gives back the memory that was leased for the body, once the handler has let go of it. */
+  releaseBody(): void;
+  /** Set by a page that knows its tag before it is rendered. */
+  etag?: string;
 }
 
 /** A route's entry in the OpenAPI document. Pages have none. */
@@ -44,6 +48,8 @@ export interface Route<Body = unknown, Query = unknown> {
   shows?(param: (name: string) => string): string | undefined;
   /** Counts against the tighter rate limit. */
   costly?: boolean;
+  /** The bytes of heap to lease for a route with no body, whatever it is asked. */
+  heap?: number;
   body?: z.ZodMiniType<Body>;
   query?: z.ZodMiniType<Query>;
   api?: Operation;

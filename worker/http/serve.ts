@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import { basePath } from "hono/route";
 import { validate } from "../../core/json/validate.ts";
 import type { Deployment, Project } from "../deployment.ts";
+import { WORK } from "../memory.ts";
 import { admit, rememberLink, requireAdmin } from "./access.ts";
 import { readJson } from "./body.ts";
 import type { Route } from "./route.ts";
@@ -39,19 +40,28 @@ export async function serveRoute(
   const admission = route.path.includes(":project") ? await admit(route, c, deployment) : undefined;
   const base = deployment.publicUrl ?? baseOf(c);
   const param = (name: string): string => c.req.param(name) ?? "";
-  const response = await route.handle({
-    id,
-    c,
-    deployment,
-    base,
-    project: admission?.project as Project,
-    share: admission?.share,
-    param,
-    query: route.query && validate(route.query, c.req.query(), "query", "invalid_request"),
-    body:
-      route.body && validate(route.body, await readJson(c.req.raw), "request", "invalid_request"),
-  });
-  if (admission?.fromLink && !route.api)
-    rememberLink(response, base, admission, route.shows?.(param));
-  return response;
+  let release = await WORK.lease(route.heap ?? 0);
+  const readBody = (): Promise<unknown> =>
+    readJson(c.req.raw, (lease) => {
+      release = lease;
+    });
+  try {
+    const response = await route.handle({
+      id,
+      c,
+      deployment,
+      base,
+      project: admission?.project as Project,
+      share: admission?.share,
+      param,
+      query: route.query && validate(route.query, c.req.query(), "query", "invalid_request"),
+      body: route.body && validate(route.body, await readBody(), "request", "invalid_request"),
+      releaseBody: () => release(),
+    });
+    if (admission?.fromLink && !route.api)
+      rememberLink(response, base, admission, route.shows?.(param));
+    return response;
+  } finally {
+    release();
+  }
 }

@@ -17,6 +17,7 @@ import {
   updateLogKey,
   updateState,
 } from "../store/projects.ts";
+import { requireTriggers } from "../store/rules.ts";
 import { entries, reports, tallies } from "../store/schema.ts";
 import { isNewColumn, MOVED_TABLES, movedColumns, travelsAsText } from "./tables.ts";
 
@@ -70,7 +71,9 @@ export async function beginImport(deployment: Deployment, header: ExportHeader):
     tallies,
     reports,
   ].filter((table) => table !== entries);
-  await batch(await deployment.databaseFor(name), [
+  const database = await deployment.databaseFor(name);
+  await requireTriggers(database);
+  await batch(database, [
     existing
       ? updateLogKey({ name, logKey: spki })
       : insertProject({ name, origin, visibility, logKey: spki }),

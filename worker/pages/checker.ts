@@ -70,7 +70,7 @@ export async function serveLatest(
   form: Form,
 ): Promise<Response> {
   const status = await readChecker(request, name, filterOf(request, { checker: name }));
-  if (form === "svg") return send(request, form, checkerBadge(status), "brief");
+  if (form === "svg") return send(request, form, checkerBadge(status), "settled");
   return redirectToLatest(request, status, form);
 }
 

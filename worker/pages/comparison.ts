@@ -14,7 +14,7 @@ import { buttons, heroHtml, pairs } from "../../report/html/parts.ts";
 import { linkHtml } from "../../report/html/shell.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { readRun } from "../runs/settle.ts";
-import { takeView } from "../runs/view.ts";
+import { readView } from "../runs/view.ts";
 import { type Form, Links } from "./links.ts";
 import { FORM_NAMES } from "./run.ts";
 import { type SectionQuery, send, sendPage } from "./send.ts";
@@ -28,7 +28,7 @@ export async function serveComparison(
 ): Promise<Response> {
   if (form === "svg") throw new CatchproofError("not_found", "A comparison has no badge.");
   const read = async (id: string) =>
-    contenderOf(takeView(await readRun(request.project, id), request.base));
+    contenderOf(await readView(request.project, await readRun(request.project, id), request.base));
   // One after the other, so that only one verdict is in memory at a time.
   const comparison = compareContenders(await read(older), await read(newer));
   const lifetime = comparison.older.outcome && comparison.newer.outcome ? "settled" : "never";

@@ -1,11 +1,12 @@
-import { csvPieces, verdictTable } from "../../report/csv.ts";
 import { runPage } from "../../report/html/run.ts";
 import { verdictMarkdown } from "../../report/markdown.ts";
 import { runBadge } from "../../report/svg/badge.ts";
-import { lifetimeOf, respond } from "../http/respond.ts";
+import { lifetimeOf } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
+import { serveRunJson, unchanged } from "../runs/serve.ts";
 import { readRun } from "../runs/settle.ts";
-import { runEtag, runJson, takeView } from "../runs/view.ts";
+import { readCsv, readReport } from "../runs/stored-report.ts";
+import { viewWithout } from "../runs/view.ts";
 import { type Form, Links } from "./links.ts";
 import { readHistory } from "./queries.ts";
 import { runLinks } from "./run-links.ts";
@@ -23,17 +24,22 @@ export async function serveRun(
   id: string,
   form: Form,
 ): Promise<Response> {
-  const { base, project } = request;
+  const { base, project, query } = request;
+  if (form === "json") return serveRunJson(request, id);
   const settled = await readRun(project, id);
   const { row } = settled;
   const lifetime = lifetimeOf(row.state);
-  if (form === "json")
-    return respond(request, runJson(settled, base), { lifetime, etag: runEtag(row) });
+  if (form === "svg") return send(request, form, runBadge(viewWithout(row, base)), lifetime);
+  if (form === "csv")
+    return (
+      (await unchanged(request, [row])) ??
+      send(request, form, await readCsv(project, settled), lifetime)
+    );
 
-  const run = takeView(settled, base);
-  if (form === "csv") return send(request, form, csvPieces(verdictTable(run)), lifetime);
-  if (form === "svg") return send(request, form, runBadge(run), lifetime);
   const history = await readHistory(request, row);
+  const kept = await unchanged(request, [row], history);
+  if (kept) return kept;
+  const run = await readReport(project, settled, base, form === "md" ? { page: 1 } : query);
   if (form === "md") return send(request, form, verdictMarkdown(run, history), lifetime);
 
   const links = new Links(request);

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { utf8Pieces } from "../../core/crypto/bytes.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { type Content, html } from "../../report/html/markup.ts";
 import { buttons, heroHtml } from "../../report/html/parts.ts";
@@ -7,6 +6,7 @@ import { type Page, pageHtml, securityPolicy } from "../../report/html/shell.ts"
 import type { Problem } from "../../schemas/problems.ts";
 import { COMMON_HEADERS, JSON_TYPE, type Lifetime, respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
+import { bodyFrom, bodyOf, type Pieces } from "../http/stream.ts";
 import type { Form } from "./links.ts";
 
 const TYPES: Record<Form, string> = {
@@ -29,18 +29,19 @@ const policyHeaders = (policy: string): Record<string, string> => ({
   "referrer-policy": "no-referrer",
 });
 
-/** The tag comes from the text itself, so that it follows a checker's record and a new release too. */
+/** Unless the page has tagged itself, the tag comes from its text. */
 export async function send(
   request: RouteRequest,
   form: Form,
-  text: string | string[],
+  text: string | Pieces,
   lifetime: Lifetime,
   policy = "default-src 'none'",
 ): Promise<Response> {
-  const pieces = [text].flat();
+  const isWhole = typeof text === "string";
   const etag =
-    lifetime === "never" ? undefined : (await sha256Hex(utf8Pieces(pieces))).slice(0, 32);
-  return respond(request, pieces, {
+    request.etag ??
+    (isWhole && lifetime !== "never" ? (await sha256Hex(text)).slice(0, 32) : undefined);
+  return respond(request, await (isWhole ? bodyOf(text) : bodyFrom(text)), {
     type: TYPES[form],
     lifetime,
     etag,

@@ -17,12 +17,14 @@ import { append, entryOf } from "../log/append.ts";
 import { signerFor } from "../log/signer.ts";
 import { storedPublicKey } from "../public-keys.ts";
 import { cacheBrief, cachedBrief, forgetBrief } from "../runs/briefs.ts";
+import { SMALL_RUN } from "../runs/cost.ts";
 import { noSuchRun } from "../runs/records.ts";
-import { chunksOf, joinChunks, selectSealBody } from "../store/bodies.ts";
+import { chunksOf, joinChunks, selectBody, selectSealBody } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { type Assumptions, selectEntryByIdentity } from "../store/entries.ts";
 import { AlreadyLogged } from "../store/failures.ts";
 import { selectSigner } from "../store/projects.ts";
+import { checkTriggers } from "../store/rules.ts";
 import { selectRun } from "../store/runs.ts";
 import type { EntryRow, KeyRow, RunRow } from "../store/schema.ts";
 import { configure } from "./configure.ts";
@@ -83,7 +85,7 @@ export async function acceptReceipt(
     if (accepted) return accepted;
   }
 
-  const { key, earlier, run, brief } = await lookUp(project, receipt, handler.identity(receipt));
+  const { key, earlier, run, sealText } = await lookUp(project, receipt, handler.identity(receipt));
   signed ??= await authenticate(project, submission, receipt, key);
   if (seen > key.logSize) {
     throw new CatchproofError(
@@ -96,6 +98,8 @@ export async function acceptReceipt(
   authorise(project, receipt, key, run);
   if (earlier) return repeatOf(earlier, receipt, handler, run);
 
+  const brief =
+    receipt.action === "evidence" ? await briefOf(project, run as RunRow, sealText) : undefined;
   if (brief) cachedBrief(project.origin, id)?.submitters.set(key.id, key);
   const admitted = { ...signed, run, brief };
   return write(admitted, handler).catch((error) => explain(error, admitted, handler));
@@ -128,7 +132,8 @@ async function lookUp(
   key: KeyRow & { logSize: number };
   earlier?: EntryRow;
   run?: RunRow;
-  brief?: OpenBrief;
+  /** Of a small run, which saves a round trip. */
+  sealText: string;
 }> {
   const place = { project, run: id };
   const cached = cachedBrief(origin, id);
@@ -136,17 +141,34 @@ async function lookUp(
     selectSigner({ project, id: keyId }),
     selectEntryByIdentity({ project, identity }),
     selectRun(place),
-    ...(action === "evidence" && !cached ? [selectSealBody(place)] : []),
+    ...(action === "evidence" && !cached
+      ? [selectSealBody({ ...place, most: SMALL_RUN.total })]
+      : []),
   ]);
   if (!key)
     throw new CatchproofError(
       "unknown_key",
       `The project ${project} has no key ${quote(keyId)}. An admin can add it with "catchproof keys add".`,
     );
-  if (action !== "evidence" || !run) return { key, earlier, run };
-  if (cached?.sealDigest === run.sealDigest) return { key, earlier, run, brief: cached.brief };
-  const sealText = joinChunks(chunks ?? (await query(database, selectSealBody(place))));
-  return { key, earlier, run, brief: cacheBrief(origin, id, run.sealDigest, sealText) };
+  checkTriggers(key.triggers);
+  return { key, earlier, run, sealText: joinChunks(chunks ?? []) };
+}
+
+/** A large seal is read only for a receipt that has been authorised. */
+async function briefOf(
+  { database, name, origin }: Project,
+  run: RunRow,
+  sealText: string,
+): Promise<OpenBrief> {
+  const cached = cachedBrief(origin, run.id);
+  if (cached?.sealDigest === run.sealDigest) return cached.brief;
+  const place = { project: name, run: run.id, digest: run.sealDigest };
+  return cacheBrief(
+    origin,
+    run.id,
+    run.sealDigest,
+    sealText || joinChunks(await query(database, selectBody(place))),
+  );
 }
 
 function authorise(

@@ -18,6 +18,7 @@ import { chunksOf } from "../store/bodies.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryByIdentity } from "../store/entries.ts";
 import { insertProject } from "../store/projects.ts";
+import { requireTriggers } from "../store/rules.ts";
 import { registerKey } from "./keys.ts";
 
 /** Starts a log with two entries: the first key signs for itself, and so does the worker's. */
@@ -39,6 +40,7 @@ export async function createProject(
 
   const { signer } = deployment;
   const database = await deployment.databaseFor(name);
+  await requireTriggers(database);
   const entry = entryOf(
     name,
     { receipt, envelope: normalEnvelope(receipt, publicKey), chunks },

@@ -3,8 +3,9 @@ import { validate } from "../../core/json/validate.ts";
 import { BODIES } from "../../schemas/receipts.ts";
 import { settle } from "../runs/settle.ts";
 import { orm, prepared } from "../store/database.ts";
+import { deleteReports } from "../store/reports.ts";
 import { isRun, markBaselineLost, type RunPlace } from "../store/runs.ts";
-import { bodies, type RunRow, reports, runs } from "../store/schema.ts";
+import { bodies, type RunRow, runs } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
 
 const deleteBodies = prepared<RunPlace & { seal: string; erasure: string }>()(
@@ -18,10 +19,6 @@ const deleteBodies = prepared<RunPlace & { seal: string; erasure: string }>()(
           sql`${bodies.digest} NOT IN (${seal}, ${erasure})`,
         ),
       ),
-);
-
-const deleteReports = prepared<RunPlace>()(({ project, run }) =>
-  orm.delete(reports).where(and(eq(reports.project, project), eq(reports.run, run))),
 );
 
 /** The outcome and the figure stay, so that erasing a run cannot improve a checker's record. */

@@ -7,6 +7,7 @@ import { OpenBrief } from "../../core/runs/brief.ts";
 import { checkerName, openPlan } from "../../core/runs/judge.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
+import { parseOrStop } from "../../schemas/stop-early.ts";
 import { checkPrecedents } from "../runs/precedents.ts";
 import { chunksOf, insertBody } from "../store/bodies.ts";
 import { recordReuse } from "../store/reuse.ts";
@@ -78,16 +79,21 @@ export const reveal: Handler = {
   identity: ({ run }) => `reveal:${run}`,
   conflict: edited,
 
-  async effects({ project, submission, receipt, run }) {
+  async effects({ project, submission, receipt, run, chunks }) {
     const { id, kind, commitment } = run as RunRow;
     if (receipt.bodyDigest !== commitment) throw edited();
     // An invalid plan is logged all the same, and makes the verdict inconclusive.
-    const plan = KINDS[kind].plan.safeParse(Opening.safeParse(submission.body).data?.plan);
+    const plan = parseOrStop(KINDS[kind].plan, Opening.safeParse(submission.body).data?.plan);
     const place = { project: project.name, run: id };
     const reuse = await recordReuse(
       place,
       plan.success ? KINDS[kind].reusableIds?.(plan.data) : undefined,
     );
-    return { after: [markRevealed(place), ...reuse] };
+    return {
+      after: [
+        markRevealed({ ...place, bytes: chunks.reduce((sum, { length }) => sum + length, 0) }),
+        ...reuse,
+      ],
+    };
   },
 };

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { openApiDocument } from "../http/openapi.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
+import { checkHealth } from "../store/rules.ts";
 import { intentRoutes } from "./intent.ts";
 import { listRoutes } from "./lists.ts";
 import { logRoutes } from "./log.ts";
@@ -18,11 +19,11 @@ const serviceRoutes: Route[] = [
     access: "anyone",
     api: {
       id: "health",
-      summary: "Whether the secrets are set and the database answers",
+      summary: "Whether the secrets are set and each database has its rules and takes a write",
       response: z.object({ status: z.literal("ok") }),
     },
     handle: async (request) => {
-      await request.deployment.findProject("", { fresh: true });
+      await Promise.all(request.deployment.databases.map(checkHealth));
       return respondJson(request, { status: "ok" });
     },
   }),

@@ -14,16 +14,20 @@ import {
   IntentReport,
 } from "../../schemas/adaptation.ts";
 import { Checker, type Standing } from "../../schemas/common.ts";
+import { LIMITS } from "../../schemas/limits.ts";
 import type { Project } from "../deployment.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
-import { RunRecords } from "../runs/records.ts";
+import { WORK } from "../memory.ts";
+import { heapFor } from "../runs/cost.ts";
+import { findRun, RunRecords } from "../runs/records.ts";
 import { joinChunks, selectBody } from "../store/bodies.ts";
 import { batch, orm, prepared } from "../store/database.ts";
 import { selectLastDecision } from "../store/entries.ts";
 import { runs } from "../store/schema.ts";
 
 const RUNS_AT_ONCE = 100;
+const BYTES_AT_ONCE = 4_000_000;
 
 const selectAdaptations = prepared<{ project: string; after: number }>()(({ project, after }) =>
   orm
@@ -33,6 +37,7 @@ const selectAdaptations = prepared<{ project: string; after: number }>()(({ proj
       state: runs.state,
       commitment: runs.commitment,
       sealPosition: runs.sealPosition,
+      bytesLeft: runs.bytesLeft,
     })
     .from(runs)
     .where(
@@ -44,8 +49,13 @@ const selectAdaptations = prepared<{ project: string; after: number }>()(({ proj
 
 async function* adaptationsOf({ name: project, database }: Project): AsyncGenerator<PastRun> {
   for (let after = -1; ; ) {
-    const [rows] = await batch(database, [selectAdaptations({ project, after })]);
-    if (rows.length === 0) return;
+    const [found] = await batch(database, [selectAdaptations({ project, after })]);
+    if (found.length === 0) return;
+    let room = BYTES_AT_ONCE;
+    const rows = found.filter(({ bytesLeft }, at) => {
+      room -= LIMITS.runBytes - bytesLeft;
+      return at === 0 || room > 0;
+    });
     const openings = await batch(
       database,
       rows.map(({ id, commitment }) => selectBody({ project, run: id, digest: commitment })),
@@ -64,10 +74,12 @@ async function judgedAdaptation(
   project: Project,
   run: string,
 ): Promise<Judgement<AdaptationResult> & { run: string; standing: Standing }> {
-  const records = await RunRecords.load(project, run);
-  const { kind, standing } = records.row;
+  const row = await findRun(project, run);
+  const { kind, standing } = row;
   if (kind !== "adaptation") throw new ValidationError(`${run} is a ${kind} run, with no claims.`);
-  const { outcome, reasons, result } = await records.asJudged();
+  const { outcome, reasons, result } = await WORK.spend(heapFor(row), async () =>
+    (await RunRecords.load(project, run)).asJudged(),
+  );
   return { run, standing, outcome, reasons, result: result as AdaptationResult };
 }
 
@@ -112,6 +124,7 @@ export const intentRoutes: Route[] = [
     path: "/v1/projects/:project/intent",
     access: "reader",
     costly: true,
+    heap: 64 * 2 ** 20,
     api: {
       id: "checkIntent",
       summary: "Claims in the project's history that rest on the implementation, unpromoted",

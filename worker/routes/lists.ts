@@ -13,6 +13,7 @@ import { defineRoute, type Route } from "../http/route.ts";
 import { serveComparison } from "../pages/comparison.ts";
 import { listCheckers, listRuns, readChecker, readHistory } from "../pages/queries.ts";
 import { noSuchRun } from "../runs/records.ts";
+import { withVerdicts } from "../runs/serve.ts";
 import { query } from "../store/database.ts";
 import { selectRun } from "../store/runs.ts";
 
@@ -75,6 +76,8 @@ export const listRoutes: Route[] = [
       response: Comparison,
     },
     handle: (request) =>
-      serveComparison(request, request.param("older"), request.param("newer"), "json"),
+      withVerdicts(request, [request.param("older"), request.param("newer")], () =>
+        serveComparison(request, request.param("older"), request.param("newer"), "json"),
+      ),
   }),
 ];

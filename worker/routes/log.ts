@@ -14,6 +14,7 @@ import { LogPage, Proof, RunBodies } from "../../schemas/api.ts";
 import type { Project } from "../deployment.ts";
 import { respond, respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
+import { bodyOf } from "../http/stream.ts";
 import { Tree } from "../log/tree.ts";
 import { auditPage } from "../runs/audit-page.ts";
 import { gatherBodies, selectRangeBodies, selectRunBodies } from "../store/bodies.ts";
@@ -23,6 +24,8 @@ import type { EntryRow } from "../store/schema.ts";
 import { selectNodeRange } from "../store/tree.ts";
 
 const LOG = "/v1/projects/:project/log";
+
+const PAGE_HEAP = 16 * 2 ** 20;
 
 const Count = z.coerce.number().check(z.int(), z.minimum(0));
 
@@ -93,6 +96,7 @@ export const logRoutes: Route[] = [
       start: z._default(Count, 0),
       limit: z._default(Count.check(z.minimum(1), z.maximum(1000)), 256),
     }),
+    heap: PAGE_HEAP,
     api: { id: "listEntries", summary: "The log's signed statements, in order", response: LogPage },
     handle: async (request) => {
       const { start, limit } = request.query;
@@ -109,13 +113,14 @@ export const logRoutes: Route[] = [
     path: `${LOG}/runs`,
     access: "reader",
     query: z.object({ start: z._default(Count, 0) }),
+    heap: PAGE_HEAP,
     api: {
       id: "listRunBodies",
       summary: "The bodies of the runs sealed from one entry on",
       response: RunBodies,
     },
     handle: async (request) =>
-      respond(request, await auditPage(request.project, request.query.start)),
+      respond(request, await bodyOf(await auditPage(request.project, request.query.start))),
   }),
   defineRoute({
     method: "GET",

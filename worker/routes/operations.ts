@@ -15,8 +15,8 @@ import { selectProjectsNotUnder } from "../store/projects.ts";
 import { selectShares } from "../store/shares.ts";
 import { projectView } from "./projects.ts";
 
-/** Few enough for the queries that one invocation may make. */
-const HANDOVERS_PER_CALL = 10;
+/** The free plan allows 50 in one request. */
+const QUERIES_PER_CALL = 40;
 
 const Rotation = z.object({
   moved: z.array(z.string()),
@@ -35,7 +35,9 @@ async function rotate(deployment: Deployment): Promise<z.infer<typeof Rotation>>
   const isMovable = ({ logKey }: { logKey: string }): boolean =>
     logKey === deployment.previousSigner?.publicKey.spki;
   const movable = rows.filter(isMovable).map(({ name }) => name);
-  const moved = movable.slice(0, HANDOVERS_PER_CALL);
+  // Each handover asks every database for its project twice, and writes once.
+  const queriesEach = 2 * deployment.databases.length + 1;
+  const moved = movable.slice(0, Math.max(1, QUERIES_PER_CALL / queriesEach));
   for (const name of moved) await signerFor((await deployment.findProject(name)) as Project);
   return {
     moved,

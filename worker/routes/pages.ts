@@ -8,6 +8,7 @@ import { serveProject } from "../pages/project.ts";
 import { serveRun } from "../pages/run.ts";
 import { SectionQuery } from "../pages/send.ts";
 import { redirectToVerify, serveVerify } from "../pages/verify.ts";
+import { withVerdicts } from "../runs/serve.ts";
 
 const PROJECT = "/p/:project";
 
@@ -56,12 +57,12 @@ export const pageRoutes: Route[] = [
     path: `${PROJECT}/compare/:older/:newer`,
     access: "reader",
     query: SectionQuery,
-    handle: (request) =>
-      serveComparison(
-        request,
-        request.param("older"),
-        ...splitForm(request.param("newer")),
-        request.query,
-      ),
+    handle(request) {
+      const older = request.param("older");
+      const [newer, form] = splitForm(request.param("newer"));
+      return withVerdicts(request, [older, newer], () =>
+        serveComparison(request, older, newer, form, request.query),
+      );
+    },
   }),
 ];

@@ -8,6 +8,7 @@ import { Receipt, Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import { respond, respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
+import { bodyFrom, type Pieces } from "../http/stream.ts";
 import { canSign, signerFor } from "../log/signer.ts";
 import { Tree } from "../log/tree.ts";
 import { type Accepted, acceptReceipt } from "../receipts/accept.ts";
@@ -39,7 +40,7 @@ async function acknowledge(
   project: Project,
   { entry, repeated, run }: Accepted,
   base: string,
-): Promise<string[]> {
+): Promise<Pieces> {
   const answer: Acknowledgement = { index: entry.position, receipt: entry.digest, repeated };
   if (entry.action === "seal") {
     answer.proof = await (await Tree.publish(project)).prove(entry);
@@ -58,7 +59,11 @@ async function acknowledge(
   const json = JSON.stringify(answer);
   if (!run || run.erased) return [json];
   try {
-    return [`${json.slice(0, -1)},"run":`, ...runJson(await settle(project, run), base), "}"];
+    return [
+      `${json.slice(0, -1)},"run":`,
+      ...(await runJson(project, await settle(project, run), base)),
+      "}",
+    ];
   } catch (error) {
     // The receipt is logged, even if the run has been erased since.
     if (error instanceof CatchproofError && error.code === "erased") return [json];
@@ -131,8 +136,9 @@ export const projectRoutes: Route[] = [
       const { project, body, base } = request;
       const accepted = await acceptReceipt(project, body, request.query.seen);
       // A revealed plan is read again for the verdict, and a Worker has no room for two.
-      body.body = null;
-      return respond(request, await acknowledge(project, accepted, base));
+      Object.assign(body, { body: null, opening: null });
+      request.releaseBody();
+      return respond(request, await bodyFrom(await acknowledge(project, accepted, base)));
     },
   }),
 ];

@@ -1,21 +1,24 @@
 import * as z from "zod/mini";
 import { limitExceeded } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
-import { utf8Length } from "../../core/text/utf8-length.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { Run } from "../../schemas/api.ts";
 import { Bundle, Verification } from "../../schemas/bundle.ts";
+import type { Brief } from "../../schemas/common.ts";
 import { LIMITS } from "../../schemas/limits.ts";
-import { type Body, Receipt } from "../../schemas/receipts.ts";
-import { lifetimeOf, respond, respondJson } from "../http/respond.ts";
-import { defineRoute, type Route, type RouteRequest } from "../http/route.ts";
-import { bundlePieces } from "../runs/bundle.ts";
-import { noSuchRun } from "../runs/records.ts";
-import { readRun } from "../runs/settle.ts";
-import { runEtag, runJson } from "../runs/view.ts";
+import { Receipt } from "../../schemas/receipts.ts";
+import { respond, respondJson } from "../http/respond.ts";
+import { defineRoute, type Route } from "../http/route.ts";
+import { bodyFrom, type Pieces } from "../http/stream.ts";
+import { WORK } from "../memory.ts";
+import { openBundle } from "../runs/bundle.ts";
+import { heapFor } from "../runs/cost.ts";
+import { findRun, noSuchRun } from "../runs/records.ts";
+import { serveRunJson } from "../runs/serve.ts";
 import { answeredTest, selectAnswers } from "../store/answers.ts";
-import { joinChunks, selectSealBody } from "../store/bodies.ts";
-import { batch } from "../store/database.ts";
+import { joinChunks, selectBody } from "../store/bodies.ts";
+import { batch, query } from "../store/database.ts";
+import { deferredText, sizeBodies } from "../store/deferred.ts";
 import { selectEntryByIdentity } from "../store/entries.ts";
 import { logKeyOf } from "./projects.ts";
 
@@ -23,17 +26,17 @@ const RUN = "/v1/projects/:project/runs/:run";
 
 const showsRun: Route["shows"] = (param) => `run:${param("run")}`;
 
-const placeOf = ({ project, param }: RouteRequest) => ({
-  project: project.name,
-  run: param("run"),
-});
-
 /** Under the limits of a bundle that is posted, since a larger one would not fit a Worker. */
-function parseBundle(pieces: string[]): unknown {
+async function parseBundle(pieces: Pieces): Promise<unknown> {
   const name = "this run's bundle (download it, and verify it locally)";
-  if (pieces.reduce((bytes, piece) => bytes + utf8Length(piece), 0) > LIMITS.requestBytes)
-    throw limitExceeded("requestBytes", `The size of ${name}`);
-  return parseJson(pieces.splice(0).join(""), name, { depth: Number.POSITIVE_INFINITY });
+  const texts: string[] = [];
+  let bytes = 0;
+  for await (const piece of pieces) {
+    bytes += typeof piece === "string" ? piece.length : piece.bytes;
+    if (bytes > LIMITS.requestBytes) throw limitExceeded("requestBytes", `The size of ${name}`);
+    texts.push(typeof piece === "string" ? piece : await piece.read());
+  }
+  return parseJson(texts.splice(0).join(""), name, { depth: Number.POSITIVE_INFINITY });
 }
 
 export const runRoutes: Route[] = [
@@ -47,13 +50,7 @@ export const runRoutes: Route[] = [
       summary: "A run's verdict with its proof, or its progress",
       response: Run,
     },
-    handle: async (request) => {
-      const run = await readRun(request.project, request.param("run"));
-      return respond(request, runJson(run, request.base), {
-        lifetime: lifetimeOf(run.row.state),
-        etag: runEtag(run.row),
-      });
-    },
+    handle: (request) => serveRunJson(request, request.param("run")),
   }),
   defineRoute({
     method: "GET",
@@ -65,13 +62,16 @@ export const runRoutes: Route[] = [
       response: Receipt,
     },
     handle: async (request) => {
-      const place = placeOf(request);
-      const [[entry], chunks] = await batch(request.project.database, [
-        selectEntryByIdentity({ project: place.project, identity: `seal:${place.run}` }),
-        selectSealBody(place),
-      ]);
-      if (!entry) throw noSuchRun(request.project, place.run);
-      return respond(request, `{"envelope":${entry.envelope},"body":${joinChunks(chunks)}}`);
+      const { project } = request;
+      const run = request.param("run");
+      const [entry] = await query(
+        project.database,
+        selectEntryByIdentity({ project: project.name, identity: `seal:${run}` }),
+      );
+      if (!entry) throw noSuchRun(project, run);
+      const body = (await sizeBodies(project, [{ run, digest: entry.bodyDigest }])).flat();
+      const pieces = [`{"envelope":${entry.envelope},"body":`, ...body, "}"];
+      return respond(request, await bodyFrom(deferredText(project, pieces)));
     },
   }),
   defineRoute({
@@ -84,18 +84,18 @@ export const runRoutes: Route[] = [
       response: z.object({ ids: z.array(z.string()) }),
     },
     handle: async (request) => {
-      const place = placeOf(request);
-      const [chunks, words] = await batch(request.project.database, [
-        selectSealBody(place),
-        selectAnswers(place),
-      ]);
-      if (chunks.length === 0) throw noSuchRun(request.project, place.run);
-      const { brief } = JSON.parse(joinChunks(chunks)) as Body<"seal"> & {
-        brief: { ids: string[] };
-      };
-      const isAnswered = answeredTest(words);
-      return respondJson(request, {
-        ids: brief.ids.filter((_, position) => !isAnswered(position)),
+      const { project } = request;
+      const row = await findRun(project, request.param("run"));
+      if (row.answered === row.total) return respondJson(request, { ids: [] });
+      const place = { project: project.name, run: row.id, digest: row.sealDigest };
+      return WORK.spend(heapFor(row), async () => {
+        const [chunks, words] = await batch(project.database, [
+          selectBody(place),
+          selectAnswers(place),
+        ]);
+        const { ids } = JSON.parse(joinChunks(chunks)).brief as Brief;
+        const isAnswered = answeredTest(words);
+        return respondJson(request, { ids: ids.filter((_, position) => !isAnswered(position)) });
       });
     },
   }),
@@ -112,9 +112,9 @@ export const runRoutes: Route[] = [
     },
     handle: async (request) => {
       const run = request.param("run");
-      const pieces = await bundlePieces(request.project, run);
+      const { pieces } = await openBundle(request.project, run);
       const headers = { "content-disposition": `attachment; filename="${run}.bundle.json"` };
-      return respond(request, pieces, { headers });
+      return respond(request, await bodyFrom(pieces), { headers });
     },
   }),
   defineRoute({
@@ -131,10 +131,10 @@ export const runRoutes: Route[] = [
       response: Verification,
     },
     handle: async (request) => {
-      const bundle = parseBundle(await bundlePieces(request.project, request.param("run")));
-      return respondJson(
-        request,
-        await verifyBundle(bundle, { logKey: await logKeyOf(request.project) }),
+      const { row, pieces } = await openBundle(request.project, request.param("run"));
+      const logKey = await logKeyOf(request.project);
+      return WORK.spend(4 * heapFor(row), async () =>
+        respondJson(request, await verifyBundle(await parseBundle(pieces), { logKey })),
       );
     },
   }),

@@ -5,13 +5,19 @@ import { checkerName, type Judged, judge } from "../../core/runs/judge.ts";
 import { quote } from "../../core/text/format.ts";
 import type { Project } from "../deployment.ts";
 import { gatherBodies, selectRunBodies } from "../store/bodies.ts";
-import { batch } from "../store/database.ts";
+import { batch, query } from "../store/database.ts";
 import { selectRunEntries } from "../store/entries.ts";
 import { selectRun } from "../store/runs.ts";
 import type { EntryRow, RunRow } from "../store/schema.ts";
 
 export const noSuchRun = (project: Project, run: string): CatchproofError =>
   new CatchproofError("not_found", `The project ${project.name} has no run ${quote(run)}.`);
+
+export async function findRun(project: Project, run: string): Promise<RunRow> {
+  const [row] = await query(project.database, selectRun({ project: project.name, run }));
+  if (row) return row;
+  throw noSuchRun(project, run);
+}
 
 export const wasErased = ({ id, outcome, standing }: RunRow): CatchproofError =>
   new CatchproofError(

@@ -10,30 +10,40 @@ import type { Project } from "../deployment.ts";
 import { append, entryOf, signOwn } from "../log/append.ts";
 import { canSign, signerFor } from "../log/signer.ts";
 import { selectSnapshot, Tree } from "../log/tree.ts";
+import { WORK } from "../memory.ts";
 import { batch, query } from "../store/database.ts";
 import { selectEntryByIdentity } from "../store/entries.ts";
 import { AlreadyLogged } from "../store/failures.ts";
 import { recordProof, recordVerdict, selectRunWithVerdict } from "../store/runs.ts";
 import type { EntryRow, RunRow } from "../store/schema.ts";
+import { heapFor, isSmall, SMALL_RUN } from "./cost.ts";
 import { storedPrecedents } from "./precedents.ts";
 import { noSuchRun, RunRecords, wasErased } from "./records.ts";
 
 export interface SettledRun {
   row: RunRow;
-  /** The verdict's canonical JSON in chunks, once there is one. */
+  /** The verdict's canonical JSON in chunks, if it is small and was at hand. */
   verdict: string[] | null;
 }
 
 const verdictIdentity = (run: string): string => `verdict:${run}`;
 
 /** Reads a run. Every read passes through here, so any request finishes an interrupted close. */
-export async function readRun(project: Project, run: string): Promise<SettledRun> {
-  const rows = await query(project.database, selectRunWithVerdict({ project: project.name, run }));
+export async function readRun(
+  project: Project,
+  run: string,
+  withVerdict = false,
+): Promise<SettledRun> {
+  const most = { ...SMALL_RUN, ...(!withVerdict && { total: 0 }) };
+  const rows = await query(
+    project.database,
+    selectRunWithVerdict({ project: project.name, run, ...most }),
+  );
   const [row] = rows;
   if (!row) throw noSuchRun(project, run);
   if (row.state !== "judged") return settle(project, row);
   if (row.erased) throw wasErased(row);
-  const verdict = rows.map(({ text }) => text as string);
+  const verdict = row.text === null ? null : rows.map(({ text }) => text as string);
   const current = project.deployment.signer.publicKey.id;
   if (row.proofKey === current || (row.proof !== null && !canSign(project)))
     return { row, verdict };
@@ -52,12 +62,12 @@ export async function readRun(project: Project, run: string): Promise<SettledRun
 
 /** Gives a run its verdict if it is ready for one. */
 export async function settle(project: Project, row: RunRow): Promise<SettledRun> {
-  if (row.state === "judged") return readRun(project, row.id);
+  if (row.state === "judged") return readRun(project, row.id, true);
   if (row.state === "open" || !row.hasPlan) return { row, verdict: null };
   try {
-    return await logVerdict(project, row.id);
+    return await WORK.spend(heapFor(row), () => logVerdict(project, row.id));
   } catch (error) {
-    if (error instanceof AlreadyLogged) return readRun(project, row.id);
+    if (error instanceof AlreadyLogged) return readRun(project, row.id, true);
     throw error;
   }
 }
@@ -73,7 +83,8 @@ async function verdictOf(
   run: string,
 ): Promise<{ body: Bytes; outcome: Outcome; summary: Summary; partial: boolean }> {
   const records = await RunRecords.load(project, run);
-  const { kind, checker } = records.row;
+  const { kind, checker, state } = records.row;
+  if (state === "judged") throw new AlreadyLogged();
   const { outcome, reasons, result } = await records.judgeOnce().then(withoutInputs);
   const verdict: Body<"verdict"> = {
     run,
@@ -125,7 +136,10 @@ async function logVerdict(project: Project, run: string): Promise<SettledRun> {
   ]);
   const tree = await Tree.grow(project, [checkpoint, unpublished]);
   const placed = { ...entry, ...logged } as EntryRow;
-  return { row: await attachProof(project, row as RunRow, placed, tree), verdict: signed.chunks };
+  return {
+    row: await attachProof(project, row as RunRow, placed, tree),
+    verdict: isSmall(row as RunRow) ? signed.chunks : null,
+  };
 }
 
 async function attachProof(

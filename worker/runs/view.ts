@@ -1,7 +1,13 @@
 import { KINDS } from "../../core/kinds/index.ts";
 import { formatCount, plural } from "../../core/text/format.ts";
 import type { PendingRun, Run, RunFacts } from "../../schemas/api.ts";
+import type { Project } from "../deployment.ts";
+import type { Deferred } from "../http/stream.ts";
+import { joinChunks, selectBody } from "../store/bodies.ts";
+import { query } from "../store/database.ts";
+import { deferredText, sizeBodies } from "../store/deferred.ts";
 import type { RunRow } from "../store/schema.ts";
+import { wasErased } from "./records.ts";
 import type { SettledRun } from "./settle.ts";
 
 export const projectUrl = (base: string, project: string): string => `${base}/p/${project}`;
@@ -53,21 +59,57 @@ function headOf(row: RunRow, base: string): string {
 }
 
 /** The run as pieces of JSON. The stored verdict is spliced in as it is, since it can be megabytes. */
-export function runJson({ row, verdict }: SettledRun, base: string): string[] {
-  if (verdict === null) return [JSON.stringify(pendingRun(row, base))];
-  const members = verdict.map((chunk, index) => (index === 0 ? chunk.slice(1) : chunk));
-  return [headOf(row, base), ",", ...members];
+export async function runJson(
+  project: Project,
+  { row, verdict }: SettledRun,
+  base: string,
+): Promise<(string | Deferred)[]> {
+  if (row.state !== "judged") return [JSON.stringify(pendingRun(row, base))];
+  if (verdict) return [`${headOf(row, base)},${verdict.join("").slice(1)}`];
+  const [[first, ...rest] = []] = await sizeBodies(project, [
+    { run: row.id, digest: row.verdictDigest as string },
+  ]);
+  if (!first) throw wasErased(row);
+  return deferredText(project, [`${headOf(row, base)},`, { ...first, skip: 1 }, ...rest]);
 }
 
-const takeText = (chunks: string[]): string => chunks.splice(0).join("");
+/** The run as its row tells it, with no reasons and no result. */
+export function viewWithout(row: RunRow, base: string): Run {
+  if (row.state !== "judged") return pendingRun(row, base);
+  const { id: run, kind, checker, outcome } = row;
+  return {
+    ...JSON.parse(`${headOf(row, base)}}`),
+    run,
+    kind,
+    checker,
+    outcome,
+    reasons: [],
+    result: null,
+  };
+}
 
-/** Empties the run of its verdict, since a Worker has no room for that beside the parsed one. */
-export function takeView({ row, verdict }: SettledRun, base: string): Run {
-  if (verdict === null) return pendingRun(row, base);
-  // Parsed apart, because the dash in a checkpoint would double the size of all the text.
-  return { ...JSON.parse(`${headOf(row, base)}}`), ...JSON.parse(takeText(verdict)) };
+/** The whole run. For one that is not small, the caller holds a lease. */
+export async function readView(
+  { name, database }: Project,
+  { row }: SettledRun,
+  base: string,
+): Promise<Run> {
+  if (row.verdictDigest === null) return viewWithout(row, base);
+  const place = { project: name, run: row.id, digest: row.verdictDigest };
+  const text = await query(database, selectBody(place)).then((chunks) =>
+    joinChunks(chunks.splice(0)),
+  );
+  if (text === "") throw wasErased(row);
+  return { ...viewWithout(row, base), ...JSON.parse(text) };
 }
 
 /** Changes with a verdict's decisions, which only grow, with its baseline, and with the key behind its proof. */
-export const runEtag = ({ verdictDigest, decisions, proofKey, lostBaseline }: RunRow): string =>
-  `${verdictDigest?.slice(0, 24)}-${decisions.length}-${proofKey?.slice(0, 8)}-${lostBaseline}`;
+export const runEtag = ({
+  verdictDigest,
+  decisions,
+  proofKey,
+  lostBaseline,
+  answered,
+  state,
+}: RunRow): string =>
+  `${verdictDigest?.slice(0, 24) ?? state + answered}-${decisions.length}-${proofKey?.slice(0, 8)}-${lostBaseline}`;

@@ -4,7 +4,7 @@ import { orm, prepared, type Statement } from "./database.ts";
 import { bodies } from "./schema.ts";
 
 /** A D1 row holds 2,000,000 bytes. Well under that, a wide character makes less text wide. */
-const CHUNK_BYTES = 600_000;
+export const CHUNK_BYTES = 600_000;
 
 interface Place {
   project: string;
@@ -48,12 +48,15 @@ export const selectRunBodies = prepared<Omit<Place, "digest">>()(({ project, run
   selectChunks(and(eq(bodies.project, project), eq(bodies.run, run))),
 );
 
-export const selectSealBody = prepared<Omit<Place, "digest">>()(({ project, run }) => {
-  const digest = sql`(SELECT sealDigest FROM runs WHERE project = ${project} AND id = ${run})`;
-  return selectChunks(
-    and(eq(bodies.project, project), eq(bodies.run, run), eq(bodies.digest, digest)),
-  );
-});
+/** Nothing if the run has more than `most` ids. */
+export const selectSealBody = prepared<Omit<Place, "digest"> & { most: number }>()(
+  ({ project, run, most }) => {
+    const digest = sql`(SELECT sealDigest FROM runs WHERE project = ${project} AND id = ${run} AND total <= ${most})`;
+    return selectChunks(
+      and(eq(bodies.project, project), eq(bodies.run, run), eq(bodies.digest, digest)),
+    );
+  },
+);
 
 /** The small bodies in a stretch of the log that an auditor replays: key changes and decisions. */
 export const selectRangeBodies = prepared<{ project: string; start: number; end: number }>()(

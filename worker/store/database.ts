@@ -1,6 +1,8 @@
 import { fillPlaceholders, type Query, type SQL, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/d1";
 import { SQLiteAsyncDialect } from "drizzle-orm/sqlite-core";
+import { CatchproofError } from "../../core/errors.ts";
+import { PROBLEMS, type ProblemCode } from "../../schemas/problems.ts";
 import { explainFailure } from "./failures.ts";
 
 /**
@@ -62,6 +64,9 @@ type Results<Statements extends readonly Statement[]> = {
     : never;
 };
 
+/** When each database last failed in this isolate, for the health check. */
+export const lastFailure = new WeakMap<Database, number>();
+
 /** One round trip and one transaction. A rule that the database enforces becomes its own error. */
 export async function batch<const Statements extends readonly Statement[]>(
   database: Database,
@@ -71,7 +76,10 @@ export async function batch<const Statements extends readonly Statement[]>(
     const bound = statements.map(({ sql, params }) => database.prepare(sql).bind(...params));
     return (await database.batch(bound)).map(({ results }) => results) as Results<Statements>;
   } catch (error) {
-    throw explainFailure(error);
+    const explained = explainFailure(error);
+    if (explained instanceof CatchproofError && PROBLEMS[explained.code as ProblemCode][0] >= 500)
+      lastFailure.set(database, Date.now());
+    throw explained;
   }
 }
 

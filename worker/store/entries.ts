@@ -1,5 +1,5 @@
 import { and, eq, gte, lt, type SQL, sql } from "drizzle-orm";
-import { orm, prepared, type Slots } from "./database.ts";
+import { compile, orm, prepared, type Slots, type Statement } from "./database.ts";
 import { type EntryRow, entries } from "./schema.ts";
 
 /** -1 for an empty log. AUTOINCREMENT would leave gaps, and a Merkle log cannot have any. */
@@ -89,3 +89,24 @@ export const selectLastDecision = prepared<{ project: string; topic: string }>()
       AND position = (SELECT MAX(position) FROM entries WHERE project = ${project} AND topic = ${topic})
       AND NOT (SELECT withdrawn OR erased FROM runs WHERE project = ${project} AND id = entries.run)`),
 );
+
+export type BundleEntry = Pick<EntryRow, "position" | "action" | "run" | "envelope"> & {
+  /** Of its body. */
+  digest: string;
+  /** Its run's. */
+  commitment: string;
+};
+
+/** A page of these runs' entries and of the keys' history, in log order. */
+export const selectBundleEntries = (
+  project: string,
+  runs: readonly string[],
+  { after, end, limit }: { after: number; end: number; limit: number },
+): Statement<BundleEntry> =>
+  compile(sql`SELECT position, action, run, envelope, bodyDigest AS digest,
+      (SELECT commitment FROM runs WHERE project = ${project} AND id = run) AS commitment
+    FROM json_each(${JSON.stringify(["", ...runs])}) CROSS JOIN entries
+    WHERE project = ${project} AND position IN (SELECT position FROM entries INDEXED BY entries_by_run
+      WHERE project = ${project} AND run = value AND position > ${after} AND position < ${end}
+      AND (run != '' OR action NOT IN ('share', 'unshare', 'freeze', 'configure')) ORDER BY position LIMIT ${limit})
+    ORDER BY position LIMIT ${limit}`);

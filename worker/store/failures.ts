@@ -56,18 +56,45 @@ const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
     "The project has moved to another deployment, and takes no more writes here.",
   ],
   ["answers.bits", "already_answered", "The evidence answers an id that an earlier part answered."],
-  ["no such table", "not_configured", "The database has no tables. Apply the migrations."],
+];
+
+const FULL = "Nothing was written. Make room, and send the request again.";
+
+/** Faults that last until the operator acts, so that trying again would only hide them. */
+const LASTING: readonly (readonly [RegExp, ProblemCode, string])[] = [
+  [
+    /no such table|no such column: (\w+\.|")?defaultBranch/,
+    "not_configured",
+    "The database lacks tables or columns. Apply the migrations.",
+  ],
+  [/readonly database/, "not_configured", "The database is read-only."],
+  [/disk is full/, "storage_full", `The service's disk is full. ${FULL}`],
+  [/disk I\/O/, "storage_full", `The service cannot write to its disk, which may be full. ${FULL}`],
+  [/maximum DB size/, "storage_full", `The database has reached D1's maximum size. ${FULL}`],
+  [/maximum account storage/, "storage_full", `The account's D1 storage is used up. ${FULL}`],
+  [
+    /daily row (read|write) limit/,
+    "quota_exceeded",
+    "D1's free daily rows are used up, until 00:00 UTC. The paid plan has more.",
+  ],
+  [
+    /Too many API requests by single/,
+    "quota_exceeded",
+    "This request needs more database queries than the plan allows. The paid plan has more.",
+  ],
 ];
 
 const TRANSIENT =
-  /Network connection lost|caused object to be reset|because its code was updated|transient issue|overloaded|and was reset|internal error|disk is full|disk I\/O|maximum DB size|database is locked/;
+  /Network connection lost|caused object to be reset|because its code was updated|transient issue|overloaded|and was reset|internal error|database is locked/;
 
 export function explainFailure(error: unknown): unknown {
   const message = `${messageOf(error)} ${error instanceof Error ? messageOf(error.cause) : ""}`;
   if (message.includes("rule:already_logged")) return new AlreadyLogged();
   const limit = /CHECK constraint failed: limit_(\w+)/.exec(message)?.[1];
   if (limit) return limitExceeded(limit as LimitName, "With this receipt, the run");
-  const refusal = REFUSALS.find(([sign]) => message.includes(sign));
+  const refusal =
+    REFUSALS.find(([sign]) => message.includes(sign)) ??
+    LASTING.find(([sign]) => sign.test(message));
   if (refusal) return new CatchproofError(refusal[1], refusal[2]);
   if (!TRANSIENT.test(message)) return new DatabaseFailure(messageOf(error), { cause: error });
   return new CatchproofError(

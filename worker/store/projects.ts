@@ -1,6 +1,7 @@
 import { and, eq, getTableColumns, isNull, ne, sql } from "drizzle-orm";
 import { orm, prepared } from "./database.ts";
 import { lastPosition } from "./entries.ts";
+import { PRESENT_TRIGGERS } from "./rules.ts";
 import { type KeyRow, keys, type ProjectRow, projects } from "./schema.ts";
 
 export const selectProject = prepared<{ name: string }>()(({ name }) =>
@@ -70,12 +71,13 @@ export const deleteLogKey = prepared<{ project: string; id: string }>()(({ proje
     .where(and(eq(keys.project, project), eq(keys.id, id), eq(keys.scopes, '["log"]'))),
 );
 
-/** A signer's key, with the log's size. */
+/** A signer's key, with the log's size and the triggers that guard it. */
 export const selectSigner = prepared<{ project: string; id: string }>()(({ project, id }) =>
   orm
     .select({
       ...getTableColumns(keys),
       logSize: sql<number>`${lastPosition(project)} + 1`.as("logSize"),
+      triggers: sql<string | null>`${PRESENT_TRIGGERS}`.as("triggers"),
     })
     .from(keys)
     .where(and(eq(keys.project, project), eq(keys.id, id))),

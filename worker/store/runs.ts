@@ -15,21 +15,25 @@ export const selectRun = prepared<RunPlace>()((place) =>
   orm.select().from(runs).where(isRun(place)),
 );
 
-/** A row for each chunk of the verdict, or one with no text if there is none. */
-export const selectRunWithVerdict = prepared<RunPlace>()((place) =>
-  orm
-    .select({ ...getTableColumns(runs), text: bodies.text })
-    .from(runs)
-    .leftJoin(
-      bodies,
-      and(
-        eq(bodies.project, runs.project),
-        eq(bodies.run, runs.id),
-        eq(bodies.digest, runs.verdictDigest),
-      ),
-    )
-    .where(isRun(place))
-    .orderBy(bodies.chunk),
+/** A row for each chunk of the verdict, or one with no text if there is none or the run is larger than this. */
+export const selectRunWithVerdict = prepared<RunPlace & Pick<RunRow, "total" | "bytesLeft">>()(
+  (place) =>
+    orm
+      .select({ ...getTableColumns(runs), text: bodies.text })
+      .from(runs)
+      .leftJoin(
+        bodies,
+        and(
+          eq(bodies.project, runs.project),
+          eq(bodies.run, runs.id),
+          eq(
+            bodies.digest,
+            sql`CASE WHEN total <= ${place.total} AND bytesLeft >= ${place.bytesLeft} THEN verdictDigest END`,
+          ),
+        ),
+      )
+      .where(isRun(place))
+      .orderBy(bodies.chunk),
 );
 
 const SEALED_COLUMNS = [
@@ -85,8 +89,11 @@ export const closeRun = prepared<RunPlace & { now: string }>()((slots) =>
 );
 
 /** Never refused, or evidence that used up the run's bytes would keep it from its verdict. */
-export const markRevealed = prepared<RunPlace>()((place) =>
-  orm.update(runs).set({ hasPlan: 1 }).where(isRun(place)),
+export const markRevealed = prepared<RunPlace & { bytes: number }>()((place) =>
+  orm
+    .update(runs)
+    .set({ hasPlan: 1, bytesLeft: sql`MAX(0, bytesLeft - ${place.bytes})` })
+    .where(isRun(place)),
 );
 
 type VerdictColumns = Pick<

@@ -40,6 +40,7 @@ if (weigh) {
 }
 
 let databaseMicroseconds = 0;
+let bytesRead = 0;
 const cpuMicroseconds = () => Object.values(process.cpuUsage()).reduce((a, b) => a + b);
 
 const DB = {
@@ -48,8 +49,9 @@ const DB = {
     const start = cpuMicroseconds();
     const results = await environment.DB.batch(statements);
     databaseMicroseconds += cpuMicroseconds() - start;
-    const rows = weigh ? results.flatMap((result) => result.results) : [];
-    if (lengthOf(rows.flatMap(Object.values)) > LARGE) notePeak();
+    const bytes = lengthOf(results.flatMap((result) => result.results).flatMap(Object.values));
+    bytesRead += bytes;
+    if (weigh && bytes > LARGE) notePeak();
     return results;
   },
 };
@@ -63,6 +65,11 @@ async function weighedFetch(request) {
 
 const ANSWERS = {
   liveBytes,
+  bytesRead() {
+    const bytes = bytesRead;
+    bytesRead = 0;
+    return bytes;
+  },
   peakBytes() {
     const bytes = Math.max(peak, liveBytes());
     peak = 0;

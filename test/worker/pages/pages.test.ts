@@ -103,7 +103,7 @@ describe("a run's page", () => {
     expect((await fetch(`${url}?page=0`)).status).toBe(400);
   });
 
-  test.each(KindName.options)("of the kind %s has every form, and each caches", async (kind) => {
+  test.each(KindName.options)("of the kind %s has every form, and each has a tag", async (kind) => {
     const { client } = await newProject(service);
     const verdict = await exampleRun(client, kind);
     expect(JSON.parse(await get(`${verdict.url}.json`))).toEqual(verdict);
@@ -112,7 +112,7 @@ describe("a run's page", () => {
     for (const form of FORMS) {
       const { headers } = await fetch(verdict.url + form);
       types.push(headers.get("content-type").split(";")[0]);
-      expect(headers.get("cache-control")).toContain("max-age");
+      expect(headers.get("cache-control")).toMatch(/no-(store|cache)/);
       expect(
         (await fetch(verdict.url + form, { headers: { "if-none-match": headers.get("etag") } }))
           .status,

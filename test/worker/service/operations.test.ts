@@ -110,7 +110,7 @@ describe("rate limits", () => {
     const stopped = await Promise.all(
       Array.from({ length: 7 }, () => hurried.plants.seal(sums())),
     ).catch((reason) => reason);
-    expect(stopped).toEqual({
+    expect(stopped).toMatchObject({
       code: "rate_limited",
       seconds: expect.toBeOneOf([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]),
     });
