@@ -104,10 +104,10 @@ function strengthBlock(result: ReproResult): Block {
     id: "strength",
     title: `Evidence strength ${twoPlaces(composite)}, from ${describeMeasured(result)}`,
     note: "Strength orders reproductions that have the same measures. It is no probability, and takes no part in the verdict.",
-    columns: ["Component", "Score", "Weight", "Basis"],
+    columns: ["Measure (weight)", "Score", "Basis"],
     rows: STRENGTH_COMPONENTS.map((name) => {
       const { score, weight, basis } = components[name];
-      return [name, twoPlaces(score), twoPlaces(weight), basis];
+      return [`${name} (${twoPlaces(weight)})`, twoPlaces(score) ?? "", basis];
     }),
   };
 }
@@ -132,33 +132,40 @@ function meaningOf(
   { id, change, before, after }: TestChange,
   { verdict, claim }: ReproResult,
 ): Cell {
-  if (change === "still-failing") return "fails on both, and was not touched";
+  if (change === "still-failing") return "was not touched";
   if (after === "failed") return { text: "fails with the change", tone: "bad" };
   if (change === "skipped") return { text: "no longer runs", tone: "bad" };
   if (change === "removed") return { text: "no longer exists", tone: "unsure" };
   if (after === "skipped") return { text: "does not run", tone: "unsure" };
-  if (before === "passed") return { text: "proves nothing about the change", tone: "unsure" };
-  if (before !== "failed") return { text: "could not run without the change", tone: "unsure" };
+  if (before === "passed") return { text: "proves nothing", tone: "unsure" };
+  if (before !== "failed") return { text: "cannot run before", tone: "unsure" };
   const proven = verdict === "VERIFIED" && claim.tests.includes(id);
   return proven
     ? { text: "shows the change", tone: "good" }
-    : { text: "fails before, but is no proof", tone: "unsure" };
+    : { text: "is no proof", tone: "unsure" };
+}
+
+/** The file and suites that all the ids begin with. */
+function sharedScope([first = "", ...others]: readonly string[]): string {
+  const scopes = [...first.matchAll(/ > /g)].map(({ index }) => first.slice(0, index + 3));
+  return scopes.findLast((scope) => others.every((id) => id.startsWith(scope))) ?? "";
 }
 
 function testBlocks(result: ReproResult): Block[] {
   const { tests = [] } = result;
   if (tests.length === 0) return [];
   const idle = tests.filter(({ before, after }) => before === "passed" && after === "passed");
+  const scope = sharedScope(tests.map(({ id }) => id));
   const note = `${plural(idle.length, "new or changed test")} already passed without the change, which proves nothing about it.`;
   return [
     {
       type: "table",
       id: "tests",
-      title: "Tests, before and after the change",
+      title: `Tests before and after the change${scope && `, in ${scope.slice(0, -3)}`}`,
       ...(idle.length > 0 && { note }),
       columns: ["Test", "Change", "Before", "After", "Meaning"],
       rows: tests.map((test) => [
-        test.id,
+        test.id.slice(scope.length),
         test.change,
         test.before,
         test.after,

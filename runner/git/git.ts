@@ -20,21 +20,18 @@ const READ_ONLY = [
   ...["-c", "core.splitIndex=false"],
 ];
 
-async function gitBytes(cwd: string, args: string[], extra?: NodeJS.ProcessEnv): Promise<Buffer> {
+/** Runs git and gives what it printed. Throws ValidationError, in git's words, if it fails. */
+export async function git(cwd: string, args: string[], extra?: NodeJS.ProcessEnv): Promise<string> {
   const env = { ...withoutGitLocations(childEnvironment()), LC_ALL: "C", ...extra };
   try {
-    const options = { cwd, env, encoding: "buffer", maxBuffer: 2 ** 30 } as const;
+    const options = { cwd, env, maxBuffer: 2 ** 30 };
     return (await promisify(execFile)("git", [...READ_ONLY, ...args], options)).stdout;
   } catch (cause) {
-    const { code, stderr = "" } = cause as { code?: unknown; stderr?: Buffer };
-    const why = code === "ENOENT" ? "git is not installed" : `${stderr}`.trim() || messageOf(cause);
+    const { code, stderr = "" } = cause as { code?: unknown; stderr?: string };
+    const why = code === "ENOENT" ? "git is not installed" : stderr.trim() || messageOf(cause);
     throw new ValidationError(`git ${args[0]} failed: ${why}`, "invalid_input", { cause });
   }
 }
-
-/** Runs git and gives what it printed. Throws ValidationError, in git's words, if it fails. */
-export const git = async (cwd: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> =>
-  (await gitBytes(cwd, args, env)).toString();
 
 /** One line of git's, or undefined where it has no answer. */
 export const askGit = (cwd: string, args: string[]): Promise<string | undefined> =>
@@ -93,11 +90,3 @@ export async function resolveRevision(
     `This repository has no revision ${quote(revision)}, which ${option(optionName)} names.${advice}`,
   );
 }
-
-/** A file as a commit has it, or null if it has none. */
-export const readAt = (
-  { root }: Repository,
-  commit: string,
-  path: string,
-): Promise<Buffer | null> =>
-  gitBytes(root, ["cat-file", "--filters", `${commit}:${path}`]).catch(() => null);

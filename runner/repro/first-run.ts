@@ -5,7 +5,7 @@ import { describeEnding, neverStarted } from "../../core/kinds/repro/runs.ts";
 import { isOldFailure } from "../../core/kinds/repro/suite.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { ReproPlan, SuiteTest } from "../../schemas/repro.ts";
-import { ID_SEPARATOR } from "../formats/tests/assemble.ts";
+import { ID_SEPARATOR, withoutColour } from "../formats/tests/assemble.ts";
 import type { TestReport, TestResult } from "../formats/tests/test-report.ts";
 import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
@@ -13,16 +13,18 @@ import { type Layout, repositoryFrames } from "./frames.ts";
 import { idReader, readFailure, readResults, subtestsOf } from "./results.ts";
 import { type Files, readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
 
-const LOG_LINES = 20;
+const LOG_LINES = 12;
 const MOST_IDLE_TESTS = 20;
 
-export function endOfLog({ log }: Attempt): string {
-  const lines = log
+/** The part of a command's output that most likely says what went wrong. */
+export function excerptOf({ log }: Attempt): string {
+  const lines = withoutColour(log)
     .split("\n")
-    .filter((line) => line.trim() && !/^\s+at /.test(line))
-    .slice(-LOG_LINES);
-  return lines.length > 0
-    ? `\nIts output ended:\n${lines.map((line) => `  ${line.slice(0, 200)}`).join("\n")}`
+    .filter((line) => line.trim() && !/^\s+at /.test(line));
+  const failure = lines.findIndex((line) => /\b(?:FAIL\w*|not ok|\w*Error)\b/.test(line));
+  const shown = lines.slice(failure < 0 ? -LOG_LINES : failure).slice(0, LOG_LINES);
+  return shown.length > 0
+    ? `\nIt printed:\n${shown.map((line) => `  ${line.slice(0, 200)}`).join("\n")}`
     : "";
 }
 
@@ -38,46 +40,55 @@ export function missingReport(
     ? `${attempt.reportProblem} If it writes one elsewhere, give the place with ${option("report")}.`
     : `It printed no test report. If it writes JUnit XML, TAP or CTRF, give the place with ${option("report")}. To go by its exit code, give text that the failure prints with ${option("message")}.`;
   const ending = `On the buggy revision, the command ${describeEnding(outcome)}.`;
-  return new CatchproofError("no_report", `${ending} ${problem}${endOfLog(attempt)}`);
+  return new CatchproofError("no_report", `${ending} ${problem}${excerptOf(attempt)}`);
 }
 
-/**
- * Makes the first run on the buggy revision. Test files that need the fix in order to load would
- * hide what the others show, so it tries again with those as the buggy revision had them.
- */
+/** The tests with those that `attempt` could not load put back as the buggy revision had them. */
+function withoutUnloadable(buggy: Checkout, { report }: Attempt, named: Files): SharedTests | null {
+  const { files, inline, chosen } = buggy.tests;
+  const said = JSON.stringify(report?.setupErrors.filter(({ kind }) => kind === "load") ?? []);
+  const isBlamed = (path: string): boolean =>
+    !named.has(path) &&
+    (inline.has(path) || roleByName(path) === "test") &&
+    said.includes(posix.basename(path));
+  if (![...files.keys(), ...inline.keys()].some(isBlamed) || chosen.every(isBlamed)) return null;
+  buggy.workspace.restore();
+  return {
+    files: new Map(
+      [...files].map(([path, file]) => [path, isBlamed(path) ? readEntry(buggy.root, path) : file]),
+    ),
+    inline: new Map([...inline].filter(([path]) => !isBlamed(path))),
+    chosen: chosen.filter((path) => !isBlamed(path)),
+  };
+}
+
+/** A changed fixture or helper may show the bug through a test file that did not change. */
+function wholeSuite({ tests }: Checkout, { report }: Attempt, named: Files): SharedTests | null {
+  const hasSupport = [...tests.files.keys()].some((path) => !tests.chosen.includes(path));
+  const worthIt =
+    named.size === 0 && tests.chosen.length > 0 && (hasSupport || !report?.tests.length);
+  return worthIt ? { ...tests, chosen: [] } : null;
+}
+
+const showsFailure = ({ report }: Attempt): boolean =>
+  report?.setupErrors.length === 0 && report.tests.some(({ failure }) => failure);
+
+/** Makes the first run on the buggy revision, and if that shows nothing, tries other test files. */
 export async function firstRun(
   buggy: Checkout,
   named: Files,
 ): Promise<{ attempt: Attempt; tests: SharedTests }> {
-  const { tests } = buggy;
-  const attempt = await buggy.attempt();
-  const errors = attempt.report?.setupErrors.filter(({ kind }) => kind === "load") ?? [];
-  const said = errors.map(({ where, message, trace }) => `${where} ${message} ${trace}`).join("\n");
-  const blamed = [...tests.files.keys(), ...tests.inline.keys()].filter(
-    (path) =>
-      !named.has(path) &&
-      (tests.inline.has(path) || roleByName(path) === "test") &&
-      said.includes(posix.basename(path)),
+  const first = { attempt: await buggy.attempt(), tests: buggy.tests };
+  const { report, outcome } = first.attempt;
+  if (showsFailure(first.attempt) || outcome.kind !== "exit") return first;
+  const tests = (report?.setupErrors.length ? withoutUnloadable : wholeSuite)(
+    buggy,
+    first.attempt,
+    named,
   );
-  const chosen = tests.chosen.filter((path) => !blamed.includes(path));
-  if (blamed.length === 0 || chosen.length === 0) return { attempt, tests };
-
-  buggy.workspace.restore();
-  const files = new Map(
-    [...tests.files].map(([path, file]) => [
-      path,
-      blamed.includes(path) ? readEntry(buggy.root, path) : file,
-    ]),
-  );
-  const rest = {
-    files,
-    inline: new Map([...tests.inline].filter(([path]) => !blamed.includes(path))),
-    chosen,
-  };
-  const second = await buggy.attempt({ tests: rest });
-  const showsMore =
-    second.report?.setupErrors.length === 0 && second.report.tests.some(({ failure }) => failure);
-  return showsMore ? { attempt: second, tests: rest } : { attempt, tests };
+  if (!tests) return first;
+  const attempt = await buggy.attempt({ tests });
+  return showsFailure(attempt) || (!report && attempt.report) ? { attempt, tests } : first;
 }
 
 /** Reports often leave a test's file out, so the best sign that there is decides. */
@@ -123,7 +134,7 @@ export function chooseTests(
     const advice =
       ids.length > 0
         ? `It ran ${nameSome(ids)}. Make it run that file, or declare the test with ${option("tests")}.`
-        : `Give a command that does, after \`--\`.${endOfLog(attempt)}`;
+        : `Give a command that does, after \`--\`.${excerptOf(attempt)}`;
     throw new CatchproofError(
       "no_test",
       `The command ran no test of ${nameSome(paths)}. ${advice}`,

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
+import { option } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
+import { nameSome } from "../../core/text/format.ts";
 import { REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
 import { replacedLines } from "../git/diff.ts";
 import { askGit, openRepository } from "../git/git.ts";
@@ -41,7 +43,7 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   const { root, prefix } = repository;
   const named = readNamedTests(repository, options.testFiles ?? []);
   const { revisions, changes } = await compareRevisions(repository, options);
-  const paths = [...named.keys(), ...changes.map(({ path }) => path)];
+  const paths = named.size > 0 ? [...named.keys()] : changes.map(({ path }) => path);
   const runner = await findTestRunner(repository, { paths, command, report });
   const settings = {
     repository,
@@ -78,7 +80,12 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     named.size > 0
       ? [...named.keys()]
       : [...changed.map(({ path }) => path), ...fix.inlineTests.keys()];
-  const tests = { files, inline: fix.inlineTests, chosen };
+  const foreign = chosen.filter((path) => !runner.covers(path));
+  if (foreign.length > 0)
+    ui?.warn(
+      `${runner.name} does not run ${nameSome(foreign)}. To check those too, run this again with ${option("testFiles")}.`,
+    );
+  const tests = { files, inline: fix.inlineTests, chosen: chosen.filter(runner.covers) };
   for (const checkout of opened) checkout.tests = tests;
   return { settings, revisions, checkouts: { ...checkouts, buggy }, named, tests, fix };
 }

@@ -5,7 +5,7 @@ import { nameSome } from "../../core/text/format.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { runCommented } from "./commented.ts";
-import { chooseTests, endOfLog, firstRun, missingReport } from "./first-run.ts";
+import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts";
 import { measure, readMeasures } from "./measure.ts";
 import type { ReproOptions } from "./options.ts";
 import { draftPlan, type Prepared, prepare } from "./prepare.ts";
@@ -105,7 +105,7 @@ function explain({ plan, evidence, attempt }: Start, { ui, message, expect }: Re
     !expect?.messageContains &&
     evidence.buggy[0]?.tests[0]?.failure
   )
-    ui?.note(`The command gives no report, and fails without the change.${endOfLog(attempt)}`);
+    ui?.note(`The command gives no report, and fails without the change.${excerptOf(attempt)}`);
 }
 
 async function gather(prepared: Prepared, options: ReproOptions): Promise<Reproduction> {

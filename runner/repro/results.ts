@@ -34,9 +34,11 @@ function typeOf(failure: TestFailure, trace: Trace, format: TestFormat): string 
 
 function withoutType(message: string, type: string | null): string {
   const [heading = "", named = ""] = /^([\w$.]+)(?: \[\w+\])?(?::\s*|$)/.exec(message) ?? [];
-  return type !== null && bareType(named) === bareType(type)
-    ? message.slice(heading.length)
-    : message;
+  const isType =
+    named === "Error"
+      ? type === "Error" || type === "AssertionError"
+      : bareType(named) === bareType(type ?? "");
+  return isType ? message.slice(heading.length) : message;
 }
 
 export function readFailure(

@@ -104,6 +104,10 @@ export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt):
       ...(oldText?.(name) !== newText?.(name) && { edited: true }),
     };
   });
+  const known = new Set(base.report?.setupErrors.map(({ where }) => where));
+  for (const { where: id } of after.report?.setupErrors ?? [])
+    if (!known.has(id) && !now.has(id))
+      rows.push({ id, base: "missing", before: "missing", after: "failed" });
   const isQuiet = (row: SuiteTest): boolean =>
     !row.edited && row.base === row.after && row.after !== "failed" && row.before !== "failed";
   const isLoss = (row: SuiteTest): number => Number(row.after !== "passed");

@@ -31,22 +31,29 @@ function foldersAbove(path: string): string[] {
   return folder === "." ? [""] : [`${folder}/`, ...foldersAbove(folder)];
 }
 
+export interface Found {
+  adapter: Adapter;
+  directory: string;
+  /** That of the tests that it runs, where the changed files told it. */
+  language?: Language | undefined;
+}
+
 /** Finds the runner of the nearest project that holds the changed files, by their language. */
 export async function findAdapter(
   { root, prefix }: Repository,
   changed: readonly string[],
-): Promise<{ adapter: Adapter; directory: string }> {
+): Promise<Found> {
   const code = changed.filter((path) => languageOf(path) && roleByName(path) !== "support");
   const here = code.filter((path) => path.startsWith(prefix));
   const isTest = (path: string): number => Number(roleByName(path) === "test");
   const paths = (here.length > 0 ? here : code).toSorted((a, b) => isTest(b) - isTest(a));
   const languages = unique(paths.map((path) => languageOf(path) as Language));
 
-  const searches = languages.map((language): [Finder, string[]] => {
+  const searches = languages.map((language): [Finder, string[], Language?] => {
     const own = paths.filter((path) => languageOf(path) === language);
     const folders = foldersAbove(own[0] as string);
     const shared = folders.filter((folder) => own.every((path) => path.startsWith(folder)));
-    return [BY_LANGUAGE[language], unique([...shared, ...folders])];
+    return [BY_LANGUAGE[language], unique([...shared, ...folders]), language];
   });
   const nearUser = foldersAbove(`${prefix}file`);
   const others = languages.length > 0 ? [] : Object.values(BY_LANGUAGE);
@@ -62,10 +69,10 @@ export async function findAdapter(
   for (const find of [...others, ...(imported ? [nodeTest] : []), npmScript, make])
     searches.push([(project) => find(project, false), nearUser]);
 
-  for (const [find, folders] of searches) {
+  for (const [find, folders, language] of searches) {
     for (const directory of folders) {
       const adapter = find(new Project(join(root, directory)), directory === "");
-      if (adapter) return { adapter, directory };
+      if (adapter) return { adapter, directory, language };
     }
   }
   throw new CatchproofError(

@@ -6,8 +6,9 @@ import { fields, git, type Repository } from "../git/git.ts";
 import { isCode } from "../git/roles.ts";
 import { type ProcessOptions, runProcess } from "../process/run.ts";
 import { runTests, STANDARD_OUTPUT, type TestRun } from "../process/run-tests.ts";
+import { languageOf } from "../syntax/parse.ts";
 import { Project, type Selection } from "./adapter.ts";
-import { findAdapter } from "./find.ts";
+import { type Found, findAdapter } from "./find.ts";
 import { givenCommand } from "./given-command.ts";
 import { notLoaded } from "./load-errors.ts";
 import { ENVIRONMENTS } from "./pytest.ts";
@@ -29,6 +30,8 @@ export interface TestRunner {
   caches: string[];
   /** Ignored paths that are in neither list. */
   leftOut: string[];
+  /** Whether a test file is one that this runner could run. */
+  covers(path: string): boolean;
   command(selection?: Selection): string[];
   /** What `files` must hold to run a test again, if that is known. */
   fileOf(test: TestResult): string | null;
@@ -52,11 +55,13 @@ export async function findTestRunner(
   { paths, command, report }: TestRunnerOptions,
 ): Promise<TestRunner> {
   const { root, prefix } = repository;
-  const { adapter, directory } = command?.length
+  const { adapter, directory, language }: Found = command?.length
     ? { adapter: givenCommand(command, report, new Project(join(root, prefix))), directory: prefix }
     : await findAdapter(repository, paths);
+  const covers = (path: string): boolean =>
+    language === undefined || (path.startsWith(directory) && languageOf(path) === language);
   const argvIn = (top: string, { files = [], only }: Selection): string[] => {
-    const own = files.filter((file) => file.startsWith(directory));
+    const own = files.filter((file) => file.startsWith(directory) && covers(file));
     const relative = own.map((file) => file.slice(directory.length));
     return adapter.command(relative, new Project(resolve(top, directory)), only);
   };
@@ -85,6 +90,7 @@ export async function findTestRunner(
     leftOut: trimmed(ignored.filter((path) => !isNeeded(path))).filter(
       (path) => !caches.includes(path),
     ),
+    covers,
     command: (selection = {}) => argvIn(root, selection),
     fileOf(test) {
       const file = adapter.fileOf ? adapter.fileOf(test) : test.file;

@@ -50,7 +50,10 @@ test("every rerun really runs, though Go would replay a pass from its cache", as
   const runs = join(scratchDirectory(), "runs");
   const result = await judge(`run("/bin/sh", "-c", "printf x >> ${runs}").Run(); ${EMPTY}`);
   expect(result.verdict).toBe("VERIFIED");
-  expect(readFileSync(runs, "utf8")).toHaveLength(result.grid.flatMap((row) => row.runs).length);
+  // The suite runs twice more, and so does the check with comments.
+  expect(readFileSync(runs, "utf8")).toHaveLength(
+    result.grid.flatMap((row) => row.runs).length + 4,
+  );
 });
 
 test("the subtest that fails is declared, with the panic that Go prints under its parent", async () => {

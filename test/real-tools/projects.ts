@@ -1,7 +1,11 @@
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { buildRepository } from "../kinds/repro/repository.ts";
 import { ROOT } from "../support/cli.ts";
+import { tool } from "../support/tools.ts";
+
+const folders = ["go", "cargo", "mvn", "python"].map((name) => dirname(tool(name)));
+process.env.PATH = [dirname(process.execPath), ...folders, process.env.PATH].join(delimiter);
 
 // One small project for each test runner. `half(n)` is wrong for odd numbers until the fix, which
 // comes with the test `odd`. The tests `even` and, in another file, `other` pass throughout.
@@ -37,7 +41,7 @@ const go = (name, n, want) =>
 const goFile = (...tests) => `package half\n\nimport "testing"\n\n${tests.join("\n")}`;
 const rust = (name, n, want) =>
   `    #[test]\n    fn ${name}() {\n        assert_eq!(half(${n}), ${want});\n    }\n`;
-export const rustLibrary = (body, ...tests) =>
+const rustLibrary = (body, ...tests) =>
   `pub fn half(n: u32) -> u32 {\n    ${body}\n}\n\n#[cfg(test)]\nmod tests {\n    use super::*;\n${tests.join("")}}\n`;
 const java = (name, n, want) =>
   `  @org.junit.Test\n  public void ${name}() {\n    org.junit.Assert.assertEquals(${want}, Half.half(${n}));\n  }\n`;

@@ -1,12 +1,8 @@
-import { delimiter, dirname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openRepository } from "../../runner/git/git.ts";
 import { takeSnapshot } from "../../runner/process/snapshot.ts";
 import { findTestRunner } from "../../runner/test-runners/index.ts";
-import { tool } from "../support/tools.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
-
-process.env.PATH = [dirname(tool("go")), dirname(tool("python")), process.env.PATH].join(delimiter);
 
 async function open(name, ...changes) {
   const { root } = projectFor(name, ...changes);

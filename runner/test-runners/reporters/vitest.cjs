@@ -10,6 +10,9 @@ function entriesOf(task, filePath, suite) {
     return own ? [...children, { ...own, ...failure(error) }] : children;
   }
   const entry = { filePath, suite, name, retries: result.retryCount };
+  // A hook that threw is left as running.
+  if (result.state === "fail" && Object.values(result.hooks ?? {}).includes("run"))
+    return [{ ...entry, name: `${name} ${HOOK}`, ...failure(error) }];
   if (result.state === "fail") return [{ ...entry, ...failure(error) }];
   // A test that is expected to fail shows nothing by passing.
   if (result.state === "pass" && !task.fails)

@@ -90,7 +90,7 @@ describe("the report", () => {
     expect(verdict.summary.figure).toMatchObject({ value: 0.863636, group: "coverage 0.55" });
     const strength = REPORTS.repro.report(verdict).find(({ id }) => id === "strength");
     expect(strength.note).toContain("no probability");
-    expect(strength.rows[0]).toEqual(["mutation", null, "0.30", "Not measured: none was given."]);
+    expect(strength.rows[0]).toEqual(["mutation (0.30)", "", "Not measured: none was given."]);
   });
 
   test("an unproven run has no rank, and shows the gate and the run that stopped it", async () => {
