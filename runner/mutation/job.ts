@@ -21,6 +21,8 @@ export interface Tester {
   repeat(definition: CaseDefinition): Promise<StageRun[]>;
   /** At least the tests that caught something, with no edit. */
   closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
+  /** Ends whatever it kept running. */
+  stop?(): void;
 }
 
 /** Runs each case's commands just as the plan gives them. */

@@ -18,9 +18,9 @@ import {
 import { MutationPlanFile, type MutationPlanFileInput } from "../../schemas/mutation-plan-file.ts";
 import { JsonReader } from "../files/json.ts";
 import { readTextFile } from "../files/text.ts";
-import { STANDARD_OUTPUT } from "../process/run-tests.ts";
 import { matchesWildcard } from "../process/wildcard.ts";
-import { withReporter } from "../repro/reporter.ts";
+import { Project } from "../test-runners/adapter.ts";
+import { withReport } from "../test-runners/given-command.ts";
 import { describeEdits } from "./edits.ts";
 import { readsReport } from "./stages.ts";
 
@@ -70,16 +70,16 @@ function runnerFault({ expect, report, replay }: CaseDefinition): string | null 
 }
 
 /** Asks a test runner that we know for its report, so that a plan need not say how. */
-function withReport(definition: CaseDefinition): CaseDefinition {
+function withKnownReport(definition: CaseDefinition): CaseDefinition {
   const { test, report, replay, cwd = "." } = definition;
   if (report !== undefined || !hasCommand(test) || !readsReport(definition)) return definition;
-  const known = withReporter(test, cwd);
-  if (known.report === STANDARD_OUTPUT && known.argv.length === test.length) return definition;
+  const known = withReport(test, new Project(cwd));
+  if (known.report === null) return definition;
   return {
     ...definition,
     test: known.argv,
     report: known.report,
-    replay: replay && { ...replay, command: withReporter(replay.command, cwd).argv },
+    replay: replay && { ...replay, command: withReport(replay.command, new Project(cwd)).argv },
   };
 }
 
@@ -101,7 +101,7 @@ function definitionOf(
     ...("replayRequired" in expect && expect.replayRequired && { replay }),
   };
   const description = short.description ?? describeEdits(edits);
-  const definition = withReport({ ...inherited, ...short, description, edits, expect });
+  const definition = withKnownReport({ ...inherited, ...short, description, edits, expect });
   const fault = definitionFault(definition) ?? runnerFault(definition);
   if (fault) throw new ValidationError(`The case ${quote(short.id)} cannot be run. ${fault}`);
   return definition;

@@ -98,6 +98,7 @@ async function runCases(
     },
   };
 
+  const testers: Tester[] = [];
   const queue = cases.values();
   const work = async (): Promise<void> => {
     let job: Job | undefined;
@@ -106,7 +107,8 @@ async function runCases(
         if (signal?.aborted) return;
         if (!job) {
           const workspace = await snapshot.checkout();
-          job = new Job(workspace, testerFor(workspace, signal), settings);
+          testers.push(testerFor(workspace, signal));
+          job = new Job(workspace, testers.at(-1) as Tester, settings);
         }
         const [evidence, runs] = await job.run(definition, baselineOf(definition));
         if (signal?.aborted) evidence.stopped = INTERRUPTED;
@@ -126,6 +128,7 @@ async function runCases(
     }
   };
   await Promise.all(starters.map(work));
+  for (const tester of testers) tester.stop?.();
 
   if (signal?.aborted) failures.push({ kind: "interrupted", message: "", affected: [] });
   const unrun = {
@@ -146,7 +149,13 @@ export async function gatherEvidence(
 ): Promise<MutationRunEvidence> {
   const { root, signal } = options;
   const sources = await digestSources(root);
-  const snapshot = await takeSnapshot({ root, carry: plan.carry, caches: plan.caches, signal });
+  const snapshot = await takeSnapshot({
+    root,
+    carry: plan.carry,
+    caches: plan.caches,
+    linkPackages: plan.change !== undefined,
+    signal,
+  });
   try {
     signal?.throwIfAborted();
     await options.onStart?.();

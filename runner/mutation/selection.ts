@@ -1,6 +1,6 @@
 import type { Selection } from "../../schemas/mutation.ts";
 import type { TestReport, TestResult } from "../formats/tests/test-report.ts";
-import { failedToLoad } from "../repro/load-failure.ts";
+import { failedToLoad } from "./load-failure.ts";
 
 const idsOf = (tests: readonly TestResult[]): string[] => tests.map(({ id }) => id).sort();
 

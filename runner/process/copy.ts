@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { isInstalledPackage } from "./installed.ts";
 import { pathWithin, resolveLinks } from "./paths.ts";
 
 /** A real place in the working copy, and its path within a copy. */
@@ -30,18 +31,24 @@ const mayNameProject = (path: string): boolean =>
 const LARGEST_LAUNCHER = 256 * 1024;
 const ENTRIES_PER_TURN = 200;
 
+export interface CopyOptions {
+  /** Links to each installed package, where copying them all would take longer than the tests. */
+  linkPackages?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+}
+
 /** Copies parts of a project so that nothing in the copy leads back to the working copy. */
 export class Copier {
   readonly #origins: readonly Origin[];
   readonly #destination: string;
-  readonly #signal: AbortSignal | undefined;
+  readonly #options: CopyOptions;
   #copied = 0;
 
   /** `origins` ends with the project's root. */
-  constructor(origins: readonly Origin[], destination: string, signal?: AbortSignal) {
+  constructor(origins: readonly Origin[], destination: string, options: CopyOptions) {
     this.#origins = origins;
     this.#destination = destination;
-    this.#signal = signal;
+    this.#options = options;
   }
 
   get #root(): string {
@@ -66,6 +73,10 @@ export class Copier {
   carriedEntry(from: string, path: string): fs.Stats {
     const to = join(this.#destination, path);
     const stats = this.#entry(from, path, from);
+    if (stats.isDirectory() && this.#options.linkPackages && isInstalledPackage(from)) {
+      fs.symlinkSync(from, to);
+      return fs.lstatSync(to);
+    }
     if (stats.isDirectory()) fs.mkdirSync(to, { recursive: true });
     else if (stats.isFile() && stats.size < LARGEST_LAUNCHER && mayNameProject(to))
       this.#repoint(to, stats.mode);
@@ -75,7 +86,7 @@ export class Copier {
   /** Synchronous calls are several times faster here, but Ctrl-C must get a turn. */
   async #takeTurn(): Promise<void> {
     if (++this.#copied % ENTRIES_PER_TURN === 0) await nextTurn();
-    this.#signal?.throwIfAborted();
+    this.#options.signal?.throwIfAborted();
   }
 
   #entry(from: string, path: string, home: string): fs.Stats {

@@ -21,6 +21,8 @@ export interface ProcessOptions {
   onStdout?: ((text: string) => void) | undefined;
   /** Lets what the command started, such as a database, live on until this is aborted. */
   keepChildrenUntil?: AbortSignal | undefined;
+  /** Runs the command in another way, such as in a process that is already there. */
+  via?: typeof runProcess | undefined;
 }
 
 export interface ProcessResult {
@@ -43,6 +45,7 @@ export async function runProcess(
   argv: readonly string[],
   options: ProcessOptions,
 ): Promise<ProcessResult> {
+  if (options.via) return options.via(argv, { ...options, via: undefined });
   const { cwd, signal, timeoutSeconds, witnesses = [], keepChildrenUntil } = options;
   const [program = "", ...args] = argv;
   const started = performance.now();

@@ -3,13 +3,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
 import { CarriedFiles } from "./carried.ts";
-import { Copier, type Origin, removeTree } from "./copy.ts";
+import { Copier, type CopyOptions, type Origin, removeTree } from "./copy.ts";
 import { pathWithin } from "./paths.ts";
 import { makeScratch } from "./scratch.ts";
 import { exportRevision, listSources } from "./sources.ts";
 import { Workspace } from "./workspace.ts";
 
-export interface SnapshotOptions {
+export interface SnapshotOptions extends CopyOptions {
   /** The project's directory. It is only read. */
   root: string;
   /** A git revision to take in place of the files as they stand. */
@@ -21,7 +21,6 @@ export interface SnapshotOptions {
   carry?: readonly string[] | undefined;
   /** Carried paths that only a compiler writes. They are not put back, so builds stay incremental. */
   caches?: readonly string[] | undefined;
-  signal?: AbortSignal | undefined;
 }
 
 /** A project's sources at one moment. Later changes to the working copy do not reach it. */
@@ -58,7 +57,7 @@ function liesIn(directories: ReadonlySet<string>, path: string): boolean {
 }
 
 export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> {
-  const { revision, carry = ["node_modules"], caches = [], signal } = options;
+  const { revision, carry = ["node_modules"], caches = [] } = options;
   const root = realpathSync(options.root);
   const scratch = makeScratch();
   const dispose = (): void => {
@@ -79,7 +78,7 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
 
     const pristine = join(scratch, "pristine");
     mkdirSync(pristine);
-    const copier = new Copier(origins, pristine, signal);
+    const copier = new Copier(origins, pristine, options);
     for (const path of wanted) await copier.source(join(from, path), path, join(root, path));
     const sources = await listSources(pristine, "everything");
 
@@ -88,7 +87,7 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
       // Under the project's own name, which some tools take for the package's.
       const directory = join(scratch, String(++copies), basename(root));
       mkdirSync(directory, { recursive: true });
-      const copier = new Copier(origins, directory, signal);
+      const copier = new Copier(origins, directory, options);
       for (const path of sources) {
         await copier.source(join(pristine, path), path, join(root, path));
       }
@@ -98,6 +97,8 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
       );
       const layout = { directory, scratch, pristine, sources, carried, origins };
       const workspace = new Workspace(layout, watched);
+      // Python would write through the links, into the working copy.
+      if (options.linkPackages) workspace.env.PYTHONDONTWRITEBYTECODE = "1";
       for (const [real, path] of present) {
         mkdirSync(dirname(workspace.resolve(path)), { recursive: true });
         await copier.carried(real, path);

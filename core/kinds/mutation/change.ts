@@ -30,7 +30,9 @@ export function judgeChange(
     (mutant) => mutant.verdict !== "caught" && mutant.verdict !== "survived" && !isSetApart(mutant),
   );
 
-  const reasons = failures.slice(0, FAILURES_NAMED).map(describeFailure);
+  const reasons = failures
+    .slice(0, FAILURES_NAMED)
+    .map(({ kind, message }) => describeFailure({ kind, message, affected: [] }));
   if (survivors.length > 0)
     reasons.push(`${plural(survivors.length, "mutant")} survived, at ${placesOf(survivors)}.`);
   if (unknown.length > 0 && failures.length === 0)

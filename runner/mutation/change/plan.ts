@@ -78,7 +78,7 @@ function caseOf(mutant: PlacedMutant, runner: TestRunner): CaseDefinitionInput {
     edits: [{ kind: "replace", path, line, ...editAt(source, start, end, text) }],
     test: runner.command(),
     ...(runner.directory && { cwd: runner.directory }),
-    ...(runner.hasReport && { report: runner.name }),
+    ...(runner.report !== null && { report: runner.report }),
     expect: { kind: "any-test" },
   };
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { TestRunner } from "../../test-runners/index.ts";
 import type { StageRun } from "../stages.ts";
+import { canStayResident } from "./resident.ts";
 
 /** Test files to run. None stands for the whole suite. */
 export type Files = readonly string[];
@@ -29,16 +30,40 @@ export class Suite {
   readonly passesAlone = new Map<string, Promise<boolean>>();
   /** By source file: the tests that break with it, if that could be told. */
   readonly reach = new Map<string, Promise<string[] | undefined>>();
+  /** Whether the runner is kept running between mutants. It stops being so if that changes a result. */
+  isResident: boolean;
+  /** Set once two copies have wanted the same port. */
+  takesTurns = false;
+  readonly #running = new Set<Promise<unknown>>();
+  readonly #searched = new Set<string>();
   readonly #changedTests: readonly string[];
   /** The baseline's tests. */
   readonly #fileOf = new Map<string, string | null>();
-  readonly #catches: { path: string; line: number; file: string }[] = [];
+  readonly #catches: { path: string; line: number; file: string | undefined }[] = [];
   readonly #slowest = new Map<string, number>();
   readonly #quickest = new Map<string, number>();
 
   constructor(runner: TestRunner, changedTests: readonly string[]) {
     this.runner = runner;
+    this.isResident = canStayResident(runner.command());
     this.#changedTests = changedTests;
+  }
+
+  async inTurn<Result>(start: () => Promise<Result>): Promise<Result> {
+    while (this.takesTurns && this.#running.size > 0) await Promise.allSettled(this.#running);
+    const running = start();
+    this.#running.add(running);
+    return running.finally(() => this.#running.delete(running));
+  }
+
+  /**
+   * Finding what loads a file takes one run of the whole suite. That pays from the file's second
+   * survivor on, or if nothing shows yet that any test loads it.
+   */
+  isWorthProbing(path: string): boolean {
+    const isSecond = this.#searched.has(path);
+    this.#searched.add(path);
+    return isSecond || !this.#catches.some((one) => one.path === path);
   }
 
   noteBaseline({ stage, report }: StageRun): void {
@@ -59,7 +84,7 @@ export class Suite {
   noteCatch(path: string, line: number, failedIds: readonly string[]): void {
     const files = failedIds.flatMap((id) => this.#fileOf.get(id) ?? []);
     const likeliest = this.#rank(path, line).find((file) => files.includes(file));
-    if (likeliest) this.#catches.push({ path, line, file: likeliest });
+    this.#catches.push({ path, line, file: likeliest });
   }
 
   limitFor(files: Files): number {

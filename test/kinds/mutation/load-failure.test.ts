@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { reproOptionsOf } from "../../../cli/repro/options.ts";
 import { describeFailure } from "../../../runner/formats/tests/failure-kind.ts";
-import { failedToLoad } from "../../../runner/repro/load-failure.ts";
+import { failedToLoad } from "../../../runner/mutation/load-failure.ts";
 
 const syntax = (trace) => ({ type: "SyntaxError", message: "Unexpected token ';'", trace });
 const python = (file) => ({

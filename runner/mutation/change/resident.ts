@@ -1,0 +1,93 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Duplex } from "node:stream";
+import { fileURLToPath } from "node:url";
+import type { ProcessOutcome } from "../../../schemas/process.ts";
+import { signalGroup } from "../../process/group.ts";
+import { BoundedLog } from "../../process/output.ts";
+import {
+  childEnvironment,
+  type ProcessOptions,
+  type ProcessResult,
+  runProcess,
+} from "../../process/run.ts";
+import { supervise } from "../../process/supervise.ts";
+
+const SERVER = fileURLToPath(new URL("resident-server.cjs", import.meta.url));
+/** These give each test file a fresh context, so one process can serve many runs. */
+const PROGRAM = /node_modules\/\.bin\/(vitest|jest)$/;
+
+export const canStayResident = (argv: readonly string[]): boolean =>
+  // A suite that has to be forced to exit leaves things running.
+  argv.some((word) => PROGRAM.test(word)) && !argv.includes("--forceExit");
+
+interface Server {
+  child: ChildProcess;
+  ended: Promise<ProcessOutcome>;
+  log: BoundedLog;
+}
+
+/** Keeps Vitest or Jest running between mutants, since starting them takes longer than most tests. */
+export class Resident {
+  #server: Server | undefined;
+
+  /** As `runProcess`. A run that is cut short ends the server, and the next starts another. */
+  readonly run = async (
+    argv: readonly string[],
+    options: ProcessOptions,
+  ): Promise<ProcessResult> => {
+    if (!canStayResident(argv) || options.signal?.aborted) return runProcess(argv, options);
+    const started = performance.now();
+    const at = argv.findIndex((word) => PROGRAM.test(word));
+    const server = this.#server ?? this.#start(argv.slice(0, at), argv[at] as string, options);
+    const channel = server.child.stdio[3] as Duplex;
+    server.log = new BoundedLog();
+    channel.write(`${JSON.stringify(argv.slice(at + 1))}\n`);
+
+    const over = new AbortController();
+    const limit = setTimeout(() => over.abort(), options.timeoutSeconds * 1000);
+    const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
+    const answered = once(channel, "data", { signal }).then(
+      ([code]): ProcessOutcome => ({ kind: "exit", code: Number(code) }),
+      (): ProcessOutcome | Promise<ProcessOutcome> =>
+        signal.aborted ? { kind: options.signal?.aborted ? "cancelled" : "timeout" } : server.ended,
+    );
+    const outcome = await Promise.race([answered, server.ended]);
+    clearTimeout(limit);
+    if (outcome.kind !== "exit" || server.child.exitCode !== null) this.stop();
+    const durationSeconds = Math.round(performance.now() - started) / 1000;
+    return { outcome, witnesses: [], log: server.log.toString(), durationSeconds };
+  };
+
+  stop(): void {
+    const { pid, stdio = [] } = this.#server?.child ?? {};
+    if (pid !== undefined) signalGroup(pid, "SIGKILL");
+    for (const stream of stdio) stream?.destroy();
+    this.#server = undefined;
+  }
+
+  /** `before` is what the project's script puts first, such as variables. */
+  #start(before: string[], path: string, { cwd, env }: ProcessOptions): Server {
+    const name = PROGRAM.exec(path)?.[1] as string;
+    const hasNode = before.some((word) => /^(?:node|tsx)$/.test(word));
+    const [program = "", ...args] = [...before, ...(hasNode ? [] : ["node"]), SERVER, name];
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...childEnvironment(env), PWD: cwd },
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
+      detached: process.platform !== "win32",
+    });
+    const server = {
+      child,
+      ended: supervise(child, program, { graceMs: 0 }),
+      log: new BoundedLog(),
+    };
+    for (const stream of [child.stdout, child.stderr])
+      stream?.setEncoding("utf8").on("data", (text: string) => server.log.add(text));
+    // `ended` tells of a server that has died.
+    child.stdio[3]?.on("error", () => {});
+    this.#server = server;
+    void server.ended.then(() => this.#server === server && this.stop());
+    return server;
+  }
+}
