@@ -148,7 +148,7 @@ pub fn two() -> u8 { 2 }
     "shop > refuses": "assertion",
     "shop > later": "skipped",
     "cart > adds": "passed",
-    "shop (doc) > src/lib.rs - two (line 1)": "passed",
+    "shop (doc) > src/lib.rs - two": "passed",
   });
 });
 

@@ -51,6 +51,8 @@ export function readLibtest(text: string): Findings {
   return found;
 }
 
+const DOC_LINE = / \(line (\d+)\)/;
+
 function readProgram({ name, file, announced, lines }: Program, found: Findings): void {
   const end = lines.findIndex((line) => /^(?:failures|successes):$/.test(line));
   const [, ...printed] = lines.join("\n").split(/^---- (.+) stdout ----$/m);
@@ -70,7 +72,10 @@ function readProgram({ name, file, announced, lines }: Program, found: Findings)
     if (word.startsWith("ignored")) return [{ ...common, status: "skipped" }];
     return [{ ...common, status: word === "ok" || passed !== undefined ? "passed" : "unfinished" }];
   });
-  for (const test of tests) found.tests.push(test);
+  // A doc test is named for its line, which any edit above it moves. Its order stays.
+  const lineOf = ({ path }: FoundTest): number => Number(DOC_LINE.exec(path[1] ?? "")?.[1] ?? 0);
+  for (const test of tests.toSorted((a, b) => lineOf(a) - lineOf(b)))
+    found.tests.push({ ...test, path: [name, (test.path[1] ?? "").replace(DOC_LINE, "")] });
 
   const count = (wanted: string): number => tests.filter(({ status }) => status === wanted).length;
   const label = name ? quote(name) : "A test program";

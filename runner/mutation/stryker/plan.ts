@@ -8,6 +8,7 @@ import {
   readStryker,
   type StrykerMutant,
   type StrykerReport,
+  statusOf,
 } from "../../formats/mutants/stryker.ts";
 import type { TestReport } from "../../formats/tests/test-report.ts";
 import { confine } from "../../process/paths.ts";
@@ -117,7 +118,7 @@ export async function planFromStryker(
   };
 }
 
-/** A mutant that no test reached, or that Stryker never tried, is run as a survivor. */
+/** A mutant that no test reached, or whose kill the report itself contradicts, is run as a survivor. */
 const RUN_AGAIN = new Set(["Killed", "Survived", "NoCoverage", "Pending"]);
 
 async function mutantsOf(
@@ -151,7 +152,7 @@ async function mutantsOf(
       const edit = editOf(mutant);
       const named = (mutant.killedBy ?? []).flatMap((id) => tests.get(String(id)) ?? []);
       if (!edit) omit("whose change the report does not give");
-      else if (mutant.status !== "Killed") mutants.push({ path, mutant, edit, killers: [] });
+      else if (statusOf(mutant) !== "Killed") mutants.push({ path, mutant, edit, killers: [] });
       else if (named.length === 0) omit("whose killing test the report does not name");
       else {
         const killers = named.map(({ file, name }) => ({ file: local(file), name }));

@@ -1,11 +1,10 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { classifyMutation } from "../../../core/kinds/mutation/classify.ts";
 import { summarizeMutation } from "../../../core/kinds/mutation/summary.ts";
 import { withinBudget } from "../../../runner/mutation/change/mutants.ts";
 import { planFromChange } from "../../../runner/mutation/change/plan.ts";
-import { gatherEvidence } from "../../../runner/mutation/runner.ts";
 import { buildRepository } from "../repro/repository.ts";
-import { contents, sh } from "./project.ts";
+import { contents, mutateChange, project, sh } from "./project.ts";
 
 function changed(before, after) {
   const repository = buildRepository({ base: before });
@@ -18,14 +17,10 @@ const planFor = (root, options = ALWAYS) =>
   planFromChange({ directory: root, base: "HEAD", ...options });
 const placesIn = ({ plan }) => plan.cases.map(({ edits: [{ path, line }] }) => `${path}:${line}`);
 
-async function mutateChange(root, options) {
-  const { plan, testerFor } = await planFor(root, options);
-  const judged = classifyMutation(plan, await gatherEvidence(plan, { root, testerFor, jobs: 2 }));
-  const verdicts = judged.result.cases.map(
+const verdictsOf = ({ result }) =>
+  result.cases.map(
     ({ path, verdict, differences }) => `${verdict} ${path} ${differences[0].after}`,
   );
-  return { ...judged, verdicts, headline: summarizeMutation(judged).headline };
-}
 
 describe("the plan", () => {
   it("keeps to changed lines of the product, in tracked and untracked files", async () => {
@@ -96,8 +91,8 @@ describe("a run", () => {
       "unused.js": "go();\n",
     });
     const before = contents(root);
-    const { outcome, verdicts, result } = await mutateChange(root, {});
-    expect(verdicts).toEqual([
+    const { outcome, result } = await mutateChange(root);
+    expect(verdictsOf({ result })).toEqual([
       expect.stringMatching(/^survived fee.js .*n > LEAST/),
       expect.stringMatching(/^caught fee.js .*return undefined/),
       "survived unused.js ;",
@@ -124,15 +119,27 @@ describe("a run", () => {
         ),
       },
     );
-    expect((await mutateChange(root, {})).verdicts).toEqual(["survived fee.js exports.fee = 6;"]);
+    expect(verdictsOf(await mutateChange(root))).toEqual(["survived fee.js exports.fee = 6;"]);
   });
 
   it("calls a catch by exit code weaker evidence, and counts a timeout neither way", async () => {
     const root = changed({ README: "" }, { "a.js": "const a = 1;\nconst b = 7;\n" });
     const command = sh("grep -q 8 a.js && sleep 600; grep -q 1 a.js");
-    const { outcome, headline } = await mutateChange(root, { command });
-    expect(outcome).toBe("passed");
-    expect(headline).toMatch(/caught 1 of 1 mutant.*1 more could not be decided.*weaker evidence/);
+    const judged = await mutateChange(root, { command });
+    expect(judged.outcome).toBe("passed");
+    expect(summarizeMutation(judged).headline).toMatch(
+      /caught 1 of 1 mutant.*1 more could not be decided.*weaker evidence/,
+    );
+  });
+
+  it("takes turns when the copies want the same port", async () => {
+    const lock = join(project(), "port");
+    const root = changed({ README: "" }, { "a.js": "one();\ntwo();\n" });
+    const command = sh(
+      `mkdir ${lock} || { echo EADDRINUSE; exit 1; }; sleep 0.1; rmdir ${lock}; ! grep -q ')(' a.js`,
+    );
+    const { result } = await mutateChange(root, { command });
+    expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
   });
 
   it("is inconclusive when the tests fail with no edit", async () => {

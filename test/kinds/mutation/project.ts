@@ -11,8 +11,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { classifyMutation } from "../../../core/kinds/mutation/classify.ts";
+import { planFromChange } from "../../../runner/mutation/change/plan.ts";
 import { expandPlan } from "../../../runner/mutation/plan-file.ts";
-import { runMutationPlan } from "../../../runner/mutation/runner.ts";
+import { gatherEvidence, runMutationPlan } from "../../../runner/mutation/runner.ts";
 
 /** A directory with these files, removed after the test. */
 export function project(files = {}) {
@@ -41,6 +42,12 @@ export async function mutate(root, planFile, options = {}) {
   const judged = classifyMutation(plan, evidence);
   const verdicts = Object.fromEntries(judged.result.cases.map(({ id, verdict }) => [id, verdict]));
   return { ...judged, evidence, verdicts };
+}
+
+/** Mutates what is not committed yet. */
+export async function mutateChange(root, options = {}) {
+  const { plan, testerFor } = await planFromChange({ directory: root, base: "HEAD", ...options });
+  return classifyMutation(plan, await gatherEvidence(plan, { root, testerFor, jobs: 2 }));
 }
 
 /** A killed process stays in the table until something reaps it. */

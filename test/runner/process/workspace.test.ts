@@ -1,6 +1,7 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import {
   existsSync,
+  lstatSync,
   readdirSync,
   readFileSync,
   statSync,
@@ -181,3 +182,18 @@ it.runIf(process.platform === "linux")(
     expect(readdirSync(temporary)).toHaveLength(2);
   },
 );
+
+it("links only what a package manager installed, when asked to", async () => {
+  const packages = ["dep", "@scope/dep", ".cache"].map((name) => `node_modules/${name}`);
+  const files = Object.fromEntries([
+    [`${packages[0]}/package.json`, ""],
+    [`${packages[1]}/package.json`, ""],
+    [`${packages[2]}/state`, ""],
+  ]);
+  const linked = async (more) => {
+    const { directory } = await copyOf(project({ ...files, ...more }), { linkPackages: true });
+    return packages.map((path) => lstatSync(join(directory, path)).isSymbolicLink());
+  };
+  expect(await linked({ "node_modules/.package-lock.json": "" })).toEqual([true, true, false]);
+  expect(await linked({})).toEqual([false, false, false]);
+});

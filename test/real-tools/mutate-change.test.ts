@@ -1,0 +1,49 @@
+import { expect, it } from "vitest";
+import { mutateChange } from "../kinds/mutation/project.ts";
+import { PROJECTS, projectFor } from "./projects.ts";
+
+// The fix comes without its test, so undoing it survives, while a cruder mutant is caught.
+it.each(Object.keys(PROJECTS))("finds the untested fix with %s", async (name) => {
+  const { fix, before } = PROJECTS[name];
+  const inRust = name === "cargo test" && {
+    "src/lib.rs": before["src/lib.rs"].replace("n / 2", "(n + 1) / 2"),
+  };
+  const { root } = projectFor(name, inRust || fix);
+  const { result, reasons } = await mutateChange(root, { maxMutants: 2 });
+  const verdicts = result.cases.map(
+    ({ verdict, description }) => `${verdict}${/undone/.test(description) ? " undone" : ""}`,
+  );
+  expect(verdicts, reasons.join("\n")).toEqual(["caught", "survived undone"]);
+});
+
+it("counts a Go mutant that panics, and sets aside one that does not build", async () => {
+  const half =
+    "package half\n\nfunc Half(n int) int {\n\tall := []int{n >> one}\n\treturn all[0]\n}\n\nconst one = 1\n\nvar _ [one]int = [1]int{}\n";
+  const { result } = await mutateChange(
+    projectFor("go test", {
+      "half.go": half,
+      "later_test.go": 'package half\n\nimport "testing"\n\nfunc TestLater(t *testing.T) {}\n',
+    }).root,
+  );
+  const verdictOf = (text) =>
+    result.cases.find(({ differences }) => differences[0].after?.includes(text)).verdict;
+  expect(["all[1]", "one = 2"].map(verdictOf)).toEqual(["caught", "unexpected-build-failure"]);
+});
+
+it.each([
+  ["needs a process of its own", { "test/cwd.test.js": 'test("cwd", () => process.chdir("."));' }],
+  [
+    "builds the code once, at its start",
+    {
+      "vitest.config.mjs": `import { copyFileSync, mkdirSync } from "node:fs";
+        mkdirSync("../built", { recursive: true }); copyFileSync("half.js", "../built/half.js"); export default {};`,
+      "test/half.test.js":
+        'test("even", () => expect(require("../../built/half.js").half(4)).toBe(2));',
+      "test/other.test.js": 'test("other", () => {});',
+    },
+  ],
+])("starts Vitest afresh for a project that %s", async (_, files) => {
+  const { root } = projectFor("Vitest", PROJECTS.Vitest.fix, files);
+  const { result } = await mutateChange(root, { maxMutants: 2 });
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
+});
