@@ -19,6 +19,8 @@ export default defineConfig({
       {
         test: {
           name: "main",
+          // Nothing here uses TLS, and reading these costs each process a tenth of a second.
+          env: { NODE_EXTRA_CA_CERTS: "" },
           include: ["test/**/*.test.ts"],
           exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`)],
           ...shared,

@@ -18,7 +18,9 @@ const digest = hash.digest("hex");
 if (!existsSync("dist") || !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
   for (const path of [STAMP, "dist"]) rmSync(path, { recursive: true, force: true });
   try {
-    execSync("node scripts/build-verifier.mjs && tsc", { stdio: "inherit" });
+    execSync("node scripts/build-verifier.mjs && tsc && node scripts/bundle-cli.mjs", {
+      stdio: "inherit",
+    });
   } catch {
     process.exit(1);
   }
