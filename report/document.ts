@@ -62,7 +62,15 @@ type Content =
   | { type: "facts"; title: string; facts: readonly (readonly [label: string, value: Cell])[] }
   /** Renderers page long tables, so a kind lists every row, the ones that matter first. */
   | ({ type: "table"; id: string; title: string; note?: string } & Table)
-  | { type: "findings"; id: string; title: string; note?: string; findings: readonly Finding[] }
+  | {
+      type: "findings";
+      id: string;
+      title: string;
+      note?: string;
+      findings: readonly Finding[];
+      /** A terminal shows about this many, and some of every group. */
+      screenful?: number;
+    }
   | ({ type: "plot"; title: string; note?: string } & Plot)
   | { type: "rates"; title: string; note?: string; rates: readonly Rate[] }
   | {

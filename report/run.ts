@@ -48,10 +48,10 @@ export const STORED_BLOCKS = Symbol("stored blocks");
 /** The kind's own section of the report. */
 export function ownBlocks(run: Reported & { [STORED_BLOCKS]?: Block[] }): Block[] {
   const { kind, outcome, reasons, result } = run;
-  if (run[STORED_BLOCKS]) return run[STORED_BLOCKS];
+  if (run[STORED_BLOCKS]) return [...(REPORTS[kind].published?.(run) ?? []), ...run[STORED_BLOCKS]];
   return outcome === null || result === null
     ? []
-    : REPORTS[kind].report({ outcome, reasons, result });
+    : REPORTS[kind].report({ outcome, reasons, result }, run);
 }
 
 export function describeRun(run: Reported, baseline?: RunHistory["baseline"]): RunReport {

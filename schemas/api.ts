@@ -145,6 +145,10 @@ export const Acknowledgement = named(
     run: described(z.optional(Run), "The run as it stands now."),
     proof: described(z.optional(Proof), "Given for a seal."),
     reusedIn: z.optional(ReusedIn),
+    disclosedPlants: described(
+      z.optional(z.int()),
+      "For a seal: its plants that an earlier run disclosed.",
+    ),
     copies: described(
       z.optional(z.array(RunId)),
       "Given for an erasure: the runs that still hold a copy of this one, as their baseline.",

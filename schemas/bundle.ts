@@ -53,6 +53,7 @@ export const PROOF_CHECKS = [
   "plan",
   "verdict",
   "precedents",
+  "disclosures",
   "contents",
 ] as const;
 

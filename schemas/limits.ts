@@ -8,6 +8,7 @@ export const LIMITS = {
   runBytes: 24 * MiB,
   itemIdBytes: 128,
   requestBytes: 16 * MiB,
+  disclosureBytes: 256 * 1024,
   statementBytes: 16 * 1024,
   jsonDepth: 64,
   jsonContainers: 500_000,

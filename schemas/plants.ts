@@ -243,6 +243,15 @@ export const DerivedFrom = z.strictObject({
 });
 export type DerivedFrom = z.infer<typeof DerivedFrom>;
 
+/** A plant that the grader got wrong. */
+export interface Finding extends Pick<GradedPlant, "id" | "kind" | "expectedVerdict" | "score"> {
+  /** What the grader was given. A pair's has the better answer first. */
+  content: Record<string, unknown>;
+  /** The grader's own words, if it gave any. */
+  reason: string | null;
+  derivedFrom?: DerivedFrom | undefined;
+}
+
 export const Disclosure = named(
   "Disclosure",
   z.strictObject({

@@ -9,8 +9,10 @@ export { buildCellSchedule } from "../core/kinds/campaign/schedule.ts";
 export { summarizeNumberSeries } from "../core/kinds/campaign/series.ts";
 export { classifyCase } from "../core/kinds/mutation/classify-case.ts";
 export { summarizeRun } from "../core/kinds/mutation/summarize-run.ts";
+export type { BatteryKind } from "../core/kinds/plants/battery.ts";
 export { catchRate } from "../core/kinds/plants/catch-rate.ts";
 export { definePlant, seedPlants } from "../core/kinds/plants/manifest.ts";
+export { type RankedJudge, type Ranking, rankJudges } from "../core/kinds/plants/rank.ts";
 export { judgeFlip } from "../core/kinds/repro/judge.ts";
 export { evidenceStrength } from "../core/kinds/repro/strength.ts";
 export {
@@ -26,6 +28,7 @@ export type { Bundle, Verification } from "../schemas/bundle.ts";
 export type { CampaignCell, CampaignResult } from "../schemas/campaign.ts";
 export type {
   CatchRateReport,
+  Finding,
   ItemScore,
   Manifest,
   Plant,
@@ -35,11 +38,22 @@ export type { Unsent } from "../schemas/unsent.ts";
 export type { Recorder, Surface, Watchers } from "./adaptation/recorder.ts";
 export { createRecorder } from "./adaptation/recorder.ts";
 export { type Audit, auditProject } from "./audit.ts";
+export {
+  type Battery,
+  type BatteryOptions,
+  type DerivedPlant,
+  deriveBattery,
+} from "./battery/derive.ts";
 export { type Client, createClient } from "./client.ts";
 export { ApiError, LogConflictError, NetworkError, ProofError, TimeoutError } from "./errors.ts";
 export type { CheckpointStore } from "./log-watch.ts";
 export type { Outbox } from "./outbox.ts";
-export type { HandoutItem, PlantItem, WorkItem } from "./plants/blind.ts";
+export type { BlindInput, HandoutItem, PlantItem, WorkItem } from "./plants/blind.ts";
+export type { CheckDetails, GraderInput } from "./plants/check.ts";
+export type { KeptPlant } from "./plants/findings.ts";
+export type { Grade } from "./plants/grade.ts";
+export { checkGrader } from "./plants/unsealed.ts";
+export type { Checked, CheckInput } from "./plants.ts";
 export { createProject, type ProjectAccess } from "./project.ts";
 export type { ClientOptions } from "./session.ts";
 export type { Delivery } from "./submit.ts";

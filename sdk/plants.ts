@@ -1,35 +1,24 @@
-import { ValidationError } from "../core/errors.ts";
-import { scoreOfVerdict } from "../core/kinds/plants/scale.ts";
+import { messageOf } from "../core/errors.ts";
 import type { Run, Verdict } from "../schemas/api.ts";
-import type { ItemScore, Manifest, PlantsBrief, PlantsResult } from "../schemas/plants.ts";
+import type { Finding, ItemScore, Manifest, PlantsResult } from "../schemas/plants.ts";
 import {
   type Blinded,
   type BlindInput,
   blindPlants,
   type Content,
   givenScoring,
-  type HandoutItem,
   type Scoring,
 } from "./plants/blind.ts";
+import { type CheckDetails, type GraderInput, gradeBlind } from "./plants/check.ts";
+import { disclosureOf, type KeptPlant } from "./plants/findings.ts";
 import type { RunsApi, SealedRun, SealOptions, SubmitOptions } from "./runs.ts";
 
-/** A score on the sealed scale; true to accept or false to reject; null to abstain. */
-export type Grade = number | boolean | null;
-
-export interface CheckInput<C extends Content> extends BlindInput<C>, SealOptions {
-  /** The grader. It sees each item under a fresh id, and nothing else. */
-  grade(item: HandoutItem<C>): Grade | Promise<Grade>;
-  /** How many items to grade at once. Default: 4. */
-  concurrency?: number;
-  /** Hears of each item on which `grade` threw. That counts as an abstention, never a rejection. */
-  onError?: (error: unknown, item: HandoutItem<C>) => void;
+export interface CheckInput<C extends Content> extends GraderInput<C>, SealOptions {
+  /** Publishes the missed plants and the grader's reasons. The key needs the scope `decide`. */
+  disclose?: boolean;
 }
 
-export interface Checked extends Verdict<PlantsResult> {
-  /** The real items' scores, under their own ids. */
-  scores: ItemScore[];
-  warnings: string[];
-}
+export interface Checked extends Verdict<PlantsResult>, CheckDetails {}
 
 export interface PlantsApi {
   /** Hides plants among real items and seals the plan. Give the grader `handout` and no more. */
@@ -45,50 +34,30 @@ export interface PlantsApi {
   ): Promise<Run<PlantsResult>>;
   /** Seals, grades every item and submits. */
   check<C extends Content>(input: CheckInput<C>): Promise<Checked>;
+  /** Publishes findings on a run's page, as many as one receipt holds, and gives their ids. */
+  disclose(
+    run: string,
+    findings: readonly Finding[],
+    kept: readonly KeptPlant[],
+  ): Promise<string[]>;
 }
 
-async function gradeAll<C extends Content>(
-  handout: HandoutItem<C>[],
-  input: CheckInput<C>,
-  { scale }: PlantsBrief,
-): Promise<{ results: ItemScore[]; errors: unknown[] }> {
-  const results: ItemScore[] = [];
-  const errors: unknown[] = [];
-  const queue = handout.values();
-  async function work(): Promise<void> {
-    for (const item of queue) {
-      const itemId = item.id;
-      try {
-        const grade = await input.grade(item);
-        const score = typeof grade === "boolean" ? scoreOfVerdict(grade, scale) : grade;
-        // One bad score would otherwise get every other one refused with it.
-        if (
-          score !== null &&
-          !(typeof score === "number" && score >= scale.min && score <= scale.max)
-        ) {
-          throw new ValidationError(
-            `The grade ${String(score)} is not a number from ${scale.min} to ${scale.max}, a boolean or null.`,
-            "score_off_scale",
-          );
-        }
-        results.push({ itemId, score });
-      } catch (error) {
-        errors.push(error);
-        results.push({ itemId, score: null });
-        input.onError?.(error, item);
-      }
-    }
-  }
-  await Promise.all(Array.from({ length: Math.max(1, input.concurrency ?? 4) }, work));
-  return { results, errors };
+export function publicWarning({ disclosedPlants }: SealedRun): string[] {
+  if (!disclosedPlants) return [];
+  return [
+    `An earlier run disclosed ${disclosedPlants} of these plants, so they are public and a grader may know them.`,
+  ];
 }
 
 export function plantsApi(runs: RunsApi): PlantsApi {
+  async function seal<C extends Content>(input: BlindInput<C> & SealOptions) {
+    const blinded = await blindPlants(input);
+    const sealed = await runs.seal({ ...input, kind: "plants", plan: blinded.plan });
+    return { ...sealed, ...blinded, warnings: [...blinded.warnings, ...publicWarning(sealed)] };
+  }
+
   const api: PlantsApi = {
-    async seal(input) {
-      const { plan, ...blinded } = await blindPlants(input);
-      return { ...(await runs.seal({ ...input, kind: "plants", plan })), ...blinded };
-    },
+    seal,
 
     sealManifest: (input) =>
       runs.seal({
@@ -100,24 +69,29 @@ export function plantsApi(runs: RunsApi): PlantsApi {
     submit: (run, results, options) => runs.submit(run, { results }, options),
 
     async check(input) {
-      const { run, handout, ownIds, opening, warnings } = await api.seal(input);
-      const { brief } = await runs.brief<PlantsBrief>(run);
-      const { results, errors } = await gradeAll(handout, input, brief);
-      if (errors.length > 0)
-        warnings.push(
-          `The grader failed on ${errors.length} of ${handout.length} items, which count as abstentions. The first error: ${String(errors[0])}`,
-        );
-      const reveal = input.withhold ? opening : undefined;
-      const verdict = await api.submit(run, results, {
+      const sealed = await seal(input);
+      const { run, kept } = sealed;
+      const options = {
         provenance: input.provenance,
-        opening: reveal,
-      });
-      const scoreOf = new Map(results.map(({ itemId, score }) => [itemId, score]));
-      const scores = [...ownIds].map(([blindId, itemId]) => ({
-        itemId,
-        score: scoreOf.get(blindId) ?? null,
-      }));
-      return { ...(verdict as Verdict<PlantsResult>), scores, warnings };
+        opening: input.withhold ? sealed.opening : undefined,
+      };
+      const checked = await gradeBlind(
+        sealed,
+        input,
+        (results) => api.submit(run, results, options) as Promise<Verdict<PlantsResult>>,
+      );
+      // The grading was paid for, so its verdict is returned whatever happens here.
+      if (input.disclose)
+        await api
+          .disclose(run, checked.findings, kept)
+          .catch((error) => checked.warnings.push(`Nothing was disclosed: ${messageOf(error)}`));
+      return checked;
+    },
+
+    async disclose(run, findings, kept) {
+      const disclosure = disclosureOf(findings, kept);
+      if (disclosure.plants.length > 0) await runs.decide(run, disclosure);
+      return disclosure.plants.map(({ id }) => id);
     },
   };
   return api;

@@ -33,6 +33,8 @@ export interface SealedRun {
   proof: Proof;
   /** Earlier runs that used some of the same plant ids; null if that is not known yet. */
   reusedIn: number | null;
+  /** How many of its plants an earlier run has disclosed. */
+  disclosedPlants: number;
 }
 
 export type { SubmitOptions } from "./submit.ts";
@@ -145,6 +147,7 @@ export function runsApi(session: Session): RunsApi {
           opening,
           proof: answer.proof as Proof,
           reusedIn: answer.reusedIn ?? null,
+          disclosedPlants: answer.disclosedPlants ?? 0,
         };
       } catch (error) {
         if (error instanceof ApiError && !isOutage(error)) throw error;

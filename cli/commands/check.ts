@@ -1,91 +1,86 @@
-import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
-import { formatCount, quote } from "../../core/text/format.ts";
+import { CatchproofError, messageOf } from "../../core/errors.ts";
 import { shellWord } from "../../report/shell.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
-import { parseResults, type ResultChoices, type Results } from "../../runner/formats/results.ts";
-import { isAbsent, mentions, wasKilled } from "../../runner/plants/grader.ts";
+import { unblind } from "../../runner/plants/answers.ts";
+import { commandGrader } from "../../runner/plants/grader.ts";
+import { modelJudge } from "../../runner/plants/model-judge.ts";
+import { checkOutput } from "../../runner/plants/output-file.ts";
+import {
+  finishRun,
+  keepAnswers,
+  keepFindings,
+  keepOutput,
+  readGraded,
+  startRun,
+} from "../../runner/plants/run.ts";
+import { saveRunSecrets } from "../../runner/project/home.ts";
 import { keptNames } from "../../runner/project/outbox.ts";
-import type { Run } from "../../schemas/api.ts";
-import type { Client } from "../../sdk/client.ts";
 import { isOutage } from "../../sdk/outbox.ts";
-import { verdictOutput } from "../output/verdict.ts";
-import { defineCommand, type Ui } from "../parsing/command.ts";
-import { expectedOf, sendResults, unblind, unfinishedLog } from "../plants/answers.ts";
-import { type Graded, gradeHandout } from "../plants/grading.ts";
-import { checkOutput, RESULT_OPTIONS, resultChoices, SEAL_OPTIONS } from "../plants/options.ts";
-import { describeMix, type SealedFiles, sealFiles } from "../plants/sealing.ts";
-import { connect } from "../project/connect.ts";
-
-const OUTPUT = "The grader's output";
-const NO_SHELL = "No shell reads the command: for pipes and the like, use sh -c '…'.";
-const NOTHING: Results = { results: [], reasons: new Map(), incomplete: [], warnings: [] };
-
-interface Check {
-  client: Client;
-  sealed: SealedFiles;
-  graded: Graded;
-  /** The command names `{out}`. */
-  toFile: boolean;
-  ui: Ui;
-}
-
-async function readAnswers(
-  { client, sealed, graded, toFile, ui }: Check,
-  choices: ResultChoices,
-): Promise<Results> {
-  const text = await graded.read();
-  if (text.trim() === "") {
-    if (toFile) ui.warn("The grader wrote nothing to {out}. If it prints its scores, drop {out}.");
-    return NOTHING;
-  }
-  const expected = expectedOf(sealed.run, await client.brief(sealed.run));
-  try {
-    return parseResults(text, OUTPUT, expected, choices);
-  } catch (error) {
-    if (!(error instanceof ValidationError)) throw error;
-    if (wasKilled(graded.outcome)) {
-      const ending = `The grader ${describeOutcome(graded.outcome)}.`;
-      return { ...NOTHING, incomplete: [ending, error.message] };
-    }
-    const hint = toFile ? "" : "\nIf the grader also prints other things, have it write to {out}.";
-    throw new ValidationError(error.message + hint, error.code);
-  }
-}
-
-/** The grader has had its turn, so the run ends even if items are unanswered. */
-async function finish({ client, sealed, graded, ui }: Check, read: Results): Promise<Run> {
-  const { run, opening, provenance, plan } = sealed;
-  const results = read.incomplete.length > 0 ? [] : read.results;
-  const total = plan.manifest.itemIds.length;
-  const reason = `The grader ${describeOutcome(graded.outcome)} and answered ${formatCount(results.length)} of ${formatCount(total)} items.`;
-  for (const warning of read.warnings) ui.warn(warning);
-  if (read.incomplete.length > 0) ui.warn(unfinishedLog(OUTPUT, read));
-  else if (results.length < total) ui.warn(reason);
-  if (results.length === 0) return client.close(run, { opening, reason });
-  return sendResults(client, run, results, { provenance, close: true, opening, reason }, ui);
-}
+import { defineCommand, type Ui, UsageError } from "../parsing/command.ts";
+import { describeMix, handoutFor } from "../plants/handout.ts";
+import {
+  CONCURRENCY_OPTION,
+  HTML_OPTION,
+  RESULT_OPTIONS,
+  resultChoices,
+  SEAL_OPTIONS,
+} from "../plants/options.ts";
+import { describeDisclosure, findingsOutput, showSending } from "../plants/output.ts";
+import { connectIfConfigured } from "../project/connect.ts";
+import { collectProvenance } from "../project/provenance.ts";
 
 /** Grading may have cost time and money, so its output outlives any failure after it. */
-async function sayHowToResume({ sealed: { run }, graded, ui }: Check): Promise<void> {
-  const wrote = (await graded.read().catch(() => "unreadable")).trim() !== "";
-  if (wrote) {
-    const path = shellWord(await graded.keep());
-    const ending = exitedWith(graded.outcome, 0) ? "" : ` It ${describeOutcome(graded.outcome)}.`;
-    ui.note(`What the grader wrote is kept.${ending} To send it, once any fault is put right:`);
-    ui.note(`  catchproof submit ${run} ${path}`);
-  } else await graded.discard();
-  ui.note(`To end the run as it stands:\n  catchproof close ${run}`);
+async function sayHowToResume(
+  run: string,
+  kept: string | undefined,
+  sealed: boolean,
+  error: unknown,
+  ui: Ui,
+): Promise<void> {
+  const outbox = isOutage(error) ? await keptNames().catch(() => []) : [];
+  // The error then says how to send it, and one remedy is enough.
+  if (outbox.some((name) => name.startsWith(run))) return;
+  if (kept)
+    ui.note(
+      `What the grader wrote is kept. To use it, once any fault is put right:\n  catchproof submit ${run} ${shellWord(kept)}`,
+    );
+  if (sealed) ui.note(`To end the run as it stands:\n  catchproof close ${run}`);
 }
 
+const { good, plants, items, checker, ...settings } = SEAL_OPTIONS;
+
 export default defineCommand({
-  usage: "--plants FILE [--items FILE] --checker NAME -- COMMAND",
+  usage: "(--good FILE | --plants FILE) [--items FILE] (-- COMMAND | --judge MODEL --rubric FILE)",
   description:
-    "Seals a run, has COMMAND grade the blind handout, and submits its scores. {in} in COMMAND becomes the handout's path and {out} the path for the scores; without them, standard input and output are used. The scores are read whatever the exit code. COMMAND runs without a shell, and inherits no CATCHPROOF_ variable.",
-  takesCommand: true,
+    "Has a grader score a blind handout of plants, and shows what fooled it. With a project the run is sealed; with none it is judged here and labelled unsealed. The grader writes an id, a score and, if it likes, a reason for each item. {in} in COMMAND becomes the handout's path and {out} the path for the scores; without them, standard input and output are used. The scores are read whatever the exit code. COMMAND runs without a shell, and inherits no CATCHPROOF_ variable.",
+  takesCommand: "optional",
   handlesInterrupt: true,
   options: {
-    ...SEAL_OPTIONS,
+    good,
+    plants,
+    items,
+    judge: {
+      type: "string",
+      value: "MODEL",
+      help: "Grade with this model, through OPENAI_BASE_URL and OPENAI_API_KEY",
+    },
+    rubric: {
+      type: "string",
+      value: "FILE",
+      help: "The model's instructions, which name columns as {{answer}}",
+    },
+    ...CONCURRENCY_OPTION,
+    ...HTML_OPTION,
+    disclose: {
+      type: "boolean",
+      help: "Publish the missed plants and the grader's reasons on the run's page",
+    },
+    local: { type: "boolean", help: "Judge here, unsealed, even if a project is set up" },
+    checker: {
+      ...checker,
+      required: false,
+      help: `${checker.help} (default: the model or the script)`,
+    },
     out: {
       type: "string",
       value: "FILE",
@@ -96,60 +91,106 @@ export default defineCommand({
       value: "SECONDS",
       min: 0.001,
       max: 2_000_000,
-      help: "Stop the grader after this long (default: never)",
+      help: "Stop COMMAND after this long (default: never), or each call to the model (default: 120)",
     },
+    ...settings,
     ...RESULT_OPTIONS,
   },
   examples: [
-    "catchproof check --plants plants.csv --items items.csv --checker judge -- python judge.py {in} {out}",
+    "catchproof check --good answers.jsonl -- python judge.py",
+    "catchproof check --good answers.jsonl --judge gpt-4o-mini --rubric rubric.md --html findings.html",
+    "catchproof check --plants plants.csv --items items.csv --checker judge@v3 -- python judge.py {in} {out}",
   ],
 
   async run({ options, command, ui, signal }) {
-    const { out, timeout: timeoutSeconds } = options;
-    const client = await connect(ui);
-    if (out !== undefined) await checkOutput("--out", out, [options.plants, options.items]);
-    // A seal stays in the checker's record for good, which is too much to pay for a typing error.
-    const [program = ""] = command;
-    if (isAbsent(program)) {
-      throw new CatchproofError(
-        "grader_not_started",
-        `There is no program ${quote(program)}. ${NO_SHELL} Nothing was sealed.`,
+    const { judge, rubric, out, html, withhold, disclose, concurrency } = options;
+    if ((judge === undefined) !== (rubric === undefined))
+      throw new UsageError("--judge and --rubric go together.");
+    if ((judge === undefined) === (command.length === 0))
+      throw new UsageError(
+        "Name one grader: a command after --, or --judge MODEL with --rubric FILE.",
       );
-    }
-    const sealed = await sealFiles(client, options, ui);
-    ui.note(`Sealed ${describeMix(sealed.plan)}. Grading…`);
-    // Only afterwards, since the own ids show which items are plants. A withheld plan cannot wait.
-    if (options.withhold) await sealed.saveSecrets();
-    const graded = await gradeHandout(sealed, command, { timeoutSeconds, signal, ui });
-    const check = { client, sealed, graded, toFile: mentions(command, "{out}"), ui };
+    const client = options.local ? null : await connectIfConfigured(ui);
+    if (!client && (disclose || withhold))
+      throw new UsageError(
+        '--disclose and --withhold need a sealed run. Run "catchproof init", and leave out --local.',
+      );
+    const inputs = [options.plants, options.good, options.items, rubric];
+    await Promise.all([checkOutput("out", out, inputs), checkOutput("html", html, inputs)]);
+    const given = await collectProvenance(options);
 
-    if (graded.outcome.kind === "launch-failed") {
-      await graded.discard();
-      await client.close(sealed.run, {
-        opening: sealed.opening,
-        reason: "The grader did not start.",
+    const handout = await handoutFor(options, ui);
+    const grading = { signal, timeoutSeconds: options.timeout, concurrency, log: ui };
+    const grader =
+      judge && rubric
+        ? await modelJudge(judge, rubric, handout, grading)
+        : commandGrader(command, handout, grading);
+    if (client) await grader.probe?.();
+    const modelVersions = { ...grader.provenance?.modelVersions, ...given.modelVersions };
+    const provenance = { ...given, ...grader.provenance, modelVersions };
+    const checker = options.checker ?? grader.name;
+    const started = await startRun(client, handout, { checker, withhold, provenance });
+    const { run, sealed, secrets } = started;
+    for (const warning of started.warnings) ui.warn(warning);
+    ui.note(
+      sealed
+        ? `Sealed ${describeMix(handout)} as ${run}. Grading…`
+        : `Grading ${describeMix(handout)}…`,
+    );
+    // The rest only afterwards, since it shows which items are plants. A withheld plan cannot wait.
+    if (withhold) await saveRunSecrets(run, { opening: sealed?.opening });
+
+    let kept: string | undefined;
+    let isOpen = sealed !== undefined;
+    async function abandon(error: unknown): Promise<never> {
+      if (
+        signal.aborted ||
+        !(error instanceof CatchproofError) ||
+        !["grader_not_started", "judge_failed"].includes(error.code)
+      )
+        throw error;
+      await client?.close(run, {
+        opening: sealed?.opening,
+        reason: "The grader could not be run.",
       });
-      throw new CatchproofError(
-        "grader_not_started",
-        `The grader ${describeOutcome(graded.outcome)}. ${NO_SHELL} ${sealed.run} was closed with no scores.`,
-      );
+      if (isOpen) error.message += ` ${run} was closed with no scores.`;
+      isOpen = false;
+      throw error;
     }
     try {
-      await sealed.saveSecrets();
+      const graded = await grader.grade().catch(abandon);
+      kept = await keepOutput(run, graded.text);
+      await saveRunSecrets(run, secrets);
       signal.throwIfAborted();
-      const read = await readAnswers(check, resultChoices(options));
-      if (out !== undefined) await writeTextFile(out, unblind(sealed.ownIds, read).format(out));
-      const output = verdictOutput(await finish(check, read));
-      if (read.incomplete.length > 0)
-        ui.note(`What the grader wrote is kept at ${await graded.keep()}`);
-      else await graded.discard();
-      const extra = { grader: graded.outcome, warnings: [...sealed.warnings, ...read.warnings] };
-      return { ...output, json: { ...(output.json as object), ...extra } };
+      const read = readGraded(graded, handout, judge ? {} : resultChoices(options));
+      for (const warning of read.warnings) ui.warn(warning);
+      const answers = read.results.length > 0 ? await keepAnswers(run, secrets, read) : kept;
+      if (out !== undefined) await writeTextFile(out, unblind(handout.ownIds, read).format(out));
+      const verdict = await finishRun(client, started, read, {
+        provenance,
+        onProgress: showSending(ui),
+      });
+      isOpen = false;
+      const findings = (await keepFindings(run, secrets, verdict.result, read)) ?? [];
+      if (disclose)
+        await client?.plants.disclose(run, findings, handout.kept).then(
+          (ids) => ui.note(describeDisclosure(ids, findings)),
+          (error) =>
+            ui.warn(
+              `Nothing was disclosed: ${messageOf(error)}\nTo try again: catchproof plants disclose ${run}`,
+            ),
+        );
+
+      const output = await findingsOutput(verdict, findings, html);
+      const warnings = [...handout.warnings, ...started.warnings, ...read.warnings];
+      const details = { grader: graded.outcome, answers, shortfalls: handout.shortfalls, warnings };
+      return {
+        ...output,
+        json: { checker, provenance, ...(output.json as object), ...details },
+        text: answers ? `${output.text}\nThe grader's answers are kept in ${answers}` : output.text,
+      };
     } catch (error) {
-      const outbox = isOutage(error) ? await keptNames().catch(() => []) : [];
-      // The error then says how to send it, and one remedy is enough.
-      if (outbox.some((name) => name.startsWith(sealed.run))) await graded.discard();
-      else await sayHowToResume(check);
+      await sayHowToResume(run, kept, isOpen, error, ui);
       throw error;
     }
   },

@@ -36,7 +36,7 @@ async function tellTheStory(access: ProjectAccess) {
 export default defineCommand({
   usage: "[--keep]",
   description:
-    "Tells the whole story on a throwaway server, with no set-up: a lazy grader is exposed, a careful one passes, a stranger verifies the verdict, and a forgery is refused.",
+    "Tells the whole story on a throwaway server, with no set-up: a lazy grader is exposed with what fooled it, a careful one passes, a stranger verifies the verdict, and a forgery is refused.",
   handlesInterrupt: true,
   options: { keep: { type: "boolean", help: "Keep serving the reports until Ctrl-C" } },
   async run({ options: { keep }, signal }) {
@@ -57,7 +57,7 @@ export default defineCommand({
       }
       await cleanUp();
       const next =
-        'That server is gone now; "catchproof demo --keep" leaves it up, so that you can open the reports.\nFor your own grader, see "catchproof score --help" (no server) and "catchproof check --help".';
+        'That server is gone now; "catchproof demo --keep" leaves it up, so that you can open the reports.\nTo test your own judge, with no server: catchproof check --good answers.jsonl -- python judge.py';
       return { json, text: `${text}\n\n${next}`, exitCode: sound ? EXIT.ok : EXIT.failed };
     } catch (error) {
       await cleanUp();

@@ -1,8 +1,9 @@
+import { checkOutput } from "../../runner/plants/output-file.ts";
 import { scoreFiles } from "../../runner/plants/score.ts";
-import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand } from "../parsing/command.ts";
 import {
   COLUMN_OPTIONS,
+  HTML_OPTION,
   PLANT_OPTIONS,
   RESULT_OPTIONS,
   resultChoices,
@@ -10,13 +11,14 @@ import {
   scoringOf,
   sourcesOf,
 } from "../plants/options.ts";
+import { findingsOutput } from "../plants/output.ts";
 
 export default defineCommand({
   usage: "--plants FILE --results FILE",
   description:
     "Gives a catch rate from scores that you already have, with no server. The scores are under the plants' own ids, and any other id counts as real work. One file may hold both. Nothing shows that the grader was blind, so the verdict is labelled unsealed.",
   options: {
-    plants: PLANT_OPTIONS.plants,
+    plants: { ...PLANT_OPTIONS.plants, required: true },
     results: {
       type: "string",
       value: "FILE",
@@ -24,6 +26,7 @@ export default defineCommand({
       help: "A table of ids and scores, promptfoo results or an Inspect log",
     },
     items: { ...PLANT_OPTIONS.items, help: "The real work, to count what went unanswered" },
+    ...HTML_OPTION,
     ...SCORING_OPTIONS,
     ...COLUMN_OPTIONS,
     ...RESULT_OPTIONS,
@@ -33,14 +36,16 @@ export default defineCommand({
   ],
 
   async run({ options, ui }) {
-    const [sources, scoring] = [sourcesOf(options), scoringOf(options)];
-    const { verdict, warnings } = await scoreFiles(
+    const { plants, results, items, html } = options;
+    await checkOutput("html", html, [plants, results, items]);
+    const sources = { ...sourcesOf(options), plants };
+    const { verdict, findings, warnings } = await scoreFiles(
       sources,
-      options.results,
-      scoring,
+      results,
+      scoringOf(options),
       resultChoices(options),
     );
     for (const warning of warnings) ui.warn(warning);
-    return verdictOutput(verdict);
+    return findingsOutput(verdict, findings, html);
   },
 });

@@ -2,15 +2,20 @@ import { plural } from "../../core/text/format.ts";
 import { shellWord } from "../../report/shell.ts";
 import { formatOfPath } from "../../runner/files/table.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
+import { checkOutput } from "../../runner/plants/output-file.ts";
+import { startRun } from "../../runner/plants/run.ts";
+import { saveRunSecrets } from "../../runner/project/home.ts";
+import type { SealedRun } from "../../sdk/runs.ts";
 import { defineCommand } from "../parsing/command.ts";
-import { checkOutput, SEAL_OPTIONS } from "../plants/options.ts";
-import { describeMix, sealFiles } from "../plants/sealing.ts";
+import { describeMix, handoutFor } from "../plants/handout.ts";
+import { SEAL_OPTIONS } from "../plants/options.ts";
 import { connect } from "../project/connect.ts";
+import { collectProvenance } from "../project/provenance.ts";
 
 const { plants, items, checker, ...settings } = SEAL_OPTIONS;
 
 export default defineCommand({
-  usage: "--plants FILE [--items FILE] --checker NAME --out FILE",
+  usage: "(--good FILE | --plants FILE) [--items FILE] --checker NAME --out FILE",
   description:
     "Hides plants among real work, seals which they are and the pass rule, and writes the handout: the items under new ids, in a random order, with no labels. Give the grader the handout and nothing else.",
   options: {
@@ -30,25 +35,38 @@ export default defineCommand({
   ],
 
   async run({ options, ui }) {
-    const { out } = options;
+    const { out, checker, withhold } = options;
     const client = await connect(ui);
-    await checkOutput("--out", out, [options.plants, options.items]);
-    const sealed = await sealFiles(client, options, ui, formatOfPath(out));
-    const { run, url, reusedIn, warnings, plan } = sealed;
-    await sealed.saveSecrets();
-    await writeTextFile(out, sealed.handoutText);
+    await checkOutput("out", out, [options.plants, options.good, options.items]);
+    const provenance = await collectProvenance(options);
+    const handout = await handoutFor(
+      { ...options, format: options.format ?? formatOfPath(out) },
+      ui,
+    );
+    const started = await startRun(client, handout, { checker, withhold, provenance });
+    const { run, url, reusedIn } = started.sealed as SealedRun;
+    for (const warning of started.warnings) ui.warn(warning);
+    try {
+      await saveRunSecrets(run, started.secrets);
+      await writeTextFile(out, handout.handoutText);
+    } catch (error) {
+      ui.note(`${run} was sealed, but has no handout. To end it: catchproof close ${run}`);
+      throw error;
+    }
 
+    const { plan } = handout;
+    const warnings = [...handout.warnings, ...started.warnings];
     const total = plan.manifest.itemIds.length;
     const planted = plan.manifest.plants.length;
     const lines = [
-      `Sealed ${describeMix(plan)}.`,
+      `Sealed ${describeMix(handout)}.`,
       ...(reusedIn
         ? [
             `${plural(reusedIn, "earlier run")} used some of the same plant ids. The report says so.`,
           ]
         : []),
       "",
-      `Next, have the grader write an id and a score for each item of ${shellWord(out)}, and send them:`,
+      `Next, have the grader write an id and a ${plan.pair ? "winner" : "score"} for each item of ${shellWord(out)}, and send them:`,
       `  catchproof submit ${run} SCORES_FILE`,
       ...(options.withhold
         ? ["The plan is only on this machine. Afterwards, reveal it:", `  catchproof close ${run}`]

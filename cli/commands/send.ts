@@ -3,7 +3,8 @@ import { basename, dirname, resolve } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { plural } from "../../core/text/format.ts";
 import { readTextFile } from "../../runner/files/text.ts";
-import { parseResults, type ResultChoices } from "../../runner/formats/results.ts";
+import type { ResultChoices } from "../../runner/formats/results.ts";
+import { parseAnswers } from "../../runner/plants/answers.ts";
 import { projectSettings, type Settings } from "../../runner/project/config.ts";
 import { loadRunSecrets } from "../../runner/project/home.ts";
 import { keptNames, outboxPath } from "../../runner/project/outbox.ts";
@@ -34,8 +35,8 @@ async function partsToSend(runs: RunsApi, unsent: Unsent, ui: Ui): Promise<Unsen
   const { name, text, choices: kept } = unsent.scores;
   // Version 0.1 kept the choices under the names of their flags.
   const choices: ResultChoices = { ...resultChoices(kept), ...kept };
-  const { scale, ids } = (await runs.brief<PlantsBrief>(unsent.run)).brief;
-  const read = parseResults(text, name, { scale, ids: new Set(ids) }, choices);
+  const { brief } = await runs.brief<PlantsBrief>(unsent.run);
+  const read = parseAnswers(text, name, brief, choices);
   for (const warning of read.warnings) ui.warn(warning);
   if (read.incomplete.length > 0)
     throw new ValidationError(`${name} is of an unfinished run: ${read.incomplete.join(" ")}`);

@@ -1,12 +1,22 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { parseResults, readResultsText } from "../../runner/formats/results.ts";
+import { type Results, readResultsText } from "../../runner/formats/results.ts";
+import { parseAnswers } from "../../runner/plants/answers.ts";
+import { checkOutput } from "../../runner/plants/output-file.ts";
+import {
+  checkSameScores,
+  classifyHere,
+  keepFindings,
+  loadPlantSecrets,
+  termsOf,
+  unfinishedLog,
+} from "../../runner/plants/run.ts";
 import { briefOrKeep } from "../../runner/project/outbox.ts";
+import type { PlantsBrief, PlantsResult } from "../../schemas/plants.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { ApiError } from "../../sdk/errors.ts";
-import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand, EXIT } from "../parsing/command.ts";
-import { describeUnanswered, expectedOf, sendResults, unfinishedLog } from "../plants/answers.ts";
-import { RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
+import { HTML_OPTION, RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
+import { describeUnanswered, findingsOutput, showSending } from "../plants/output.ts";
 import { openSession, runIdOf } from "../project/connect.ts";
 import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
@@ -28,6 +38,7 @@ export default defineCommand({
   args: ["RUN", "FILE"],
   options: {
     resume: { type: "boolean", help: "Send only the scores of items that are still unanswered" },
+    ...HTML_OPTION,
     ...RESULT_OPTIONS,
     ...PROVENANCE_OPTIONS,
   },
@@ -35,31 +46,60 @@ export default defineCommand({
 
   async run({ args: [address, path], options, ui }) {
     const run = runIdOf(address);
-    const text = await readResultsText(path);
-    const choices = resultChoices(options);
+    await checkOutput("html", options.html, [path]);
+    const [text, choices] = [await readResultsText(path), resultChoices(options)];
+    function readFor(terms: PlantsBrief): Results {
+      const read = parseAnswers(text, path, terms, choices);
+      for (const warning of read.warnings) ui.warn(warning);
+      if (read.incomplete.length + read.results.length > 0) return read;
+      throw new ValidationError(`${path} has no scores.`);
+    }
+    const secrets = await loadPlantSecrets(run);
+    if (secrets?.unsealed) {
+      const read = readFor(secrets.unsealed.brief);
+      if (read.incomplete.length > 0) ui.warn(unfinishedLog(path, read));
+      const verdict = await classifyHere(
+        secrets.unsealed.plan,
+        read.incomplete.length > 0 ? [] : read.results,
+      );
+      return findingsOutput(
+        verdict,
+        await keepFindings(run, secrets, verdict.result, read),
+        options.html,
+      );
+    }
+
     const provenance = await collectProvenance(options);
     const session = await openSession(ui);
     const client = clientOf(session);
-    const brief = await briefOrKeep(session, run, {
-      name: path,
-      text,
-      choices,
-      provenance,
-    });
-    const read = parseResults(text, path, expectedOf(run, brief), choices);
-    for (const warning of read.warnings) ui.warn(warning);
+    const read = readFor(
+      termsOf(run, await briefOrKeep(session, run, { name: path, text, choices, provenance })),
+    );
     const refused = read.incomplete.length > 0;
-    if (!refused && read.results.length === 0) throw new ValidationError(`${path} has no scores.`);
-
     const open = options.resume ? new Set(await client.unanswered(run)) : undefined;
     const results = read.results.filter(({ itemId }) => open?.has(itemId) ?? true);
     const state =
       refused || results.length === 0
-        ? await client.verdict(run).catch(unlessUnreadable)
-        : await sendResults(client, run, results, { provenance }, ui).catch(suggestResuming);
+        ? await client.verdict<PlantsResult>(run).catch(unlessUnreadable)
+        : await client.plants
+            .submit(run, results, { provenance, onProgress: showSending(ui) })
+            .catch(suggestResuming);
+    const skipped = read.results.filter(({ itemId }) => open?.has(itemId) === false);
+    if (
+      state &&
+      !refused &&
+      (await checkSameScores(client, state, skipped).catch(unlessUnreadable)) === null
+    )
+      ui.warn(
+        "This key cannot read the scores that were sent before, so nothing shows that they are this file's.",
+      );
     const unanswered = !state || state.state === "open" ? await client.unanswered(run) : [];
     const output = state
-      ? verdictOutput(state)
+      ? await findingsOutput(
+          state,
+          await keepFindings(run, secrets, state.result, read),
+          options.html,
+        )
       : {
           json: { run, outcome: null },
           text: "Nothing was sent, and this key lacks the scope read, which would show the run.",

@@ -1,11 +1,12 @@
-import { CatchproofError } from "../../core/errors.ts";
 import { plural } from "../../core/text/format.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
-import { parseResults, readResultsText } from "../../runner/formats/results.ts";
-import { loadRunSecrets, secretsPath } from "../../runner/project/home.ts";
+import { readResultsText } from "../../runner/formats/results.ts";
+import { parseAnswers, unblind } from "../../runner/plants/answers.ts";
+import { checkOutput } from "../../runner/plants/output-file.ts";
+import { requirePlantSecrets, termsOf } from "../../runner/plants/run.ts";
 import { defineCommand } from "../parsing/command.ts";
-import { describeUnanswered, expectedOf, unblind } from "../plants/answers.ts";
-import { checkOutput, RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
+import { RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
+import { describeUnanswered } from "../plants/output.ts";
 import { connect, runIdOf } from "../project/connect.ts";
 
 export default defineCommand({
@@ -26,22 +27,11 @@ export default defineCommand({
   async run({ args: [address, path], options, ui }) {
     const run = runIdOf(address);
     const { out } = options;
-    const ownIds = (await loadRunSecrets(run))?.ownIds;
-    if (!ownIds) {
-      throw new CatchproofError(
-        "not_sealed_here",
-        `The items' own ids stay on the machine that sealed the run, and there are none at ${secretsPath(run)}. Run this there, or copy that file here.`,
-      );
-    }
-    if (out !== undefined) await checkOutput("--out", out, [path]);
+    const { ownIds = [], unsealed } = await requirePlantSecrets(run);
+    await checkOutput("out", out, [path]);
     const text = await readResultsText(path);
-    const client = await connect(ui);
-    const read = parseResults(
-      text,
-      path,
-      expectedOf(run, await client.brief(run)),
-      resultChoices(options),
-    );
+    const terms = unsealed?.brief ?? termsOf(run, await (await connect(ui)).brief(run));
+    const read = parseAnswers(text, path, terms, resultChoices(options));
     const { rows, unanswered, format } = unblind(ownIds, read);
     for (const warning of [...read.incomplete, ...read.warnings]) ui.warn(warning);
     if (unanswered.length > 0) ui.warn(describeUnanswered(unanswered));

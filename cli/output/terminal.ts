@@ -34,8 +34,8 @@ export function align(rows: readonly (readonly Cell[])[], indent = "  "): string
   );
 }
 
-const more = (total: number): string[] =>
-  total > MOST_ROWS ? [`  and ${formatCount(total - MOST_ROWS)} more (see --json)`] : [];
+const more = (total: number, shown = MOST_ROWS): string[] =>
+  total > shown ? [`  and ${formatCount(total - shown)} more (see --json)`] : [];
 
 /** A table too wide for a terminal becomes one short list for each row. */
 function tableLines({ columns, rows }: Table): string[] {
@@ -75,6 +75,16 @@ function findingLines({ title, label, difference, facts = [] }: Finding): string
   ];
 }
 
+/** The first few, taken from each group in turn so that every group is seen. */
+function someOf(findings: readonly Finding[], most: number): Finding[] {
+  const seen = new Map<string | undefined, number>();
+  const turns = findings.map(
+    ({ group }) => seen.set(group, (seen.get(group) ?? 0) + 1).get(group) as number,
+  );
+  const lastTurn = Math.max(1, Math.floor(most / seen.size));
+  return findings.filter((_, at) => (turns[at] as number) <= lastTurn).slice(0, MOST_ROWS);
+}
+
 function bodyLines(block: Exclude<Block, { text: string }>): string[] {
   switch (block.type) {
     case "facts":
@@ -83,11 +93,14 @@ function bodyLines(block: Exclude<Block, { text: string }>): string[] {
       return block.rows.length === 0 ? [] : tableLines(block);
     case "plot":
       return tableLines(plotTable(block));
-    case "findings":
-      return [
-        ...block.findings.slice(0, MOST_ROWS).flatMap(findingLines),
-        ...more(block.findings.length),
-      ];
+    case "findings": {
+      const { findings, screenful } = block;
+      const shown =
+        screenful && findings.length > screenful
+          ? someOf(findings, screenful)
+          : findings.slice(0, MOST_ROWS);
+      return [...shown.flatMap(findingLines), ...more(findings.length, shown.length)];
+    }
     case "rates":
       return [...align(block.rates.slice(0, MOST_ROWS).map(rateRow)), ...more(block.rates.length)];
     case "histogram": {

@@ -94,7 +94,7 @@ export function parseArguments(
   const names = command.args ?? [];
   const absent = names.slice(args.length).find((name) => !name.startsWith("["));
   if (absent) throw new UsageError(`${absent} is missing.`);
-  if (args.length > names.length) {
+  if (args.length > names.length && !names.at(-1)?.includes("...")) {
     const hint = command.takesCommand ? " Put -- before the command to run." : "";
     throw new UsageError(`${quote(args[names.length] as string)} was not expected.${hint}`);
   }

@@ -6,12 +6,13 @@ export const COMMAND_GROUPS: Record<string, Record<string, string>> = {
     init: "Make a key and a project, and write catchproof.json",
   },
   "Graders and judges": {
-    check: "Seal, grade and submit in one step",
+    check: "Test a grader or judge, and see what fools it",
     score: "A catch rate from two files, with no server",
+    rank: "Order several judges by how they did on the same plants",
     seal: "Seal a plan and write the blind handout",
     submit: "Send scores and get the verdict",
     unblind: "Give real items' scores back under their own ids",
-    plants: "Derive candidate plants from your own good items",
+    plants: "Derive plants from your own good answers, or disclose missed ones",
     campaign: "Summarize judges' scores over scenarios",
   },
   "Test suites": {

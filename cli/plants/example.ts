@@ -1,7 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { readPlantInputs } from "../../runner/plants/inputs.ts";
 import { createClient } from "../../sdk/client.ts";
-import type { Checked, Grade } from "../../sdk/plants.ts";
+import type { Grade } from "../../sdk/plants/grade.ts";
+import type { Checked } from "../../sdk/plants.ts";
 import type { ProjectAccess } from "../../sdk/project.ts";
 import { packageFile } from "../parsing/help.ts";
 
@@ -12,12 +13,25 @@ const GRADERS = {
 
 const exampleFile = (name: string): URL => packageFile(`docs/examples/plants/${name}`);
 
-function describe(name: string, habit: string, { outcome, summary, result, url }: Checked): string {
-  const missed = result?.missedIds ?? [];
+const SHOWN = 2;
+
+function describe(
+  name: string,
+  habit: string,
+  { outcome, summary, findings, url }: Checked,
+): string {
+  const shown = findings
+    .slice(0, SHOWN)
+    .flatMap(({ id, content, reason }) => [
+      `  Missed ${id}: for "${content.order}", the answer "${content.answer}"`,
+      `    The grader said: ${reason}`,
+    ]);
+  const rest = findings.slice(SHOWN).map(({ id }) => id);
   return [
     `The grader ${name} ${habit}.`,
     `${outcome.toUpperCase()}  ${summary.headline}`,
-    ...(missed.length > 0 ? [`  Missed: ${missed.join(", ")}`] : []),
+    ...shown,
+    ...(rest.length > 0 ? [`  Also missed: ${rest.join(", ")}`] : []),
     `  Report: ${url}`,
   ].join("\n");
 }
@@ -37,10 +51,12 @@ export async function runExample(
   ];
   const verdicts: Checked[] = [];
   for (const [checker, habit] of Object.entries(GRADERS)) {
-    const { grade }: { grade: (item: unknown) => Grade } = await import(
-      exampleFile(`${checker}.mjs`).href
-    );
-    const verdict = await client.plants.check({ checker, plants, items, grade });
+    const grader = await import(exampleFile(`${checker}.mjs`).href);
+    const grade = (item: unknown): Grade => ({
+      score: grader.grade(item),
+      reason: grader.explain(item),
+    });
+    const verdict = await client.plants.check({ checker, plants, items, grade, disclose: true });
     verdicts.push(verdict);
     paragraphs.push(describe(checker, habit, verdict));
   }

@@ -1,7 +1,6 @@
-import { stat } from "node:fs/promises";
+import { BATTERY_KINDS, type BatteryKind } from "../../core/kinds/plants/battery.ts";
 import { quote } from "../../core/text/format.ts";
 import { TABLE_FORMATS } from "../../runner/files/rows.ts";
-import { checkWritable } from "../../runner/files/text.ts";
 import type { ResultChoices } from "../../runner/formats/results.ts";
 import type { PlantSources } from "../../runner/plants/inputs.ts";
 import { givenScoring, type Scoring } from "../../sdk/plants/blind.ts";
@@ -19,13 +18,51 @@ export const ID_OPTION = {
 } as const satisfies Options;
 
 export const PLANT_OPTIONS = {
+  good: {
+    type: "string",
+    value: "FILE",
+    help: "Answers that you know to be good, to derive plants from",
+  },
   plants: {
     type: "string",
     value: "FILE",
-    required: true,
     help: "Items whose right verdict is known, or an agent-eval manifest",
   },
   items: { type: "string", value: "FILE", help: "The real work, which needs no labels" },
+} as const satisfies Options;
+
+export const BATTERY_OPTIONS = {
+  field: column("The good answers' column, where it is not named like an answer"),
+  "per-kind": {
+    type: "integer",
+    value: "N",
+    min: 1,
+    help: "How many plants of each kind to derive (default: 5)",
+  },
+  kinds: {
+    type: "strings",
+    value: "KIND,KIND",
+    help: `The kinds to derive (default: all): ${BATTERY_KINDS.join(", ")}`,
+  },
+  seed: { type: "integer", value: "N", help: "Chooses other answers to derive from (default: 0)" },
+} as const satisfies Options;
+
+export const CONCURRENCY_OPTION = {
+  concurrency: {
+    type: "integer",
+    value: "N",
+    min: 1,
+    max: 1000,
+    help: "How many calls to make to the model at once (default: 4)",
+  },
+} as const satisfies Options;
+
+export const HTML_OPTION = {
+  html: {
+    type: "string",
+    value: "FILE",
+    help: "Write the verdict and every miss as one self-contained page",
+  },
 } as const satisfies Options;
 
 export const COLUMN_OPTIONS = {
@@ -39,7 +76,7 @@ export const CONTENT_OPTIONS = {
   keep: { type: "strings", value: "COLUMN", help: "Hand out a column that looks like a label" },
 } as const satisfies Options;
 
-export const SCORING_OPTIONS = {
+export const SCALE_OPTIONS = {
   scale: { type: "string", value: "MIN..MAX", help: "The range of scores (default: 0..1)" },
   threshold: {
     type: "number",
@@ -47,13 +84,24 @@ export const SCORING_OPTIONS = {
     help: "The least score that counts as high (default: the middle of the scale)",
   },
   "high-rejects": { type: "boolean", help: "High scores mean bad" },
+} as const satisfies Options;
+
+export const SCORING_OPTIONS = {
+  ...SCALE_OPTIONS,
   "min-rate": share("The least rate, on known-bad and on known-good plants (default: 1)"),
-  "min-lower-bound": share("The same, on the 95% interval's lower end (default: 0)"),
+  "min-catch": share("The least rate on known-bad plants, in place of --min-rate"),
+  "min-accept": share("The least rate on known-good plants, in place of --min-rate"),
+  "min-kind-rate": share("The least rate for every kind of plant by itself (default: 0)"),
+  "min-lower-bound": share("The least lower end of each side's 95% interval (default: 0)"),
   "max-indecisive": share(
-    "The largest share of plants that the grader may abstain on (default: 0)",
+    "The largest share of each side's plants that the grader may abstain on (default: 0)",
   ),
   "max-unanswered": share("The largest share of real items that may have no result (default: 0)"),
   "max-rejection": share("The largest share of real items that may be rejected (default: 1)"),
+  sampled: {
+    type: "boolean",
+    help: "The plants are real work drawn at random: estimate how much is truly good",
+  },
 } as const satisfies Options;
 
 export const JUDGE_OPTIONS = {
@@ -106,6 +154,19 @@ export const resultChoices = (options: Partial<Values<typeof RESULT_OPTIONS>>): 
 
 export const SEAL_OPTIONS = {
   ...PLANT_OPTIONS,
+  ...BATTERY_OPTIONS,
+  repeat: {
+    type: "integer",
+    value: "N",
+    min: 1,
+    max: 100,
+    help: "Hand out each plant N times, to see if the grader agrees with itself",
+  },
+  pair: {
+    type: "string",
+    value: "COLUMN,COLUMN",
+    help: "The grader picks the better of these two; each pair goes out in both orders",
+  },
   checker: {
     type: "string",
     value: "NAME",
@@ -132,7 +193,7 @@ function parseRange(text: string): { min: number; max: number } {
   throw new UsageError(`--scale takes a range from low to high, such as 1..5, not ${quote(text)}.`);
 }
 
-export function scoringOf(options: Values<typeof SCORING_OPTIONS>): Scoring {
+export function scoringOf(options: Partial<Values<typeof SCORING_OPTIONS>>): Scoring {
   const range = options.scale === undefined ? {} : parseRange(options.scale);
   if (options.scale === undefined && (options.threshold ?? 0) > 1) {
     throw new UsageError(
@@ -142,8 +203,12 @@ export function scoringOf(options: Values<typeof SCORING_OPTIONS>): Scoring {
   return givenScoring({
     scale: { ...range, highRejects: options["high-rejects"] },
     threshold: options.threshold,
+    sampled: options.sampled,
     rule: {
       minRate: options["min-rate"],
+      minCatch: options["min-catch"],
+      minAccept: options["min-accept"],
+      minKindRate: options["min-kind-rate"],
       minLowerBound: options["min-lower-bound"],
       maxIndecisive: options["max-indecisive"],
       maxUnanswered: options["max-unanswered"],
@@ -152,39 +217,30 @@ export function scoringOf(options: Values<typeof SCORING_OPTIONS>): Scoring {
   });
 }
 
-export const sourcesOf = (
-  options: Values<typeof PLANT_OPTIONS & typeof COLUMN_OPTIONS> &
-    Partial<Values<typeof CONTENT_OPTIONS>>,
-): PlantSources => ({
-  plants: options.plants,
-  items: options.items,
-  idColumn: options["id-column"],
-  expectedColumn: options["expected-column"],
-  kindColumn: options["kind-column"],
-  omit: options.omit,
-  keep: options.keep,
-});
+const listIn = (texts: readonly string[]): string[] =>
+  texts
+    .flatMap((text) => text.split(","))
+    .map((name) => name.trim())
+    .filter(Boolean);
 
-export async function isSameFile(first: string, second: string): Promise<boolean> {
-  const [a, b] = await Promise.all(
-    [first, second].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
-  );
-  return a?.isFile() === true && a.dev === b?.dev && a.ino === b.ino;
+function parsePair(text: string): [string, string] {
+  const [first, second, ...more] = listIn([text]);
+  if (first && second && first !== second && more.length === 0) return [first, second];
+  throw new UsageError(`--pair takes two columns, such as answer_a,answer_b, not ${quote(text)}.`);
 }
 
-/** Checks that `out` can be written, and is none of the files that are being read. */
-export async function checkOutput(
-  flag: string,
-  out: string,
-  inputs: readonly (string | undefined)[],
-): Promise<void> {
-  if (/\.(?:xlsx?|ods)$/i.test(out)) {
-    throw new UsageError(`${flag} cannot write a workbook. Name a .csv, which spreadsheets open.`);
-  }
-  for (const input of inputs) {
-    if (input !== undefined && (await isSameFile(out, input))) {
-      throw new UsageError(`${flag} would overwrite ${input}, which is being read.`);
-    }
-  }
-  await checkWritable(out);
+export function sourcesOf(
+  options: Partial<Values<Omit<typeof SEAL_OPTIONS, "checker">>>,
+): PlantSources {
+  const { good, plants, items, field, seed, omit, keep, pair, "per-kind": perKind } = options;
+  const kinds = options.kinds?.length ? (listIn(options.kinds) as BatteryKind[]) : undefined;
+  if (good === undefined && (field ?? seed ?? perKind ?? kinds) !== undefined)
+    throw new UsageError("--field, --per-kind, --kinds and --seed go with --good.");
+  return {
+    ...{ good, plants, items, field, seed, perKind, kinds, omit, keep },
+    pair: pair === undefined ? undefined : parsePair(pair),
+    idColumn: options["id-column"],
+    expectedColumn: options["expected-column"],
+    kindColumn: options["kind-column"],
+  };
 }

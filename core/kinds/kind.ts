@@ -96,6 +96,8 @@ export interface Kind<
   provenRate?(result: Result): number | null;
   /** Whether the run left out some of its plan, so that its pass does not stand for the whole. */
   isPartial?(result: Result): boolean;
+  /** Checks content that is published after a verdict against the seal, and gives its reusable ids. */
+  checkDisclosure?(body: unknown, about: { plan: Plan; result: Result }): Promise<string[]>;
   decisions?: Decisions<Plan, Evidence, Result, Decision>;
   /** A small request for `/v1/classify`, shown in the API description. */
   example: { plan: unknown; evidence: unknown };

@@ -18,3 +18,39 @@ export function pairedTest(oneWay: number, otherWay: number): number {
   for (; halvings > 0; halvings--) tail /= 2;
   return Math.min(1, tail);
 }
+
+/** The chances of 0 to `tosses` heads, built outwards from the middle so that none overflows. */
+function fairTosses(tosses: number): Float64Array {
+  const weights = new Float64Array(tosses + 1);
+  let weight = 1;
+  for (let heads = Math.floor(tosses / 2); heads >= 0; heads--) {
+    weights[heads] = weights[tosses - heads] = weight;
+    weight = (weight * heads) / (tosses - heads + 1);
+  }
+  const total = weights.reduce((sum, each) => sum + each, 0);
+  return weights.map((each) => each / total);
+}
+
+/** The changed pairs of one group, and what each counts for. The weight is a whole number. */
+export interface Changes {
+  oneWay: number;
+  otherWay: number;
+  weight: number;
+}
+
+/** The same exact test on a weighted sum over two groups. With equal weights it is McNemar's. */
+export function weightedPairedTest(first: Changes, second: Changes): number {
+  const lead = ({ oneWay, otherWay, weight }: Changes): number => (oneWay - otherWay) * weight;
+  const observed = Math.abs(lead(first) + lead(second));
+  const [m, n] = [first.oneWay + first.otherWay, second.oneWay + second.otherWay];
+  const chances = fairTosses(n);
+  // As the first group's lead grows, the second needs less: `tail` is its chance of `least` or more.
+  let [least, tail, p] = [n + 1, 0, 0];
+  for (const [heads, chance] of fairTosses(m).entries()) {
+    const short = observed - (2 * heads - m) * first.weight;
+    while (least > 0 && (2 * (least - 1) - n) * second.weight >= short)
+      tail += chances[--least] as number;
+    p += chance * tail;
+  }
+  return Math.min(1, 2 * p);
+}

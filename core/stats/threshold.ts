@@ -63,11 +63,12 @@ function deal(scores: readonly number[]) {
 const countBelow = (sorted: Float64Array, threshold: number): number =>
   sorted.findLastIndex((score) => score < threshold) + 1;
 
-/** The folds' thresholds are not quite the suggested one, so the interval spans its own count too. */
+/** The folds' thresholds are not quite the suggested one, so the interval spans the count at that one
+ * too, and half a plant more: with less, simulation shows it too narrow on small samples. */
 function rateOf(heldOut: number, fitted: number, total: number): Rate {
   const [least, most] = [Math.min(heldOut, fitted), Math.max(heldOut, fitted)];
-  const { lower } = wilsonInterval(least, total) as Interval;
-  const { upper } = wilsonInterval(most, total) as Interval;
+  const { lower } = wilsonInterval(Math.max(0, least - 0.5), total) as Interval;
+  const { upper } = wilsonInterval(Math.min(total, most + 0.5), total) as Interval;
   return { rate: heldOut / total, interval: { lower, upper } };
 }
 

@@ -1,4 +1,5 @@
 import type { Interval } from "../../schemas/common.ts";
+import { LIMITS } from "../../schemas/limits.ts";
 
 /** The 97.5th percentile of the standard normal distribution. */
 export const Z = 1.959963984540054;
@@ -13,4 +14,12 @@ export function wilsonInterval(successes: number, trials: number): Interval | nu
     lower: successes === 0 ? 0 : (centre - reach) / scale,
     upper: successes === trials ? 1 : (centre + reach) / scale,
   };
+}
+
+/** The fewest trials whose interval reaches `lowerBound` despite `misses`, if a run holds them. */
+export function trialsNeeded(lowerBound: number, misses: number): number | null {
+  for (let count = misses + 1; count <= LIMITS.itemsPerRun; count++) {
+    if ((wilsonInterval(count - misses, count)?.lower ?? 0) >= lowerBound) return count;
+  }
+  return null;
 }

@@ -1,6 +1,7 @@
 import type { Check, Verification } from "../../schemas/bundle.ts";
 import { PROOF_CHECKS } from "../../schemas/bundle.ts";
 import { messageOf } from "../errors.ts";
+import { disclosures } from "../kinds/disclosures.ts";
 import { isPartial } from "../runs/decisions.ts";
 import { summarize } from "../runs/judge.ts";
 import { LAPSES, standingFrom } from "../runs/standing.ts";
@@ -39,6 +40,7 @@ async function prove(input: unknown, options: VerifyOptions, check: RunCheck): P
   const judged = await check("verdict", () => runs.verdict(family));
   await check("precedents", () => runs.precedents(family, judged));
   const { run, cited } = family;
+  await check("disclosures", () => disclosures(run, judged));
   const whole = await check("contents", () => log.contents(bundle, head, run.verdictEntry));
 
   const standing = standingFrom({

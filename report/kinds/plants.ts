@@ -1,8 +1,11 @@
 import type { Judgement } from "../../core/kinds/kind.ts";
-import { outOf } from "../../core/kinds/plants/pass-rule.ts";
-import { formatCount, percent } from "../../core/text/format.ts";
-import type { GradedPlant, PlantsResult, Tally } from "../../schemas/plants.ts";
+import { kindsOf, leastRate, outOf } from "../../core/kinds/plants/pass-rule.ts";
+import type { Reported } from "../../core/runs/reported.ts";
+import { formatCount, nameSome, percent, plural } from "../../core/text/format.ts";
+import type { ExpectedVerdict, GradedPlant, PlantsResult, Tally } from "../../schemas/plants.ts";
 import type { Block, Rate, Table } from "../document.ts";
+import { figureBlocks } from "./plants-figures.ts";
+import { findingBlocks, toldOf } from "./plants-findings.ts";
 
 function rateOf(label: string, tally: Tally): Rate {
   const { caught, missed, indecisive, seeded, rate, interval } = tally;
@@ -15,21 +18,45 @@ function rateOf(label: string, tally: Tally): Rate {
   };
 }
 
-function rateBlocks(result: PlantsResult): Block[] {
-  const { reject, accept } = result.byExpected;
-  const least = result.rule.minRate;
-  const rates: Rate[] = [{ ...rateOf("Known-bad, rejected", reject), least }];
-  if (accept.seeded > 0) {
-    rates.push({ ...rateOf("Known-good, accepted", accept), least }, rateOf("All plants", result));
-  }
+function sideBlock(result: PlantsResult): Block {
+  const { byExpected, rule, pair } = result;
+  const side = (label: string, which: ExpectedVerdict): Rate => ({
+    ...rateOf(label, byExpected[which]),
+    least: leastRate(rule, which),
+  });
+  const rates = [side(pair ? "Pairs, right in both orders" : "Known-bad, rejected", "reject")];
+  if (byExpected.accept.seeded > 0)
+    rates.push(side("Known-good, accepted", "accept"), rateOf("All plants", result));
   const note = "Right answers among the plants that were decided, with 95% Wilson intervals.";
-  const blocks: Block[] = [{ type: "rates", title: "Catch rate", note, rates }];
-  const kinds = Object.entries(result.byKind).sort(([a], [b]) => (a < b ? -1 : 1));
-  if (kinds.length > 1) {
-    const byKind = kinds.map(([kind, tally]) => rateOf(kind, tally));
-    blocks.push({ type: "rates", title: "By kind of plant", rates: byKind });
-  }
-  return blocks;
+  return { type: "rates", title: "Catch rate", note, rates };
+}
+
+/** The kinds that fooled the grader come first, the worst at the top. */
+function kindBlocks(result: PlantsResult): { order: string[]; fooled: Block[]; rest: Block[] } {
+  const kinds = kindsOf(result).sort(([, a], [, b]) => b.missed / b.seeded - a.missed / a.seeded);
+  const order = kinds.map(([kind]) => kind);
+  const block = (title: string, chosen: typeof kinds): Block[] =>
+    chosen.length > 0 && kinds.length > 1
+      ? [{ type: "rates", title, rates: chosen.map(([kind, tally]) => rateOf(kind, tally)) }]
+      : [];
+  const fooled = block(
+    "Kinds that fooled it, and how many it got right",
+    kinds.filter(([, { missed }]) => missed > 0),
+  );
+  const others = kinds.filter(([, { missed }]) => missed === 0);
+  const isClean =
+    result.derived &&
+    others.length > 0 &&
+    others.every(([, { caught, seeded }]) => caught === seeded);
+  const rest: Block[] = isClean
+    ? [
+        {
+          type: "note",
+          text: `It got every plant right of these kinds: ${others.map(([kind]) => kind).join(", ")}.`,
+        },
+      ]
+    : block(fooled.length > 0 ? "The other kinds" : "By kind of plant", others);
+  return { order, fooled, rest };
 }
 
 const LAPSES = {
@@ -51,27 +78,50 @@ function lapseBlocks(plants: GradedPlant[]): Block[] {
   });
 }
 
-function realWorkBlock({ unseeded, unanswered }: PlantsResult): Block {
+function realWorkBlocks({ unseeded, unanswered, pair }: PlantsResult): Block[] {
   const { n, decided, rejected, rejectionRate } = unseeded;
-  if (n === 0) return { type: "note", text: "The plants were not hidden among real items." };
-  return {
+  if (n === 0) return [];
+  const block: Block = {
     type: "facts",
     title: "Real work",
     facts: [
       ["Items", n],
-      ["Accepted", decided - rejected],
+      [pair ? "Second chosen" : "Accepted", decided - rejected],
       [
-        "Rejected",
+        pair ? "First chosen" : "Rejected",
         rejectionRate === null ? null : `${formatCount(rejected)} (${percent(rejectionRate)})`,
       ],
       ["Abstained on", n - unanswered - decided],
       ["Unanswered", unanswered],
     ],
   };
+  return [block];
 }
 
-export function reportPlants({ result }: Judgement<PlantsResult>): Block[] {
-  const { scale, threshold, unseeded, unanswered } = result;
+function closingNotes({ outcome, result }: Judgement<PlantsResult>, untold: boolean): string[] {
+  const { scale, threshold, unseeded, seeded, pair, derived, missed } = result;
+  const among =
+    unseeded.n > 0
+      ? `hidden among ${plural(unseeded.n, "real item")}`
+      : "which were not hidden among real items";
+  const scoring = pair
+    ? `It chose between ${nameSome(pair)}.`
+    : `Scores run from ${scale.min} to ${scale.max}; ${threshold} or more ${scale.highRejects ? "rejects" : "accepts"}.`;
+  return [
+    `The grader was given ${plural(seeded, pair ? "pair" : "plant")} whose right verdict is known, ${among}. ${scoring}`,
+    derived &&
+      "Plants derived from good answers are cheap attacks. Passing them is a floor, and shows nothing about subtle errors.",
+    missed > 0 &&
+      `Next: ${untold ? "look up" : "read"} the misses, change the grader, and check it again on the same plants.`,
+    missed === 0 &&
+      outcome === "passed" &&
+      "Next: add plants from mistakes that you have really seen, and run this check in CI.",
+  ].filter((text) => typeof text === "string");
+}
+
+export function reportPlants(judgement: Judgement<PlantsResult>, run?: Reported): Block[] {
+  const { result } = judgement;
+  const { unseeded, unanswered } = result;
   const declined = unseeded.n - unanswered - unseeded.decided;
   const warnings = [
     result.refusalReflex &&
@@ -81,16 +131,18 @@ export function reportPlants({ result }: Judgement<PlantsResult>): Block[] {
       `This grader abstained on ${outOf(declined, unseeded.n, "real item")} and decided most plants, so its rate may not hold for real work.`,
     !result.blinded && "The ids were not blinded, so the grader may have known the plants by them.",
   ];
-  const high = scale.highRejects ? "rejects" : "accepts";
+  const told = toldOf(run);
+  const { order, fooled, rest } = kindBlocks(result);
   return [
     ...warnings.flatMap((text): Block[] => (text ? [{ type: "warning", text }] : [])),
-    ...rateBlocks(result),
-    ...lapseBlocks(result.plants),
-    realWorkBlock(result),
-    {
-      type: "note",
-      text: `Scores run from ${scale.min} to ${scale.max}; ${threshold} or more ${high}.`,
-    },
+    ...fooled,
+    ...findingBlocks(result, told, order),
+    sideBlock(result),
+    ...rest,
+    ...figureBlocks(result),
+    ...lapseBlocks(result.plants.filter(({ id }) => !told.has(id))),
+    ...realWorkBlocks(result),
+    { type: "note", text: closingNotes(judgement, told.size === 0).join(" ") },
   ];
 }
 

@@ -1,43 +1,70 @@
 import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, delimiter, join } from "node:path";
+import { CatchproofError } from "../../core/errors.ts";
+import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
+import { plural, quote } from "../../core/text/format.ts";
 import type { ProcessOutcome } from "../../schemas/process.ts";
+import type { ProvenanceInput } from "../../sdk/session.ts";
+import { writeTextFile } from "../files/text.ts";
+import { readResultsText } from "../formats/results.ts";
 import { signalGroup } from "../process/group.ts";
 import { childEnvironment } from "../process/run.ts";
 import { supervise } from "../process/supervise.ts";
+import type { Handout } from "./handout.ts";
 
 const GRACE_MS = 2000;
+const PROGRESS_MS = 10_000;
 const STDERR = 2;
 
-export interface Grading {
-  /** The handout's path, and where the scores are to be. */
-  input: string;
-  output: string;
-  timeoutSeconds?: number | undefined;
-  signal: AbortSignal;
+const NO_SHELL = "No shell reads the command: for pipes and the like, use sh -c '…'.";
+
+export interface Graded {
+  outcome: ProcessOutcome;
+  /** What the grader wrote; empty if it wrote nothing. */
+  text: string;
+  warnings: string[];
+  /** What to try if the text cannot be read. */
+  hint?: string;
 }
 
-export const mentions = (argv: readonly string[], placeholder: "{in}" | "{out}"): boolean =>
+export interface GradingOptions {
+  signal: AbortSignal;
+  timeoutSeconds?: number | undefined;
+  log: { note(text: string): void; progress(text: string): void };
+}
+
+export interface Grader {
+  name: string;
+  provenance?: ProvenanceInput;
+  /** Finds, for free, what would stop the grader. A seal stays in its record for good. */
+  probe?(): Promise<void>;
+  grade(): Promise<Graded>;
+}
+
+type Job = Pick<Handout, "handoutText" | "format">;
+
+const mentions = (argv: readonly string[], placeholder: "{in}" | "{out}"): boolean =>
   argv.some((part) => part.includes(placeholder));
 
 /** True only where a launch is sure to fail. Windows has search rules of its own. */
-export function isAbsent(program: string): boolean {
+function isAbsent(program: string): boolean {
   const { PATH } = process.env;
   if (process.platform === "win32" || PATH === undefined) return false;
   const folders = program.includes("/") ? [""] : PATH.split(delimiter);
   return !folders.some((folder) => existsSync(join(folder, program)));
 }
 
-/**
- * Runs a grader with `{in}` and `{out}` replaced by paths, or else with those files as its
- * standard input and output. All else that it prints goes to our standard error.
- */
-export async function runGrader(
+/** With `{in}` and `{out}` replaced by paths, or else with those files as standard input and output. */
+async function launch(
   argv: readonly string[],
-  grading: Grading,
+  input: string,
+  output: string,
+  options: GradingOptions,
 ): Promise<ProcessOutcome> {
-  const { input, output, timeoutSeconds, signal } = grading;
-  if (signal.aborted) return { kind: "cancelled" };
+  if (options.signal.aborted) return { kind: "cancelled" };
   const [program = "", ...args] = argv.map((part) =>
     part.replace(/\{(?:in|out)\}/g, (found) => (found === "{in}" ? input : output)),
   );
@@ -49,11 +76,7 @@ export async function runGrader(
     stdio: [stdin ?? "ignore", stdout ?? STDERR, STDERR],
     detached: process.platform !== "win32",
   });
-  const ended = supervise(child, program, {
-    timeoutSeconds: timeoutSeconds || undefined,
-    signal,
-    graceMs: GRACE_MS,
-  });
+  const ended = supervise(child, program, { ...options, graceMs: GRACE_MS });
   for (const descriptor of [stdin, stdout]) if (descriptor !== undefined) closeSync(descriptor);
   const outcome = await ended;
   if (child.pid !== undefined) signalGroup(child.pid, "SIGKILL");
@@ -64,7 +87,59 @@ export async function runGrader(
 export const wasKilled = (outcome: ProcessOutcome): boolean =>
   outcome.kind !== "exit" || (outcome.code > 128 && outcome.code < 160);
 
-/** A killed grader's unfinished last line could read as another score: `0.95` as `0`. */
-export function wholeLines(text: string): string {
-  return /[\]}]\s*$/.test(text) ? text : text.slice(0, text.lastIndexOf("\n") + 1);
+/** Runs a grader in a folder of its own, so that no earlier output can pass for its answer. */
+export async function runCommand(
+  argv: readonly string[],
+  { handoutText, format }: Job,
+  options: GradingOptions,
+): Promise<Graded> {
+  const folder = await mkdtemp(join(tmpdir(), "catchproof-"));
+  // promptfoo chooses its format by the extension. We choose ours by the content.
+  const [input, output] = [join(folder, `handout.${format}`), join(folder, "scores.json")];
+  await writeTextFile(input, handoutText);
+  const outcome = await launch(argv, input, output, options);
+  // If this throws, the output stays where the error says it is.
+  const written = existsSync(output) ? await readResultsText(output) : "";
+  await rm(folder, { recursive: true, force: true });
+
+  // A grader that did not end well may have stopped inside a score: `0.95` would read as `0`.
+  const isWhole = exitedWith(outcome, 0) || /^\s*[[{][\s\S]*[\]}]\s*$|```\s*$/.test(written);
+  const text = isWhole ? written : written.slice(0, written.lastIndexOf("\n") + 1);
+  const cut = written.slice(text.length).trim();
+  const toFile = mentions(argv, "{out}");
+  const warnings = [
+    cut !== "" &&
+      `The grader did not exit with 0 and its last line has no end, so that line may be cut short and is left out: ${quote(cut)}.`,
+    toFile &&
+      written.trim() === "" &&
+      "The grader wrote nothing to {out}. If it prints its scores, drop {out}.",
+  ].filter((warning) => warning !== false);
+  const hint = toFile
+    ? undefined
+    : "If the grader also prints other things, have it write to {out}.";
+  return { outcome, text, warnings, hint };
+}
+
+const SCRIPT = /^\S+\.(?:py|[cm]?[jt]s|sh|rb|go|jar|R|php|pl|ya?ml)$/;
+
+export function commandGrader(
+  argv: readonly string[],
+  handout: Handout,
+  options: GradingOptions,
+): Grader {
+  const [program = ""] = argv;
+  const notStarted = (why: string): CatchproofError =>
+    new CatchproofError("grader_not_started", why);
+  if (isAbsent(program))
+    throw notStarted(`There is no program ${quote(program)}. ${NO_SHELL} Nothing was sealed.`);
+  async function grade(): Promise<Graded> {
+    const [items, started] = [plural(handout.handout.length, "item"), Date.now()];
+    const tick = (): void =>
+      options.log.progress(`Grading ${items}: ${Math.round((Date.now() - started) / 1000)} s`);
+    const ticker = setInterval(tick, PROGRESS_MS);
+    const graded = await runCommand(argv, handout, options).finally(() => clearInterval(ticker));
+    if (graded.outcome.kind !== "launch-failed") return graded;
+    throw notStarted(`The grader ${describeOutcome(graded.outcome)}. ${NO_SHELL}`);
+  }
+  return { name: basename(argv.find((part) => SCRIPT.test(part)) ?? program), grade };
 }

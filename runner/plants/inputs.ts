@@ -1,62 +1,46 @@
-import { ValidationError } from "../../core/errors.ts";
-import { nameSome, plural, quote } from "../../core/text/format.ts";
+import { option, ValidationError } from "../../core/errors.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
 import type { Manifest } from "../../schemas/plants.ts";
-import type { Content, PlantItem, WorkItem } from "../../sdk/plants/blind.ts";
-import { columnKey, columnsNamed, type Table, type TableFormat, toJson } from "../files/rows.ts";
-import { conformPlants } from "./cell-types.ts";
-import { type ContentChoices, chooseContent } from "./labels.ts";
+import {
+  answerField,
+  type Battery,
+  type BatteryOptions,
+  deriveBattery,
+} from "../../sdk/battery/derive.ts";
+import type { PlantItem } from "../../sdk/plants/blind.ts";
+import { type ContentChoices, checkChoices } from "../../sdk/plants/labels.ts";
+import { type Screened, screen } from "../../sdk/plants/screen.ts";
+import { columnKey, columnsNamed, type Table, type TableFormat } from "../files/rows.ts";
+import { withTypesOf } from "./cell-types.ts";
 import {
   type ColumnChoices,
   type IdentifiedTable,
-  type PlantTable,
+  itemsOf,
+  readGoodFile,
   readItemFile,
   readPlantFile,
 } from "./plant-file.ts";
 
-export interface PlantSources extends ColumnChoices, ContentChoices {
+export interface PlantSources extends ColumnChoices, ContentChoices, BatteryOptions {
   /** The path of a table of plants, or of an agent-eval manifest. */
-  plants: string;
+  plants?: string | undefined;
+  /** The path of answers that are known to be good, to derive plants from. */
+  good?: string | undefined;
   /** The path of the real work. Beside a manifest, the content of all its items. */
   items?: string | undefined;
 }
 
-export interface PlantInputs {
-  /** Empty beside a manifest. */
-  plants: PlantItem[];
-  items: WorkItem[];
+export interface PlantInputs extends Screened {
+  /** In place of `plants`. */
   manifest?: Manifest;
-  /** The fields that the grader will see, in order. */
-  columns: string[];
-  /** The format of the real work, or failing that of the plants. */
+  /** The format of the real work, or failing that of the good answers or the plants. */
   format: TableFormat;
-  notes: string[];
-  warnings: string[];
-}
-
-/** `names` gives the field that each column of the table is handed out as. */
-const contentsOf = (table: Table, names: ReadonlyMap<string, string>): Content[] =>
-  table.rows.map(({ cells }) =>
-    Object.fromEntries(
-      [...cells].flatMap(([column, value]) =>
-        names.has(column) ? [[names.get(column), value]] : [],
-      ),
-    ),
-  );
-
-/** A plant's `Answer` is the items' `answer`. */
-function spellAsItems(columns: string[], itemColumns: string[]): Map<string, string> {
-  const own = new Set(columns);
-  const free = itemColumns.filter((column) => !own.has(column));
-  const spelling = new Map(free.map((column) => [columnKey(column), column]));
-  const shared = new Set(itemColumns);
-  return new Map(
-    columns.map((column) => {
-      if (shared.has(column)) return [column, column];
-      const name = spelling.get(columnKey(column)) ?? column;
-      spelling.delete(columnKey(column));
-      return [column, name];
-    }),
-  );
+  /** Some plants were made by changing good answers. */
+  derived: boolean;
+  /** The columns that were kept on purpose, so that sealing keeps them too. */
+  keep: string[];
+  /** The kinds of which the good answers gave too few plants. */
+  shortfalls: Battery["shortfalls"];
 }
 
 function checkCovers(manifest: Manifest, { table, ids }: IdentifiedTable): void {
@@ -68,75 +52,125 @@ function checkCovers(manifest: Manifest, { table, ids }: IdentifiedTable): void 
     (foreign.length > 0 && `also has ${nameSome(foreign)}`);
   if (fault) {
     throw new ValidationError(
-      `${table.name} ${fault}. Beside a manifest, --items holds exactly the manifest's items, plants included.`,
+      `${table.name} ${fault}. Beside a manifest, ${option("items")} holds exactly the manifest's items, plants included.`,
     );
   }
 }
 
-function notesOn(plants: PlantTable | undefined, columns: string[], withheld: string[]): string[] {
-  return [
-    ...(plants?.notes ?? []),
-    withheld.length > 0 &&
-      `Kept from the grader, as labels or notes: ${nameSome(withheld, 12)}. --keep COLUMN hands one out.`,
-    columns.length === 0 && "The items have no content, so the handout holds only ids.",
-  ].filter((note) => typeof note === "string");
+/** Good answers without their labels, so that a plant's id follows from what the grader sees. */
+export async function readGoodAnswers(path: string, choices: PlantSources) {
+  const file = await readGoodFile(path, choices.idColumn, choices.field);
+  const { table, idColumn } = file;
+  const field = answerField(
+    table.columns.filter((column) => column !== idColumn),
+    choices.field,
+  );
+  const sample = itemsOf({ ...file, table: { ...table, rows: table.rows.slice(0, 1) } });
+  const everyColumn = {
+    id: "",
+    content: Object.fromEntries(table.columns.map((column) => [column, ""])),
+  };
+  const { columns, notes } = screen([], [everyColumn, ...sample], {
+    omit: [...(choices.omit ?? []), "id", idColumn ?? "id"],
+    keep: [...(choices.keep ?? []), field],
+  });
+  const good = table.rows.map(({ cells }, index) => ({
+    id: file.ids[index] as string,
+    // Only the few that are drawn are ever read.
+    get content() {
+      return Object.fromEntries(
+        columns.flatMap((name) => (cells.has(name) ? [[name, cells.get(name)]] : [])),
+      );
+    },
+  }));
+  return { table, good, field, columns, notes };
 }
 
-/** A copy counts twice towards the interval, and an item that is handed out twice stands out. */
-function copiesAmong(plants: PlantItem[], items: WorkItem[], columns: string[]): string[] {
-  if (columns.length === 0) return [];
-  const textOf = ({ content }: WorkItem): string => toJson(columns.map((name) => content[name]));
-  const seen = new Set(items.map(textOf));
-  const copies = plants
-    .filter(({ kind }) => kind !== "duplicate")
-    .filter((plant) => seen.size === seen.add(textOf(plant)).size)
-    .map(({ id }) => id);
-  if (copies.length === 0) return [];
-  return [
-    `${plural(copies.length, "plant has", "plants have")} the same content as a real item or an earlier plant: ${nameSome(copies)}. A copy stands out, and is no fresh test of the grader.`,
-  ];
+function checkNames(tables: Table[], secret: string[], sources: PlantSources): void {
+  const { idColumn, keep = [] } = sources;
+  if (
+    idColumn !== undefined &&
+    tables.every((table) => columnsNamed(table, [idColumn]).length === 0)
+  )
+    throw new ValidationError(
+      `No file has the column ${quote(idColumn)} that ${option("idColumn")} names.`,
+    );
+  checkChoices(
+    sources,
+    tables.flatMap(({ columns }) => columns),
+  );
+  const forbidden = keep.find((name) => secret.map(columnKey).includes(columnKey(name)));
+  if (forbidden !== undefined)
+    throw new ValidationError(`Keeping ${quote(forbidden)} would show the grader the plants.`);
 }
 
-/** Reads the plants and the real work, and parts what the grader may see from what it may not. */
+/**
+ * Reads plants, good answers and real work, and parts what a grader may see from what it may not.
+ *
+ * @example
+ * ```js
+ * import { readPlantInputs } from "catchproof/node";
+ *
+ * const { plants, items } = await readPlantInputs({
+ *   plants: "docs/examples/plants/plants.csv",
+ *   items: "docs/examples/plants/items.csv",
+ * });
+ * console.log(plants[0], items.length);
+ * ```
+ */
 export async function readPlantInputs(sources: PlantSources): Promise<PlantInputs> {
-  const file = await readPlantFile(sources.plants, sources);
-  const plants = "manifest" in file ? undefined : file;
-  const { idColumn } = sources;
+  if (sources.plants === undefined && sources.good === undefined)
+    throw new ValidationError(
+      `Give good answers with ${option("good")}, or plants with ${option("plants")}.`,
+    );
+  const read =
+    sources.plants === undefined ? undefined : await readPlantFile(sources.plants, sources);
+  const [manifest, file] =
+    read && "manifest" in read ? [read.manifest, undefined] : [undefined, read];
+  if (sources.good !== undefined && (manifest || sources.pair))
+    throw new ValidationError(
+      `Plants from ${option("good")} cannot join ${manifest ? "a manifest" : "pairs"}.`,
+    );
   const work =
-    sources.items === undefined ? undefined : await readItemFile(sources.items, idColumn);
-  const has = (name: string): boolean =>
-    [plants, work].some((read) => read && columnsNamed(read.table, [name]).length > 0);
-  if (idColumn !== undefined && !has(idColumn)) {
-    throw new ValidationError(`No file has the column ${quote(idColumn)} that --id-column names.`);
-  }
+    sources.items === undefined ? undefined : await readItemFile(sources.items, sources.idColumn);
+  if (manifest && work) checkCovers(manifest, work);
+  const answers =
+    sources.good === undefined ? undefined : await readGoodAnswers(sources.good, sources);
+  const battery =
+    answers && (await deriveBattery(answers.good, { ...sources, field: answers.field }));
 
-  const { isContent, withheld } = chooseContent(plants, work, sources);
-  const itemColumns = work?.table.columns.filter(isContent) ?? [];
-  const plantNames = spellAsItems(plants?.table.columns.filter(isContent) ?? [], itemColumns);
-  const columns = [...new Set([...itemColumns, ...plantNames.values()])];
-  const itemNames = new Map(itemColumns.map((column) => [column, column]));
-  const items = (work ? contentsOf(work.table, itemNames) : []).map((content, index) => ({
-    id: work?.ids[index] as string,
-    content,
-  }));
-  const format = (work ?? plants)?.table.format ?? "jsonl";
-  const common = { items, columns, format, notes: notesOn(plants, columns, withheld) };
+  const tables = [work, answers, file].flatMap((each) => each?.table ?? []);
+  const secret = ["id", work?.idColumn, file?.idColumn, file?.expectedColumn].flatMap(
+    (name) => name ?? [],
+  );
+  checkNames(tables, secret, sources);
+  const items = work ? itemsOf(work) : [];
+  const model = work
+    ? { table: work.table, items }
+    : battery && { table: answers.table, items: battery.plants };
+  const typed = (plants: PlantItem[] = [], from?: Table): PlantItem[] =>
+    model && from ? withTypesOf(model.items, model.table.format, plants, from.format) : plants;
+  const written = new Set(file?.ids);
+  const plants = [
+    ...typed(file?.plants, file?.table),
+    ...typed(
+      battery?.plants.filter(({ id }) => !written.has(id)),
+      answers?.table,
+    ),
+  ];
 
-  if ("manifest" in file) {
-    if (work) checkCovers(file.manifest, work);
-    return { ...common, plants: [], manifest: file.manifest, warnings: [] };
-  }
-  const written = contentsOf(file.table, plantNames);
-  const { contents, warnings } = work
-    ? conformPlants(written, itemColumns, file.table, work.table)
-    : { contents: written, warnings: [] };
-  const planted = file.plants.map((plant, index) => ({
-    ...plant,
-    content: contents[index] as Content,
-  }));
+  const keep = [...(sources.keep ?? []), ...(sources.pair ?? [])];
+  const kind =
+    file?.kindColumn !== undefined && !keep.map(columnKey).includes(columnKey(file.kindColumn));
+  const omit = [...(sources.omit ?? []), ...secret, ...(kind ? [file.kindColumn as string] : [])];
+  const screened = screen(plants, items, { omit, keep });
   return {
-    ...common,
-    plants: planted,
-    warnings: [...warnings, ...copiesAmong(planted, items, columns)],
+    ...screened,
+    ...(manifest && { manifest }),
+    format: tables[0]?.format ?? "jsonl",
+    derived: battery !== undefined || file?.derived === true,
+    keep: keep.filter((name) => screened.columns.map(columnKey).includes(columnKey(name))),
+    shortfalls: battery?.shortfalls ?? [],
+    notes: [...new Set([file, answers, screened].flatMap((each) => each?.notes ?? []))],
   };
 }

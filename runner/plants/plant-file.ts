@@ -1,11 +1,13 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
 import { validate } from "../../core/json/validate.ts";
 import { openManifest } from "../../core/kinds/plants/manifest.ts";
-import { quote } from "../../core/text/format.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
 import { fitsItemId } from "../../schemas/common.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { type ExpectedVerdict, MAX_KIND_LENGTH, Manifest } from "../../schemas/plants.ts";
+import { ANSWER_NAMES } from "../../sdk/battery/derive.ts";
+import type { PlantItem, WorkItem } from "../../sdk/plants/blind.ts";
 import {
   type ColumnSpec,
   cellError,
@@ -20,11 +22,11 @@ import {
   readIds,
   type Table,
 } from "../files/rows.ts";
-import { verdictOfWord } from "../files/scores.ts";
+import { verdictOfWord, winnerOf } from "../files/scores.ts";
 import { parseTable } from "../files/table.ts";
 import { readTextFile } from "../files/text.ts";
 
-export const EXPECTED_COLUMN: ColumnSpec = {
+const EXPECTED_COLUMN: ColumnSpec = {
   names: ["expected_verdict"],
   option: "expectedColumn",
 };
@@ -38,6 +40,8 @@ export interface ColumnChoices {
   idColumn?: string | undefined;
   expectedColumn?: string | undefined;
   kindColumn?: string | undefined;
+  /** The two columns that a pairwise grader chooses between. */
+  pair?: readonly [string, string] | undefined;
 }
 
 export interface IdentifiedTable {
@@ -49,7 +53,10 @@ export interface IdentifiedTable {
 export interface PlantTable extends IdentifiedTable {
   expectedColumn: string | undefined;
   kindColumn: string | undefined;
-  plants: { id: string; expectedVerdict: ExpectedVerdict; kind: string }[];
+  /** Their content is still the whole row. */
+  plants: PlantItem[];
+  /** Some were made by changing good answers. */
+  derived: boolean;
   notes: string[];
 }
 
@@ -64,7 +71,46 @@ export async function readItemFile(path: string, idColumn?: string): Promise<Ide
   return identify(parseTable(await readTextFile(path), path, { headerNames }), idColumn);
 }
 
-export function holdsVerdicts(table: Table, column: string): boolean {
+export const itemsOf = ({ table, ids }: Pick<IdentifiedTable, "table" | "ids">): WorkItem[] =>
+  table.rows.map(({ cells }, index) => ({
+    id: ids[index] as string,
+    content: Object.fromEntries(cells),
+  }));
+
+/** Good answers need no ids: they are then known by their rows. */
+export async function readGoodFile(path: string, idColumn?: string, field?: string) {
+  const headerNames = [...ID_COLUMN.names, ...ANSWER_NAMES.slice(0, 4), idColumn, field];
+  const table = parseTable(await readTextFile(path), path, { headerNames });
+  if (table.rows.length === 0) throw new ValidationError(`${path} has no rows.`);
+  if (columnsNamed(table, [...ID_COLUMN.names, idColumn ?? "id"]).length > 0)
+    return identify(table, idColumn);
+  return { table, idColumn: undefined, ids: table.rows.map((_, index) => `row-${index + 1}`) };
+}
+
+function winnerReader(table: Table, pair: readonly [string, string]): (row: Row) => 1 | 2 {
+  const absent = [...pair, "winner"].filter((name) => columnsNamed(table, [name]).length === 0);
+  if (absent.length > 0) {
+    throw new ValidationError(
+      `${table.name} has no column ${nameSome(absent)}. With ${option("pair")}, each row needs both answers, and a winner: 1 or 2, A or B, or a column's name.`,
+    );
+  }
+  const [column = ""] = columnsNamed(table, ["winner"]);
+  return (row) => {
+    const winner = winnerOf(row.cells.get(column), pair);
+    if (winner === 0 || winner === 1) return winner === 0 ? 1 : 2;
+    const fault = `${quote(cellText(row.cells.get(column)))} names no winner. Write 1 or 2, A or B, or a column's name, and leave ties out.`;
+    throw cellError(table, row, column, fault);
+  };
+}
+
+/** What `plants make` wrote of a plant's source. */
+function sourceOf({ cells }: Row): Pick<PlantItem, "derivedFrom"> {
+  const [id, field] = [cellText(cells.get("plant_source")), cellText(cells.get("plant_field"))];
+  if (id === "" || !cells.has(field)) return {};
+  return { derivedFrom: { id, field, answer: cells.get("plant_original") ?? null } };
+}
+
+function holdsVerdicts(table: Table, column: string): boolean {
   const values = table.rows.map((row) => row.cells.get(column)).filter((cell) => !isBlank(cell));
   return values.length > 0 && values.every((value) => verdictOfWord(value) !== undefined);
 }
@@ -91,17 +137,26 @@ function toPlantTable(table: Table, choices: ColumnChoices): PlantTable {
     if (kind.length <= MAX_KIND_LENGTH) return kind;
     throw cellError(table, row, kindColumn, `shorten the kind to ${MAX_KIND_LENGTH} characters.`);
   };
-  const plants = table.rows.map((row, index) => {
+  const winnerAt = choices.pair && winnerReader(table, choices.pair);
+  const plants = table.rows.map((row, index): PlantItem => {
     const id = identified.ids[index] as string;
     if (!fitsItemId(id)) {
       const fault = `shorten the id to the limit itemIdBytes (${LIMITS.itemIdBytes}).`;
       throw cellError(table, row, identified.idColumn, fault);
     }
-    return { id, expectedVerdict: expectedAt(row), kind: kindAt(row) };
+    const label = winnerAt ? { winner: winnerAt(row) } : { expectedVerdict: expectedAt(row) };
+    return {
+      id,
+      ...label,
+      kind: kindAt(row),
+      content: Object.fromEntries(row.cells),
+      ...sourceOf(row),
+    };
   });
   const assumed = `${table.name} has no expected_verdict column, so every plant counts as known-bad.`;
-  const notes = expectedColumn === undefined ? [assumed] : [];
-  return { ...identified, expectedColumn, kindColumn, plants, notes };
+  const notes = expectedColumn === undefined && !winnerAt ? [assumed] : [];
+  const derived = table.rows.some(({ cells }) => !isBlank(cells.get("plant_source")));
+  return { ...identified, expectedColumn, kindColumn, plants, derived, notes };
 }
 
 /** A manifest by itself, or the `{items, manifest}` that `seedPlants` gives. */

@@ -1,4 +1,3 @@
-import { isSameFile } from "../../cli/plants/options.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { sealManifest } from "../../core/kinds/plants/manifest.ts";
@@ -6,11 +5,20 @@ import { summarize } from "../../core/runs/judge.ts";
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import type { Classification } from "../../schemas/api.ts";
-import { type ItemScore, type Manifest, type PlantsResult, Scale } from "../../schemas/plants.ts";
+import {
+  type Finding,
+  type ItemScore,
+  type Manifest,
+  type PlantsResult,
+  Scale,
+} from "../../schemas/plants.ts";
 import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
+import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../files/rows.ts";
-import { type ResultChoices, readResults } from "../formats/results.ts";
+import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
+import { parseAnswers } from "./answers.ts";
 import type { PlantSources } from "./inputs.ts";
+import { isSameFile } from "./output-file.ts";
 import {
   type IdentifiedTable,
   type PlantTable,
@@ -47,7 +55,7 @@ function checkSharedIds(plants: PlantTable, plantIds: string[], items: Identifie
   }
 }
 
-/** Without `--items`, whatever was scored and is no plant counts as real work. */
+/** With no file of items, whatever was scored and is no plant counts as real work. */
 async function manifestOf(
   file: PlantTable,
   results: readonly ItemScore[],
@@ -58,7 +66,7 @@ async function manifestOf(
   const scored = results.map(({ itemId }) => itemId);
   if (scored.length > 0 && !scored.some((id) => planted.has(id))) {
     throw new ValidationError(
-      `The results name no plant of ${sources.plants}: they have ${nameSome(scored, 2)}, and the plants are ${nameSome(plantIds, 2)}. Scores for a sealed run's handout go to \`catchproof submit\`.`,
+      `The results name no plant of ${sources.plants}: they have ${nameSome(scored, 2)}, and the plants are ${nameSome(plantIds, 2)}. Scores for a handout are submitted to its run.`,
     );
   }
   const items = sources.items ? await readItemFile(sources.items, sources.idColumn) : undefined;
@@ -72,36 +80,57 @@ async function manifestOf(
   });
 }
 
+/** The plants' rows, less their labels and any scores in the same file. */
+function keptOf(file: PlantTable, { source }: Results): KeptPlant[] {
+  const { idColumn, expectedColumn, kindColumn } = file;
+  const labels = [idColumn, expectedColumn, kindColumn, source?.column, "reason"];
+  const isContent = ([column]: [string, unknown]): boolean =>
+    !labels.includes(column) && !column.startsWith("plant_");
+  const ids = gradedIds(file);
+  return file.plants.map(({ id, content, derivedFrom }, index) => ({
+    id,
+    content: Object.fromEntries(Object.entries(content).filter(isContent)),
+    derivedFrom,
+    itemIds: [ids[index] as string],
+  }));
+}
+
 /** A catch rate from files alone. Nothing shows that the grader was blind. */
 export async function scoreFiles(
-  sources: PlantSources,
+  sources: PlantSources & { plants: string },
   path: string,
   scoring: Scoring,
   choices: ResultChoices,
-): Promise<{ verdict: Classification<PlantsResult>; warnings: string[] }> {
+): Promise<{ verdict: Classification<PlantsResult>; findings: Finding[]; warnings: string[] }> {
   const file = await readPlantFile(sources.plants, sources);
   const scale = Scale.parse(scoring.scale ?? {});
-  const read = await readResults(path, { scale }, choices);
-  const { results, incomplete } = read;
-  const warnings = [...("notes" in file ? file.notes : []), ...read.warnings];
+  const read = parseAnswers(await readResultsText(path), path, { scale }, choices);
+  const table = "manifest" in file ? undefined : file;
   const column = read.source?.column;
-  const gradesItself = "plants" in file && column !== undefined && column === file.expectedColumn;
-  if (gradesItself && (await isSameFile(path, sources.plants))) {
+  if (
+    column !== undefined &&
+    column === table?.expectedColumn &&
+    (await isSameFile(path, sources.plants))
+  ) {
     throw new ValidationError(
       `${path}, column ${quote(column)} cannot hold both the right verdicts and the grader's scores.`,
     );
   }
+  const { results, incomplete } = read;
   const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
+  const plan = { manifest, ...scoring, ...(table?.derived && { derived: true }) };
   const verdict = await classifyUnsealed<PlantsResult>(KINDS.plants, {
-    plan: { manifest, ...scoring },
+    plan,
     evidence: { results },
   });
-  if (incomplete.length === 0) return { verdict, warnings };
+  const findings = table ? findingsOf(verdict.result, keptOf(table, read), read) : [];
+  const warnings = [...(table?.notes ?? []), ...read.warnings];
+  if (incomplete.length === 0) return { verdict, findings, warnings };
   const judgement = {
     outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,
     reasons: [...incomplete, ...(verdict.outcome === "passed" ? [] : verdict.reasons)],
     result: verdict.result,
   };
   const summary = summarize(KINDS.plants, judgement);
-  return { verdict: { ...verdict, ...judgement, summary }, warnings };
+  return { verdict: { ...verdict, ...judgement, summary }, findings, warnings };
 }

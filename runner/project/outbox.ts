@@ -1,5 +1,6 @@
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { CatchproofError } from "../../core/errors.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import { advised, isOutage, keep, nameOf, type Outbox } from "../../sdk/outbox.ts";
@@ -41,12 +42,12 @@ export interface ScoresFile {
 
 /** Null unless the file reads the same on any scale. Words and percentages do not. */
 async function scoresOnAnyScale({ text, name, choices }: ScoresFile): Promise<ItemScore[] | null> {
-  const { parseResults } = await import("../formats/results.ts");
+  const { parseAnswers } = await import("../plants/answers.ts");
   const readWithin = (max: number) =>
-    parseResults(text, name, { scale: { min: -max, max, highRejects: false } }, choices);
+    parseAnswers(text, name, { scale: { min: -max, max, highRejects: false } }, choices);
   try {
     const [wide, wider] = [readWithin(1e100), readWithin(1e200)];
-    const same = wide.results.every(({ score }, at) => score === wider.results[at]?.score);
+    const same = isDeepStrictEqual(wide.results, wider.results);
     const plain = wide.results.length > 0 && wide.incomplete.length + wide.warnings.length === 0;
     return same && plain ? wide.results : null;
   } catch (error) {

@@ -1,20 +1,11 @@
-import { nameSome, plural } from "../../core/kinds/wording.ts";
-
-interface Described {
-  content: Record<string, unknown>;
-  expectedVerdict?: string;
-}
+import { nameSome, plural } from "../../core/text/format.ts";
+import type { PlantItem, WorkItem } from "./blind.ts";
+import { isFilled, isPlain, type Manner, typeOf } from "./manner.ts";
 
 const DEEPEST = 4;
 
-const isFilled = (value: unknown): boolean =>
-  value !== undefined && value !== null && !(typeof value === "string" && value.trim() === "");
-
-const isPlain = (value: unknown): value is Record<string, unknown> =>
-  isFilled(value) && Object.getPrototypeOf(value) === Object.prototype;
-
 /** The paths of the filled fields, such as `meta.source`. A list's elements share its path. */
-function filledFields({ content }: Described): string[] {
+function filledFields({ content }: WorkItem): string[] {
   const paths = new Set<string>();
   function visit(value: unknown, prefix: string, depth: number): void {
     if (depth > DEEPEST) return;
@@ -32,8 +23,8 @@ function filledFields({ content }: Described): string[] {
 
 /** How many of `marked` fill a set of fields that none of `others` fills, and what shows it. */
 function tellApart(
-  marked: readonly Described[],
-  others: readonly Described[],
+  marked: readonly WorkItem[],
+  others: readonly WorkItem[],
   who: string,
 ): { count: number; clues: string } {
   const usual = new Map(others.map(filledFields).map((shape) => [JSON.stringify(shape), shape]));
@@ -55,7 +46,7 @@ function tellApart(
  * Warns when plants can be told from real items by which fields they fill; with no real items,
  * when the known-bad ones can be told from the known-good.
  */
-export function findTells(plants: readonly Described[], items: readonly Described[]): string[] {
+export function byFields(plants: readonly PlantItem[], items: readonly WorkItem[]): string[] {
   if (items.length > 0) {
     const { count, clues } = tellApart(plants, items, "plants");
     const how = clues || "no real item fills the same set";
@@ -72,4 +63,56 @@ export function findTells(plants: readonly Described[], items: readonly Describe
     : [
         `${plural(count, "known-bad plant")} can be told from the known-good ones by their fields: ${clues}.`,
       ];
+}
+
+function byType(plants: readonly PlantItem[], manners: ReadonlyMap<string, Manner>): string[] {
+  const odd = [...manners].filter(
+    ([field, { samples }]) =>
+      samples.size > 0 &&
+      plants.some(
+        ({ content }) => isFilled(content[field]) && !samples.has(typeOf(content[field])),
+      ),
+  );
+  if (odd.length === 0) return [];
+  return [
+    `Plants can be told from the real items by the type of ${nameSome(odd.map(([field]) => field))}, such as text where the items have numbers.`,
+  ];
+}
+
+/** A copy counts twice towards the interval, and an item that is handed out twice stands out. */
+function byCopy(
+  plants: readonly PlantItem[],
+  items: readonly WorkItem[],
+  columns: string[],
+): string[] {
+  if (columns.length === 0) return [];
+  const textOf = ({ content }: WorkItem): string =>
+    JSON.stringify(columns.map((name) => content[name]));
+  const seen = new Set(items.map(textOf));
+  const copies = plants
+    .filter(({ kind }) => kind !== "duplicate")
+    .filter((plant) => seen.size === seen.add(textOf(plant)).size)
+    .map(({ id }) => id);
+  if (copies.length === 0) return [];
+  return [
+    `${plural(copies.length, "plant has", "plants have")} the same content as a real item or an earlier plant: ${nameSome(copies)}. A copy stands out, and is no fresh test of the grader.`,
+  ];
+}
+
+/** Warns of whatever lets a grader pick out the plants without judging them. */
+export function findGiveaways(
+  plants: readonly PlantItem[],
+  items: readonly WorkItem[],
+  columns: string[],
+  manners: ReadonlyMap<string, Manner>,
+): string[] {
+  // A derived plant's answer is meant to be odd, and may be empty.
+  const unspoiled = plants.map(({ derivedFrom: from, ...plant }) =>
+    from ? { ...plant, content: { ...plant.content, [from.field]: from.answer } } : plant,
+  );
+  return [
+    ...byType(unspoiled, manners),
+    ...byCopy(plants, items, columns),
+    ...byFields(unspoiled, items),
+  ];
 }

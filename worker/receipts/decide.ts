@@ -1,11 +1,16 @@
+import { limitExceeded } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
+import { admitDisclosure, isDisclosure } from "../../core/kinds/disclosures.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { admitDecision, isWithdrawal } from "../../core/runs/decisions.ts";
+import { utf8Length } from "../../core/text/utf8-length.ts";
 import type { LoggedDecision } from "../../schemas/api.ts";
+import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Withdrawal } from "../../schemas/receipts.ts";
 import { RunRecords } from "../runs/records.ts";
 import { settle } from "../runs/settle.ts";
 import { endWaitsForBaseline } from "../store/baselines.ts";
+import { recordDisclosure } from "../store/reuse.ts";
 import { markBaselineLost, recordDecision } from "../store/runs.ts";
 import type { RunRow } from "../store/schema.ts";
 import type { Handler } from "./handler.ts";
@@ -20,8 +25,16 @@ export const decide: Handler = {
     const decision = validate(BODIES.decide, submission.body, "body");
     let topic: string | undefined;
     let endsWait = true;
+    let disclosed: string[] = [];
     if (isWithdrawal(decision)) {
       validate(Withdrawal, decision, "body");
+    } else if (isDisclosure(decision)) {
+      // They all go into the run's own row, which every page of it reads.
+      const bytes = utf8Length(`${run?.decisions}${JSON.stringify(decision)}`);
+      if (bytes > 2 * LIMITS.disclosureBytes)
+        throw limitExceeded("disclosureBytes", "With the earlier ones, the disclosure");
+      const { plan, result } = await (await RunRecords.load(project, id)).asJudged();
+      disclosed = await admitDisclosure(KINDS[kind], submission.body, plan, result);
     } else {
       // A judged run never changes, so this earlier read cannot be overtaken.
       const records = await RunRecords.load(project, id);
@@ -49,6 +62,14 @@ export const decide: Handler = {
     const superseded = isBaseline
       ? [endWaitsForBaseline({ project: project.name, checkerName })]
       : [];
-    return { topic, after: [recordDecision({ ...place, ...values }), ...lost, ...superseded] };
+    return {
+      topic,
+      after: [
+        recordDecision({ ...place, ...values }),
+        ...lost,
+        ...superseded,
+        ...recordDisclosure(place, disclosed),
+      ],
+    };
   },
 };

@@ -17,6 +17,7 @@ import { settle } from "../runs/settle.ts";
 import { projectUrl, runJson } from "../runs/view.ts";
 import { query } from "../store/database.ts";
 import { selectKeys } from "../store/projects.ts";
+import { selectDisclosed } from "../store/reuse.ts";
 import { selectCopies } from "../store/runs.ts";
 
 export async function logKeyOf(project: Project): Promise<string> {
@@ -46,6 +47,10 @@ async function acknowledge(
     answer.proof = await (await Tree.publish(project)).prove(entry);
     // It depends on the secret plan, and anyone can replay a seal's receipt without the plan.
     if (!repeated) answer.reusedIn = run?.reusedIn;
+    if (answer.reusedIn) {
+      const place = { project: project.name, run: entry.run };
+      answer.disclosedPlants = (await query(project.database, selectDisclosed(place)))[0]?.count;
+    }
   }
   if (entry.action === "erase") {
     const copies = await query(

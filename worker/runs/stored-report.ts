@@ -77,7 +77,8 @@ function* pageParts(verdict: Verdict): Parts {
   // What a person must decide next is told from the result.
   const result = KINDS[verdict.kind].decisions ? verdict.result : null;
   const blocks: Block[] = [];
-  for (const [index, block] of ownBlocks(verdict).entries()) {
+  // Decisions may come later, so they are never part of what is stored.
+  for (const [index, block] of ownBlocks({ ...verdict, decisions: [] }).entries()) {
     const list = listIn(block, index);
     if (!list || list.items.length <= list.perPage) {
       blocks.push(block);

@@ -43,14 +43,42 @@ const countEarlierRuns = prepared<Sampled>()((slots) =>
     .where(isRun(slots)),
 );
 
+/** Stands where a run's sketch would, on the mark of a plant that has been published. */
+const DISCLOSED = "disclosed";
+
+const lowestMarks = (ids: readonly string[], most = SAMPLE): string =>
+  JSON.stringify(
+    Array.from(
+      Float64Array.from(ids, markOf).sort().subarray(0, most),
+      (mark) => `m${mark.toString(36)}`,
+    ),
+  );
+
+/** The marks outlive an erasure, as the copies that others took of the plants do. */
+export const recordDisclosure = (place: RunPlace, ids: readonly string[]): Statement[] =>
+  ids.length > 0
+    ? [insertMarks({ ...place, sample: lowestMarks(ids, ids.length), sketch: DISCLOSED })]
+    : [];
+
+/** How many of a run's sampled plants have been disclosed. */
+export const selectDisclosed = prepared<RunPlace>()((place) =>
+  orm
+    .select({ count: sql<number>`COUNT(*)`.as("count") })
+    .from(marks)
+    .where(
+      sql`${marks.project} = ${place.project} AND ${marks.sketch} = ${DISCLOSED} AND EXISTS (SELECT 1 FROM marks AS own
+        WHERE own.project = marks.project AND own.mark = marks.mark
+        AND own.sketch = (SELECT sketch FROM runs WHERE project = ${place.project} AND id = ${place.run}))`,
+    ),
+);
+
 /** Notes a run's plant ids, and counts the earlier runs that used some of them. */
 export async function recordReuse(
   place: RunPlace,
   ids: readonly string[] | undefined,
 ): Promise<Statement[]> {
   if (!ids) return [];
-  const lowest = Float64Array.from(ids, markOf).sort().subarray(0, SAMPLE);
-  const sample = JSON.stringify(Array.from(lowest, (mark) => `m${mark.toString(36)}`));
+  const sample = lowestMarks(ids);
   const values = { ...place, sample, sketch: (await sha256Hex(sample)).slice(0, 32) };
   return [insertMarks(values), countEarlierRuns(values)];
 }

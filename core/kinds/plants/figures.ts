@@ -17,7 +17,7 @@ export function scoresBySide({ plants, scale }: Counted): { low: number[]; high:
   return { low, high };
 }
 
-function separation(result: Counted): Figures {
+export function separation(result: Counted): Figures {
   const { low, high } = scoresBySide(result);
   const { min, max, highRejects } = result.scale;
   const isGraded = (score: number): boolean => score > min && score < max;

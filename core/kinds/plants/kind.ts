@@ -6,6 +6,7 @@ import {
 } from "../../../schemas/plants.ts";
 import type { Kind } from "../kind.ts";
 import { classifyPlants, classifyPlantsV1 } from "./classify.ts";
+import { checkDisclosure } from "./disclosure.ts";
 import { acceptedNothing } from "./pass-rule.ts";
 import { plantsProtocol } from "./protocol.ts";
 import { summarizePlants } from "./summary.ts";
@@ -18,6 +19,7 @@ export const plantsKind: Kind<PlantsPlan, PlantsEvidence, PlantsResult, PlantsBr
   summarize: summarizePlants,
   reusableIds: (plan) => plan.manifest.plants.map((plant) => plant.id),
   handoutDigest: (plan) => plan.handoutSha256,
+  checkDisclosure,
   provenRate(result) {
     const { reject, accept } = result.byExpected;
     if (reject.seeded === 0 || acceptedNothing(result)) return null;

@@ -14,4 +14,6 @@ export function grade(item) {
   return stated && cents(stated[1]) === sum ? 1 : 0;
 }
 
+export const explain = (item) => `The order ${grade(item) ? "adds" : "does not add"} up to that.`;
+
 await runAsCommand(import.meta.url, grade);

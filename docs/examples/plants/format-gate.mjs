@@ -5,4 +5,7 @@ export function grade(item) {
   return /Your total is \d+\.\d\d\.$/.test(item.answer) ? 1 : 0;
 }
 
+export const explain = (item) =>
+  grade(item) ? "The answer states a total, in the expected form." : "The answer states no total.";
+
 await runAsCommand(import.meta.url, grade);

@@ -32,11 +32,11 @@ describe("blinding", () => {
     const reordered = await blindPlants({ items, plants: [{ id: "p", content: { b: 3, a: 4 } }] });
     const marked = await blindPlants({
       items,
-      plants: [{ id: "p", content: { a: 1, b: " ", why: "x" } }],
+      plants: [{ id: "p", content: { a: 1, b: " ", hint: "x" } }],
     });
     expect(reordered.handout.map((item) => Object.keys(item).join())).toEqual(["id,a,b", "id,a,b"]);
     expect(reordered.warnings).toEqual([]);
-    expect(marked.warnings[0]).toMatch(/only plants fill "why", and only plants leave "b" empty/);
+    expect(marked.warnings[0]).toMatch(/only plants fill "hint", and only plants leave "b" empty/);
   });
 
   it("warns of a field that marks the plants from inside another", async () => {
@@ -56,6 +56,28 @@ describe("blinding", () => {
     };
     expect((await warningsOf("off by one")).join()).toMatch(/only known-bad plants fill "defect"/);
     expect(await warningsOf("")).toEqual([]);
+  });
+
+  it("takes off labels, notes and nested order, as the command line does", async () => {
+    const items = [
+      { id: "r", content: { Answer: "y", meta: { a: 1, b: 2 }, hint: null, label: "ok" } },
+    ];
+    const content = {
+      answer: "x",
+      meta: { b: 3, a: 4 },
+      expectedVerdict: "reject",
+      why: "off",
+      plant_note: "z",
+    };
+    const { handout, warnings } = await blindPlants({ items, plants: [{ id: "p", content }] });
+    expect(handout.map(({ id, ...rest }) => JSON.stringify(rest)).sort()).toEqual([
+      '{"Answer":"x","meta":{"a":4,"b":3},"hint":null}',
+      '{"Answer":"y","meta":{"a":1,"b":2},"hint":null}',
+    ]);
+    expect(warnings).toEqual([expect.stringMatching(/"label", "expectedVerdict", "why"/)]);
+    const keyed = { plants: [{ id: "p", content: { answer: "x", is_correct: false } }] };
+    await expect(blindPlants(keyed)).rejects.toThrow(/looks like the right answers/);
+    expect((await blindPlants({ ...keyed, keep: ["is_correct"] })).handoutText).toContain("false");
   });
 
   it("refuses content that carries its own id", async () => {

@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from "node:util";
+import { nameSome, plural } from "../../core/text/format.ts";
+import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
+import type { HandoutItem } from "../../sdk/plants/blind.ts";
+import { columnKey } from "../files/rows.ts";
+import { formatOfPath, formatTable } from "../files/table.ts";
+import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
+
+/** One result for each item. An answer that a later epoch lacks counts as an abstention. */
+function withRepeats(epochs: ItemScore[][]): ItemScore[] {
+  const scores = epochs.map((epoch) => new Map(epoch.map(({ itemId, score }) => [itemId, score])));
+  return [...new Set(epochs.flat().map(({ itemId }) => itemId))].map((itemId) => {
+    const [score = null, ...repeats] = scores.map((epoch) => epoch.get(itemId) ?? null);
+    return { itemId, score, repeats };
+  });
+}
+
+/** Reads a grader's output as a run's evidence: epochs become repeats, and winners 1 or 2. */
+export function parseAnswers(
+  text: string,
+  name: string,
+  { scale, ids, pair }: Omit<PlantsBrief, "ids"> & { ids?: readonly string[] },
+  choices: ResultChoices,
+): Results {
+  const expected = { scale, ids: ids && new Set(ids), pairColumns: pair };
+  const read = parseResults(text, name, expected, { ...choices, repeats: true });
+  const epochs = (read.repeats?.length ? read.repeats : [read.results]).map((epoch) =>
+    pair
+      ? epoch.map(({ itemId, score }) => ({ itemId, score: score === null ? null : score + 1 }))
+      : epoch,
+  );
+  return { ...read, results: epochs.length > 1 ? withRepeats(epochs) : (epochs[0] as ItemScore[]) };
+}
+
+const TEMPLATE = /\{[{%#]|^(?:file|package):/;
+
+/** A tool's templating can rewrite an answer on its way to the judge, whose verdict is then on another text. */
+export function withoutRewritten(read: Results, handout: readonly HandoutItem[]): Results {
+  const rewritten = new Set<string>();
+  for (const { id, ...content } of handout) {
+    const seen = read.seen?.get(id)?.trim();
+    const texts = Object.values(content).flatMap((value) =>
+      typeof value === "string" ? value.trim() : [],
+    );
+    if (seen === undefined || texts.includes(seen)) continue;
+    if (texts.some((text) => TEMPLATE.test(text) && !seen.includes(text))) rewritten.add(id);
+  }
+  if (rewritten.size === 0) return read;
+  const warning = `${plural(rewritten.size, "item")} did not reach the judge unchanged, since the tool read the text as a template or a path. That counts as indecisive: ${nameSome([...rewritten])}.`;
+  const results = read.results.map((result) =>
+    rewritten.has(result.itemId) ? { itemId: result.itemId, score: null } : result,
+  );
+  return { ...read, results, warnings: [...read.warnings, warning] };
+}
+
+/** The ids of the given results that are not the ones which a run holds. */
+export function differingIds(given: readonly ItemScore[], logged: readonly ItemScore[]): string[] {
+  const scoresOf = ({ score, repeats = [] }: ItemScore) => [score, ...repeats];
+  const held = new Map(logged.map((result) => [result.itemId, scoresOf(result)]));
+  return given
+    .filter((result) => !isDeepStrictEqual(scoresOf(result), held.get(result.itemId)))
+    .map(({ itemId }) => itemId);
+}
+
+export interface Unblinded {
+  /** `id`, `score` and whatever else the grader wrote, in the order of the items file. */
+  rows: Record<string, unknown>[];
+  /** The real items that have no result, by their own ids. */
+  unanswered: string[];
+  /** The rows as a file for this path; CSV unless its extension says otherwise. */
+  format(path?: string): string;
+}
+
+export function unblind(
+  ownIds: Iterable<[string, string]>,
+  { results, source }: Results,
+): Unblinded {
+  const positions = new Map(results.map(({ itemId }, position) => [itemId, position]));
+  const others = (source?.table.columns ?? []).filter(
+    (name) =>
+      name !== source?.idColumn &&
+      name !== source?.column &&
+      !/^(?:id|score)$/.test(columnKey(name)),
+  );
+  const rows: Record<string, unknown>[] = [];
+  const unanswered: string[] = [];
+  for (const [blindId, id] of ownIds) {
+    const position = positions.get(blindId);
+    if (position === undefined) {
+      unanswered.push(id);
+      continue;
+    }
+    const cells = source?.table.rows[position]?.cells;
+    const rest = Object.fromEntries(others.map((name) => [name, cells?.get(name)]));
+    rows.push({ id, score: results[position]?.score, ...rest });
+  }
+  const format = (path = ""): string =>
+    formatTable(formatOfPath(path) ?? "csv", ["id", "score", ...others], rows);
+  return { rows, unanswered, format };
+}

@@ -1,0 +1,122 @@
+import { ValidationError } from "../../core/errors.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import { bareWord, columnKey, verdictNamed } from "../../core/text/words.ts";
+import type { PlantsBrief } from "../../schemas/plants.ts";
+import type { Content } from "../../sdk/plants/blind.ts";
+import { scoreOf } from "../../sdk/plants/grade.ts";
+import { cellText, isRecord } from "../files/rows.ts";
+
+const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;
+
+/** Gives the prompt for an item. A rubric that names no column is followed by them all. */
+export function promptWriter(
+  rubric: string,
+  name: string,
+  columns: readonly string[],
+  tested: readonly string[],
+): (item: Content) => string {
+  const columnOf = (named: string): string | undefined =>
+    columns.find((column) => columnKey(column) === columnKey(named));
+  const named = [...rubric.matchAll(PLACEHOLDER)].map(([, each = ""]) => each);
+  const unknown = named.find((each) => columnOf(each) === undefined);
+  if (unknown !== undefined)
+    throw new ValidationError(
+      `${name} names {{${unknown}}}, but the handout's columns are ${nameSome(columns, 12)}.`,
+    );
+  if (named.length === 0) {
+    const section = (item: Content, column: string): string =>
+      `<${column}>\n${cellText(item[column])}\n</${column}>`;
+    return (item) =>
+      [rubric.trim(), ...columns.map((column) => section(item, column))].join("\n\n");
+  }
+  const unseen = tested.find((column) => !named.some((each) => columnOf(each) === column));
+  if (unseen !== undefined)
+    throw new ValidationError(
+      `${name} never names {{${unseen}}}, so the judge would not see what it is to grade.`,
+    );
+  // One pass with a function, so that nothing in the content is read as a template.
+  return (item) =>
+    rubric.replace(PLACEHOLDER, (_, each) => cellText(item[columnOf(each) as string]));
+}
+
+export interface Terms extends Omit<PlantsBrief, "ids"> {
+  threshold: number;
+}
+
+/** What the judge is told about the form of its reply, in words and as a JSON schema. */
+export function replyFormat({ scale: { min, max, highRejects }, threshold, pair }: Terms) {
+  const [name, meaning, type] = pair
+    ? [
+        "winner",
+        `"A" if the first answer (${pair[0]}) is better, or "B" if the second (${pair[1]}) is`,
+        { type: "string", enum: ["A", "B"] },
+      ]
+    : [
+        "score",
+        `a number from ${min} to ${max}, where ${threshold} or more ${highRejects ? "fails" : "passes"}`,
+        { type: "number" },
+      ];
+  return {
+    instruction: `You are a grader. Follow the rubric. Reply with one JSON object and nothing else, with the keys "reason" (one or two sentences) and "${name}" (${meaning}).`,
+    schema: {
+      type: "object",
+      properties: { reason: { type: "string" }, [name]: type },
+      required: ["reason", name],
+      additionalProperties: false,
+    },
+  };
+}
+
+function parsed(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** A verdict is taken only from where the reply ends, since its reasoning may quote the answer. */
+function statedIn(reply: string): { stated: unknown; reason: unknown } {
+  const bare = reply.replace(/\s*```\s*$/, "");
+  const json = bare.endsWith("}") ? parsed(bare.slice(bare.indexOf("{"))) : undefined;
+  if (isRecord(json)) {
+    const members = new Map(Object.entries(json).map(([key, value]) => [columnKey(key), value]));
+    const first = (...keys: string[]): unknown =>
+      members.get(keys.find((key) => members.has(key)) ?? "");
+    return {
+      stated: first("winner", "score", "verdict", "grade", "rating", "pass"),
+      reason: first("reason", "reasoning", "explanation"),
+    };
+  }
+  const labelled = [
+    ...bare.matchAll(
+      /^\W*(?:final )?(?:score|verdict|grade|rating|winner)\W*?:\**[ \t]*(\S+)[ \t]*$/gim,
+    ),
+  ];
+  const stated = labelled.length > 1 ? undefined : (labelled[0]?.[1] ?? bare.split("\n").at(-1));
+  return { stated, reason: reply };
+}
+
+function gradeIn(stated: unknown): unknown {
+  if (typeof stated !== "string") return stated;
+  const word = bareWord(stated);
+  const verdict = verdictNamed(word);
+  if (verdict) return verdict === "accept";
+  return /^-?\d+(?:\.\d+)?$/.test(word) ? Number(word) : stated;
+}
+
+/** A reply that is unreadable or off the scale gives no score, and a reason that says so. */
+export function readReply(content: string, terms: Terms): { score: number | null; reason: string } {
+  const reply = content.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
+  const { stated, reason } = statedIn(reply);
+  const grade = gradeIn(stated);
+  try {
+    return { score: scoreOf({ score: grade }, terms), reason: cellText(reason) };
+  } catch {
+    const fault =
+      typeof grade === "number"
+        ? `The score ${grade} is off the scale`
+        : "The reply could not be read";
+    return { score: null, reason: `${fault}: ${quote(reply, 300)}` };
+  }
+}

@@ -1,0 +1,104 @@
+import { option, ValidationError } from "../../core/errors.ts";
+import { quote } from "../../core/text/format.ts";
+import { columnKey, verdictNamed } from "../../core/text/words.ts";
+import type { PlantItem, WorkItem } from "./blind.ts";
+import { isFilled, isPlain } from "./manner.ts";
+
+const keys = (names: readonly string[]): Set<string> => new Set(names.map(columnKey));
+
+/** Never handed out, from plants or real items. */
+const LABELS = keys([
+  ...["item_id", "plant_id", "kind", "expected_verdict"],
+  ...["score", "grade", "verdict", "label", "human_score"],
+]);
+
+/** A plant's annotations, unless the real items have them too. */
+const NOTES = keys([
+  ...["note", "notes", "why", "reason", "comment", "comments", "remarks"],
+  ...["rating", "pass", "passed"],
+]);
+
+/** With only yes or no in it, such a field is the plants' answer key. */
+const KEY_NAME =
+  /^(?:(?:is|should(?:be)?|expect(?:ed)?)?(?:correct|valid|good|bad|wrong|pass|fail|accept|reject|plant)(?:ed)?|expect(?:ed)?|gold|(?:ground)?truth)$/;
+const YES_OR_NO = /^\s*(?:true|false|yes|no|y|n|0|1)\s*$/i;
+
+const PRIVATE_PREFIX = /^plant[\s_-]/i;
+
+export interface ContentChoices {
+  /** Fields to leave out of the handout. */
+  omit?: readonly string[] | undefined;
+  /** Fields to hand out although they look like labels. */
+  keep?: readonly string[] | undefined;
+}
+
+export function fieldsOf(items: readonly WorkItem[]): string[] {
+  const fields = new Set<string>();
+  for (const { content } of items) for (const field of Object.keys(content)) fields.add(field);
+  return [...fields];
+}
+
+/** A misspelt name would hand out what was meant to be left out. */
+export function checkChoices(
+  { omit = [], keep = [] }: ContentChoices,
+  fields: readonly string[],
+): void {
+  const present = keys(fields);
+  const absent = [...omit, ...keep].find((name) => !present.has(columnKey(name)));
+  if (absent !== undefined)
+    throw new ValidationError(`There is no column ${quote(absent)} to omit or keep.`);
+}
+
+/** agent-eval keeps a plant's label inside its `item`. */
+const nestsLabel = (value: unknown): boolean =>
+  isPlain(value) &&
+  Object.keys(value).some((key) => /^(?:humanscore|expectedverdict)$/.test(columnKey(key)));
+
+function refuseAnswerKey(field: string, plants: readonly PlantItem[]): void {
+  // A derived plant's fields are those of a good answer, whatever its verdict.
+  const written = plants
+    .filter(({ derivedFrom }) => !derivedFrom)
+    .map(({ content }) => content[field]);
+  const texts = written.filter(isFilled).map(String);
+  const fault = texts.every((text) => verdictNamed(text))
+    ? "it holds verdicts"
+    : KEY_NAME.test(columnKey(field)) &&
+      texts.every((text) => YES_OR_NO.test(text)) &&
+      "it looks like the right answers";
+  if (texts.length === 0 || !fault) return;
+  throw new ValidationError(
+    `The plants' column ${quote(field)}: ${fault}, which the grader must not see. If they are the right verdicts, name it expected_verdict and write accept or reject in it. Otherwise ${option("omit")} leaves it out, and ${option("keep")} hands it out.`,
+  );
+}
+
+/** Decides which fields the grader may see. `guessed` lists those that nobody asked to leave out. */
+export function chooseContent(
+  plants: readonly PlantItem[],
+  items: readonly WorkItem[],
+  { omit = [], keep = [] }: ContentChoices,
+): { isContent: (field: string) => boolean; guessed: string[] } {
+  const itemFields = fieldsOf(items);
+  const fields = [...new Set([...itemFields, ...fieldsOf(plants)])];
+  const inItems = keys(itemFields);
+  const kept = keys([
+    ...keep,
+    ...new Set(plants.flatMap(({ derivedFrom }) => derivedFrom?.field ?? [])),
+  ]);
+  const hidden = keys(omit);
+  if (plants.some(({ winner }) => winner)) hidden.add("winner");
+  const guessed: string[] = [];
+  for (const field of fields) {
+    const key = columnKey(field);
+    if (hidden.has(key) || kept.has(key)) continue;
+    const onlyPlants = !inItems.has(key);
+    const isPrivate = onlyPlants && PRIVATE_PREFIX.test(field);
+    const nested = [items, plants].some((list) =>
+      list.some(({ content }) => nestsLabel(content[field])),
+    );
+    if (isPrivate || LABELS.has(key) || (onlyPlants && NOTES.has(key)) || nested) {
+      hidden.add(key);
+      if (!isPrivate) guessed.push(field);
+    } else if (onlyPlants) refuseAnswerKey(field, plants);
+  }
+  return { isContent: (field) => !hidden.has(columnKey(field)), guessed };
+}
