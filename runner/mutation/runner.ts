@@ -119,10 +119,10 @@ async function runCases(
       if (!signal?.aborted) await job?.close();
     } catch (error) {
       if (signal?.aborted) return;
-      const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+      const { syscall, code } = error as NodeJS.ErrnoException;
       failures.push({
         kind: "infrastructure",
-        message: `The runner broke down: ${cause}`,
+        message: syscall ? `The runner broke down: ${code}` : messageOf(error),
         affected: [],
       });
     }

@@ -34,8 +34,8 @@ export interface ProcessResult {
   durationSeconds: number;
 }
 
-/** Our own keys, and the variable that makes `node --test` think itself a child of another. */
-const WITHHELD = /^(CATCHPROOF_|NODE_TEST_CONTEXT$)/i;
+/** Our own keys, the means to sign in as the CI job, and the variable that makes `node --test` think itself a child of another. */
+const WITHHELD = /^(CATCHPROOF_|ACTIONS_ID_TOKEN_|NODE_TEST_CONTEXT$)/i;
 
 export const childEnvironment = (env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)));

@@ -180,6 +180,8 @@ export class Workspace {
 
   /** Gives each version of a file a later second than the last, for caches that look no closer. */
   #stamp(file: string, previousMs = 0): void {
+    // Cargo and Maven do look closer, and would build a file from the future again in every run.
+    if (/\.(?:rs|java)$/.test(file)) return;
     const last = Math.max(this.#lastWritten.get(file) ?? 0, previousMs / 1000);
     const seconds = Math.max(Date.now() / 1000, Math.floor(last) + 1);
     fs.utimesSync(file, seconds, seconds);

@@ -4,6 +4,9 @@ import type { Judgement } from "../kind.ts";
 import { formatCount, nameSome, plural } from "../wording.ts";
 import { describeFailure, FAILURES_NAMED } from "./reasons.ts";
 
+/** How many mutants of a change are run, unless the user says otherwise. */
+export const USUAL_BUDGET = 50;
+
 /** The mutant stopped the tests from deciding, by not building, say. It counts neither way. */
 export const isSetApart = ({ verdict, gate }: CaseRuling): boolean =>
   verdict === "timed-out" ||

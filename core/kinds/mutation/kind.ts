@@ -6,6 +6,7 @@ import type {
 } from "../../../schemas/mutation.ts";
 import { MutationResult } from "../../../schemas/mutation-result.ts";
 import type { Kind } from "../kind.ts";
+import { USUAL_BUDGET } from "./change.ts";
 import { classifyMutation, classifyMutationV1 } from "./classify.ts";
 import { mapIdLists } from "./id-lists.ts";
 import { mutationProtocol } from "./protocol.ts";
@@ -50,7 +51,9 @@ export const mutationKind: Kind<MutationPlan, MutationEvidence, MutationResult, 
   merge,
   classifiers: [classifyMutationV1, classifyMutation],
   summarize: summarizeMutation,
-  isPartial: (result) => result.leftOut > 0,
+  // A change is always sampled. Only a budget below the usual one makes that a part.
+  isPartial: ({ leftOut, change, cases }) =>
+    leftOut > 0 && !(change && cases.length >= USUAL_BUDGET),
   example: {
     plan: {
       cases: [

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { CatchproofError } from "../../../core/errors.ts";
 import { validate } from "../../../core/json/validate.ts";
+import { USUAL_BUDGET } from "../../../core/kinds/mutation/change.ts";
 import { nameSome } from "../../../core/text/format.ts";
 import { type CaseDefinitionInput, MutationPlan } from "../../../schemas/mutation.ts";
 import { type Change, readChange } from "../../git/change.ts";
@@ -13,8 +14,6 @@ import { caseIdAt, editAt } from "../text-edit.ts";
 import { mutantsOfChange, type PlacedMutant, withinBudget } from "./mutants.ts";
 import { Suite } from "./suite.ts";
 import { ChangeTester } from "./tester.ts";
-
-const DEFAULT_MAX_MUTANTS = 50;
 
 export interface ChangePlanOptions {
   /** Any folder of the repository. */
@@ -88,7 +87,7 @@ const byPlace = (a: PlacedMutant, b: PlacedMutant): number =>
 
 /** Makes a plan from the lines in which the working tree differs from its base. Nothing is run. */
 export async function planFromChange(options: ChangePlanOptions): Promise<ChangePlan> {
-  const { maxMutants = DEFAULT_MAX_MUTANTS, maxSurvivors = 0 } = options;
+  const { maxMutants = USUAL_BUDGET, maxSurvivors = 0 } = options;
   const repository = await openRepository(options.directory);
   const { root } = repository;
   const change = await readChange(repository, options);

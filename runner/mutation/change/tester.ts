@@ -32,8 +32,7 @@ export class ChangeTester implements Tester {
 
   async baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
     // Written anew, so that the baseline's time includes the compiling that a mutant will need.
-    for (const path of new Set(cases.map((definition) => placeOf(definition).path)))
-      this.#workspace.write(path, readFileSync(this.#workspace.resolve(path)));
+    this.#rewrite(cases, () => "");
     const runner = this.#runnerFor(cases[0]);
     const { suite } = runner;
     const { isResident } = suite;
@@ -81,11 +80,26 @@ export class ChangeTester implements Tester {
   async closing(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
     const runner = this.#runnerFor(cases[0]);
     const files = runner.suite.filesOf([...this.#objectors]);
-    const run = await runner.run({ files });
-    if (files.length === 0 || runner.isClean(run, files)) return [run];
-    // They may need the others' company.
+    // A test that compares the source's text would have caught every mutant. A comment shows it up.
+    const runCommented = (selection: Selection): Promise<StageRun> => {
+      this.#workspace.restore();
+      this.#rewrite(cases, (path) => `\n${path.endsWith(".py") ? "#" : "//"} A comment.\n`);
+      return runner.run(selection);
+    };
+    const run = await runCommented({ files });
+    if (runner.isClean(run, files)) return [run];
+
+    // Or the files may need the others' company.
     this.#workspace.restore();
-    return [await runner.run({})];
+    const plain = await runner.run({});
+    if (!runner.isClean(plain, [])) return [plain];
+    const commented = files.length > 0 ? await runCommented({}) : run;
+    const objects = runner.suite.runner.hasReport
+      ? failedIn(commented).some((id) => this.#objectors.has(id))
+      : !runner.isClean(commented, []);
+    if (objects)
+      throw new Error("tests that caught a mutant also fail when only a comment is added");
+    return [plain];
   }
 
   stop(): void {
@@ -113,6 +127,14 @@ export class ChangeTester implements Tester {
     if (isWhole || !objector) return run;
     this.#workspace.restoreAroundEdits();
     return runner.run(this.#failing, 1);
+  }
+
+  /** Adds to the end of every file that has a mutant. */
+  #rewrite(cases: readonly CaseDefinition[], ending: (path: string) => string): void {
+    for (const path of new Set(cases.map((definition) => placeOf(definition).path))) {
+      const content = readFileSync(this.#workspace.resolve(path));
+      this.#workspace.write(path, Buffer.concat([content, Buffer.from(ending(path))]));
+    }
   }
 
   #runnerFor(definition: CaseDefinition | undefined): CopyRunner {

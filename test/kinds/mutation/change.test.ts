@@ -142,6 +142,15 @@ describe("a run", () => {
     expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
   });
 
+  it("trusts no catch by tests that object to a mere comment", async () => {
+    const root = changed({ README: "" }, { "a.js": "go();\n", copy: "go();\n" });
+    const { outcome, reasons } = await mutateChange(root, { command: ["cmp", "a.js", "copy"] });
+    expect([outcome, reasons[0]]).toEqual([
+      "inconclusive",
+      expect.stringContaining("only a comment"),
+    ]);
+  });
+
   it("is inconclusive when the tests fail with no edit", async () => {
     const root = changed({ README: "" }, { "a.js": "go();\n" });
     expect((await mutateChange(root, { command: ["false"] })).outcome).toBe("inconclusive");

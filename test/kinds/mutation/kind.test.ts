@@ -143,3 +143,14 @@ it("fits the most cases, each with 500 test ids, into a run, and judges the part
   ).toEqual([]);
   expect(result.idLists).toHaveLength(3);
 });
+
+it.each([
+  [undefined, 50, true],
+  [{}, 49, true],
+  [{}, 50, false],
+])(
+  "with the change %j and %i cases, leaving some out makes a part: %s",
+  (change, length, partial) => {
+    expect(kind.isPartial({ leftOut: 1, change, cases: { length } })).toBe(partial);
+  },
+);
