@@ -22,6 +22,7 @@ export interface RunSettings {
   repository: Repository;
   runner: TestRunner;
   carry: readonly string[];
+  linkPackages: boolean;
   /** Texts to look for in the output, for a runner that has no report. */
   witnesses: readonly string[];
   timeoutSeconds: number;
@@ -75,12 +76,13 @@ export class Checkout {
 
   /** With no revision, it copies the working tree. */
   static async open(settings: RunSettings, revision: string | undefined): Promise<Checkout> {
-    const { repository, runner, carry, signal } = settings;
+    const { repository, runner, carry, linkPackages, signal } = settings;
     const snapshot = await takeSnapshot({
       root: repository.root,
       revision,
       carry,
       caches: runner.caches,
+      linkPackages,
       signal,
     });
     try {

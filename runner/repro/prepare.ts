@@ -53,6 +53,7 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
       ...(await submodulesOf(root)),
       ...carry.map((path) => resolve(root, prefix, path)),
     ],
+    linkPackages: options.buggy === undefined,
     witnesses: [message, expect?.messageContains, expect?.type].filter(
       (text) => text !== undefined,
     ),

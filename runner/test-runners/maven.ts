@@ -34,7 +34,7 @@ export function maven(project: Project): Adapter | null {
       const name = /^([\w.]+)(?:\$\w+)*$/.exec(id.split(ID_SEPARATOR)[0] as string)?.[1];
       return name ? `src/test/java/${name.replaceAll(".", "/")}.java` : null;
     },
-    // Maven ends before the optimising compiler would pay for itself.
-    env: (_, env) => ({ MAVEN_OPTS: `-XX:TieredStopAtLevel=1 ${env.MAVEN_OPTS ?? ""}` }),
+    // Maven ends before the optimising compiler would pay for itself. Without it, frames are larger.
+    env: (_, env) => ({ MAVEN_OPTS: `-XX:TieredStopAtLevel=1 -Xss8m ${env.MAVEN_OPTS ?? ""}` }),
   };
 }
