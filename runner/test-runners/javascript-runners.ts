@@ -19,7 +19,7 @@ export const JAVASCRIPT_RUNNERS: JavaScriptRunner[] = [
     takesFiles: true,
     arguments: (options) => [
       "run",
-      ...options.filter((word) => !/^(?:run|dev|watch|--run)$/.test(word)),
+      ...options.filter((word) => !/^(?:run|dev|watch|--run|--ui)$/.test(word)),
       ...["--retry=0", "--coverage.enabled=false", `--reporter=${reporter("vitest")}`],
     ],
   },

@@ -8,7 +8,7 @@ import { commandsOf, type Manifest, programOf, readManifest } from "./package-sc
 
 /** Options about reports, coverage, retries and stopping early, which we set ourselves. */
 const OURS =
-  /^(?:--(?:no-)?(?:bail|watch\w*|fail-fast|(?:experimental-test-|check-|collect)?coverage[\w.-]*|typecheck|tap|verbose|ui)|-[bw])(?:=|$)/i;
+  /^(?:--(?:no-)?(?:bail|watch\w*|fail-fast|(?:experimental-test-|check-|collect)?coverage[\w.-]*|typecheck|tap|verbose)|-[bw])(?:=|$)/i;
 const OURS_WITH_VALUE =
   /^(?:--(?:reporters?|reporter-options?|test-reporter[\w-]*|outputFile[\w.]*|retry|retries)|-R)(?:=|$)/;
 /** Options whose value is a path, though no test. */
