@@ -31,9 +31,9 @@ export const noNewName: Gate = (plan, { buggy, fixed }) => {
 };
 
 export const hasMessage: Gate = (plan, evidence) => {
-  const wanted = plan.message ?? plan.expect?.messageContains;
+  const wanted = plan.message;
   if (!wanted)
-    return plan.exitCodeOnly
+    return plan.exitCodeOnly && !plan.expect?.messageContains
       ? "An exit code does not say why the command failed, and the plan states no message."
       : null;
   const says = everyRun(["buggy"], (run) =>
