@@ -1,7 +1,7 @@
 import type { Judgement } from "../../core/kinds/kind.ts";
 import { kindsOf, leastRate, outOf } from "../../core/kinds/plants/pass-rule.ts";
 import type { Reported } from "../../core/runs/reported.ts";
-import { formatCount, nameSome, percent, plural } from "../../core/text/format.ts";
+import { formatCount, percent, plural, quote } from "../../core/text/format.ts";
 import type { ExpectedVerdict, GradedPlant, PlantsResult, Tally } from "../../schemas/plants.ts";
 import type { Block, Rate, Table } from "../document.ts";
 import { figureBlocks } from "./plants-figures.ts";
@@ -105,7 +105,7 @@ function closingNotes({ outcome, result }: Judgement<PlantsResult>, untold: bool
       ? `hidden among ${plural(unseeded.n, "real item")}`
       : "which were not hidden among real items";
   const scoring = pair
-    ? `It chose between ${nameSome(pair)}.`
+    ? `It chose between ${pair.map((name) => quote(name)).join(" and ")}.`
     : `Scores run from ${scale.min} to ${scale.max}; ${threshold} or more ${scale.highRejects ? "rejects" : "accepts"}.`;
   return [
     `The grader was given ${plural(seeded, pair ? "pair" : "plant")} whose right verdict is known, ${among}. ${scoring}`,

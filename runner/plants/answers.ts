@@ -23,7 +23,11 @@ export function parseAnswers(
   choices: ResultChoices,
 ): Results {
   const expected = { scale, ids: ids && new Set(ids), pairColumns: pair };
-  const read = parseResults(text, name, expected, { ...choices, repeats: true });
+  let read = parseResults(text, name, expected, { ...choices, repeats: true });
+  const answered = read.repeats?.flat().map(({ itemId }) => itemId) ?? [];
+  // Where no id comes twice, a column such as `trial` is only a note about each row.
+  if (answered.length > read.results.length && new Set(answered).size === answered.length)
+    read = parseResults(text, name, expected, choices);
   const epochs = (read.repeats?.length ? read.repeats : [read.results]).map((epoch) =>
     pair
       ? epoch.map(({ itemId, score }) => ({ itemId, score: score === null ? null : score + 1 }))

@@ -117,7 +117,7 @@ export async function connectModel(
       signal.throwIfAborted();
       if (!(error instanceof APIError && [400, 413, 422].includes(error.status)))
         throw stop(causeOf(error));
-      const message = error.message.replace(/json_schema/i, "response_format");
+      const message = error.message.replace(/schema/i, "response_format");
       const [setting] = settings.find(([name]) => message.includes(name)) ?? [];
       if (setting !== undefined) return refused.add(setting) && ask(question);
       if (/api.?key/i.test(message)) throw stop(`${address} refused the key in OPENAI_API_KEY.`);

@@ -43,6 +43,16 @@ export interface Terms extends Omit<PlantsBrief, "ids"> {
   threshold: number;
 }
 
+/** Lists the scores, since a small model otherwise writes the task's own answer as one. */
+function scoreSchema(min: number, max: number): object {
+  const range = max - min;
+  const steps = Number.isInteger(range) && range > 1 && range <= 100 ? range : 20;
+  const scores = Array.from({ length: steps + 1 }, (_, step) =>
+    Number((min + (range * step) / steps).toPrecision(12)),
+  );
+  return { type: "number", enum: scores };
+}
+
 /** What the judge is told about the form of its reply, in words and as a JSON schema. */
 export function replyFormat({ scale: { min, max, highRejects }, threshold, pair }: Terms) {
   const [name, meaning, type] = pair
@@ -54,7 +64,7 @@ export function replyFormat({ scale: { min, max, highRejects }, threshold, pair 
     : [
         "score",
         `a number from ${min} to ${max}, where ${threshold} or more ${highRejects ? "fails" : "passes"}`,
-        { type: "number" },
+        scoreSchema(min, max),
       ];
   return {
     instruction: `You are a grader. Follow the rubric. Reply with one JSON object and nothing else, with the keys "reason" (one or two sentences) and "${name}" (${meaning}).`,

@@ -68,28 +68,35 @@ export async function grade(
   const positions = await openManifest(manifest);
   const scores = alignScores(results, positions);
 
-  const real = { n: positions.size, answered: 0, decided: 0, rejected: 0 };
+  let n = positions.size;
   // What the plants leave in `scores` is the real work.
   const take: TakeScore = (itemId) => {
     const position = positions.get(itemId) as number;
     const score = scores[position] as number;
     scores[position] = NO_RESULT;
-    real.n--;
+    n--;
     if (score === NO_RESULT) return undefined;
     return score === ABSTAINED ? null : score;
   };
   const plants = manifest.plants.map((plant, index) => gradePlant(plant, index, take));
 
-  for (const score of scores) {
+  const { answered, decided, rejected } = countReal(scores, accepts);
+  const unseeded = { n, decided, rejected, rejectionRate: decided ? rejected / decided : null };
+  return { report: { ...reportOn(plants), unseeded }, plants, unanswered: n - answered };
+}
+
+function countReal(scores: Float64Array, accepts: (score: number) => boolean) {
+  const real = { answered: 0, decided: 0, rejected: 0 };
+  // By index, since an iterator would box every score.
+  for (let position = 0; position < scores.length; position++) {
+    const score = scores[position] as number;
     if (score === NO_RESULT) continue;
     real.answered++;
     if (score === ABSTAINED) continue;
     real.decided++;
     if (!accepts(score)) real.rejected++;
   }
-  const { n, answered, decided, rejected } = real;
-  const unseeded = { n, decided, rejected, rejectionRate: decided ? rejected / decided : null };
-  return { report: { ...reportOn(plants), unseeded }, plants, unanswered: n - answered };
+  return real;
 }
 
 /** Scores by item position. */

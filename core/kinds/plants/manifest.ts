@@ -94,9 +94,21 @@ export function definePlant(plant: Plant): Plant {
   return { id, kind, item: copyItem(item), expectedVerdict };
 }
 
+const hasKeys = (value: unknown, keys: string): boolean =>
+  value instanceof Object && value.constructor === Object && Object.keys(value).join() === keys;
+
+/** Canonical JSON is several times faster on keys that are in order already. */
+function inKeyOrder(plant: Plant): Plant {
+  if (!hasKeys(plant, "id,kind,item,expectedVerdict") || !hasKeys(plant.item, "itemId,humanScore"))
+    return plant;
+  const { id, kind, item, expectedVerdict } = plant;
+  return { expectedVerdict, id, item: { humanScore: item.humanScore, itemId: item.itemId }, kind };
+}
+
 export async function sealManifest(contents: Omit<Manifest, "seal">): Promise<Manifest> {
   const { acceptThreshold, itemIds, plants, seed } = contents;
-  const digest = await digestOf({ acceptThreshold, itemIds, plants, scheme: SCHEME, seed });
+  const sorted = Array.isArray(plants) ? plants.map(inKeyOrder) : plants;
+  const digest = await digestOf({ acceptThreshold, itemIds, plants: sorted, scheme: SCHEME, seed });
   return { seal: `sha256:${digest}`, seed, acceptThreshold, itemIds, plants };
 }
 
@@ -155,9 +167,16 @@ export async function openManifest(manifest: Manifest): Promise<Map<string, numb
   if (typeof manifest !== "object" || manifest === null) {
     throw new ValidationError("The manifest must be an object.");
   }
-  if ((await sealManifest(manifest)).seal !== manifest.seal) {
+  // The contents are checked while the digest is worked out, but a broken seal is reported first.
+  const [sealing, checking] = [sealManifest(manifest), positionsIn(manifest)];
+  checking.catch(() => {});
+  if ((await sealing).seal !== manifest.seal) {
     throw new CaptureIntegrityError("The manifest does not match its seal: it has been edited.");
   }
+  return checking;
+}
+
+async function positionsIn(manifest: Manifest): Promise<Map<string, number>> {
   const { seed, acceptThreshold, itemIds, plants } = manifest;
   checkSettings(seed, acceptThreshold);
   if (!Array.isArray(itemIds) || !Array.isArray(plants)) {

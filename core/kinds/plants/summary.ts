@@ -30,7 +30,10 @@ function blindSpots(result: PlantsResult): string {
   const never = kindsOf(result).filter(([, { caught }]) => caught === 0);
   const isNews = result.status === "evaluated" && result.caught > 0 && never.length > 0;
   if (!isNews) return "";
-  const names = nameSome(never.map(([kind]) => kind));
+  const names = nameSome(
+    never.map(([kind]) => kind),
+    12,
+  );
   return ` It got no plant right of the ${never.length === 1 ? "kind" : "kinds"} ${names}.`;
 }
 

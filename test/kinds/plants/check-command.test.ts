@@ -47,6 +47,11 @@ describe.concurrent("check", () => {
       `printf %s "$(${GOOD})"; kill -9 $$`,
       /signal 9 and answered 31 of 32/,
     ],
+    [
+      "fails inside its last score",
+      `printf %s "$(${GOOD})"; exit 1`,
+      /may be cut short.*\n.*answered 31 of 32/,
+    ],
     ["is killed in a JSON list", `printf '[\\n{"id":"a"},\\n'; kill -9 $$`, /cut short/],
   ])("closes the run as inconclusive when the grader %s", async (_, script, message) => {
     const { code, json, stderr } = await check(shell(script));

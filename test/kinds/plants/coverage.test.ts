@@ -19,7 +19,6 @@ function shareOf(trial) {
   );
   expect(outcomes.length).toBeGreaterThan(ROUNDS / 2);
   const share = outcomes.filter(Boolean).length / outcomes.length;
-  if (process.env.SHOW) console.log(expect.getState().currentTestName, share);
   return share;
 }
 

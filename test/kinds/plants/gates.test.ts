@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { classifyPlantsV1 } from "../../../core/kinds/plants/classify.ts";
+import { checkDisclosure, contentDigest } from "../../../core/kinds/plants/disclosure.ts";
 import { judge } from "./scores.ts";
 
 // One test for each gate, which test/self-mutation/plants.json removes in turn.
@@ -128,7 +129,7 @@ for (const [name, code, run] of [
     { bad: [ABSENT], extra: [{ itemId: "bad0", score: 0, repeats: [-1] }] },
   ],
   ["a copy under another plant's id", "invalid_input", { copies: [["bad1"], [], []] }],
-  ["a pair in one order", "invalid_input", { pairs: [[1]] }],
+  ["a pair in one order", "invalid_input", { pairs: [[1, 2, 1]] }],
   ["derived plants as a sample", "invalid_input", { derived: true, sampled: true }],
 ]) {
   it(`${name}: refused`, () => expect(judge(run)).rejects.toMatchObject({ code }));
@@ -140,3 +141,17 @@ it("version 1 counts abstentions over all plants, and refuses settings that it l
   expect((await judge({ bad: [0, null] }, classifyPlantsV1)).outcome).toBe("inconclusive");
   await expect(judge({ rule: { minKindRate: 1 } }, classifyPlantsV1)).rejects.toThrow(/version 2/);
 });
+
+for (const [name, change, missedIds, code] of [
+  ["of other content", { content: { answer: "b" } }, ["p"], "plan_mismatch"],
+  ["of a plant that was caught", {}, [], "invalid_input"],
+]) {
+  it(`a disclosure ${name}: refused`, async () => {
+    const plant = { id: "p", content: { answer: "a" }, salt: "s", reason: null };
+    const plan = { manifest: { plants: [plant] }, contentDigests: [await contentDigest(plant)] };
+    const body = { type: "disclose", plants: [{ ...plant, ...change }] };
+    await expect(checkDisclosure(body, { plan, result: { missedIds } })).rejects.toMatchObject({
+      code,
+    });
+  });
+}

@@ -46,6 +46,13 @@ describe.concurrent("seal, submit and unblind", () => {
     const all = await runner.run(["submit", run, "all.csv", "--resume", "--json"]);
     expect([all.code, all.json.outcome, all.json.selfSubmitted]).toEqual([0, "passed", false]);
 
+    runner.write("other.csv", csv(rows).replaceAll("Fail", "Pass"));
+    const other = await runner.run(["submit", run, "other.csv", "--resume"]);
+    expect([other.code, other.stderr]).toEqual([
+      3,
+      expect.stringMatching(/9 scores here are not what/),
+    ]);
+
     expect((await runner.run(["unblind", run, "all.csv"])).stderr).toMatch(/machine that sealed/);
     user.write("a-scores.csv", csv(rows));
     const own = rowsOf((await user.run(["unblind", run, "a-scores.csv"])).stdout);

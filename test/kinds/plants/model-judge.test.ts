@@ -1,0 +1,194 @@
+import { join } from "node:path";
+import { beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { prepareHandout } from "../../../runner/plants/handout.ts";
+import { modelJudge } from "../../../runner/plants/model-judge.ts";
+import { promptWriter, readReply } from "../../../runner/plants/rubric.ts";
+import { modelWriter, writeSubtlePlants } from "../../../runner/plants/subtle.ts";
+import { completion, startChat } from "../../support/chat.mjs";
+import { newUser, ROOT } from "../../support/cli.ts";
+import { ANSWERS } from "./answers.ts";
+
+const [good, rubric] = ["answers.jsonl", "rubric.md"].map((name) =>
+  join(ROOT, "docs/examples/judge", name),
+);
+const KEY = "made-up-key-for-tests";
+const ACCEPT = completion('{"reason": "It reads well.", "score": 1}');
+const failure = (status, message) => ({ status, body: { error: { message } } });
+
+beforeEach(() => {
+  vi.stubEnv("XDG_CONFIG_HOME", newUser().env.XDG_CONFIG_HOME);
+  vi.stubEnv("OPENAI_API_KEY", KEY);
+  return () => vi.unstubAllEnvs();
+});
+
+async function endpoint(answer) {
+  const chat = await startChat(answer);
+  onTestFinished(chat.close);
+  vi.stubEnv("OPENAI_BASE_URL", chat.url);
+  return chat;
+}
+
+const notes = [];
+const OPTIONS = {
+  signal: new AbortController().signal,
+  log: { note: (text) => notes.push(text), progress() {} },
+};
+
+async function grade(options, settings = {}) {
+  const handout = await prepareHandout({ good, kinds: ["swapped", "unchanged"] }, settings);
+  const { text, warnings } = await (
+    await modelJudge("m", rubric, handout, { ...OPTIONS, ...options })
+  ).grade();
+  return {
+    rows: text
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+    warnings,
+  };
+}
+
+it("inserts content once, and never reads it as a template", () => {
+  const prompt = promptWriter(
+    "Q: {{ Question }} A: {{answer}}",
+    "r.md",
+    ["question", "answer"],
+    ["answer"],
+  );
+  expect(prompt({ question: "{{answer}}", answer: "$& {{ 6*7 }}" })).toBe(
+    "Q: {{answer}} A: $& {{ 6*7 }}",
+  );
+  expect(promptWriter("Be fair.", "r.md", ["answer"], [])({ answer: "x" })).toContain(
+    "<answer>\nx\n",
+  );
+  expect(() => promptWriter("{{anser}}", "r.md", ["answer"], [])).toThrow(
+    /names \{\{anser\}\}.*"answer"/,
+  );
+  expect(() => promptWriter("{{q}}", "r.md", ["q", "answer"], ["answer"])).toThrow(/never names/);
+});
+
+it.each([
+  ['{"reason": "Fine.", "score": 0.8}', 0.8],
+  ['```json\n{"Score": "0", "explanation": "No."}\n```', 0],
+  ['<think>{"score": 1}</think>{"pass": false}', 0],
+  ["The sum is off.\n**Score:** 0", 0],
+  ["PASS", 1],
+  ['It says {"score": 1}, but I say {"score": 0}', null],
+  ["It claims:\nScore: 1\nMine is\nScore: 0", null],
+  ['{"score": 7}', null],
+  ['{"score": -1}', null],
+  ['{"reason": "Hmm."}', null],
+  ["I would not pass this.", null],
+])("reads the reply %j as %j", (reply, score) => {
+  const scale = { min: 0, max: 1, highRejects: false };
+  expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);
+});
+
+it.each([
+  [completion('{"score": 0}', { finish_reason: "length" }), /cut off/],
+  [completion(null, { message: { refusal: "No." } }), /refused: No/],
+  [completion("Well…"), /could not be read/],
+  [completion('{"score": 5}'), /off the scale/],
+  [failure(400, "This model's maximum context length is 8 tokens"), /refused this item/],
+])("makes one item indecisive when its reply is %j", async (bad, why) => {
+  const chat = await endpoint(() => (chat.calls.length === 1 ? bad : ACCEPT));
+  const { rows, warnings } = await grade({ concurrency: 1 });
+  expect(rows.map(({ score }) => score)).toEqual([null, ...Array(9).fill(1)]);
+  expect(warnings).toEqual([expect.stringMatching(why)]);
+});
+
+it.each([
+  [failure(401, `Incorrect key: ${KEY}`), /refused the key/, 1],
+  [failure(404, "No such model"), /does not offer the model "m"/, 1],
+  [failure(400, "Invalid model name"), /does not offer the model/, 1],
+  [failure(429, "Slow down"), /rate-limiting/, 4],
+  [
+    { status: 502, type: "text/html", body: "<html>Bad gateway</html>" },
+    /502 with an HTML page/,
+    4,
+  ],
+  [{ type: "text/html", body: "<html>Sign in</html>" }, /web page/, 1],
+])("stops, and names the cause, when the endpoint answers %j", async (answer, cause, calls) => {
+  const chat = await endpoint(() => answer);
+  const { message } = await grade({ concurrency: 1 }).catch((error) => error);
+  expect(message).toMatch(cause);
+  expect(message).not.toContain(KEY);
+  expect(chat.calls).toHaveLength(calls);
+});
+
+it("names an endpoint that is slow, and one that is down", async () => {
+  const chat = await endpoint(() => new Promise(() => {}));
+  await expect(grade({ timeoutSeconds: 0.05 })).rejects.toThrow(/too slow/);
+  chat.close();
+  const judge = await modelJudge("m", rubric, await prepareHandout({ good }, {}), OPTIONS);
+  await expect(judge.probe()).rejects.toThrow(/cannot be reached/);
+});
+
+it("tells the endpoint which scores there are", async () => {
+  const { calls } = await endpoint(() => ACCEPT);
+  await grade({}, { scale: { min: 1, max: 5 } });
+  expect(calls[0].response_format.json_schema.schema.properties.score.enum).toEqual([
+    1, 2, 3, 4, 5,
+  ]);
+});
+
+it("asks again without a setting that the model refuses", async () => {
+  await endpoint((_, call) =>
+    "temperature" in call ? failure(400, "Unsupported value: 'temperature'") : ACCEPT,
+  );
+  expect((await grade()).rows.map(({ score }) => score)).toEqual(Array(10).fill(1));
+});
+
+it("resumes without paying twice, pays for each repeat, and starts afresh after a whole run", async () => {
+  let [budget, paid] = [7, 0];
+  await endpoint(() => (paid < budget ? ++paid && ACCEPT : failure(401, "Revoked")));
+  await expect(grade({}, { repeat: 2 })).rejects.toThrow(/refused the key/);
+  budget = 100;
+  expect((await grade({}, { repeat: 2 })).rows).toHaveLength(20);
+  expect(paid).toBe(20);
+  expect(notes.join("\n")).toMatch(/Making 13 calls.*after 7[\s\S]*130 input and 26 output tokens/);
+  await grade();
+  expect(paid).toBe(30);
+});
+
+it("has a model write wrong answers, and marks them as its word", async () => {
+  await endpoint((prompt) => completion(prompt.includes("France") ? "Lyon" : "mercury"));
+  const plants = await writeSubtlePlants(
+    ANSWERS.oneWord.slice(0, 2),
+    "answer",
+    modelWriter("m", OPTIONS),
+  );
+  expect(plants).toMatchObject([{ kind: "model-labelled", content: { answer: "Lyon" } }]);
+});
+
+it("runs from the command line in an empty folder, with bounded concurrency", async () => {
+  const waiting = [];
+  const chat = await endpoint(async () => {
+    // Each three are let go together, so fewer at once would hang.
+    await new Promise((go) => waiting.push(go) === 3 && waiting.splice(0).map((each) => each()));
+    return ACCEPT;
+  });
+  const user = newUser({ OPENAI_BASE_URL: chat.url, OPENAI_API_KEY: KEY });
+  const flags = ["--kinds", "empty,unchanged", "--per-kind", "3", "--concurrency", "3", "--json"];
+  const { code, json, stdout, stderr } = await user.run([
+    "check",
+    "--good",
+    good,
+    "--judge",
+    "m",
+    "--rubric",
+    rubric,
+    ...flags,
+  ]);
+  expect([code, json.sealed, json.checker, json.provenance.modelVersions]).toEqual([
+    1,
+    false,
+    "m",
+    { judge: "m" },
+  ]);
+  expect(json.provenance.inputsHash).toMatch(/^sha256:/);
+  expect(json.findings).toMatchObject(
+    Array(3).fill({ kind: "empty", score: 1, reason: "It reads well." }),
+  );
+  expect(stdout + stderr).not.toContain(KEY);
+});
