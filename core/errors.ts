@@ -1,7 +1,14 @@
 import { LIMITS, type LimitName } from "../schemas/limits.ts";
 import type { ProblemCode } from "../schemas/problems.ts";
 
-/** The base of every error that Catchproof raises on purpose. Its message is fit for a user. */
+/**
+ * The base of every error that Catchproof raises on purpose. Its message is fit for a user.
+ * @example
+ * ```js
+ * import { CatchproofError } from "catchproof";
+ * export const codeOf = (error) => (error instanceof CatchproofError ? error.code : "unknown");
+ * ```
+ */
 export class CatchproofError<Code extends string = string> extends Error {
   override readonly name: string = "CatchproofError";
   readonly code: Code;
@@ -12,7 +19,14 @@ export class CatchproofError<Code extends string = string> extends Error {
   }
 }
 
-/** The input breaks a rule. The worker answers with the status of `code`. */
+/**
+ * The input breaks a rule. The worker answers with the status of `code`.
+ * @example
+ * ```js
+ * import { attest, ValidationError } from "catchproof";
+ * console.log(await attest(Number.NaN, {}).catch((error) => error instanceof ValidationError));
+ * ```
+ */
 export class ValidationError extends CatchproofError<ProblemCode> {
   override readonly name = "ValidationError";
 
@@ -21,7 +35,14 @@ export class ValidationError extends CatchproofError<ProblemCode> {
   }
 }
 
-/** Something sealed was changed afterwards. */
+/**
+ * Something sealed was changed afterwards.
+ * @example
+ * ```js
+ * import { CaptureIntegrityError } from "catchproof";
+ * export const wasEdited = (error) => error instanceof CaptureIntegrityError;
+ * ```
+ */
 export class CaptureIntegrityError extends CatchproofError<"plan_mismatch"> {
   override readonly name = "CaptureIntegrityError";
 

@@ -169,16 +169,35 @@ export const Statement = named(
       }),
     ]),
     predicateType: z.literal(PREDICATE_TYPE),
-    predicate: z.strictObject({
-      origin: Origin,
-      action: Action,
-      run: z.optional(RunId),
-      outcome: described(
-        z.optional(Outcome),
-        "A verdict's, stated here too so that it outlives an erasure.",
+    predicate: z
+      .strictObject({
+        origin: Origin,
+        action: Action,
+        run: z.optional(RunId),
+        outcome: described(
+          z.optional(Outcome),
+          "A verdict's, stated here too so that it outlives an erasure.",
+        ),
+        provenance: described(
+          z.optional(Provenance),
+          "Absent only in what the worker itself signs.",
+        ),
+      })
+      .check(
+        z.refine(({ action, run }) => ACTION_RULES[action].aboutRun === (run !== undefined), {
+          path: ["run"],
+          message: "must be given for an action about a run, and only then",
+        }),
+        z.refine(({ action, outcome }) => (action === "verdict") === (outcome !== undefined), {
+          path: ["outcome"],
+          message: "belongs to a verdict, which the worker alone signs",
+        }),
+        z.refine(
+          ({ action, provenance }) =>
+            provenance !== undefined || ACTION_RULES[action].scopes.includes("log"),
+          { path: ["provenance"], message: "is missing" },
+        ),
       ),
-      provenance: described(z.optional(Provenance), "Absent only in what the worker itself signs."),
-    }),
   }),
   "The in-toto statement inside a receipt's envelope.",
 );

@@ -1,7 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { Miniflare } from "miniflare";
-import { MIGRATIONS_TABLE, readMigrations } from "../dist/worker/entry/embedded.js";
+import { Miniflare, Response } from "miniflare";
+import {
+  MIGRATIONS_TABLE,
+  STATE_QUERY,
+  upgradeStatements,
+} from "../dist/worker/entry/migrations.js";
+import { VERIFIER_SCRIPT } from "../dist/worker/generated/verifier.js";
 
 /** The worker as Cloudflare would run it: one module, with no Node built-ins. */
 export async function bundleWorker(entry = "../worker/entry/cloudflare.ts") {
@@ -16,19 +21,14 @@ export const WORKERD_OPTIONS = {
   host: "127.0.0.1",
   // Miniflare would otherwise fetch a sample of request metadata from Cloudflare.
   cf: false,
+  serviceBindings: { ASSETS: () => new Response(VERIFIER_SCRIPT) },
 };
 
-/** Applies the migrations that a D1 database lacks, each as one transaction. */
+/** Brings a D1 database up to date. */
 export async function migrateD1(database) {
   await database.prepare(MIGRATIONS_TABLE).run();
-  const { results } = await database.prepare("SELECT name FROM d1_migrations").all();
-  for (const { name, sql } of readMigrations()) {
-    if (results.some((applied) => applied.name === name)) continue;
-    await database.batch([
-      ...sql.split("--> statement-breakpoint").map((statement) => database.prepare(statement)),
-      database.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name),
-    ]);
-  }
+  const statements = upgradeStatements((await database.prepare(STATE_QUERY).all()).results);
+  if (statements.length > 0) await database.batch(statements.map((sql) => database.prepare(sql)));
 }
 
 /** Starts the worker on workerd with a migrated local D1. */

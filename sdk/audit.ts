@@ -115,6 +115,17 @@ export async function auditSession(
   return { ...audit, valid: audit.faults.length === 0 };
 }
 
-/** Replays a project's whole log under a pinned key, and recomputes every verdict in it. */
+/**
+ * Replays a project's whole log under a pinned key, and recomputes every verdict in it.
+ *
+ * @example
+ * ```js
+ * import { auditProject } from "catchproof";
+ *
+ * const { CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project } = process.env;
+ * const audit = await auditProject({ url, project, logKey: process.env.CATCHPROOF_LOG_KEY });
+ * console.log(audit.valid, audit.faults);
+ * ```
+ */
 export const auditProject = async (options: AuditOptions): Promise<Audit> =>
   auditSession(new Session(options), options);

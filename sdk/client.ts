@@ -33,5 +33,15 @@ export function clientOf(session: Session): Client {
   };
 }
 
-/** A client for one project. It needs only fetch and WebCrypto. */
+/**
+ * A client for one project. It needs only fetch and WebCrypto.
+ *
+ * @example
+ * ```js
+ * import { createClient } from "catchproof";
+ *
+ * const { CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project } = process.env;
+ * console.log(await createClient({ url, project }).listRuns());
+ * ```
+ */
 export const createClient = (options: ClientOptions): Client => clientOf(new Session(options));

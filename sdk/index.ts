@@ -23,9 +23,12 @@ export {
 } from "../core/receipts/attest.ts";
 export { type VerifyOptions, verifyBundle } from "../core/verify/bundle.ts";
 export type { AdaptationEvidence, AdaptationResult, Claim } from "../schemas/adaptation.ts";
-export type { PendingRun, Run, Verdict } from "../schemas/api.ts";
+export type { Acknowledgement, Key, PendingRun, Run, Share, Verdict } from "../schemas/api.ts";
 export type { Bundle, Verification } from "../schemas/bundle.ts";
 export type { CampaignCell, CampaignResult } from "../schemas/campaign.ts";
+export type { KindName, Outcome, Standing, Summary } from "../schemas/common.ts";
+export type { CheckerStatus, ListedRun, RunHistory } from "../schemas/lists.ts";
+export type { PlanOf } from "../schemas/plans.ts";
 export type {
   CatchRateReport,
   Finding,
@@ -37,7 +40,7 @@ export type {
 export type { Unsent } from "../schemas/unsent.ts";
 export type { Recorder, Surface, Watchers } from "./adaptation/recorder.ts";
 export { createRecorder } from "./adaptation/recorder.ts";
-export { type Audit, auditProject } from "./audit.ts";
+export { type Audit, type AuditedRun, type AuditOptions, auditProject } from "./audit.ts";
 export {
   type Battery,
   type BatteryOptions,
@@ -46,6 +49,7 @@ export {
 } from "./battery/derive.ts";
 export { type Client, createClient } from "./client.ts";
 export { ApiError, LogConflictError, NetworkError, ProofError, TimeoutError } from "./errors.ts";
+export type { RunFilter } from "./lists.ts";
 export type { CheckpointStore } from "./log-watch.ts";
 export type { Outbox } from "./outbox.ts";
 export type { BlindInput, HandoutItem, PlantItem, WorkItem } from "./plants/blind.ts";
@@ -54,6 +58,7 @@ export type { KeptPlant } from "./plants/findings.ts";
 export type { Grade } from "./plants/grade.ts";
 export { checkGrader } from "./plants/unsealed.ts";
 export type { Checked, CheckInput } from "./plants.ts";
-export { createProject, type ProjectAccess } from "./project.ts";
+export { createProject, type NewProject, type ProjectAccess } from "./project.ts";
+export type { SealedRun, SealOptions } from "./runs.ts";
 export type { ClientOptions } from "./session.ts";
-export type { Delivery } from "./submit.ts";
+export type { Delivery, SubmitOptions } from "./submit.ts";

@@ -25,6 +25,18 @@ export interface ProjectAccess {
   key: string;
 }
 
+/**
+ * Creates a project and its first key, with the deployment's admin token.
+ *
+ * @example
+ * ```js
+ * import { createClient, createProject } from "catchproof";
+ *
+ * const { CATCHPROOF_URL: url, CATCHPROOF_ADMIN_TOKEN: adminToken } = process.env;
+ * const access = await createProject({ url, adminToken, project: "support-bot" });
+ * console.log(await createClient(access).keys.list());
+ * ```
+ */
 export async function createProject(options: NewProject): Promise<ProjectAccess> {
   const transport = new Transport(options);
   const project = validate(ProjectName, options.project, "project");

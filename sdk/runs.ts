@@ -5,11 +5,13 @@ import { limitExceeded } from "../core/errors.ts";
 import { canonicalJson } from "../core/json/canonical.ts";
 import { validate } from "../core/json/validate.ts";
 import { PROTOCOLS } from "../core/kinds/protocols.ts";
+import { checkRunBytes } from "../core/runs/parts.ts";
 import { utf8Length } from "../core/text/utf8-length.ts";
 import type { Acknowledgement, Proof, Run } from "../schemas/api.ts";
 import type { Bundle } from "../schemas/bundle.ts";
 import { type Brief, Checker, KindName } from "../schemas/common.ts";
 import { LIMITS } from "../schemas/limits.ts";
+import type { PlanOf } from "../schemas/plans.ts";
 import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
 import { ApiError, ProofError } from "./errors.ts";
 import { advised, isOutage } from "./outbox.ts";
@@ -46,8 +48,13 @@ export interface RunBrief<KindBrief extends Brief = Brief> {
 }
 
 export interface RunsApi extends SubmitApi {
-  /** Commits to a plan of any kind. */
-  seal(input: SealOptions & { kind: KindName; plan: unknown }): Promise<SealedRun>;
+  /** Commits to a plan of any kind. A plan of the type `unknown` is checked only when this runs. */
+  seal<Kind extends KindName, Plan>(
+    input: SealOptions & {
+      kind: Kind;
+      plan: Plan & (unknown extends Plan ? unknown : PlanOf<Kind>);
+    },
+  ): Promise<SealedRun>;
   /** What the seal tells a runner. */
   brief<KindBrief extends Brief = Brief>(run: string): Promise<RunBrief<KindBrief>>;
   unanswered(run: string): Promise<string[]>;
@@ -126,6 +133,11 @@ export function runsApi(session: Session): RunsApi {
       const brief = await protocol.briefOf(validate(protocol.plan, plan, "plan"));
       const opening: Opening = { kind, plan, salt: toHex(randomBytes(32)) };
       const openingText = canonicalJson(opening);
+      const least = protocol.leastBytes?.(brief) ?? 0;
+      checkRunBytes(
+        least + (withhold ? 0 : openingText.length),
+        "The plan with its shortest answers",
+      );
       const seal = { kind, checker, commitment: await sha256Hex(openingText), brief };
       const run = `run_${randomName(20)}`;
       const text = JSON.stringify(await session.sign("seal", seal, { run, provenance }));

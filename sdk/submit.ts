@@ -2,6 +2,8 @@ import { CatchproofError, ValidationError } from "../core/errors.ts";
 import { PROTOCOLS } from "../core/kinds/protocols.ts";
 import { formatNoteKey } from "../core/log/note.ts";
 import { OpenBrief } from "../core/runs/brief.ts";
+import { checkRunBytes } from "../core/runs/parts.ts";
+import { utf8Length } from "../core/text/utf8-length.ts";
 import type { Run } from "../schemas/api.ts";
 import type { Body, Opening } from "../schemas/receipts.ts";
 import type { Unsent } from "../schemas/unsent.ts";
@@ -114,6 +116,11 @@ class Sender {
     });
     const bodies = partsOf(evidence, seal);
     if (bodies.length === 0) throw new ValidationError("The evidence is empty.");
+    const sizes = bodies.map((body) => utf8Length(JSON.stringify(body) ?? ""));
+    checkRunBytes(
+      sizes.reduce((sum, size) => sum + size),
+      "The evidence",
+    );
     const unsent = await prepare(this.#session, run, bodies, options);
     if (!outbox) return this.#deliver(unsent, options.onProgress);
 

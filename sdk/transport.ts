@@ -23,7 +23,13 @@ export interface Call {
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 120_000;
-const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524];
+
+/** Cloudflare answers for a Worker that it has stopped, with one of these codes. */
+const HOST_ERRORS: Record<string, string> = {
+  1027: "The account has used the free plan's requests for the day.",
+  1102: "Cloudflare stopped the Worker at its limit of CPU time or memory. The free plan fits only small runs.",
+};
 
 type Attempt = { text: string } | { error: Error; passing: boolean; waitMs?: number };
 
@@ -121,12 +127,14 @@ export class Transport {
       const text = await response.text();
       if (response.ok) return { text };
       const problem = problemIn(text);
+      const hint =
+        HOST_ERRORS[/\berror(?: code:?|-code\W+)? ?(1027|1102)\b/i.exec(text)?.[1] ?? ""];
       return {
         error: problem
           ? new ApiError(problem)
           : new NetworkError(
               "bad_response",
-              `${this.url} answered with HTTP ${response.status}, and not as a Catchproof service does.`,
+              `${this.url} answered with HTTP ${response.status}, and not as a Catchproof service does.${hint ? ` ${hint}` : ""}`,
             ),
         passing: PASSING_STATUSES.includes(response.status) && problem?.code !== "not_configured",
         waitMs: waitAskedFor(response),

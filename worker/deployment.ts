@@ -31,6 +31,8 @@ export interface Environment extends Settings {
   CATCHPROOF_ADMIN_TOKEN?: string;
   /** The bindings that take new projects, such as `DB_2,DB_3`. Default: all. */
   CATCHPROOF_NEW_PROJECTS_IN?: string;
+  /** Static assets, for a worker that does not carry the script of /verify. */
+  ASSETS?: { fetch(url: string): Promise<Response> };
   ADDRESS_LIMIT?: RateLimiter;
   COSTLY_LIMIT?: RateLimiter;
   KEY_LIMIT?: RateLimiter;
@@ -62,6 +64,12 @@ function databasesNamed(environment: Environment, names: string[]): Database[] {
   });
 }
 
+async function readAsset({ ASSETS }: Environment, name: string): Promise<string> {
+  const response = await ASSETS?.fetch(`https://assets.invalid/${name}`);
+  if (response?.ok) return response.text();
+  throw notConfigured(`This deployment lacks the asset ${name}. See [assets] in wrangler.toml.`);
+}
+
 export class Deployment {
   readonly databases: readonly Database[];
   readonly signer: Signer;
@@ -69,11 +77,18 @@ export class Deployment {
   readonly publicUrl: string | undefined;
   readonly addressHeader: string | undefined;
   readonly rateLimits: RateLimits;
+  /** The script of the /verify page. */
+  readonly verifierScript: () => Promise<string>;
   readonly #forNewProjects: readonly Database[];
   readonly #adminToken: string;
   readonly #projects = new Map<string, { project: Project; until: number }>();
 
-  private constructor(environment: Environment, signer: Signer, previousSigner?: Signer) {
+  private constructor(
+    environment: Environment,
+    script: string | undefined,
+    signer: Signer,
+    previousSigner?: Signer,
+  ) {
     const names = [
       "DB",
       ...Object.keys(environment)
@@ -90,11 +105,12 @@ export class Deployment {
     this.publicUrl = environment.CATCHPROOF_PUBLIC_URL?.replace(/\/+$/, "") || undefined;
     this.addressHeader = environment.CATCHPROOF_ADDRESS_HEADER;
     this.rateLimits = new RateLimits(environment.CATCHPROOF_RATE_LIMITS, { address, costly, key });
+    this.verifierScript = async () => script ?? readAsset(environment, "verifier.js");
     this.signer = signer;
     this.previousSigner = previousSigner;
   }
 
-  static async from(environment: Environment): Promise<Deployment> {
+  static async from(environment: Environment, verifierScript?: string): Promise<Deployment> {
     const {
       DB,
       CATCHPROOF_SIGNING_KEY: key,
@@ -113,6 +129,7 @@ export class Deployment {
     }
     return new Deployment(
       environment,
+      verifierScript,
       await logSigner("CATCHPROOF_SIGNING_KEY", key),
       previous ? await logSigner("CATCHPROOF_PREVIOUS_SIGNING_KEY", previous) : undefined,
     );

@@ -1,6 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { campaignProtocol } from "../../core/kinds/campaign/protocol.ts";
 import { KINDS } from "../../core/kinds/index.ts";
+import { checkRunBytes } from "../../core/runs/parts.ts";
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { nameSome, plural } from "../../core/text/format.ts";
 import { parseWeights } from "../../runner/campaign/cells.ts";
@@ -118,6 +119,11 @@ async function summarizeFile(table: Table, { options, ui }: Call): Promise<Outpu
     return verdictOutput(await classifyUnsealed(KINDS.campaign, { plan, evidence }));
   }
   const provenance = await collectProvenance(options);
+  // With room for the salt, and for what each part repeats.
+  checkRunBytes(
+    Buffer.byteLength(JSON.stringify([plan, evidence])) + 4096,
+    "The plan with its scores",
+  );
   const checker = options.checker ?? DEFAULT_CHECKER;
   const { run } = await client.campaign.seal({
     plan: { ...plan, scoredFirst: true },

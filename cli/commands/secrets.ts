@@ -38,7 +38,7 @@ export default defineCommand({
     await writePrivate(out, `${JSON.stringify(secrets, null, 2)}\n`);
     return {
       json: { file: out },
-      text: `Wrote ${out}. Keep it safe, and out of version control.\nNext: npx wrangler secret bulk ${shellWord(out)}`,
+      text: `Wrote ${out}. Keep it safe, and out of version control.\nNext: npm run deploy -- --secrets ${shellWord(out)}`,
     };
   },
 });

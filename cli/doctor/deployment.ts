@@ -68,7 +68,7 @@ export async function checkDeployment(checkup: Checkup, url: string): Promise<bo
     const { protocol, hostname } = new URL(url);
     return protocol === "http:" && !LOOPBACK.test(hostname)
       ? warning(`${url} answers without TLS, so plans and the admin token travel in the clear.`)
-      : passed(`${url} has its secrets and its database.`);
+      : passed(`${url} has its secrets, and its database has its rules and takes writes.`);
   });
   if (!isUp) return false;
 

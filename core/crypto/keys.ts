@@ -48,6 +48,17 @@ export interface KeyPair {
   privateKey: string;
 }
 
+/**
+ * Makes a key pair for signing receipts.
+ *
+ * @example
+ * ```js
+ * import { generateKey } from "catchproof";
+ *
+ * const { id, publicKey } = await generateKey();
+ * console.log(id, publicKey);
+ * ```
+ */
 export async function generateKey(algorithm: KeyAlgorithm = "ed25519"): Promise<KeyPair> {
   const { parameters } = SUITES[algorithm];
   const pair = (await crypto.subtle.generateKey(parameters, true, [

@@ -18,6 +18,11 @@ class Unencodable extends Error {
 /**
  * The RFC 8785 form of a value. Throws ValidationError, with the place, for what JSON cannot hold:
  * undefined, non-finite numbers, bigints, lone surrogates and objects that are not plain.
+ * @example
+ * ```js
+ * import { canonicalJson } from "catchproof";
+ * console.log(canonicalJson({ b: 1.0, a: null }));
+ * ```
  */
 export const canonicalJson = (value: unknown): string => [...canonicalPieces(value)].join("");
 

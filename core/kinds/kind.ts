@@ -17,6 +17,8 @@ export interface Protocol<Plan, Evidence, KindBrief extends Brief = Brief> {
    * ValidationError for a part that breaks the brief. It never sees the plan, so it cannot leak it.
    */
   answeredBy(part: Evidence, brief: KindBrief): string[];
+  /** The fewest bytes in which a run could be answered in full, where that can be large. */
+  leastBytes?(brief: KindBrief): number;
   /** Cuts evidence into parts that each fit a request, the same way for the same evidence. */
   split(evidence: Evidence): Evidence[];
 }

@@ -1,8 +1,43 @@
 import { type Bytes, equalBytes } from "../crypto/bytes.ts";
 import { sha256 } from "../crypto/hash.ts";
-import { descend, hashChildren, isHash, type Span, type TreeHead } from "./merkle.ts";
+import { hashChildren, isHash, type TreeHead } from "./merkle.ts";
 
-// How a tree grows, and the proof that it only grew. A bundle needs neither.
+// How a tree grows, and how its proofs are made. Verifying a bundle needs none of it.
+
+/** The leaves from `start` up to, and not including, `end`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where a span of two or more leaves divides: after the greatest power of two below its length. */
+function middleOf({ start, end }: Span): number {
+  let left = 1;
+  while (left * 2 < end - start) left *= 2;
+  return start + left;
+}
+
+/** Walks from the root towards a leaf. Gives the halves not entered, deepest first. */
+function descend(
+  leaf: number,
+  size: number,
+  stop: (span: Span) => boolean,
+): { reached: Span; siblings: Span[] } {
+  const siblings: Span[] = [];
+  let reached = { start: 0, end: size };
+  while (!stop(reached)) {
+    const middle = middleOf(reached);
+    const left = { start: reached.start, end: middle };
+    const right = { start: middle, end: reached.end };
+    siblings.unshift(leaf < middle ? right : left);
+    reached = leaf < middle ? left : right;
+  }
+  return { reached, siblings };
+}
+
+/** The spans whose hashes make an inclusion proof, in the proof's order. */
+export const inclusionSpans = (index: number, size: number): Span[] =>
+  descend(index, size, ({ start, end }) => end - start === 1).siblings;
 
 /** A complete subtree: the `index`-th run of 2^level leaves. */
 export interface NodeId {

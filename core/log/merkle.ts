@@ -10,47 +10,14 @@ export const hashLeaf = (entry: Uint8Array): Promise<Bytes> => sha256(concat([0]
 export const hashChildren = (left: Uint8Array, right: Uint8Array): Promise<Bytes> =>
   sha256(concat([1], left, right));
 
-/** The leaves from `start` up to, and not including, `end`. */
-export interface Span {
-  start: number;
-  end: number;
-}
-
-/** Where a span of two or more leaves divides: after the greatest power of two below its length. */
-function middleOf({ start, end }: Span): number {
-  let left = 1;
-  while (left * 2 < end - start) left *= 2;
-  return start + left;
-}
-
-/** Walks from the root towards a leaf. Gives the halves not entered, deepest first. */
-export function descend(
-  leaf: number,
-  size: number,
-  stop: (span: Span) => boolean,
-): { reached: Span; siblings: Span[] } {
-  const siblings: Span[] = [];
-  let reached = { start: 0, end: size };
-  while (!stop(reached)) {
-    const middle = middleOf(reached);
-    const left = { start: reached.start, end: middle };
-    const right = { start: middle, end: reached.end };
-    siblings.unshift(leaf < middle ? right : left);
-    reached = leaf < middle ? left : right;
-  }
-  return { reached, siblings };
-}
-
-/** The spans whose hashes make an inclusion proof, in the proof's order. */
-export const inclusionSpans = (index: number, size: number): Span[] =>
-  descend(index, size, ({ start, end }) => end - start === 1).siblings;
-
 export interface TreeHead {
   size: number;
   root: Bytes;
 }
 
 export const isHash = (hash: Uint8Array): boolean => hash.length === HASH_LENGTH;
+
+const half = (count: number): number => Math.floor(count / 2);
 
 export async function verifyInclusion(
   leafHash: Bytes,
@@ -60,12 +27,14 @@ export async function verifyInclusion(
 ): Promise<boolean> {
   if (!Number.isSafeInteger(index) || !Number.isSafeInteger(size)) return false;
   if (index < 0 || index >= size || !isHash(leafHash) || !proof.every(isHash)) return false;
-  const spans = inclusionSpans(index, size);
-  if (spans.length !== proof.length) return false;
+  // RFC 9162, 2.1.3.2. A last node with no sibling moves up a level as it is.
+  const siblings = proof.toReversed();
   let hash = leafHash;
-  for (const [step, { start }] of spans.entries()) {
-    const sibling = proof[step] as Bytes;
-    hash = await (start > index ? hashChildren(hash, sibling) : hashChildren(sibling, hash));
+  for (let [at, last] = [index, size - 1]; last > 0; [at, last] = [half(at), half(last)]) {
+    if (at === last && at % 2 === 0) continue;
+    const sibling = siblings.pop();
+    if (!sibling) return false;
+    hash = await (at % 2 === 1 ? hashChildren(sibling, hash) : hashChildren(hash, sibling));
   }
-  return equalBytes(hash, root);
+  return siblings.length === 0 && equalBytes(hash, root);
 }

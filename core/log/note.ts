@@ -62,9 +62,8 @@ export interface Note {
 export function parseNote(note: string): Note {
   const flaw = (fault: string): never => refuse(`The signed note ${fault}.`);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what the format forbids
-  if (/[\0-\x09\x0b-\x1f]/.test(note) || !note.isWellFormed()) {
+  if (/[\0-\x09\x0b-\x1f]/.test(note) || !note.isWellFormed())
     flaw("holds a control character; its line endings may have been converted");
-  }
   const split = note.lastIndexOf("\n\n");
   const lines = note.slice(split + 2).split("\n");
   if (split < 0 || lines.pop() !== "" || lines.length === 0) flaw("has no signature lines");

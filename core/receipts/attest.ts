@@ -11,7 +11,16 @@ export interface Attestation<Provenance = unknown> {
 
 export type AttestationCheck = { valid: true } | { valid: false; reason: string };
 
-/** Binds a report to its provenance. It is unkeyed: a receipt adds who said it. */
+/**
+ * Binds a report to its provenance. It is unkeyed: a receipt adds who said it.
+ *
+ * @example
+ * ```js
+ * import { attest } from "catchproof";
+ *
+ * console.log(await attest({ rate: 0.9 }, { codeSha: "4f2a9c1" }));
+ * ```
+ */
 export async function attest<Provenance>(
   report: unknown,
   provenance: Provenance,
@@ -21,7 +30,17 @@ export async function attest<Provenance>(
   return { reportHash, provenance, algorithm: ALGORITHM, envelopeHash };
 }
 
-/** Never throws. */
+/**
+ * Checks that a report and its provenance are the ones that were attested. It never throws.
+ *
+ * @example
+ * ```js
+ * import { attest, verifyAttestation } from "catchproof";
+ *
+ * const attested = await attest({ rate: 0.9 }, { codeSha: "4f2a9c1" });
+ * console.log(await verifyAttestation({ rate: 1 }, attested));
+ * ```
+ */
 export async function verifyAttestation(
   report: unknown,
   attested: unknown,

@@ -64,39 +64,18 @@ const misshapen = (message: string): ValidationError =>
 export async function readReceipt(envelope: Envelope): Promise<ReadReceipt> {
   if (envelope.payloadType !== PAYLOAD_TYPE)
     throw misshapen(`envelope.payloadType must be ${PAYLOAD_TYPE}.`);
-  if (envelope.payload.length > (LIMITS.statementBytes / 3) * 4) {
+  if (envelope.payload.length > (LIMITS.statementBytes / 3) * 4)
     throw limitExceeded("statementBytes", "The statement");
-  }
   const [first, ...others] = envelope.signatures;
-  if (!first?.keyid || others.length > 0) {
+  if (!first?.keyid || others.length > 0)
     throw misshapen("A receipt's envelope needs exactly one signature, with its keyid.");
-  }
   const signature = fromBase64(first.sig);
   if (!signature) refuse("The signature is not base64.", "bad_signature");
   const payload = payloadOf(envelope);
   const text = fromUtf8(payload);
   if (text === null) throw misshapen("The statement is not UTF-8.");
-  const statement = validate(
-    Statement,
-    parseJson(text, "The statement"),
-    "statement",
-    "invalid_request",
-  );
-
-  const { action, run, provenance } = statement.predicate;
-  const { aboutRun, scopes } = ACTION_RULES[action];
-  if (aboutRun !== (run !== undefined)) {
-    throw misshapen(
-      `statement.predicate.run must be ${aboutRun ? "given" : "absent"} for "${action}".`,
-    );
-  }
-  if ((action === "verdict") !== (statement.predicate.outcome !== undefined)) {
-    throw misshapen(
-      "statement.predicate.outcome belongs to a verdict, which the worker alone signs.",
-    );
-  }
-  if (!provenance && !scopes.includes("log"))
-    throw misshapen("statement.predicate.provenance is missing.");
+  const parsed = parseJson(text, "The statement");
+  const statement = validate(Statement, parsed, "statement", "invalid_request");
   return {
     ...statement.predicate,
     bodyDigest: statement.subject[0].digest.sha256,

@@ -1,3 +1,7 @@
+import { LIMITS } from "../../schemas/limits.ts";
+import { limitExceeded } from "../errors.ts";
+import { formatCount } from "../text/format.ts";
+
 /** Well under the request limit, so that a retry is cheap and a slow link does not time out. */
 const PART_CHARACTERS = 1_000_000;
 
@@ -18,4 +22,10 @@ export function batchBySize<Item>(
     room -= size;
   }
   return batches;
+}
+
+/** Refuses what cannot fit a run while nothing has been sealed or sent, so that no run is left open. */
+export function checkRunBytes(bytes: number, subject: string): void {
+  if (bytes > LIMITS.runBytes)
+    throw limitExceeded("runBytes", `${subject}, at ${formatCount(bytes)} bytes,`);
 }

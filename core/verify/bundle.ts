@@ -19,10 +19,8 @@ export interface VerifyOptions extends Demands {
 /** What a check established, in words, and the value that later checks build on. It fails by throwing. */
 export type Found<Value = void> = [detail: string, value?: Value];
 
-export type RunCheck = <Value>(
-  name: (typeof PROOF_CHECKS)[number],
-  work: () => Found<Value> | Promise<Found<Value>>,
-) => Promise<Value>;
+type Work<Value> = () => Found<Value> | Promise<Found<Value>>;
+type RunCheck = <Value>(name: (typeof PROOF_CHECKS)[number], work: Work<Value>) => Promise<Value>;
 
 /** The whole proof. The first check to fail ends it. */
 async function prove(input: unknown, options: VerifyOptions, check: RunCheck): Promise<Proven> {
@@ -75,11 +73,9 @@ function verdictOf({ run, judged, standing }: Proven): Verification["verdict"] {
 
 /**
  * Checks a bundle with no network and recomputes its verdict. It never throws, and fails closed.
- *
  * @example
  * ```js
  * import { verifyBundle } from "catchproof";
- *
  * const logKey = process.env.CATCHPROOF_LOG_KEY;
  * const { valid, checks } = await verifyBundle({ format: "?" }, { logKey, require: "passed" });
  * console.log(valid, checks[0].detail);
@@ -91,7 +87,7 @@ export async function verifyBundle(
 ): Promise<Verification> {
   const demands = demandsOf(options ?? {});
   const found = new Map<string, Check>();
-  async function check<Value>(name: string, work: () => Found<Value> | Promise<Found<Value>>) {
+  async function check<Value>(name: string, work: Work<Value>) {
     try {
       const [detail, value] = await work();
       found.set(name, { name, status: "passed", detail });

@@ -25,19 +25,14 @@ type HeldKey = KeyHolder & { publicKey: PublicKey; revokedAt?: number };
 export type Signers = ReadonlyMap<string, KeyHolder>;
 
 /** The key that an entry brings into the log, if it brings one. */
-export async function keyAddedBy({
-  receipt: { action },
-  body,
-}: ReadEntry): Promise<HeldKey | null> {
+export async function keyAddedBy({ receipt, body }: ReadEntry): Promise<HeldKey | null> {
+  const { action } = receipt;
   if (action !== "create" && action !== "add-key" && action !== "log-key") return null;
   const parsed = validate(BODIES[action], body, "body");
   const key = "key" in parsed ? parsed.key : parsed;
   const publicKey = await importPublicKey(key.publicKey);
-  return {
-    id: publicKey.id,
-    publicKey,
-    scopes: "scopes" in key ? (key.scopes as Authority[]) : ["log"],
-  };
+  const scopes = ("scopes" in key ? key.scopes : ["log"]) as Authority[];
+  return { id: publicKey.id, publicKey, scopes };
 }
 
 /** Replays a log's key history, so that each receipt is judged by the keys that held at its place. */
@@ -52,10 +47,8 @@ export class Keyring {
     const opening = ["create", "log-key"][this.signers.size];
     if (opening ? action !== opening || index !== this.signers.size : action === "create")
       refuse('A log must begin with "create" and "log-key", once.');
-    if (
-      action === "create" &&
-      !isOriginOf(receipt.origin, validate(BODIES.create, body, "body").project)
-    )
+    const project = action === "create" && validate(BODIES.create, body, "body").project;
+    if (project && !isOriginOf(receipt.origin, project))
       refuse("The log's origin does not name its project.");
     const added = await keyAddedBy(entry);
     if (added) {

@@ -81,18 +81,14 @@ export class LoggedRun {
   }
 
   checkOrder(signers: Signers): void {
+    const sealer = this.sealEntry.receipt.keyId;
     let last: string | undefined;
     for (const entry of this.entries) {
       const { action } = entry.receipt;
       checkSequence(this.id, last, action);
       if (action !== "decide") last = action;
-      if (action === "close" || action === "reveal") {
-        checkSealer(
-          signers.get(entry.receipt.keyId) as KeyHolder,
-          this.sealEntry.receipt.keyId,
-          this.id,
-        );
-      }
+      const signer = signers.get(entry.receipt.keyId) as KeyHolder;
+      if (action === "close" || action === "reveal") checkSealer(signer, sealer, this.id);
     }
     if (this.#withAction("close").length > 0) return;
     // Otherwise an operator could judge a run before the evidence that it dislikes arrives.
@@ -120,21 +116,11 @@ export class LoggedRun {
     if (this.#judged) return this.#judged;
     const { seal, verdict, kind, id } = this;
     const parts = this.#withAction("evidence").map(({ body }) => body);
-    const judged = await judge(
-      kind,
-      { seal, opening: () => this.#opening, parts },
-      verdict.classifierVersion,
-    );
+    const inputs = { seal, opening: () => this.#opening, parts };
+    const judged = await judge(kind, inputs, verdict.classifierVersion);
     const { outcome, reasons, result } = judged;
-    const due = {
-      ...verdict,
-      run: id,
-      kind: seal.kind,
-      checker: seal.checker,
-      outcome,
-      reasons,
-      result,
-    };
+    const names = { run: id, kind: seal.kind, checker: seal.checker };
+    const due = { ...verdict, ...names, outcome, reasons, result };
     const signed = this.verdictEntry.receipt;
     if ((await digestOf(due)) !== signed.bodyDigest || signed.outcome !== outcome) {
       const how =
@@ -152,18 +138,11 @@ export class LoggedRun {
     const { inputs, ...judgement } = await this.recompute();
     if (!inputs || index < this.verdictEntry.index)
       refuse(`Entry ${index} decides on ${this.id} without a usable verdict.`);
-    if (
-      this.#withAction("decide").some(
-        (earlier) => earlier.index < index && isWithdrawal(earlier.body),
-      )
-    )
+    const earlier = this.#withAction("decide").filter((entry) => entry.index < index);
+    if (earlier.some((entry) => isWithdrawal(entry.body)))
       refuse(`Entry ${index} decides on ${this.id} after its withdrawal.`);
-    const about = {
-      run: this.id,
-      checker: checkerName(this.seal.checker),
-      ...inputs,
-      ...judgement,
-    };
+    const checker = checkerName(this.seal.checker);
+    const about = { run: this.id, checker, ...inputs, ...judgement };
     const admitted = await admitDecision(this.kind, body, receipt.keyId, about, this.submitters);
     return { ...admitted, key: receipt.keyId, at: receipt.provenance?.createdAt as string, about };
   }

@@ -6,11 +6,12 @@ import { openCheckpoint, parseCheckpoint } from "../../core/log/checkpoint.ts";
 import {
   consistencySpans,
   Frontier,
+  inclusionSpans,
   joinHashes,
   nodesOf,
   verifyConsistency,
 } from "../../core/log/growth.ts";
-import { hashLeaf, inclusionSpans, verifyInclusion } from "../../core/log/merkle.ts";
+import { hashLeaf, verifyInclusion } from "../../core/log/merkle.ts";
 import {
   formatNoteKey,
   isSignedBy,

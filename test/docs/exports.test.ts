@@ -31,31 +31,34 @@ function commentsOf(entry) {
   );
 }
 
-describe.each(["sdk/index.ts", "runner/index.ts", "worker/index.ts"])("%s", (entry) => {
-  it.each(commentsOf(entry))(
-    "$name has a sentence, and an example that runs",
-    async ({ name, comment }) => {
-      expect(comment.split("@example")[0]).toMatch(/\w+ \w+.*\./s);
-      const [, example] = /@example\n```js\n(.*?)```/s.exec(comment) ?? [];
-      expect(example, "an @example with a js fence").toContain(name);
+describe.each(["sdk/index.ts", "runner/index.ts", "worker/index.ts", "worker/sqlite/index.ts"])(
+  "%s",
+  (entry) => {
+    it.each(commentsOf(entry))(
+      "$name has a sentence, and an example that runs",
+      async ({ name, comment }) => {
+        expect(comment.split("@example")[0]).toMatch(/\w+ \w+.*\./s);
+        const [, example] = /@example\n```js\n(.*?)```/s.exec(comment) ?? [];
+        expect(example, "an @example with a js fence").toContain(name);
 
-      const { url, project, key, logKey } = await newProject(service);
-      const user = newUser({
-        CATCHPROOF_URL: url,
-        CATCHPROOF_PROJECT: project,
-        CATCHPROOF_KEY: key,
-        CATCHPROOF_LOG_KEY: logKey,
-        CATCHPROOF_ADMIN_TOKEN: service.adminToken,
-      });
-      cpSync(join(ROOT, "docs"), join(user.cwd, "docs"), { recursive: true });
-      linkPackages(user.cwd);
-      symlinkSync(ROOT, join(user.cwd, "node_modules/catchproof"));
-      user.write("example.mjs", example);
-      const { code, stderr } = await runAs(user, process.execPath, ["example.mjs"]);
-      expect(code, stderr).toBe(0);
-    },
-  );
-});
+        const { url, project, key, logKey } = await newProject(service);
+        const user = newUser({
+          CATCHPROOF_URL: url,
+          CATCHPROOF_PROJECT: project,
+          CATCHPROOF_KEY: key,
+          CATCHPROOF_LOG_KEY: logKey,
+          CATCHPROOF_ADMIN_TOKEN: service.adminToken,
+        });
+        cpSync(join(ROOT, "docs"), join(user.cwd, "docs"), { recursive: true });
+        linkPackages(user.cwd);
+        symlinkSync(ROOT, join(user.cwd, "node_modules/catchproof"));
+        user.write("example.mjs", example);
+        const { code, stderr } = await runAs(user, process.execPath, ["example.mjs"]);
+        expect(code, stderr).toBe(0);
+      },
+    );
+  },
+);
 
 it("docs/reference/cli.md is what `npm run docs` writes", () => {
   const made = execFileSync(process.execPath, ["scripts/cli-reference.mjs"], {

@@ -8,11 +8,11 @@ import { generateKey } from "../../core/crypto/keys.ts";
 import { mulberry32 } from "../../core/stats/mulberry32.ts";
 import { createClient } from "../../sdk/client.ts";
 import { createProject } from "../../sdk/project.ts";
-import { readMigrations } from "../../worker/entry/embedded.ts";
+import { readMigrations } from "../../worker/entry/migrations.ts";
 import { newUser, printed } from "../support/cli.ts";
 import { workerScript } from "../support/workerd.ts";
 import { expectSoundHistory, report } from "./history.ts";
-import { openRun } from "./writes.ts";
+import { oneRun } from "./writes.ts";
 
 const KILLS = Number(process.env.KILLS ?? 20);
 const RUNNERS = 6;
@@ -78,21 +78,6 @@ function mortal(start) {
     if (server.child.exitCode === null && server.child.signalCode === null) await kill();
   });
   return server;
-}
-
-/** One run from seal to verdict, by each of the ways in turn. Gives what its verdict must say. */
-async function oneRun(client, turn) {
-  const [withhold, early] = [turn % 2 === 1, turn % 3 === 2];
-  const { run, halves, opening } = await openRun({ client }, { withhold });
-  if (!early) await client.submit(run, halves[0]);
-  const verdict = await client.submit(run, halves[1], { close: true, opening });
-  expect([verdict.answered, verdict.outcome === "passed"]).toEqual([early ? 5 : 10, !early]);
-  if (turn % 5 === 4) await client.withdraw(run, "Superseded.");
-  if (turn % 7 === 6) {
-    const { publicKey } = await generateKey();
-    await client.keys.revoke(await client.keys.add({ publicKey, scopes: ["submit"] }));
-  }
-  return [run, verdict.outcome];
 }
 
 it.each(Object.keys(SERVERS))(

@@ -243,7 +243,7 @@ export const WRITES = [
     visibility: "private",
     async prepare({ client, session, receipt }) {
       await openRun({ client });
-      const { id } = await accessApi(session).share({ badge: "subject" });
+      const { id } = await accessApi(session).share({ badge: "adder" });
       return receipt("unshare", { id });
     },
   },
@@ -293,3 +293,18 @@ export const WRITES = [
     },
   },
 ];
+
+/** One run from seal to verdict, by each of the ways in turn. Gives what its verdict must say. */
+export async function oneRun(client, turn) {
+  const [withhold, early] = [turn % 2 === 1, turn % 3 === 2];
+  const { run, halves, opening } = await openRun({ client }, { withhold });
+  if (!early) await client.submit(run, halves[0]);
+  const verdict = await client.submit(run, halves[1], { close: true, opening });
+  expect([verdict.answered, verdict.outcome === "passed"]).toEqual([early ? 5 : 10, !early]);
+  if (turn % 5 === 4) await client.withdraw(run, "Superseded.");
+  if (turn % 7 === 6) {
+    const { publicKey } = await generateKey();
+    await client.keys.revoke(await client.keys.add({ publicKey, scopes: ["submit"] }));
+  }
+  return [run, verdict.outcome];
+}

@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import Sqlite from "libsql";
 import { KINDS } from "../../dist/core/kinds/index.js";
 import { createClient, generateKey } from "../../dist/sdk/index.js";
-import { readMigrations } from "../../dist/worker/entry/embedded.js";
+import { readMigrations } from "../../dist/worker/entry/migrations.js";
 import { startServer } from "../../dist/worker/entry/node.js";
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { auditProject, createClient, verifyBundle } from "../../sdk/index.ts";
-import { readMigrations } from "../../worker/entry/embedded.ts";
+import { readMigrations } from "../../worker/entry/migrations.ts";
 import { startServer } from "../../worker/entry/node.ts";
 import { newUser, ROOT } from "../support/cli.ts";
 

@@ -35,7 +35,8 @@ export async function startWorkerd({ bindings, migrated = true, ...options } = {
     bindings: settings.bindings,
     database: (binding = "DB") => miniflare.getD1Database(binding),
     /** Deploys again with other secrets, keeping the data and the address. */
-    redeploy: (next) => miniflare.setOptions({ ...settings, port: Number(port), bindings: next }),
+    redeploy: (next, changes) =>
+      miniflare.setOptions({ ...settings, ...changes, port: Number(port), bindings: next }),
     close: () => miniflare.dispose(),
   };
 }

@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers";
 import { generateKey } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
-import { CatchproofError } from "../../core/errors.ts";
+import { CatchproofError, messageOf } from "../../core/errors.ts";
 import type { Environment, Settings } from "../deployment.ts";
 import { asD1, type Sqlite, transaction } from "../sqlite/adapter.ts";
+import { MIGRATIONS_TABLE, STATE_QUERY, upgradeStatements } from "./migrations.ts";
 
 // What Node and Deno share: a folder that holds the database and the secrets.
 
@@ -22,38 +23,11 @@ async function openSqlite(path: string): Promise<Sqlite> {
   );
 }
 
-/** The SQL files are beside this module's folder in the source, and outside `dist` once built. */
-export function readMigrations(): { name: string; sql: string }[] {
-  const folder = ["../migrations/", "../../../worker/migrations/"]
-    .map((path) => new URL(path, import.meta.url))
-    .find((url) => existsSync(url)) as URL;
-  return readdirSync(folder)
-    .filter((name) => name.endsWith(".sql"))
-    .sort()
-    .map((name) => ({ name, sql: readFileSync(new URL(name, folder), "utf8") }));
-}
-
-/** Wrangler's own table, so that either tool can carry on from the other. */
-export const MIGRATIONS_TABLE =
-  "CREATE TABLE IF NOT EXISTS d1_migrations (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL)";
-
 function migrate(sqlite: Sqlite): void {
   transaction(sqlite, true, () => {
     sqlite.exec(MIGRATIONS_TABLE);
-    const applied = (
-      sqlite.prepare("SELECT name FROM d1_migrations").all() as { name: string }[]
-    ).map(({ name }) => name);
-    const migrations = readMigrations();
-    if (applied.some((name) => !migrations.some((migration) => migration.name === name))) {
-      throw new CatchproofError(
-        "newer_database",
-        "A newer release of Catchproof wrote this database. Upgrade to open it.",
-      );
-    }
-    for (const { name, sql } of migrations.filter(({ name }) => !applied.includes(name))) {
-      sqlite.exec(sql);
-      sqlite.prepare("INSERT INTO d1_migrations (name) VALUES (?)").all(name);
-    }
+    const state = sqlite.prepare(STATE_QUERY).all() as { name: string }[];
+    for (const statement of upgradeStatements(state)) sqlite.exec(statement);
   });
 }
 
@@ -100,14 +74,36 @@ export interface Embedded {
   close(): void;
 }
 
-/** Opens the data in a folder, creating, migrating and keying it as needed. */
+/**
+ * Opens the SQLite database and the secrets in a folder, creating and migrating them as needed.
+ * `variables`, such as `process.env`, give settings, and secrets that come before the folder's.
+ *
+ * @example
+ * ```js
+ * import { createApp } from "catchproof/worker";
+ * import { openEmbedded } from "catchproof/worker/sqlite";
+ *
+ * const { environment, close } = await openEmbedded("data");
+ * console.log(await (await createApp(environment).request("/health")).json());
+ * close();
+ * ```
+ */
 export async function openEmbedded(
   folder: string,
   variables: Record<string, string | undefined> = {},
 ): Promise<Embedded> {
-  const secrets = await localSecrets(folder, variables);
-  const sqlite = await openSqlite(join(folder, "catchproof.sqlite"));
-  const DB = asD1(sqlite, setImmediate);
-  migrate(sqlite);
-  return { environment: { ...secrets, DB }, close: () => sqlite.close() };
+  try {
+    const secrets = await localSecrets(folder, variables);
+    const sqlite = await openSqlite(join(folder, "catchproof.sqlite"));
+    const DB = asD1(sqlite, setImmediate);
+    migrate(sqlite);
+    return { environment: { ...secrets, DB }, close: () => sqlite.close() };
+  } catch (cause) {
+    if (cause instanceof CatchproofError) throw cause;
+    throw new CatchproofError(
+      "bad_data_folder",
+      `Cannot use the data folder ${folder}: ${messageOf(cause)}. The folder and its files must be writable, on a disk with room.`,
+      { cause },
+    );
+  }
 }

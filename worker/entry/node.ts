@@ -31,7 +31,15 @@ export async function startServer({
   const embedded = await openEmbedded(data, variables);
   // A bad secret stops the start, and not the first request.
   await Deployment.from(embedded.environment);
-  const server = createServer(getRequestListener(createApp(embedded.environment).fetch));
+  const app = createApp(embedded.environment);
+  const working = new Set<unknown>();
+  const server = createServer(
+    getRequestListener((request, connection) => {
+      const answer = Promise.resolve(app.fetch(request, connection));
+      working.add(answer);
+      return answer.finally(() => working.delete(answer));
+    }),
+  );
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {
@@ -49,6 +57,8 @@ export async function startServer({
       server.close();
       server.closeAllConnections();
       await once(server, "close");
+      // A request whose caller has gone may still be writing.
+      await Promise.allSettled(working);
       embedded.close();
     },
   };

@@ -5,12 +5,13 @@ import { entryHash, entryText, type Logged } from "../../core/log/entry.ts";
 import {
   consistencySpans,
   Frontier,
+  inclusionSpans,
   joinHashes,
   type Node,
   type NodeId,
   nodesOf,
+  type Span,
 } from "../../core/log/growth.ts";
-import { inclusionSpans, type Span } from "../../core/log/merkle.ts";
 import { formatProof } from "../../core/log/proof.ts";
 import { signCheckpoint, signNote } from "../../core/log/sign.ts";
 import type { Proof } from "../../schemas/api.ts";

@@ -1,6 +1,5 @@
 import { parseAddress } from "../../core/log/address.ts";
 import { html, type Markup } from "../../report/html/markup.ts";
-import { VERIFIER_SCRIPT } from "../generated/verifier.ts";
 import { respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { Links } from "./links.ts";
@@ -36,7 +35,7 @@ const mainHtml = (
     <pre>catchproof verify BUNDLE_FILE --log-key LOG_KEY</pre>
   </section>`;
 
-export function serveVerify(request: RouteRequest): Promise<Response> {
+export async function serveVerify(request: RouteRequest): Promise<Response> {
   // The key is never read from the query, since a server could put one there.
   const [address = ""] = (request.c.req.query("run") ?? "").split("#");
   const bundle = bundleOf(address);
@@ -45,7 +44,7 @@ export function serveVerify(request: RouteRequest): Promise<Response> {
     description: PURPOSE,
     trail: [{ text: "Verify" }],
     main: mainHtml(address, bundle),
-    script: VERIFIER_SCRIPT,
+    script: await request.deployment.verifierScript(),
     mayFetch: bundle,
   };
   return sendPage(request, page, "brief");

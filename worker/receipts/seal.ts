@@ -5,6 +5,7 @@ import { validate } from "../../core/json/validate.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { OpenBrief } from "../../core/runs/brief.ts";
 import { checkerName, openPlan } from "../../core/runs/judge.ts";
+import { checkRunBytes } from "../../core/runs/parts.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { parseOrStop } from "../../schemas/stop-early.ts";
@@ -28,7 +29,8 @@ export const seal: Handler = {
   async effects({ project, submission, receipt }) {
     const body = validate(BODIES.seal, submission.body, "body");
     const kind = KINDS[body.kind];
-    const total = new OpenBrief(kind, body.brief).brief.ids.length;
+    const { brief } = new OpenBrief(kind, body.brief);
+    const total = brief.ids.length;
     const place = { project: project.name, run: receipt.run as string };
     const name = checkerName(body.checker);
 
@@ -46,6 +48,10 @@ export const seal: Handler = {
 
     // Written again, since keeping the text while the plan is checked would not fit a Worker.
     const opening = held ? canonicalBytes(submission.opening) : new Uint8Array();
+    checkRunBytes(
+      opening.length + (kind.leastBytes?.(brief) ?? 0),
+      "The plan with its shortest answers",
+    );
     const row = insertRun({
       project: project.name,
       id: place.run,

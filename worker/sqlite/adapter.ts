@@ -48,9 +48,18 @@ interface Write {
 
 /**
  * Gives an embedded SQLite database the shape and the guarantees of D1. Writes that arrive before
- * `defer` calls back share one commit, and so one wait for the disk.
+ * `defer` calls back share one commit, and so one wait for the disk. It applies no migrations.
+ *
+ * @example
+ * ```js
+ * import { asD1 } from "catchproof/worker/sqlite";
+ * import Sqlite from "libsql";
+ *
+ * const DB = asD1(new Sqlite("catchproof.sqlite"));
+ * console.log(await DB.batch([DB.prepare("SELECT 1 AS one")]));
+ * ```
  */
-export function asD1(sqlite: Sqlite, defer: (work: () => void) => void): Database {
+export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTimeout): Database {
   sqlite.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY`);
   const compiled = new Map<string, ReturnType<Sqlite["prepare"]>>();

@@ -29,6 +29,13 @@ export const campaignProtocol: Protocol<CampaignPlan, CampaignEvidence, Campaign
     return cells.map((cell) => cell.cellId);
   },
 
+  leastBytes({ ids, judges }) {
+    const zeros = (names: string[]) => Object.fromEntries(names.map((name) => [name, 0]));
+    const scores = Object.fromEntries(judges.map(({ id, dimensions }) => [id, zeros(dimensions)]));
+    const each = JSON.stringify({ cellId: "", scores }).length;
+    return ids.reduce((sum, id) => sum + id.length + each, 0);
+  },
+
   split({ cells, ...rest }) {
     // In one order, so that sending a shuffled copy again is a repeat and not a conflict.
     const sorted = cells.toSorted((a, b) => (a.cellId < b.cellId ? -1 : 1));

@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { expectSoundHistory } from "../../durability/history.ts";
 import { newStage, RIGS } from "../../durability/stage.ts";
 import { importSteps, sendAll } from "../../durability/writes.ts";
@@ -7,6 +7,9 @@ import { useService } from "../../support/service.ts";
 const rig = useService(RIGS.embedded);
 
 // A request that timed out may still be on its way when its retry has long been answered.
+// An import that loses the race is a 503, which the worker logs.
+vi.spyOn(console, "error").mockImplementation(() => {});
+
 it("a late copy of an import's first step never harms a project that has opened", async () => {
   let opened = 0;
   for (const lane of [0, 1]) {
