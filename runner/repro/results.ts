@@ -13,6 +13,8 @@ import { causeIn } from "../test-runners/load-errors.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
 import { absentName } from "./new-names.ts";
+import { textsOf } from "./shared-tests.ts";
+import { definitionsOf } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
 
 const LONGEST_MESSAGE = 4000;
@@ -93,10 +95,18 @@ function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Re
   return { tests: [{ id: WHOLE_COMMAND, status: "failed", failure }], setupErrors: [] };
 }
 
-function withNewName(failure: ReproFailure, { tests, newNames }: Checkout): ReproFailure {
+function withNewName(
+  failure: ReproFailure,
+  name: string,
+  { tests, newNames }: Checkout,
+): ReproFailure {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
-  const lines = place && tests.files.get(place.path)?.content.toString().split("\n");
-  const newName = absentName(newNames, failure.message, lines?.[(place?.line ?? 0) - 1] ?? "");
+  const texts = textsOf(tests);
+  // Where no frame shows the line that failed, any line of the test may have.
+  const code = place
+    ? texts.get(place.path)?.split("\n")[place.line - 1]
+    : definitionsOf([...texts.values()])(name);
+  const newName = absentName(newNames, failure.message, code ?? "");
   return newName === undefined ? failure : { ...failure, newName };
 }
 
@@ -119,7 +129,7 @@ export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkou
   const idOf = idReader(report);
   const tests: ReproTest[] = [];
   const otherFailures: string[] = [];
-  for (const { id: reported, status, failure, flaky, todo } of report.tests) {
+  for (const { id: reported, name, status, failure, flaky, todo } of report.tests) {
     const id = idOf(reported);
     if (!wanted.has(id)) {
       if (failure && !todo) otherFailures.push(reported);
@@ -133,7 +143,7 @@ export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkou
       tests.push({
         id,
         status,
-        failure: withNewName(readFailure(failure, report.format, layout), checkout),
+        failure: withNewName(readFailure(failure, report.format, layout), name, checkout),
       });
     } else {
       // A parent passes even if the subtest that showed the bug is skipped.

@@ -92,6 +92,8 @@ export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt):
     gone.delete(names.get(id));
   }
   const unreported: TestState = troubleIn(after) > troubleIn(base) ? "failed" : "missing";
+  // Other files may hold a test of the same name. The first run had only the changed ones.
+  const mayBeEdited = (id: string): boolean => before.has(id) || troubleIn(first) > 0;
   const [oldText, newText] = texts.map(definitionsOf);
 
   const rows = [...new Set([...was.keys(), ...now.keys()])].map((id): SuiteTest => {
@@ -101,7 +103,7 @@ export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt):
       base: was.get(id) ?? "missing",
       before: before.get(id) ?? "missing",
       after: now.get(id) ?? unreported,
-      ...(oldText?.(name) !== newText?.(name) && { edited: true }),
+      ...(mayBeEdited(id) && oldText?.(name) !== newText?.(name) && { edited: true }),
     };
   });
   const known = new Set(base.report?.setupErrors.map(({ where }) => where));

@@ -8,7 +8,7 @@ function blockAt(lines: readonly string[], start: number): string {
   let end = start + 1;
   while (end < lines.length && (indentOf(lines[end] as string) > depth || !lines[end]?.trim()))
     end++;
-  return lines.slice(start, end).join("").replace(/\s+/g, "");
+  return lines.slice(start, end).join(" ").replace(/\s+/g, " ").trim();
 }
 
 /**

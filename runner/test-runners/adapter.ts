@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { TestResult } from "../formats/tests/test-report.ts";
+import type { TestReport, TestResult } from "../formats/tests/test-report.ts";
 
 /** A folder that may hold a project. Paths given to an adapter, and taken from it, are relative to it. */
 export class Project {
@@ -36,6 +36,8 @@ export interface Adapter {
   command(files: readonly string[], project: Project, only?: readonly TestResult[]): string[];
   /** What `files` must hold to run a test again. By default, the file that the report names. */
   fileOf?(test: TestResult): string | null;
+  /** Puts right a report that does not list one result for each test. */
+  tidy?: ((report: TestReport) => TestReport) | undefined;
   /** A step that the project runs before its tests. */
   build?: string[] | undefined;
   /** Ignored folders that only make builds quicker. */

@@ -119,6 +119,7 @@ export async function findTestRunner(
         env,
         report: adapter.report ?? STANDARD_OUTPUT,
       });
+      if (run.report && adapter.tidy) run.report = adapter.tidy(run.report);
       const saysNothing = !run.report?.tests.length && !run.report?.setupErrors.length;
       return (adapter.report !== null && saysNothing && notLoaded(run, "The tests", cwd)) || run;
     },

@@ -5,6 +5,7 @@ import { CatchproofError } from "../../core/errors.ts";
 import type { Adapter, Project } from "./adapter.ts";
 import { JAVASCRIPT_RUNNERS, type JavaScriptRunner } from "./javascript-runners.ts";
 import { commandsOf, type Manifest, programOf, readManifest } from "./package-scripts.ts";
+import { foldAssertions } from "./tap-tests.ts";
 
 /** Options about reports, coverage, retries and stopping early, which we set ourselves. */
 const OURS =
@@ -86,6 +87,7 @@ function adapterFor(
   return {
     name: runner.name,
     report: runner.report,
+    tidy: runner.program === "tap" ? foldAssertions : undefined,
     command(files, copy) {
       // No shell reads the command, and Node 20 expands no pattern itself.
       const whole = targets.flatMap((target) =>

@@ -28,7 +28,7 @@ export function pytest(project: Project, atTop: boolean): Adapter | null {
     report: JUNIT_FILE,
     command: (files) => [
       ...[own ?? "python3", "-m", "pytest", "-q", "--rootdir=.", `--junitxml=${JUNIT_FILE}`],
-      ...["--maxfail=0", "--continue-on-collection-errors"],
+      ...["--maxfail=0", "--color=no", "--continue-on-collection-errors"],
       // pytest knows these only where their plugins are installed.
       ...(options.includes("--reruns") ? ["--reruns=0"] : []),
       ...(options.includes("--cov") ? ["--no-cov"] : []),

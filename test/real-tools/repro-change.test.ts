@@ -56,6 +56,20 @@ test.each([
   },
 );
 
+test.each(["Vitest", "Jest", "Mocha", "AVA", "tap", "tape"])(
+  "%s: a call of a new function is not verified",
+  async (name) => {
+    const edit = (text, path) =>
+      path === "half.js"
+        ? `${text}exports.third = exports.half;`
+        : text.replace("half(3)", 'require("../half.js").third(3)');
+    expect(await judge(name, edit)).toMatchObject({
+      gate: { name: "no-new-name" },
+      reason: expect.stringContaining("third is not a function"),
+    });
+  },
+);
+
 test("uvu needs a message, and is then verified", async () => {
   expect((await judge("uvu")).reason).toContain("states no message");
   expect((await judge("uvu", undefined, { message: '"odd"' })).verdict).toBe("VERIFIED");

@@ -43,8 +43,8 @@ ${indent(before, "  ")}
 `,
   count: (file) => [`fs.appendFileSync(${file}, "x");`, `const runs = fs.statSync(${file}).size;`],
   lines: {
-    flaky: "if (runs === 5) return;",
-    hang: "if (runs === 5) for (;;);",
+    flaky: "if (runs === 7) return;",
+    hang: "if (runs === 7) for (;;);",
     missingImport: 'import "../only-after-the-fix.js";',
     otherReason:
       'if (!fs.readFileSync("cart.js").includes("FIXED")) throw new RangeError("TypeError: no");',
@@ -82,8 +82,8 @@ ${indent(before, "    ")}
     `runs = os.path.getsize(${file})`,
   ],
   lines: {
-    flaky: "if runs == 5: return",
-    hang: "while runs == 5: pass",
+    flaky: "if runs == 7: return",
+    hang: "while runs == 7: pass",
     missingImport: "from cart import FIXED",
     otherReason: 'if "FIXED" not in Path("cart.py").read_text(): raise KeyError("IndexError: no")',
     stillFails: "assert price([]) == 1",
@@ -130,13 +130,13 @@ describe.each([vitest, pytest])("under $name", (runner) => {
     const result = await judge(runner.source([]), ["--fixed", "fixed", "--on-changed-lines"]);
     expect(result).toMatchObject({ code: 0, verdict: "VERIFIED", deterministic: true });
     expect(result.claim.tests).toEqual([expect.stringMatching(/empty.cart$/)]);
-    // The empty cart tells three edits of the guard from the fix, but never reads FIXED.
+    // The tests tell four edits of the guard from the fix, but never read FIXED.
     const statuses = result.mutants.map(({ status }) => status);
-    expect(statuses.toSorted()).toEqual(["killed", "killed", "killed", "survived"]);
+    expect(statuses.toSorted()).toEqual(["killed", "killed", "killed", "killed", "survived"]);
     expect(result.strength).toMatchObject({
       coverage: 1,
       components: {
-        mutation: { score: 0.75 },
+        mutation: { score: 0.8 },
         signature: { score: 1 },
         determinism: { score: 1 },
         minimality: { basis: expect.stringContaining(runner === vitest ? "5 lines" : "3 lines") },
@@ -163,7 +163,7 @@ describe.each([vitest, pytest])("under $name", (runner) => {
     ["is flaky", 5, /flaky: it failed in 2 of 3/, () => runner.source(counted(lines.flaky))],
     [
       "fails on import",
-      3,
+      12,
       /did not load: .*(only-after-the-fix|FIXED)/,
       () => runner.source([], lines.missingImport),
     ],

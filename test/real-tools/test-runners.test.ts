@@ -16,11 +16,7 @@ async function open(name, ...changes) {
 }
 
 const statuses = ({ tests }) =>
-  tests
-    .map(
-      ({ id, status }) => `${/even|odd|other$|other >/.exec(id)?.[0].replace(" >", "")} ${status}`,
-    )
-    .sort();
+  tests.map(({ id, status }) => `${/even|odd|other$/.exec(id)?.[0]} ${status}`).sort();
 
 test.each(Object.keys(PROJECTS).filter((name) => name !== "uvu"))(
   "%s is found, reports each test, runs one file again, and tells code that does not load",

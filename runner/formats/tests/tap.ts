@@ -156,6 +156,21 @@ function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Fi
 }
 
 /** The keys are those of node:test, node-tap, tape and vitest. */
+/** AVA calls every failure an AssertionError, and prints what happened under a label. */
+function avaFailure(testName: string, { details, values, at }: JsonObject): TestFailure | null {
+  const labelled = details ?? values;
+  const [label, value] = (isObject(labelled) && Object.entries(labelled)[0]) || [];
+  if (label === undefined || typeof value !== "string") return null;
+  const thrown = /^(?:Error thrown in test|Rejected promise returned by test)/.test(label);
+  const type = thrown ? (/^\w*Error\b/.exec(value)?.[0] ?? "Error") : "AssertionError";
+  const said = thrown ? /^ {2}message: .(.*?).,$/m.exec(value)?.[1] : undefined;
+  return describeFailure(testName, {
+    type,
+    message: said ?? `${label}\n${value}`,
+    trace: textOf(at),
+  });
+}
+
 function failureOf(testName: string, diagnostics: JsonObject): TestFailure {
   const breakdown = Object.entries(diagnostics)
     .filter(([key]) => FURTHER_ERROR.test(key))
@@ -164,6 +179,8 @@ function failureOf(testName: string, diagnostics: JsonObject): TestFailure {
     )
     .find(({ kind }) => isBreakdown(kind));
   if (breakdown) return breakdown;
+  const ava = diagnostics.name === "AssertionError" && avaFailure(testName, diagnostics);
+  if (ava) return ava;
   const error = isObject(diagnostics.error) ? diagnostics.error : diagnostics;
   const text = {
     message: textOf(error.error) ?? textOf(error.message) ?? textOf(diagnostics.message),
