@@ -1,6 +1,6 @@
 import { ValidationError } from "../errors.ts";
-import { plural } from "../text/format.ts";
 import type { Kind } from "./kind.ts";
+import { plural } from "./wording.ts";
 
 /** A disclosure is a decision that publishes part of what a seal holds only the digest of. */
 export const isDisclosure = (decision: unknown): boolean =>

@@ -86,7 +86,7 @@ function echo({ answer: { question, words, form, structured } }: Making): unknow
 }
 
 const LAYOUT_IS_ASKED =
-  /format|markdown|plain.?text|verbatim|exactly|only|white.?space|spaces|\b(?:lines?|paragraphs?|poem|haiku|verse|table|csv|yaml|code|function|script|command|regex|query|sql)\b|characters|minif|compact|indent/i;
+  /\bformat|python|javascript|typescript|implement|markdown|plain.?text|verbatim|exactly|only|white.?space|spaces|\b(?:lines?|paragraphs?|poem|haiku|verse|table|csv|yaml|code|function|script|command|regex|query|sql)\b|characters|minif|compact|indent/i;
 const LAYOUT_MATTERS = /[{}<>|\\`_\t]|:\/\/|\s--?[a-z]|^[\w-]+: .*\n[\w-]+: |^\S+,\S+$/m;
 
 function reformatted({ answer, next }: Making): unknown {

@@ -1,4 +1,4 @@
-import { type Answer, type Draw, WORD, wordsOf } from "./answer.ts";
+import { type Answer, type Draw, LOOSE_MEMBER, WORD, wordsOf } from "./answer.ts";
 
 /** The good answers that plants are made from, and what they show about each other. */
 export interface Pool {
@@ -52,6 +52,18 @@ const initialsOf = ({ text }: Answer): string =>
     ?.slice(0, 2)
     .join("") ?? "";
 
+/** Two documents with one label may both be right, however their reasons differ. */
+function sharesAMember(own: Answer, other: Answer, template: Set<string>): boolean {
+  if (own.form !== "json" || other.form !== "json") return false;
+  const theirs = JSON.parse(other.text);
+  return Object.entries(JSON.parse(own.text)).some(
+    ([name, value]) =>
+      value === theirs[name] &&
+      !LOOSE_MEMBER.test(name) &&
+      wordsOf(String(value ?? "")).some((word) => !template.has(word)),
+  );
+}
+
 const MOST_SHARED = 0.3;
 /** Past this, an answer on another topic is plainly not the one that was asked for. */
 const LONG_WORDS = 30;
@@ -63,6 +75,7 @@ function differs(own: Answer, other: Answer, { template }: Pool): boolean {
   if ((own.form === "short") !== (other.form === "short")) return false;
   if (own.open && Math.min(own.words.length, other.words.length) < LONG_WORDS) return false;
   if (polarityOf(own) !== undefined && polarityOf(own) === polarityOf(other)) return false;
+  if (sharesAMember(own, other, template)) return false;
   const label = labelOf(own);
   if (label !== undefined && !template.has(label) && label === labelOf(other)) return false;
 

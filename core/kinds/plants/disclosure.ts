@@ -4,7 +4,7 @@ import { digestOf } from "../../crypto/hash.ts";
 import { limitExceeded, ValidationError } from "../../errors.ts";
 import { canonicalBytes } from "../../json/canonical.ts";
 import { validate } from "../../json/validate.ts";
-import { quote } from "../../text/format.ts";
+import { quote } from "../wording.ts";
 
 type Opened = Pick<Disclosure["plants"][number], "content" | "derivedFrom" | "salt">;
 

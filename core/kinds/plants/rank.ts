@@ -4,7 +4,7 @@ import { ValidationError } from "../../errors.ts";
 import { holm } from "../../stats/holm.ts";
 import { type Changes, weightedPairedTest } from "../../stats/paired.ts";
 import { wilsonInterval } from "../../stats/wilson.ts";
-import { formatCount, nameSome, plural, quote } from "../../text/format.ts";
+import { formatCount, nameSome, plural, quote } from "../wording.ts";
 import { separation } from "./figures.ts";
 
 export interface RankedJudge {

@@ -149,6 +149,10 @@ describe("makes nothing where it cannot be sure", () => {
       ["Rate: great food", "Positive: they loved dinner"],
       ["Rate: fast car", "Positive: quick and smooth ride"],
     ],
+    [
+      ["Rate: great food", '{"mood": "glad", "why": "they loved every course of dinner"}'],
+      ["Rate: fast car", '{"mood": "glad", "why": "a quick and smooth ride home"}'],
+    ],
   ])("swapped among %j and %j", async (...rows) => {
     expect(await made("swapped", ...rows)).toEqual([]);
   });
