@@ -52,7 +52,7 @@ function interruption(cleansUp: boolean): AbortSignal {
   return controller.signal;
 }
 
-function addToJobSummary(markdown: string | undefined, ui: Ui): void {
+export function addToJobSummary(markdown: string | undefined, ui: Ui): void {
   const path = process.env.GITHUB_STEP_SUMMARY;
   try {
     if (markdown && path) appendFileSync(path, `${markdown}\n`);
@@ -71,7 +71,8 @@ function showFileWarnings(ui: Ui): void {
   });
 }
 
-export async function main(argv: string[]): Promise<number> {
+/** `observe` is given what the command printed, or its error. */
+export async function main(argv: string[], observe?: (output: Output) => void): Promise<number> {
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   const json = own.includes("--json");
   const ui = createUi();
@@ -122,6 +123,7 @@ export async function main(argv: string[]): Promise<number> {
     });
     print({ ...output, text: withFlags(output.text, options) });
     addToJobSummary(output.markdown, ui);
+    observe?.(output);
     if (!output.until) return signal.aborted ? EXIT.interrupted : (output.exitCode ?? EXIT.ok);
     await output.until;
     return EXIT.ok;
@@ -131,6 +133,7 @@ export async function main(argv: string[]): Promise<number> {
       : await explain(thrown, names);
     error.message = withFlags(error.message, options);
     ui.note(`Error: ${error.message}`);
+    observe?.({ json: { error }, text: "" });
     if (json) console.log(JSON.stringify({ error }, null, 2));
     return signal?.aborted ? EXIT.interrupted : EXIT.couldNotRun;
   }

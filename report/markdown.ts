@@ -12,6 +12,7 @@ import {
 } from "./cells.ts";
 import { differenceLines } from "./difference.ts";
 import type { Block, Cell, Finding, Table, Tone } from "./document.ts";
+import { describeSource } from "./provenance.ts";
 import { describeRun, LOG_KEY_ADVICE, linkWithKey, verifyCommand } from "./run.ts";
 import { describeRecord } from "./standing.ts";
 
@@ -160,6 +161,7 @@ export function verdictMarkdown(
     present.next && `Waits for a person: ${present.next.text}\n\n    ${present.next.command}`,
     rule && markdownText(rule),
     record && `This checker's runs: ${describeRecord(record)}.`,
+    isSealed(run) && run.job && markdownText(describeSource(run.job)),
     ...caveats.map((caveat) => `> ${caveat}`),
     ...blocksMarkdown(blocks),
     isSealed(run) && markdownLink("Full report", linkWithKey(run.url, logKey)),

@@ -10,6 +10,7 @@ import {
   Standing,
   Summary,
 } from "./common.ts";
+import { Job } from "./keyless.ts";
 import {
   BODIES,
   Envelope,
@@ -90,6 +91,7 @@ export const RunFacts = z.object({
   sealer: KeyId,
   selfSubmitted: described(z.boolean(), "One key both sealed the plan and submitted evidence."),
   provenance: described(Provenance, "The seal's."),
+  job: described(z.optional(z.nullable(Job)), "The CI job that sealed it, as its provider says."),
   decisions: z.array(LoggedDecision),
   standing: described(
     z.optional(Standing),

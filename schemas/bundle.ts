@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
 import { Checker, KindName, Outcome, RunId, Standing, Summary } from "./common.ts";
+import { Job } from "./keyless.ts";
 import { KeyId, Origin, Receipt } from "./receipts.ts";
 
 export const BUNDLE_FORMAT = "catchproof.bundle/v1";
@@ -85,6 +86,10 @@ export const Verification = named(
           sealer: KeyId,
           submitters: z.array(KeyId),
           withdrawn: z.boolean(),
+          job: described(
+            z.optional(z.nullable(Job)),
+            "The sealing CI job, if jobs of its repository also sent all the evidence.",
+          ),
         }),
       ),
       "The recomputed verdict; null unless the proof holds.",

@@ -14,6 +14,7 @@ export { CampaignEvidence, CampaignPlan, CampaignResult } from "./campaign.ts";
 export { KindName, Outcome, Standing, Summary } from "./common.ts";
 export { Comparison } from "./comparison.ts";
 export { Config } from "./config.ts";
+export { Grant, Job, TrustedRepository } from "./keyless.ts";
 export { LIMITS } from "./limits.ts";
 export { CheckerList, CheckerStatus, RunList } from "./lists.ts";
 export { MutationEvidence, MutationPlan } from "./mutation.ts";

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
 import { Checker, KindName, Outcome, ProjectName, RunId, Sha256 } from "./common.ts";
+import { Grant, Trust } from "./keyless.ts";
 
 export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 export const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
@@ -94,6 +95,9 @@ export const BODIES = {
   "revoke-key": z.strictObject({ key: KeyId }),
   /** Names the key that signs checkpoints and verdicts from here on; its predecessor signs it. */
   "log-key": z.strictObject({ publicKey: PublicKey }),
+  trust: Trust,
+  distrust: z.strictObject({ trust: Sha256 }),
+  grant: Grant,
   seal: z.strictObject({
     kind: KindName,
     checker: Checker,
@@ -141,6 +145,9 @@ export const ACTION_RULES: Record<Action, { scopes: readonly Authority[]; aboutR
   "add-key": { scopes: ["admin"], aboutRun: false },
   "revoke-key": { scopes: ["admin"], aboutRun: false },
   "log-key": { scopes: ["log"], aboutRun: false },
+  trust: { scopes: ["admin"], aboutRun: false },
+  distrust: { scopes: ["admin"], aboutRun: false },
+  grant: { scopes: ["log"], aboutRun: false },
   seal: { scopes: ["seal"], aboutRun: true },
   evidence: { scopes: ["submit"], aboutRun: true },
   close: { scopes: ["seal", "admin"], aboutRun: true },

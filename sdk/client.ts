@@ -6,12 +6,14 @@ import { type ListsApi, listsApi } from "./lists.ts";
 import { type PlantsApi, plantsApi } from "./plants.ts";
 import { type RunsApi, runsApi } from "./runs.ts";
 import { type ClientOptions, Session } from "./session.ts";
+import { type TrustApi, trustApi } from "./trust.ts";
 
 export interface Client extends RunsApi, ListsApi {
   plants: PlantsApi;
   adaptation: AdaptationApi;
   campaign: CampaignApi;
   keys: KeysApi;
+  trust: TrustApi;
   access: AccessApi;
   /** Sets the branch that badges follow: a name, `*` for all, or null for main or master. */
   configure(settings: { defaultBranch: string | null }): Promise<void>;
@@ -26,6 +28,7 @@ export function clientOf(session: Session): Client {
     adaptation: adaptationApi(runs, session),
     campaign: campaignApi(runs),
     keys: keysApi(session),
+    trust: trustApi(session),
     access: accessApi(session),
     async configure(settings) {
       await session.send(await session.sign("configure", settings));

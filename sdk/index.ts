@@ -62,3 +62,4 @@ export { createProject, type NewProject, type ProjectAccess } from "./project.ts
 export type { SealedRun, SealOptions } from "./runs.ts";
 export type { ClientOptions } from "./session.ts";
 export type { Delivery, SubmitOptions } from "./submit.ts";
+export type { NewTrust, TrustApi } from "./trust.ts";

@@ -1,6 +1,7 @@
 import { sha256 } from "../core/crypto/hash.ts";
 import { importSigner, type Signer } from "../core/crypto/keys.ts";
 import { CatchproofError } from "../core/errors.ts";
+import { Issuers } from "./keyless/issuers.ts";
 import { type RateLimiter, RateLimits } from "./rate-limits.ts";
 import { type Database, query } from "./store/database.ts";
 import { selectProject } from "./store/projects.ts";
@@ -16,6 +17,8 @@ export interface Settings {
   CATCHPROOF_RATE_LIMITS?: string;
   /** Behind a proxy: the header in which it gives the caller's address. */
   CATCHPROOF_ADDRESS_HEADER?: string;
+  /** The CI providers whose jobs may sign in: `off`, or a list like `github,gitlab=https://HOST`. */
+  CATCHPROOF_ISSUERS?: string;
 }
 
 /** Bindings and secrets. There are no defaults: a deployment without its secrets serves nothing. */
@@ -79,6 +82,7 @@ export class Deployment {
   readonly rateLimits: RateLimits;
   /** The script of the /verify page. */
   readonly verifierScript: () => Promise<string>;
+  readonly issuers: Issuers;
   readonly #forNewProjects: readonly Database[];
   readonly #adminToken: string;
   readonly #projects = new Map<string, { project: Project; until: number }>();
@@ -106,6 +110,7 @@ export class Deployment {
     this.addressHeader = environment.CATCHPROOF_ADDRESS_HEADER;
     this.rateLimits = new RateLimits(environment.CATCHPROOF_RATE_LIMITS, { address, costly, key });
     this.verifierScript = async () => script ?? readAsset(environment, "verifier.js");
+    this.issuers = new Issuers(environment.CATCHPROOF_ISSUERS);
     this.signer = signer;
     this.previousSigner = previousSigner;
   }

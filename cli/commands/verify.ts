@@ -6,6 +6,7 @@ import { LAPSES } from "../../core/runs/standing.ts";
 import { visible } from "../../core/text/visible.ts";
 import { verifyBundle } from "../../core/verify/bundle.ts";
 import { REPORTS } from "../../report/kinds/index.ts";
+import { describeSource } from "../../report/provenance.ts";
 import { headlineFor, standingLabel } from "../../report/standing.ts";
 import { refusalOf } from "../../report/verification.ts";
 import { readTextFile } from "../../runner/files/text.ts";
@@ -63,6 +64,7 @@ function describe(verification: Verification): string {
         `Run ${verdict.run} of ${verdict.checker}: ${standingLabel(verdict.standing, verdict.outcome)}`,
         `  ${headlineFor(verdict.standing, verdict.summary)}`,
         `  ${verdict.summary.rule}`,
+        `  ${describeSource(verdict.job, "sealed and submitted")}`,
       ]
     : [];
   return [[opening], listed, about, caveats]
@@ -90,6 +92,11 @@ export default defineCommand({
       value: "SHARE",
       help: "Your own bar for the share caught, with abstentions and missing answers counted as misses",
     },
+    repository: {
+      type: "string",
+      value: "OWNER/NAME",
+      help: "Exit 1 unless CI jobs of this repository sealed and submitted it; on GitLab, HOST/PATH",
+    },
     handout: {
       type: "string",
       value: "FILE",
@@ -107,6 +114,7 @@ export default defineCommand({
       handout,
       run,
       require: options.require,
+      repository: options.repository,
       minRate: options["min-rate"],
     };
     let verification: Verification;

@@ -37,6 +37,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, string>> = {
   },
   Operate: {
     keys: "Add, list and revoke a project's keys",
+    trust: "Let a repository's CI jobs sign in with no stored key",
     configure: "Set the branch that a project's badges follow",
     token: "Open a private project for reading, for a while",
     share: "Share one run or badge of a private project by a link",

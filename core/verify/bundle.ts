@@ -1,5 +1,5 @@
-import type { Check, Verification } from "../../schemas/bundle.ts";
-import { PROOF_CHECKS } from "../../schemas/bundle.ts";
+import { type Check, PROOF_CHECKS, type Verification } from "../../schemas/bundle.ts";
+import { commonJob } from "../../schemas/keyless.ts";
 import { messageOf } from "../errors.ts";
 import { disclosures } from "../kinds/disclosures.ts";
 import { isPartial } from "../runs/decisions.ts";
@@ -48,7 +48,8 @@ async function prove(input: unknown, options: VerifyOptions, check: RunCheck): P
     lostBaseline: cited.some(({ about }) => about.withdrawn),
     partial: isPartial(run.kind, judged.result),
   });
-  return { run, judged, standing, whole };
+  const jobs = [run.sealEntry.receipt.keyId, ...run.submitters].map((key) => signers.get(key)?.job);
+  return { run, judged, standing, whole, job: commonJob(jobs) };
 }
 
 const caveatsOf = ({ run, standing, whole }: Proven): string[] =>
@@ -63,12 +64,12 @@ const caveatsOf = ({ run, standing, whole }: Proven): string[] =>
     "No proof shows that the runner reported honestly, or that the plan was a hard one.",
   ].filter((caveat) => typeof caveat === "string");
 
-function verdictOf({ run, judged, standing }: Proven): Verification["verdict"] {
+function verdictOf({ run, judged, standing, job }: Proven): Verification["verdict"] {
   const { receipts: _receipts, precedents: _precedents, ...signed } = run.verdict;
   const { origin, keyId: sealer } = run.sealEntry.receipt;
   const { submitters, withdrawn } = run;
   const summary = summarize(run.kind, judged);
-  return { ...signed, standing, origin, summary, sealer, submitters, withdrawn };
+  return { ...signed, standing, origin, summary, sealer, submitters, withdrawn, job };
 }
 
 /**

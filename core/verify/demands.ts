@@ -1,4 +1,5 @@
 import type { Outcome, Standing } from "../../schemas/common.ts";
+import { type Job, repositoryName } from "../../schemas/keyless.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { refuse } from "../errors.ts";
 import type { Judged } from "../runs/judge.ts";
@@ -15,6 +16,8 @@ export interface Demands {
   require?: Outcome;
   /** The reader's own bar, from 0 to 1, whatever rule the sealer chose. */
   minRate?: number;
+  /** The repository whose CI jobs must have sealed and submitted: `OWNER/NAME`, or GitLab's `HOST/PATH`. */
+  repository?: string;
 }
 
 export interface Proven {
@@ -23,6 +26,7 @@ export interface Proven {
   standing: Standing;
   /** The log signed the list of the bundle's entries. */
   whole: boolean;
+  job: Job | null;
 }
 
 async function isHandout({ run, judged }: Proven, handout: Uint8Array | string): Promise<Found> {
@@ -49,11 +53,19 @@ function reachesRate({ run, judged, standing }: Proven, minRate: number): Found 
   return [`${found}; your bar is ${percent(minRate)}.`];
 }
 
+function isFrom({ job }: Proven, repository: string): Found {
+  if (!job) refuse("No CI provider vouches that one repository both sealed and submitted this.");
+  const found = `CI jobs of ${repositoryName(job)} sealed and submitted this`;
+  if (repositoryName(job).toLowerCase() === repository.toLowerCase()) return [`${found}.`];
+  refuse(`${found}, not of ${repository}.`);
+}
+
 /** The further checks, by name. */
-export function demandsOf({ handout, require, minRate }: Demands) {
+export function demandsOf({ handout, require, minRate, repository: name }: Demands) {
   const demands = new Map<string, (proven: Proven) => Found | Promise<Found>>();
   if (handout !== undefined) demands.set("handout", (proven) => isHandout(proven, handout));
   if (require !== undefined) demands.set("require", (proven) => hasOutcome(proven, require));
   if (minRate !== undefined) demands.set("min-rate", (proven) => reachesRate(proven, minRate));
+  if (name !== undefined) demands.set("repository", (proven) => isFrom(proven, name));
   return demands;
 }

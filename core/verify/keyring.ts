@@ -1,3 +1,4 @@
+import type { Job } from "../../schemas/keyless.ts";
 import { type Authority, BODIES } from "../../schemas/receipts.ts";
 import { importPublicKey, type PublicKey } from "../crypto/public-key.ts";
 import { refuse } from "../errors.ts";
@@ -19,20 +20,21 @@ export interface ReadEntry {
   body: unknown;
 }
 
-type HeldKey = KeyHolder & { publicKey: PublicKey; revokedAt?: number };
+type HeldKey = KeyHolder & { publicKey: PublicKey; revokedAt?: number; job?: Job };
+type NewKey = { publicKey: string; scopes?: Authority[]; job?: Job };
 
 /** Each key that the log has had, by its id. */
-export type Signers = ReadonlyMap<string, KeyHolder>;
+export type Signers = ReadonlyMap<string, HeldKey>;
 
 /** The key that an entry brings into the log, if it brings one. */
 export async function keyAddedBy({ receipt, body }: ReadEntry): Promise<HeldKey | null> {
   const { action } = receipt;
-  if (action !== "create" && action !== "add-key" && action !== "log-key") return null;
+  if (action !== "create" && action !== "add-key" && action !== "log-key" && action !== "grant")
+    return null;
   const parsed = validate(BODIES[action], body, "body");
-  const key = "key" in parsed ? parsed.key : parsed;
+  const key: NewKey = "key" in parsed ? parsed.key : parsed;
   const publicKey = await importPublicKey(key.publicKey);
-  const scopes = ("scopes" in key ? key.scopes : ["log"]) as Authority[];
-  return { id: publicKey.id, publicKey, scopes };
+  return { id: publicKey.id, publicKey, scopes: key.scopes ?? ["log"], job: key.job };
 }
 
 /** Replays a log's key history, so that each receipt is judged by the keys that held at its place. */

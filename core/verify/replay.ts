@@ -6,6 +6,7 @@ import type { Checkpoint } from "../log/checkpoint.ts";
 import { entryHash } from "../log/entry.ts";
 import { Frontier } from "../log/growth.ts";
 import { checkBody, checkOrigin, checkSignature, readReceipt } from "../receipts/receipts.ts";
+import { Grants } from "./grants.ts";
 import { Keyring, type ReadEntry } from "./keyring.ts";
 import { checkSequence } from "./run.ts";
 
@@ -22,6 +23,7 @@ export class Replay {
   readonly runs = new Map<string, ReplayedRun>();
   readonly faults: string[] = [];
   readonly keyring = new Keyring();
+  readonly #grants = new Grants();
   readonly #origin: string;
   readonly #tree = new Frontier();
 
@@ -53,6 +55,7 @@ export class Replay {
         if (receipt.run === undefined || body !== undefined) await checkBody(receipt, body);
         const { publicKey } = await this.keyring.admit(entry);
         checks.push(checkSignature(receipt, publicKey).catch(fault));
+        await this.#grants.admit(entry);
       } catch (error) {
         fault(error);
       }

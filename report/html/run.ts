@@ -2,10 +2,12 @@ import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { formatCount, plural } from "../../core/text/format.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { Standing } from "../../schemas/common.ts";
+import { branchOf, type Job } from "../../schemas/keyless.ts";
 import type { LogStep, RunHistory } from "../../schemas/lists.ts";
 import type { Action, Provenance } from "../../schemas/receipts.ts";
 import { describeOrigin, formatTime } from "../cells.ts";
 import type { Present } from "../kinds/adaptation-now.ts";
+import { describeSource } from "../provenance.ts";
 import { describeRun, LOG_KEY_ADVICE, verifyCommand } from "../run.ts";
 import { across } from "../svg/charts.ts";
 import { blocksHtml, type Paging } from "./blocks.ts";
@@ -67,11 +69,12 @@ function stepHtml({ index, action, key, keyLabel, provenance }: LogStep): Markup
   </li>`;
 }
 
-function historyCard({ steps, stepsLeftOut }: RunHistory): Markup {
+function historyCard({ steps, stepsLeftOut }: RunHistory, job?: Job | null): Markup {
   const leftOut = plural(stepsLeftOut, "entry", "entries");
   return card(
     "Order and provenance",
-    html`<p class="muted">Order in the project's log shows that the seal came first. Times, commits and models are what each signer stated.</p>
+    html`<p>${describeSource(job)}</p>
+      <p class="muted">Order in the project's log shows that the seal came first. Below, times, commits and models are what each signer stated.</p>
       <ol class="steps">${steps.map(stepHtml)}</ol>
       ${stepsLeftOut > 0 && html`<p class="muted">The list leaves out ${leftOut} in the middle. The log has them all.</p>`}`,
     "provenance",
@@ -119,7 +122,9 @@ export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): 
   );
   const project = links?.project;
   const sealed = isSealed(run) ? run : undefined;
-  const { branch, codeSha } = sealed?.provenance ?? {};
+  const { branch, codeSha } = sealed?.job
+    ? { branch: branchOf(sealed.job), codeSha: sealed.job.commit }
+    : (sealed?.provenance ?? {});
   const baseline = history?.baseline?.run === sealed?.run ? undefined : history?.baseline?.run;
   const hero = heroHtml({
     label,
@@ -158,7 +163,7 @@ export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): 
       hero,
       sealed && sealed.state !== "judged" && progressCard(sealed),
       blocksHtml(blocks, links?.paging),
-      history && historyCard(history),
+      history && historyCard(history, sealed?.job),
       sealed?.state === "judged" && verifyCard(links?.self ?? sealed.url, links?.bundle),
     ],
   };

@@ -1,4 +1,5 @@
 import type { ProvenanceInput } from "../../sdk/session.ts";
+import { currentPullRequest, type PullRequest } from "../ci/github.ts";
 import { askGit, git } from "../git/git.ts";
 import { variable } from "./config.ts";
 
@@ -14,16 +15,39 @@ async function headCommit(cwd: string): Promise<string | undefined> {
   return sha && !clean ? `${sha}-dirty` : sha;
 }
 
+/** On a pull request GitHub checks out a temporary merge, which nobody can look up later. */
+function nameOfMerge(commit: string | undefined, pullRequest?: PullRequest): string | undefined {
+  const merge = variable("GITHUB_SHA");
+  const isMerge = variable("GITHUB_EVENT_NAME") === "pull_request" && merge !== pullRequest?.commit;
+  return pullRequest && merge && isMerge
+    ? commit?.replace(merge, `${pullRequest.commit}-merged`)
+    : commit;
+}
+
+function branchInCi(pullRequest?: PullRequest): string | undefined {
+  const tag =
+    variable("GITHUB_REF_TYPE") === "tag" ? variable("GITHUB_REF_NAME") : variable("CI_COMMIT_TAG");
+  if (tag) return `refs/tags/${tag}`;
+  const source = variable("CI_MERGE_REQUEST_SOURCE_PROJECT_PATH");
+  const fork = source && source !== variable("CI_MERGE_REQUEST_PROJECT_PATH");
+  if (fork) return `${source}:${variable("CI_COMMIT_REF_NAME")}`;
+  return (
+    pullRequest?.branch ??
+    variable("GITHUB_HEAD_REF") ??
+    variable("GITHUB_REF_NAME") ??
+    variable("CI_COMMIT_REF_NAME")
+  );
+}
+
 /** Fills in the commit and the branch that `given` leaves out, from CI's variables and from git. */
 export async function findProvenance(
   given: ProvenanceInput = {},
   cwd = process.cwd(),
 ): Promise<ProvenanceInput> {
-  const inCi =
-    variable("GITHUB_HEAD_REF") ?? variable("GITHUB_REF_NAME") ?? variable("CI_COMMIT_REF_NAME");
+  const pullRequest = await currentPullRequest();
   const [codeSha, branch] = await Promise.all([
-    given.codeSha ?? headCommit(cwd),
-    given.branch ?? inCi ?? askGit(cwd, ["branch", "--show-current"]),
+    given.codeSha ?? headCommit(cwd).then((commit) => nameOfMerge(commit, pullRequest)),
+    given.branch ?? branchInCi(pullRequest) ?? askGit(cwd, ["branch", "--show-current"]),
   ]);
   return { ...given, codeSha, branch };
 }

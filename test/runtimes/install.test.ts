@@ -1,11 +1,13 @@
-import { cpSync, readdirSync } from "node:fs";
+import { once } from "node:events";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { copyCheckout } from "../support/checkout.ts";
 import { newUser, ROOT } from "../support/cli.ts";
 import { checksTheSum, sums } from "../support/plants.ts";
 import { newProject } from "../support/service.ts";
-import { succeed } from "../support/tools.ts";
+import { succeed, tool } from "../support/tools.ts";
 import { wrangler, wranglerDev } from "./wrangler.ts";
 
 /** Installing from git installs the development tools too, in order to build. */
@@ -14,18 +16,55 @@ const INSTALL_MS = 900_000;
 const maintainer = newUser();
 beforeAll(() => copyCheckout(maintainer.cwd));
 
-async function tarball() {
-  await succeed(maintainer, "npm", ["pack"]);
-  const name = readdirSync(maintainer.cwd).find((file) => file.endsWith(".tgz"));
-  return join(maintainer.cwd, name);
-}
-
-async function gitUrl() {
+let packed;
+let repository;
+beforeAll(async () => {
   const author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
   for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "A release"]])
     await succeed(maintainer, "git", args);
-  return `git+file://${maintainer.cwd}`;
+  repository = `git+file://${maintainer.cwd}`;
+  await succeed(maintainer, "npm", ["pack"]);
+  packed = join(
+    maintainer.cwd,
+    readdirSync(maintainer.cwd).find((file) => file.endsWith(".tgz")),
+  );
+}, INSTALL_MS);
+
+const host = createServer((_, response) => response.end(readFileSync(packed)));
+await once(host.listen(0, "127.0.0.1"), "listening");
+afterAll(() => host.close());
+
+/** The manual's own commands, with our places in them. */
+const DOCUMENTED = readFileSync(join(ROOT, "docs/guides/ci.md"), "utf8").match(
+  /(?<=^npm )install .*/gm,
+);
+const SOURCES = {
+  "a tarball": [/\.\/\S+/, () => packed],
+  "a tarball's URL": [
+    /(?<= )https:\S+/,
+    () => `http://127.0.0.1:${host.address().port}/catchproof.tgz`,
+  ],
+  "a git URL": [/"git\+.*/, () => repository],
+};
+
+async function install(user, npm, source) {
+  const [placeholder, place] = SOURCES[source];
+  const args = DOCUMENTED.find((line) => placeholder.test(line))
+    .replace(placeholder, place)
+    .split(" ");
+  user.write("package.json", '{"private": true, "type": "module"}');
+  await succeed(user, tool("node24"), [tool(npm), ...args, "--prefer-offline"]);
 }
+
+it.for(
+  ["npm10", "npm11", "npm12"].flatMap((npm) => Object.keys(SOURCES).map((source) => [npm, source])),
+)("%s installs %s as the manual says", { timeout: INSTALL_MS }, async ([npm, source]) => {
+  const user = newUser();
+  await install(user, npm, source);
+  user.write("report.tap", "1..1\nok 1 - adds\n");
+  const { stdout } = await succeed(user, "node_modules/.bin/catchproof", ["read", "report.tap"]);
+  expect(stdout).toContain("1 passed");
+});
 
 const ENTRY_POINTS = {
   catchproof: "createClient",
@@ -52,15 +91,9 @@ createApp(1);
 Verdict.parse({}).absent;
 `;
 
-describe.each([
-  ["npm pack", tarball],
-  ["a git URL", gitUrl],
-])("installed from %s", (_, source) => {
+describe("the installed package", () => {
   const user = newUser();
-  beforeAll(async () => {
-    user.write("package.json", '{"private": true, "type": "module"}');
-    await succeed(user, "npm", ["install", "--prefer-offline", await source()]);
-  }, INSTALL_MS);
+  beforeAll(() => install(user, "npm12", "a tarball"), INSTALL_MS);
 
   it("runs the demo through npx", async () => {
     const { stdout } = await succeed(user, "npx", ["--no", "catchproof", "demo"]);

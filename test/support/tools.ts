@@ -15,6 +15,9 @@ const PLACES = {
   cosign: join(ROOT, ".tools/cosign/bin/cosign"),
   go: join(ROOT, ".tools/go/bin/go"),
   node24: join(ROOT, ".tools/node24/bin/node"),
+  npm10: join(ROOT, ".tools/npm10/node_modules/npm/bin/npm-cli.js"),
+  npm11: join(ROOT, ".tools/node24/bin/npm"),
+  npm12: join(ROOT, ".tools/npm12/node_modules/npm/bin/npm-cli.js"),
   promptfoo: join(ROOT, ".tools/promptfoo/node_modules/.bin/promptfoo"),
   // The Python that has Inspect, DeepEval and the reruns of pytest.
   evals: join(ROOT, ".tools/evals/bin/python"),

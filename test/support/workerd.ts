@@ -14,7 +14,7 @@ export function workerScript() {
 export const migrate = migrateD1;
 
 /** The real worker on workerd, with a migrated D1 database. */
-export async function startWorkerd({ bindings, migrated = true, ...options } = {}) {
+export async function startWorkerd({ bindings, variables, migrated = true, ...options } = {}) {
   const settings = {
     script: await workerScript(),
     ...WORKERD_OPTIONS,
@@ -23,6 +23,8 @@ export async function startWorkerd({ bindings, migrated = true, ...options } = {
       CATCHPROOF_SIGNING_KEY: (await generateKey()).privateKey,
       CATCHPROOF_ADMIN_TOKEN: ADMIN_TOKEN,
       CATCHPROOF_RATE_LIMITS: "off",
+      CATCHPROOF_ISSUERS: "off",
+      ...variables,
     },
     ...options,
   };

@@ -42,6 +42,7 @@ const SETTINGS = [
   "CATCHPROOF_LOG",
   "CATCHPROOF_RATE_LIMITS",
   "CATCHPROOF_ADDRESS_HEADER",
+  "CATCHPROOF_ISSUERS",
 ] satisfies (keyof Settings)[];
 
 export const newAdminToken = (): string => randomName(40);

@@ -3,6 +3,7 @@ import { sha256Hex } from "../../core/crypto/hash.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { LONGEST_TOKEN_SECONDS, parseToken, SHARE_PREFIX } from "../../core/receipts/token.ts";
 import type { Deployment, Project } from "../deployment.ts";
+import { hasExpired } from "../keyless/grant.ts";
 import { storedPublicKey } from "../public-keys.ts";
 import { describeShares } from "../receipts/share.ts";
 import { query } from "../store/database.ts";
@@ -40,7 +41,7 @@ async function tokenAdmits(
   const secondsLeft = token.expires - Date.now() / 1000;
   if (secondsLeft <= 0 || secondsLeft > LONGEST_TOKEN_SECONDS + CLOCK_SKEW_SECONDS) return false;
   const [key] = await query(database, selectKey({ project: name, id: token.key }));
-  if (!key || key.revokedAt !== null) return false;
+  if (!key || key.revokedAt !== null || hasExpired(key)) return false;
   const scopes: string[] = JSON.parse(key.scopes);
   const needed = SCOPE_FOR[route.access];
   if (scopes.includes("log") || (needed !== undefined && !scopes.includes(needed))) return false;

@@ -210,6 +210,13 @@ const exportRows = {
 export const REQUEST_EXAMPLES: Record<string, Record<string, unknown>> = {
   createProject: { create },
   submitReceipt: { seal, evidence: scores },
+  createGrant: {
+    job: {
+      project: project.project,
+      token: "HEADER.CLAIMS.SIGNATURE",
+      publicKey: exportRows.rows[0]?.publicKey,
+    },
+  },
   beginImport: { header: exportHeader },
   importRows: { keys: { project: project.project, ...exportRows } },
   finishImport: { header: exportHeader },

@@ -27,7 +27,7 @@ export async function nameSuccessor(
 
 export const installLogKey = (project: string, { id, spki }: PublicKey): Statement[] => [
   deleteLogKey({ project, id }),
-  insertKey({ project, id, publicKey: spki, scopes: '["log"]', label: "" }),
+  insertKey({ project, id, publicKey: spki, scopes: '["log"]', label: "", grant: null }),
   updateLogKey({ name: project, logKey: spki }),
 ];
 

@@ -43,6 +43,8 @@ const NEW_COLUMNS: SQLiteColumn[] = [
   runs.verdictPosition,
   runs.partial,
   runs.lostBaseline,
+  runs.job,
+  keys.grant,
   shares.label,
 ];
 

@@ -67,7 +67,7 @@ function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
     answered,
     total,
     branch,
-    codeSha: JSON.parse(row.provenance).codeSha ?? null,
+    codeSha: JSON.parse(row.job ?? "null")?.commit ?? JSON.parse(row.provenance).codeSha ?? null,
     sealedAt,
   };
 }

@@ -13,6 +13,8 @@ import type { OpenBrief } from "../../core/runs/brief.ts";
 import { quote } from "../../core/text/format.ts";
 import type { Action, Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
+import { checkUnexpired, grantOf } from "../keyless/grant.ts";
+import { distrust, trust } from "../keyless/trust.ts";
 import { append, entryOf } from "../log/append.ts";
 import { signerFor } from "../log/signer.ts";
 import { storedPublicKey } from "../public-keys.ts";
@@ -40,6 +42,8 @@ import { share, unshare } from "./share.ts";
 const HANDLERS: Partial<Record<Action, Handler>> = {
   "add-key": addKey,
   "revoke-key": revokeKey,
+  trust,
+  distrust,
   seal,
   evidence,
   close,
@@ -100,7 +104,8 @@ export async function acceptReceipt(
 
   const brief =
     receipt.action === "evidence" ? await briefOf(project, run as RunRow, sealText) : undefined;
-  if (brief) cachedBrief(project.origin, id)?.submitters.set(key.id, key);
+  // A grant ends by the clock, which a remembered key would outlast.
+  if (brief && !key.grant) cachedBrief(project.origin, id)?.submitters.set(key.id, key);
   const admitted = { ...signed, run, brief };
   return write(admitted, handler).catch((error) => explain(error, admitted, handler));
 }
@@ -121,7 +126,8 @@ async function authenticate(
   // Charged only once the signature holds, so that a stranger cannot use up a key's share.
   await project.deployment.rateLimits.charge("key", `${project.name} ${key.id}`);
   const chunks = chunksOf(await checkBody(receipt, submission.body));
-  return { project, submission, receipt, chunks, envelope: normalEnvelope(receipt, publicKey) };
+  const envelope = normalEnvelope(receipt, publicKey);
+  return { project, submission, receipt, chunks, envelope, job: grantOf(key)?.job };
 }
 
 async function lookUp(
@@ -173,7 +179,7 @@ async function briefOf(
 
 function authorise(
   project: Project,
-  { action, run: id }: ReadReceipt,
+  { action, run: id, provenance }: ReadReceipt,
   key: KeyRow,
   run?: RunRow,
 ): void {
@@ -183,6 +189,7 @@ function authorise(
       `Key ${key.id} was revoked at log position ${key.revokedAt}.`,
     );
   }
+  checkUnexpired(key, provenance);
   const holder = { id: key.id, scopes: JSON.parse(key.scopes) };
   checkScope(holder, action);
   if (id === undefined || action === "seal") return;

@@ -1,5 +1,6 @@
 import type { ReadReceipt } from "../../core/receipts/receipts.ts";
 import type { OpenBrief } from "../../core/runs/brief.ts";
+import type { Job } from "../../schemas/keyless.ts";
 import type { Submission } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import type { Loggable } from "../log/append.ts";
@@ -14,6 +15,8 @@ export interface Admitted extends Loggable {
   run: RunRow | undefined;
   /** Present for evidence. */
   brief: OpenBrief | undefined;
+  /** The CI job that the signing key was granted to. */
+  job: Job | undefined;
 }
 
 /** Rows that go into one batch with the log entry, before and after it. */

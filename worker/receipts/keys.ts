@@ -17,6 +17,7 @@ export async function registerKey(
     publicKey: spki,
     scopes: JSON.stringify([...new Set(scopes)]),
     label,
+    grant: null,
   });
 }
 
@@ -36,7 +37,7 @@ export const revokeKey: Handler = {
   async effects({ project, submission }) {
     const { key: id } = validate(BODIES["revoke-key"], submission.body, "body");
     const [key] = await query(project.database, selectKey({ project: project.name, id }));
-    if (!key || JSON.parse(key.scopes).includes("log")) {
+    if (!key || key.grant || JSON.parse(key.scopes).includes("log")) {
       throw new CatchproofError("not_found", `The project has no key ${id} to revoke.`);
     }
     return { after: [revoke({ project: project.name, id })] };

@@ -6,6 +6,7 @@ import { KINDS } from "../../core/kinds/index.ts";
 import { OpenBrief } from "../../core/runs/brief.ts";
 import { checkerName, openPlan } from "../../core/runs/judge.ts";
 import { checkRunBytes } from "../../core/runs/parts.ts";
+import { branchOf } from "../../schemas/keyless.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { parseOrStop } from "../../schemas/stop-early.ts";
@@ -26,7 +27,7 @@ export const seal: Handler = {
   identity: ({ run }) => `seal:${run}`,
   conflict: ({ run }) => new CatchproofError("run_exists", `${run} was sealed with another plan.`),
 
-  async effects({ project, submission, receipt }) {
+  async effects({ project, submission, receipt, job }) {
     const body = validate(BODIES.seal, submission.body, "body");
     const kind = KINDS[body.kind];
     const { brief } = new OpenBrief(kind, body.brief);
@@ -58,7 +59,8 @@ export const seal: Handler = {
       kind: body.kind,
       checker: body.checker,
       checkerName: name,
-      branch: receipt.provenance?.branch ?? null,
+      branch: job ? branchOf(job) : (receipt.provenance?.branch ?? null),
+      job: job ? JSON.stringify(job) : null,
       provenance: JSON.stringify(receipt.provenance),
       sealer: receipt.keyId,
       sealDigest: receipt.bodyDigest,

@@ -4,6 +4,7 @@ import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
 import { checkHealth } from "../store/rules.ts";
 import { intentRoutes } from "./intent.ts";
+import { keylessRoutes } from "./keyless.ts";
 import { listRoutes } from "./lists.ts";
 import { logRoutes } from "./log.ts";
 import { operationRoutes } from "./operations.ts";
@@ -40,6 +41,7 @@ export const ROUTES: readonly Route[] = [
   ...serviceRoutes,
   ...statelessRoutes,
   ...projectRoutes,
+  ...keylessRoutes,
   ...runRoutes,
   ...listRoutes,
   ...logRoutes,

@@ -5,7 +5,7 @@ import type { Deferred } from "../http/stream.ts";
 import { Tree } from "../log/tree.ts";
 import { query } from "../store/database.ts";
 import { type BodyPlace, deferredText, type StoredPiece, sizeBodies } from "../store/deferred.ts";
-import { selectBundleEntries } from "../store/entries.ts";
+import { selectBundleEntries, selectGrantPositions } from "../store/entries.ts";
 import type { RunRow } from "../store/schema.ts";
 import { storedPrecedents } from "./precedents.ts";
 import { findRun } from "./records.ts";
@@ -22,12 +22,17 @@ async function* piecesOf(
 ): AsyncGenerator<string | Deferred> {
   const [run] = runs as [string];
   const head = { format: BUNDLE_FORMAT, origin: project.origin, run, checkpoint: tree.note };
+  const granted = await query(project.database, selectGrantPositions(project.name, runs));
+  const grants = granted.map(({ position }) => position);
   const positions: number[] = [];
   const plans = new Map<string, BodyPlace>();
   yield `${JSON.stringify(head).slice(0, -1)},"entries":[`;
   for (let more = true; more; ) {
     const range = { after: positions.at(-1) ?? -1, end: tree.size, limit: ENTRIES_AT_ONCE };
-    const entries = await query(project.database, selectBundleEntries(project.name, runs, range));
+    const entries = await query(
+      project.database,
+      selectBundleEntries(project.name, { runs, grants }, range),
+    );
     const proofs = await tree.inclusionProofs(entries.map(({ position }) => position));
     const bodies = await sizeBodies(project, entries);
     const pieces = entries.flatMap(

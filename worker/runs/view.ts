@@ -33,6 +33,7 @@ export function factsOf(row: RunRow, base: string): RunFacts {
     sealer,
     selfSubmitted: row.selfSubmitted === 1,
     provenance: JSON.parse(row.provenance),
+    job: JSON.parse(row.job ?? "null"),
     decisions: JSON.parse(row.decisions),
     standing: row.standing,
     lostBaseline: row.lostBaseline,

@@ -97,16 +97,29 @@ export type BundleEntry = Pick<EntryRow, "position" | "action" | "run" | "envelo
   commitment: string;
 };
 
-/** A page of these runs' entries and of the keys' history, in log order. */
-export const selectBundleEntries = (
+/** Where the CI jobs that wrote to these runs were granted their keys. */
+export const selectGrantPositions = (
   project: string,
   runs: readonly string[],
+): Statement<{ position: number }> =>
+  compile(sql`SELECT addedAt AS position FROM keys WHERE project = ${project} AND "grant" IS NOT NULL
+    AND id IN (SELECT keyId FROM entries INDEXED BY entries_by_run
+      WHERE project = ${project} AND run IN (SELECT value FROM json_each(${JSON.stringify(runs)})))`);
+
+/** A page of these runs' entries, of these grants and of the keys' history, in log order. */
+export const selectBundleEntries = (
+  project: string,
+  { runs, grants }: { runs: readonly string[]; grants: readonly number[] },
   { after, end, limit }: { after: number; end: number; limit: number },
 ): Statement<BundleEntry> =>
   compile(sql`SELECT position, action, run, envelope, bodyDigest AS digest,
       (SELECT commitment FROM runs WHERE project = ${project} AND id = run) AS commitment
-    FROM json_each(${JSON.stringify(["", ...runs])}) CROSS JOIN entries
-    WHERE project = ${project} AND position IN (SELECT position FROM entries INDEXED BY entries_by_run
-      WHERE project = ${project} AND run = value AND position > ${after} AND position < ${end}
-      AND (run != '' OR action NOT IN ('share', 'unshare', 'freeze', 'configure')) ORDER BY position LIMIT ${limit})
+    FROM entries WHERE project = ${project} AND position IN (
+      SELECT position FROM json_each(${JSON.stringify(runs)}) CROSS JOIN entries
+        WHERE project = ${project} AND position IN (SELECT position FROM entries INDEXED BY entries_by_run
+          WHERE project = ${project} AND run = value AND position > ${after} AND position < ${end} ORDER BY position LIMIT ${limit})
+      UNION ALL SELECT * FROM (SELECT position FROM entries INDEXED BY entries_of_keys
+        WHERE project = ${project} AND action IN ('create', 'add-key', 'revoke-key', 'log-key')
+        AND position > ${after} AND position < ${end} ORDER BY position LIMIT ${limit})
+      UNION ALL SELECT value FROM json_each(${JSON.stringify(grants)}) WHERE value > ${after} AND value < ${end})
     ORDER BY position LIMIT ${limit}`);

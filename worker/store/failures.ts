@@ -13,6 +13,7 @@ export class DatabaseFailure extends Error {
 /** By a text in the database's error: a trigger's message, or a constraint's name. */
 const REFUSALS: readonly (readonly [string, ProblemCode, string])[] = [
   ["rule:key_revoked", "key_revoked", "The signing key was revoked."],
+  ["rule:distrusted", "not_trusted", "The trust in this repository was revoked."],
   ["rule:run_closed", "run_closed", "The run is closed, and that is final."],
   ["rule:run_open", "run_open", "The run is still open. Close it first."],
   [
@@ -63,7 +64,7 @@ const FULL = "Nothing was written. Make room, and send the request again.";
 /** Faults that last until the operator acts, so that trying again would only hide them. */
 const LASTING: readonly (readonly [RegExp, ProblemCode, string])[] = [
   [
-    /no such table|no such column: (\w+\.|")?defaultBranch/,
+    /no such table|no such column: (\w+\.|")?(defaultBranch|grant|job)/,
     "not_configured",
     "The database lacks tables or columns. Apply the migrations.",
   ],

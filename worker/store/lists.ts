@@ -13,6 +13,7 @@ const LISTED = [
   "checker",
   "branch",
   "provenance",
+  "job",
   "sealPosition",
   "sealedAt",
   "answered",

@@ -36,19 +36,27 @@ export const selectKey = prepared<{ project: string; id: string }>()(({ project,
     .where(and(eq(keys.project, project), eq(keys.id, id))),
 );
 
+const { grant: _grant, ...STORED_KEY } = getTableColumns(keys);
+
+/** Without the throwaway keys of CI jobs. */
 export const selectKeys = prepared<{ project: string }>()(({ project }) =>
-  orm.select().from(keys).where(eq(keys.project, project)).orderBy(keys.addedAt),
+  orm
+    .select(STORED_KEY)
+    .from(keys)
+    .where(and(eq(keys.project, project), isNull(keys.grant)))
+    .orderBy(keys.addedAt),
 );
 
 /** Goes before the entry that adds the key, since a first key signs that entry itself. */
 export const insertKey = prepared<Omit<KeyRow, "addedAt" | "revokedAt">>()(
-  ({ project, id, publicKey, scopes, label }) =>
+  ({ project, id, publicKey, scopes, label, grant }) =>
     orm.insert(keys).values({
       project,
       id,
       publicKey,
       scopes,
       label,
+      grant,
       addedAt: sql`${lastPosition(project)} + 1`,
     }),
 );

@@ -44,6 +44,7 @@ const SEALED_COLUMNS = [
   "checkerName",
   "branch",
   "provenance",
+  "job",
   "sealer",
   "sealDigest",
   "commitment",

@@ -36,6 +36,8 @@ export const keys = sqliteTable(
     label: text().notNull(),
     addedAt: integer().notNull(),
     revokedAt: integer(),
+    /** JSON, for the throwaway key of a CI job. */
+    grant: text(),
   },
   (table) => [primaryKey({ columns: [table.project, table.id] })],
 );
@@ -62,6 +64,9 @@ export const entries = sqliteTable(
     primaryKey({ columns: [table.project, table.position] }),
     uniqueIndex("entries_by_identity").on(table.project, table.identity),
     index("entries_by_run").on(table.project, table.run, table.position),
+    index("entries_of_keys")
+      .on(table.project, table.position)
+      .where(sql`action IN ('create', 'add-key', 'revoke-key', 'log-key')`),
     index("entries_by_topic")
       .on(table.project, table.topic, table.position)
       .where(sql`topic IS NOT NULL`),
@@ -91,6 +96,8 @@ export const runs = sqliteTable(
     checkerName: text().notNull(),
     branch: text(),
     provenance: text().notNull(),
+    /** JSON: the CI job that sealed it, if one did. */
+    job: text(),
     sealer: text().notNull(),
     sealPosition: integer().notNull(),
     sealDigest: text().notNull(),

@@ -118,6 +118,11 @@ describe("promptfoo", () => {
     expect(read({ ...document, metadata: { promptfooVersion: "0.126.0" } }).notes).toEqual([]);
   });
 
+  it("takes the score where a weight of 0 forces a pass", () => {
+    const forced = rubric(true, { score: 0, assertion: { type: "g-eval", weight: 0 } });
+    expect(scores(promptfoo(row("a", [forced])))).toEqual({ a: 0 });
+  });
+
   it("takes a script's own verdict, not those of its parts", () => {
     const part = failed("javascript", "one of five");
     const script = { pass: true, score: 0.8, assertion: part.assertion, componentResults: [part] };
@@ -208,6 +213,7 @@ describe("Inspect", () => {
   });
 
   it.each([
+    ["a sample that hit a limit", { limit: { type: "time" } }, {}],
     ["an invalidated sample", { invalidation: { author: "qa" } }, {}],
     ["a reply that was cut off", { output: { choices: [{ stop_reason: "max_tokens" }] } }, {}],
     ["a reason of the scorer's own", {}, { reason: "sandbox_down" }],

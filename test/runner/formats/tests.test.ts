@@ -77,6 +77,11 @@ describe("JUnit XML", () => {
     expect(junit(twice, 'tests="2"').tests).toMatchObject([{ flaky: false }, { flaky: false }]);
   });
 
+  it("takes a failure with no name for its class's set-up", () => {
+    const report = junit('<testcase name="" classname="shop.CartTest"><failure/></testcase>');
+    expect(outcomes(report)).toEqual({ "shop.CartTest": "hook" });
+  });
+
   it("keeps a failure beside a skip when the header counts it", () => {
     const both = '<testcase name="a"><skipped/><failure/></testcase>';
     expect(outcomes(junit(both, 'failures="1"'))).toEqual({ a: "unknown" });
@@ -204,6 +209,10 @@ describe("TAP", () => {
   it("follows directives, after other output", () => {
     const text = "> npm test\n1..3\nnot ok 1 - a # todo\nok 2 - b # SKIP\nnot ok 3 - c \\# TODO\n";
     expect(outcomes(read(text))).toEqual({ a: "skipped", b: "skipped", "c # TODO": "unknown" });
+  });
+
+  it("takes no failure for a skip", () => {
+    expect(outcomes(read("1..1\nnot ok 1 - a # SKIP b\n"))).toEqual({ "a # SKIP b": "unknown" });
   });
 
   it("lists a parent only when it failed by itself", () => {

@@ -38,8 +38,9 @@ beforeAll(async () => {
 });
 
 const named = (id) => operations.find(({ operationId }) => operationId === id);
-/** These need the project's own key or another deployment, which no example can supply. */
+/** These need the project's own key, a CI job or another deployment, which no example can supply. */
 const MOVING = [
+  "createGrant",
   "listShares",
   "getExportHeader",
   "getExportRows",
