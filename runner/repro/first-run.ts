@@ -37,7 +37,7 @@ export function missingReport(
   const { report, outcome } = attempt;
   if (report || plan.exitCodeOnly || outcome.kind !== "exit" || neverStarted(outcome)) return null;
   const problem = hasReport
-    ? `${attempt.reportProblem} If it writes one elsewhere, give the place with ${option("report")}.`
+    ? `${attempt.reportProblem} Check that it works in your working copy, or give another after \`--\`. If it writes its report elsewhere, give the place with ${option("report")}.`
     : `It printed no test report. If it writes JUnit XML, TAP or CTRF, give the place with ${option("report")}. To go by its exit code, give text that the failure prints with ${option("message")}.`;
   const ending = `On the buggy revision, the command ${describeEnding(outcome)}.`;
   return new CatchproofError("no_report", `${ending} ${problem}${excerptOf(attempt)}`);

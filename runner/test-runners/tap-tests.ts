@@ -17,7 +17,13 @@ export function foldAssertions(report: TestReport): TestReport {
     // The name of a failed point is the assertion's message, or that of the error thrown.
     const failure =
       point.failure && isAssertion ? { ...point.failure, message: point.name } : point.failure;
-    tests.set(id, { ...point, id, name: path.at(-1) as string, failure });
+    tests.set(id, {
+      ...point,
+      id,
+      file: point.file ?? (scopes[0] as string),
+      name: path.at(-1) as string,
+      failure,
+    });
   }
   const ambiguousIds = report.ambiguousIds.filter((id) => tests.has(id));
   return { ...report, tests: [...tests.values()], ambiguousIds };
