@@ -2,6 +2,7 @@ import { digestOf } from "../core/crypto/hash.ts";
 import { importSigner, type Signer } from "../core/crypto/keys.ts";
 import { ValidationError } from "../core/errors.ts";
 import { validate } from "../core/json/validate.ts";
+import { isDisclosure } from "../core/kinds/disclosures.ts";
 import { type NoteKey, parseNoteKey } from "../core/log/note.ts";
 import { isOriginOf } from "../core/log/origin.ts";
 import { signStatement } from "../core/receipts/sign.ts";
@@ -151,6 +152,8 @@ export class Session {
       run: about.run === undefined ? undefined : checkedRun(about.run),
       provenance: provenanceOf(this.#options.provenance, about.provenance),
       bodyDigest: await digestOf(body),
+      // Once its body is erased, only this tells it from a withdrawal.
+      subject: action === "decide" && isDisclosure(body) ? "disclose" : undefined,
     };
     return { envelope: await signStatement(claim, await this.signer()), body };
   }

@@ -34,7 +34,7 @@ export class Budget {
   }
 
   /** Waits by polling, since a Worker cannot wait on another request's promise. */
-  async lease(bytes: number, patienceMs = 10_000): Promise<Release> {
+  async lease(bytes: number, patienceMs = 25_000): Promise<Release> {
     if (this.isFree(bytes)) return () => {};
     for (const deadline = Date.now() + patienceMs; !this.#hasRoom(bytes); ) {
       if (Date.now() >= deadline)

@@ -14,14 +14,14 @@ import { canonicalBytes } from "../json/canonical.ts";
 import type { Claim, ReadReceipt } from "./receipts.ts";
 
 export function signStatement(
-  { bodyDigest, listed, ...predicate }: Claim,
+  { bodyDigest, listed, subject, ...predicate }: Claim & { subject?: string | undefined },
   signer: Signer,
 ): Promise<Envelope> {
   const statement: Statement = {
     _type: STATEMENT_TYPE,
     subject: [
       {
-        name: predicate.action,
+        name: subject ?? predicate.action,
         digest: { sha256: bodyDigest },
         ...(listed && { annotations: { listed } }),
       },

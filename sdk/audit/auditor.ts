@@ -1,5 +1,7 @@
+import { fromUtf8 } from "../../core/crypto/bytes.ts";
 import { refuse } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
+import { disclosures, isDisclosure } from "../../core/kinds/disclosures.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { isPartial, isWithdrawal } from "../../core/runs/decisions.ts";
 import { checkerName, type Judged } from "../../core/runs/judge.ts";
@@ -37,7 +39,13 @@ interface Decided {
   lostAt: number | undefined;
 }
 
-const isDecision = ({ receipt }: ReadEntry): boolean => receipt.action === "decide";
+const subjectOf = ({ receipt }: ReadEntry): unknown =>
+  JSON.parse(fromUtf8(receipt.payload) as string).subject[0].name;
+
+/** A disclosure is logged as a decision, but settles nothing. */
+const isDecision = (entry: ReadEntry): boolean =>
+  entry.receipt.action === "decide" &&
+  !(entry.body ? isDisclosure(entry.body) : subjectOf(entry) === "disclose");
 
 const endsStanding = (entry: ReadEntry): boolean =>
   entry.receipt.action === "erase" || (isDecision(entry) && isWithdrawal(entry.body));
@@ -105,6 +113,7 @@ export class Auditor {
     run.checkOrder(this.#signers);
     await run.checkPlan(openings);
     const judged = await run.recompute();
+    await disclosures(run, judged);
     const earlier = (this.#decided.get(checkerName(run.seal.checker)) ?? []).filter(
       ({ decision, seal }) => seal.kind === run.seal.kind && decision.index < run.sealEntry.index,
     );
