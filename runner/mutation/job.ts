@@ -17,8 +17,8 @@ export interface Tester {
   /** The whole of the tests, with no edit. `cases` all share their commands. */
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   mutant(definition: CaseDefinition): Promise<MutantRuns>;
-  /** What has just failed, once more. */
-  repeat(definition: CaseDefinition): Promise<StageRun[]>;
+  /** What has just failed, once more. Null if the runner has already tried it twice. */
+  repeat(definition: CaseDefinition): Promise<StageRun[] | null>;
   /** At least the tests that caught something, with no edit. */
   closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
@@ -27,7 +27,8 @@ export interface Tester {
 
 /** Runs each case's commands just as the plan gives them. */
 export function plannedTester(workspace: Workspace, signal: AbortSignal | undefined): Tester {
-  const repeat: Tester["repeat"] = (definition) => runStages(workspace, definition, signal);
+  const repeat = (definition: CaseDefinition): Promise<StageRun[]> =>
+    runStages(workspace, definition, signal);
   const baseline: Tester["baseline"] = (cases) =>
     runStages(
       workspace,
@@ -139,7 +140,8 @@ export class Job {
     // A replay has repeated the failure already, which a fresh random input might not.
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
       this.#workspace.restoreAroundEdits();
-      evidence.repeat = (await this.#tester.repeat(definition)).map(({ stage }) => stage);
+      const again = await this.#tester.repeat(definition);
+      if (again) evidence.repeat = again.map(({ stage }) => stage);
     }
     return runs;
   }

@@ -55,9 +55,12 @@ export function isUntestable(node: SyntaxNode): boolean {
   const kind = kindOf(node);
   if (DECLARATIVE.has(kind) || isComment(node) || isRustTest(node) || onlyLogs(node)) return true;
   if (kind === "export_statement") return partsOf(node).every(isReexportOrType);
-  // A string that stands alone is a docstring or a directive.
+  // A string that stands alone is a docstring or a directive, and `satisfies` is for the compiler.
   if (kind === "expression_statement")
-    return kindOf(node.child(0)) === "string" || PYTHON_ASIDE.test(node.text());
+    return (
+      /^(?:string|satisfies_expression)$/.test(kindOf(node.child(0))) ||
+      PYTHON_ASIDE.test(node.text())
+    );
   if (kind !== "if_statement" && kind !== "if_expression") return false;
   const body = node.field("consequence");
   return PYTHON_ASIDE.test(node.text()) || (!!body && !node.field("alternative") && onlyLogs(body));

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
-import { alternateTimes, report, reportRatio } from "./support/measure.mjs";
+import { alternateTimes, median, report, reportRatio, rounded } from "./support/measure.mjs";
 import { inRepository, temporaryFolder } from "./support/servers.mjs";
 import { javaScriptShop, rustShop } from "./support/shops.mjs";
 
@@ -28,6 +28,15 @@ function repositoryOf({ before, after }) {
   return { cwd, git, run, read: (path) => JSON.parse(readFileSync(join(cwd, path), "utf8")) };
 }
 
+/** The processor time of our finished children, which other work on the machine hardly alters. */
+function childSeconds() {
+  const [user, system] = readFileSync("/proc/self/stat", "utf8")
+    .split(") ")[1]
+    .split(" ")
+    .slice(13);
+  return (Number(user) + Number(system)) / 100;
+}
+
 async function compare(name, { run }, rival, rivalResults) {
   let cases;
   const ours = () => {
@@ -40,9 +49,16 @@ async function compare(name, { run }, rival, rivalResults) {
     );
     ({ cases } = JSON.parse(stdout).result);
   };
-  reportRatio(`mutate a change, beside ${name}`, await alternateTimes(ours, rival, ROUNDS), {
+  const used = [[], []];
+  const metered = [ours, rival].map((side, at) => () => {
+    const before = childSeconds();
+    side();
+    used[at].push(childSeconds() - before);
+  });
+  reportRatio(`mutate a change, beside ${name}`, await alternateTimes(...metered, ROUNDS), {
     atMost: 1,
   });
+  report("  processor time", `${used.map(median).map(rounded).join(" against ")} s`);
   const list = (side, all) => {
     const survivors = all.filter(({ survived }) => survived);
     report(

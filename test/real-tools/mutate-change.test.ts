@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { expect, it } from "vitest";
-import { mutateChange } from "../kinds/mutation/project.ts";
+import { mutateChange, project } from "../kinds/mutation/project.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
 
 // The fix comes without its test, so undoing it survives, while a cruder mutant is caught.
@@ -46,4 +47,20 @@ it.each([
   const { root } = projectFor("Vitest", PROJECTS.Vitest.fix, files);
   const { result } = await mutateChange(root, { maxMutants: 2 });
   expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
+});
+
+it("takes no catch from a Vitest test that fails once", async () => {
+  const seen = JSON.stringify(join(project(), "seen"));
+  const { root } = projectFor("Vitest", {
+    "fee.js": "exports.fee = 5;\n",
+    "test/fee.test.js": `const fs = require("node:fs");
+      test("fee", () => {
+        if (require("../fee.js").fee === 5 || fs.existsSync(${seen})) return;
+        fs.writeFileSync(${seen}, "");
+        expect(1).toBe(2);
+      });`,
+  });
+  expect((await mutateChange(root)).result.cases.map(({ verdict }) => verdict)).toEqual([
+    "survived",
+  ]);
 });

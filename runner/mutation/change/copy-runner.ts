@@ -44,20 +44,31 @@ export class CopyRunner {
 
   async run(selection: Selection, patience = PATIENCE): Promise<StageRun> {
     const { suite } = this;
-    const { runner, takesTurns } = suite;
+    const { runner, takesTurns, isResident } = suite;
     const { files = [], only = [] } = selection;
     const result = await suite.inTurn(() =>
       runner.run(this.#workspace, {
         ...selection,
         timeoutSeconds: suite.limitFor(files) * patience,
         signal: this.#signal,
-        via: suite.isResident ? this.resident.run : undefined,
+        via: isResident ? this.resident.run : undefined,
       }),
     );
     const run = stageFrom("test", runner.hasReport ? result : { ...result, report: undefined });
     const passed = exitedWith(result.outcome, 0);
     if (!passed && !takesTurns && lostPort(run)) {
       suite.takesTurns = true;
+      this.#workspace.restoreAroundEdits();
+      return this.run(selection, patience);
+    }
+    // Vitest, kept running, tries a failing test twice. If that hid a failure, only whole runs will do.
+    if (
+      isResident &&
+      run.report?.tests.some(({ flaky }) => flaky) &&
+      failedIn(run).length === 0 &&
+      suite.idsIn([]).length > 0
+    ) {
+      suite.isResident = false;
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
     }

@@ -15,6 +15,30 @@ const THREADS = {
   config: ({ test }) => (test?.pool ? null : { test: { pool: "threads" } }),
 };
 
+/** Vitest would put the last run's failures first, and a run must not depend on the one before. */
+class ByPath {
+  sort = (files) => files.toSorted((a, b) => (a.moduleId < b.moduleId ? -1 : 1));
+}
+
+/** Lets a run's files share one thread, whose modules are reset for each. Gives the way back. */
+function shareThread({ projects, configOverride }) {
+  const configs = projects.map(({ config }) => config);
+  if (!configs.every(({ isolate, pool }) => isolate && pool === "threads")) return undefined;
+  const before = configs.map(({ isolate, maxWorkers, poolOptions }) => ({
+    isolate,
+    maxWorkers,
+    poolOptions,
+  }));
+  for (const config of configs) {
+    // Vitest 3 has a setting for this. In 4, the pool shares if not told to isolate, and the thread resets if it is.
+    if (config.poolOptions)
+      config.poolOptions = { ...config.poolOptions, threads: { singleThread: true } };
+    else Object.assign(config, { isolate: false, maxWorkers: 1 });
+  }
+  configOverride.isolate = true;
+  return () => configs.map((config, at) => Object.assign(config, before[at]));
+}
+
 function vitest() {
   Object.assign(process.env, { TEST: "true", VITEST: "true" });
   let instance;
@@ -35,22 +59,38 @@ function vitest() {
     }
   }
 
-  return async (args) => {
-    const { createVitest, parseCLI } = await import(
-      pathToFileURL(inProject.resolve("vitest/node"))
-    );
-    const { filter, options } = parseCLI(["vitest", ...args]);
-    if (!instance) {
-      instance = await createVitest("test", { ...options, watch: false }, { plugins: [THREADS] });
-      // It would run once, and what it made would be swept away with the first mutant.
-      if (instance.projects.some(({ config }) => config.globalSetup.length > 0))
-        throw new Error("The project has a global set-up.");
-    }
+  async function run(filter) {
     forgetChangedFiles();
     instance.state.filesMap.clear();
     process.exitCode = 0;
     await instance.start(filter);
     return process.exitCode;
+  }
+
+  return async (args) => {
+    const { createVitest, parseCLI } = await import(
+      pathToFileURL(inProject.resolve("vitest/node"))
+    );
+    const { filter, options } = parseCLI(["vitest", ...args]);
+    let unshare;
+    if (!instance) {
+      // A second try in place costs nothing, where a second run costs a thread.
+      instance = await createVitest(
+        "test",
+        { ...options, watch: false, retry: 1 },
+        { plugins: [THREADS] },
+      );
+      // It would run once, and what it made would be swept away with the first mutant.
+      if (instance.projects.some(({ config }) => config.globalSetup.length > 0))
+        throw new Error("The project has a global set-up.");
+      instance.config.sequence.sequencer = ByPath;
+      unshare = shareThread(instance);
+    }
+    const code = await run(filter);
+    if (code === 0 || !unshare) return code;
+    // The first run has no edit, so the files may have got in each other's way.
+    unshare();
+    return run(filter);
   };
 }
 

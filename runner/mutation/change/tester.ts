@@ -21,8 +21,8 @@ export class ChangeTester implements Tester {
   readonly #runners = new Map<Suite, CopyRunner>();
   /** The tests that have shown a catch twice. */
   readonly #objectors = new Set<string>();
-  /** The least that should show the latest failure again. */
-  #failing: Selection = {};
+  /** The least that should show the latest failure again, or null if it has been shown twice. */
+  #failing: Selection | null = {};
 
   constructor(workspace: Workspace, suiteOf: (path: string) => Suite, signal?: AbortSignal) {
     this.#workspace = workspace;
@@ -71,7 +71,8 @@ export class ChangeTester implements Tester {
     return { runs: [await this.#narrowed(runner, run, definition)], reachingIds };
   }
 
-  async repeat(definition: CaseDefinition): Promise<StageRun[]> {
+  async repeat(definition: CaseDefinition): Promise<StageRun[] | null> {
+    if (this.#failing === null) return null;
     const run = await this.#runnerFor(definition).run(this.#failing);
     for (const id of failedIn(run)) this.#objectors.add(id);
     return [run];
@@ -124,9 +125,18 @@ export class ChangeTester implements Tester {
     this.#failing = objector ? { files, ...(!isWhole && { only: [objector] }) } : {};
     if (run.stage.outcome.kind === "exit" && run.stage.outcome.code > 0)
       suite.noteCatch(path, line, failed);
-    if (isWhole || !objector) return run;
-    this.#workspace.restoreAroundEdits();
-    return runner.run(this.#failing, 1);
+    if (!objector) return run;
+    if (!isWhole) {
+      this.#workspace.restoreAroundEdits();
+      return runner.run(this.#failing, 1);
+    }
+    // A file that shared its thread with others must also fail alone.
+    const ranAlone = run.report?.tests.every(({ file }) => file === objector.file);
+    if (suite.isResident && ranAlone && objector.retries > 0) {
+      this.#objectors.add(objector.id);
+      this.#failing = null;
+    }
+    return run;
   }
 
   /** Adds to the end of every file that has a mutant. */

@@ -40,7 +40,10 @@ it.each([
 });
 
 it.each([
-  ["a.ts", 'import a from "a"; type T = 1; // a < b\nif (a > 1) { console.log(a + 1); }'],
+  [
+    "a.ts",
+    'import a from "a"; type T = 1; a satisfies never; // a < b\nif (a > 1) { console.log(a + 1); }',
+  ],
   ["a.py", '"""a < b"""\nif TYPE_CHECKING:\n  f(1)\nself.logger.info(1)\n__version__ = "1"'],
   ["a.go", 'package a\nfunc F() { log.Printf("%d", 1+1); x := make([]int, 0, 8) }'],
   ["a.rs", "fn f() { debug!(a + 1); }\n#[cfg(test)]\nmod tests { fn t() { g(1); } }"],
