@@ -7,8 +7,11 @@ export { confidenceInterval } from "../core/kinds/campaign/bootstrap.ts";
 export { aggregateCampaign } from "../core/kinds/campaign/classify.ts";
 export { buildCellSchedule } from "../core/kinds/campaign/schedule.ts";
 export { summarizeNumberSeries } from "../core/kinds/campaign/series.ts";
-export { classifyCase } from "../core/kinds/mutation/classify-case.ts";
-export { summarizeRun } from "../core/kinds/mutation/summarize-run.ts";
+export { type CaseResult, classifyCase } from "../core/kinds/mutation/classify-case.ts";
+export {
+  type RunSummary as MutationSummary,
+  summarizeRun,
+} from "../core/kinds/mutation/summarize-run.ts";
 export type { BatteryKind } from "../core/kinds/plants/battery.ts";
 export { catchRate } from "../core/kinds/plants/catch-rate.ts";
 export { definePlant, seedPlants } from "../core/kinds/plants/manifest.ts";

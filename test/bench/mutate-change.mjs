@@ -61,11 +61,7 @@ async function compare(name, { run }, rival, rivalResults) {
   report("  processor time", `${used.map(median).map(rounded).join(" against ")} s`);
   const list = (side, all) => {
     const survivors = all.filter(({ survived }) => survived);
-    report(
-      `  ${side}`,
-      `${all.length} mutants, ${survivors.length} survived`,
-      survivors.length > 0,
-    );
+    report(`  ${side}`, `${all.length} mutants, ${survivors.length} survived`, all.length > 0);
     for (const { place } of survivors) console.log(`    ${place}`);
   };
   list(
