@@ -32,7 +32,7 @@ header svg { display: inline; vertical-align: -5px; margin-right: 8px }
 main { padding-top: 24px }
 footer .row { column-gap: 20px } footer { padding-bottom: 36px; color: var(--muted); font-size: 13.5px }
 main, .card, .stack, .results { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start }
-main, .results { gap: 16px } .results { outline: 0 } .results:empty { margin-top: -16px } .stack { gap: 8px }
+main, .results { gap: 16px } .results { outline: 0; scroll-margin-top: 150px } .results:empty { margin-top: -16px } .stack { gap: 8px }
 .card { padding: 20px 22px; background: var(--card); border: 1px solid var(--line); border-radius: 12px }
 .hero { border-top: 4px solid var(--tone); gap: 14px }
 .lead { display: grid; grid-template-columns: minmax(0, 1fr) auto; gap: 12px 36px; align-items: start }
@@ -97,6 +97,7 @@ button { background: var(--link); border-color: var(--link); color: var(--card);
 ::file-selector-button { font: inherit; color: inherit; margin-right: 12px; padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--inset) }
 .drop.over { border-color: var(--link); background: var(--inset) }
 .intro { padding: 28px 0 16px; max-width: 760px; gap: 14px } .intro h1 { font-size: 36px } .intro p { font-size: 17px; color: var(--muted) }
+@media (max-width: 900px) { th { white-space: normal; vertical-align: bottom } th, td { padding-right: 10px } .absent { white-space: normal } }
 @media (max-width: 640px) {
   header > *, main, footer { padding-inline: 12px } main { padding-top: 12px; gap: 12px } .card { padding: 16px }
   h1, .hero h2 { font-size: 21px } .intro h1 { font-size: 27px }

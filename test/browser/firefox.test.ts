@@ -1,4 +1,4 @@
-import { firefox } from "playwright-core";
+import { launch } from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
 import { KindName } from "../../schemas/common.ts";
 import { newProject, useService } from "../support/service.ts";
@@ -18,17 +18,18 @@ const OFFLINE = {
 };
 
 test("in Firefox, a run's link verifies every kind of verdict, and a wrong key does not", async () => {
-  const browser = await firefox.launch({
-    channel: "moz-firefox",
+  // Playwright drives only a Firefox of its own making.
+  const browser = await launch({
+    browser: "firefox",
     executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr",
-    firefoxUserPrefs: OFFLINE,
+    extraPrefsFirefox: OFFLINE,
   });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   async function verify(url, key) {
     await page.goto(`${url}#key=${key}`);
-    await page.getByRole("button", { name: "Verify in your browser" }).click();
-    return page.innerText("#result .hero");
+    await Promise.all([page.waitForNavigation(), page.click("button[name=verify]")]);
+    return (await page.waitForSelector("#result .hero")).evaluate((hero) => hero.textContent);
   }
   const [{ client, logKey }, other] = [await newProject(service), await newProject(service)];
   for (const kind of KindName.options) {

@@ -145,7 +145,7 @@ test("a dead end offers a way on", async () => {
   const { run, url } = await exampleRun(client, "repro");
   const { page } = await open(url);
   await client.erase(run, "it held a secret");
-  for (const address of [url, `${home}/runs/run_nothing`, `${api}/runs/${run}/bundle`]) {
+  for (const address of [url, `${home}/runs/run_nothing`, `${api}/runs/run_nothing/bundle`]) {
     await page.goto(address);
     await click(page, `The runs of ${project}`);
     expect(page.url()).toBe(home);

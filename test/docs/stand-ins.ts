@@ -20,6 +20,9 @@ export const STAND_INS = {
   "README.md": [
     server("npm ci && npm start", "env -u CATCHPROOF_ADMIN_TOKEN npm start"),
     { command: "npm ci && npm test", as: null, why: "CI runs these itself, before this suite." },
+  ],
+  "docs/getting-started.md": [
+    server("npm ci && npm start", "env -u CATCHPROOF_ADMIN_TOKEN npm start"),
     {
       command: "catchproof init --url http://127.0.0.1:8787 --project my-project",
       as: 'catchproof init --url "$SERVED" --project my-project',
@@ -41,7 +44,7 @@ export const STAND_INS = {
 };
 
 /** Pages whose commands are run in a clone of the repository, and not in a user's project. */
-export const IN_A_CLONE = ["README.md", "CONTRIBUTING.md", "docs/guides/deploy.md"];
+export const IN_A_CLONE = ["README.md", "docs/getting-started.md", "docs/guides/deploy.md"];
 
 /** Addresses that stand for the reader's own service. */
 export const SERVICE_ADDRESS =

@@ -29,7 +29,7 @@ function runItem(run: ListedRun, links: Links, here: Here, ranked: boolean): Mar
   const { standing, summary, branch, codeSha, sealedAt } = run;
   const about = [
     run.kind,
-    ranked && summary?.figure.group,
+    ranked && run.kind === "campaign" && `design ${summary?.figure.group}`,
     branch && linkHtml({ text: branch, href: `${here({ branch })}#runs` }),
     ...describeOrigin({ codeSha, sealedAt }),
   ].filter(Boolean);

@@ -97,7 +97,8 @@ form.addEventListener("submit", async (event) => {
   const answer = isReady ? await examine(file, logKey) : openRun(logKey);
   if (own !== attempt) return;
   result.innerHTML = answer;
-  result.focus();
+  result.focus({ preventScroll: true });
+  result.scrollIntoView();
 });
 
 key.value = linkedKey() ?? fromFragment(location.href, "typed") ?? "";
