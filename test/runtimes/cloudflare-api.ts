@@ -61,6 +61,7 @@ export async function mockCloudflare() {
       `${SCRIPT}/settings`,
       ifDeployed(() => ({ bindings: [] })),
     )
+    .patch(`${SCRIPT}/script-settings`, (c) => ok(c, {}))
     .get(`${SCRIPT}/deployments`, (c) => ok(c, { deployments: [] }))
     .get(`${ACCOUNT}/workers/services/catchproof`, (c) => refuse(c, 10090, "No such service."))
     .get(`${ACCOUNT}/workers/subdomain`, (c) => ok(c, { subdomain: "example" }))
