@@ -4,12 +4,16 @@ import { fnv1a } from "../core/kinds/campaign/fnv1a.ts";
 // A failing test prints whatever it holds, and what is signed can be erased but never edited.
 
 const SECRET_NAME =
-  /TOKEN(?!S|IZER)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|COOKIE|WEBHOOK|(?:^|_)(?:KEY|AUTH|AUTHORIZATION|PASS|PAT|DSN|JWT|BEARER)(?:_|$)|_PWD$/i;
+  /TOKEN(?!S|IZER)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|(?:API|ACCESS|PRIVATE|MASTER|SIGNING)KEY|COOKIE|WEBHOOK|(?:^|_)(?:KEYS?|AUTH|AUTHORIZATION|PASS|PAT|DSN|JWT|BEARER)(?:_|$)|_PWD$/i;
 const PLAIN_NAME = /(?:PUBLIC|CACHE|LOG)_KEY|_(?:NAME|TYPE|FILE|PATH|DIR|SOCK|METHOD|MODE)$/i;
 /** Stand-ins such as "postgres", and paths: hiding these would only garble a report. */
 const PLAIN_VALUE =
   /^(?:postgres|password|rabbitmq|localhost|(?:dis|en)abled|required|optional|undefined|production|-----.*|\.?\/[\w./-]+\.\w+)$/;
-const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
+/** A password or token inside a URL or a connection string, whatever the variable is called. */
+const EMBEDDED =
+  /(?<=:\/\/[^\s/:@]*:)[^\s/]+(?=@)|(?<=:\/\/)[\w-]{20,}(?=(?::[^\s/]*)?@)|(?<=(?:token|key|secret|password|pwd|sig)=)[^\s&;"']+/gi;
+/** One token of a value that holds more: a list, a header, JSON. */
+const INNER_TOKEN = /(?<![\w+/=.-])(?=[\w+/=.-]*\d)[\w+/=.-]{16,}/g;
 
 /** Secrets that can be told by their look, wherever they came from. */
 const SHAPES = [
@@ -36,12 +40,32 @@ function environment(): Record<string, string | undefined> {
   return process?.env ?? {};
 }
 
-/** Each secret in the environment, line by line, and as a URL, a header or JSON would spell it. */
+/** Base64 spells a text in three ways, by where it starts, as after the user's name in `Basic`. */
+function inBase64(secret: string): string[] {
+  const shifted = [1, 2].map((shift) =>
+    toBase64(utf8(" ".repeat(shift) + secret))
+      .slice(shift + 1)
+      .replace(/.=+$/, ""),
+  );
+  return [toBase64(utf8(secret)), ...shifted];
+}
+
+function withDecoded(text: string): string[] {
+  try {
+    return [text, decodeURIComponent(text)];
+  } catch {
+    return [text];
+  }
+}
+
+/** Each secret in the environment, whole and in parts, and as a URL, a header or JSON would spell it. */
 function secretsIn(variables: Record<string, string | undefined>): string[] {
   return Object.entries(variables)
     .flatMap(([name, value = ""]) => [
-      ...(SECRET_NAME.test(name) && !PLAIN_NAME.test(name) ? value.split("\n") : []),
-      URL_PASSWORD.exec(value)?.[1] ?? "",
+      ...(SECRET_NAME.test(name) && !PLAIN_NAME.test(name)
+        ? [...value.split("\n"), ...(value.match(INNER_TOKEN) ?? [])]
+        : []),
+      ...(value.match(EMBEDDED) ?? []).flatMap(withDecoded),
     ])
     .map((secret) => secret.trim().toWellFormed())
     .filter((secret) => secret.length >= SHORTEST && !PLAIN_VALUE.test(secret))
@@ -49,7 +73,7 @@ function secretsIn(variables: Record<string, string | undefined>): string[] {
       secret,
       encodeURIComponent(secret),
       JSON.stringify(secret).slice(1, -1),
-      toBase64(utf8(secret)),
+      ...inBase64(secret),
     ]);
 }
 

@@ -9,6 +9,8 @@ it.each([
   ["whole", `401 for key=${SECRET}`],
   ["in a URL", `GET /?key=${encodeURIComponent(SECRET)}`],
   ["in base64", `Basic ${btoa(SECRET)}`],
+  ["in base64 after a name", `Basic ${btoa(`bot:${SECRET}`)}`],
+  ["in base64 after a longer name", `Basic ${btoa(`user:${SECRET}`)}`],
   ["cut at its end", `expected '${SECRET.slice(0, 18)}…' to be ''`],
   ["cut at its start", `…${SECRET.slice(9)} was refused`],
 ])("hides a token from the environment: %s", (_, message) => {
@@ -24,6 +26,14 @@ it.each([
   [{ DB_PASSWORD: "correct horse" }, "correct horse"],
   [{ DATABASE_URL: "postgres://app:hunter2hunter2@db/app" }, "hunter2hunter2"],
   [{ SSH_KEY: "-----BEGIN X-----\nAAAAC3NzaC1lZDI1\n-----END X-----" }, "AAAAC3NzaC1lZDI1"],
+  [{ OPENAI_API_KEYS: "aaaa1111bbbb2222,cccc3333dddd4444,e" }, "cccc3333dddd4444"],
+  [{ APP_CREDENTIALS: '{"id":"a","secret":"cccc3333dddd4444"}' }, "cccc3333dddd4444"],
+  [{ AUTH_HEADER: "Token cccc3333dddd4444" }, "cccc3333dddd4444"],
+  [{ accessKey: "abcd1234" }, "abcd1234"],
+  [{ STORAGE: "AccountName=a;AccountKey=abcd1234;Secure=1" }, "abcd1234"],
+  [{ UPLOAD_URL: "https://example.com/?token=abcd1234&v=1" }, "abcd1234"],
+  [{ REMOTE: "https://cccc3333dddd4444eeee@example.com/a" }, "cccc3333dddd4444eeee"],
+  [{ DATABASE_URL: "postgres://app:p%40ssw0rd99@db/app" }, "p@ssw0rd99"],
   [{}, `ghp_${"aB3".repeat(12)}`],
 ])("finds the secret of %j", (variables, secret) => {
   expect(redact(`got ${secret}.`, variables)).toMatch(/^got \[secret[ \w]*\]\.$/);
