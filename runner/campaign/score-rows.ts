@@ -1,6 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
+import { breakageReader } from "../files/failures.ts";
 import { meansNoError, numberReader } from "../files/numbers.ts";
 import {
   cellError,
@@ -93,12 +94,16 @@ function amountReader(
   };
 }
 
-function failureReader(table: Table): (row: Row) => CellFailure | null {
+function failureReader(table: Table, scored: readonly string[]): (row: Row) => CellFailure | null {
   const errors = optionalColumn(table, "error");
   const stages = optionalColumn(table, "stage");
   const attemptsAt = amountReader(table, "attempts", 1);
+  // Here `errors` and `error_type` are as likely to be what a judge found.
+  const breakageAt = breakageReader(
+    table.columns.filter((name) => !scored.includes(name) && !/^errors$|type$/i.test(name)),
+  );
   return (row) => {
-    const error = errors === undefined ? "" : row.cells.get(errors);
+    const error = breakageAt(row) ?? (errors === undefined ? "" : row.cells.get(errors));
     if (meansNoError(error)) return null;
     const stage = stages === undefined ? "" : cellText(row.cells.get(stages)).trim();
     return {
@@ -128,7 +133,7 @@ export function readScoreRows(
   );
   const repAt = amountReader(table, "rep", 0);
   const usdAt = amountReader(table, "usd", 0);
-  const failureAt = failureReader(table);
+  const failureAt = failureReader(table, columnsNamed(table, wanted));
 
   // An accented name has two Unicode forms. Each name keeps the plan's, or else its first.
   const spellings = new Map([...planned, ...dimensions].map((name) => [name.normalize(), name]));

@@ -1,12 +1,12 @@
 import { option } from "../../../core/errors.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
+import { breakageReader, memberOf, REASON } from "../../files/failures.ts";
 import { withNestedColumns } from "../../files/nested.ts";
-import { meansNoError, meansNoValue, plainText } from "../../files/numbers.ts";
+import { meansNoValue, plainText } from "../../files/numbers.ts";
 import {
   type ColumnSpec,
   cellError,
   cellText,
-  columnKey,
   columnsNamed,
   findColumn,
   ID_COLUMN,
@@ -29,12 +29,6 @@ export const FOREIGN_ID =
   "is not in the run. Scores go under the ids of this run's handout, and each run has new ones.";
 
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
-const REASON = /^(?:reason|reasoning|explanation|rationale|justification|critique|feedback)$/;
-const ERROR = /^(?:judge|grader|eval)?(?:errors?|err|exception|traceback)(?:message|msg|type)?$/;
-const BROKEN_STATUS = /^(?:error(?:ed)?|exception|timed?[ _-]?out|crashed|cancell?ed|aborted)$/;
-
-/** `score` for `result.score`. */
-const memberOf = (column: string): string => columnKey(column.slice(column.lastIndexOf(".") + 1));
 
 /** The column of scores, which may be a member of an object in another. */
 function scoreColumnOf(table: Table, spec: ColumnSpec, given?: string): string {
@@ -75,19 +69,17 @@ function epochsOf(table: Table, choices: ResultChoices): Table[] {
 /** Tells whether a row shows that the judge broke, and in which words. */
 function failureReader(table: Table, column: string): (row: Row) => string | undefined {
   const others = table.columns.filter((name) => name !== column);
-  const errors = others.filter((name) => ERROR.test(memberOf(name)));
-  const statuses = others.filter((name) => memberOf(name) === "status");
+  const breakageAt = breakageReader(others);
   // Harnesses work `success` out from a score, and write false where they got none.
   const scores = others.filter(
     (name) =>
       memberOf(name) === "score" && table.rows.some(({ cells }) => !isBlank(cells.get(name))),
   );
   const derived = /^(?:success|pass|passed)$/.test(memberOf(column)) && scores.length === 1;
-  return ({ cells }) => {
-    const said =
-      errors.find((name) => !meansNoError(cells.get(name))) ??
-      statuses.find((name) => BROKEN_STATUS.test(plainText(cells.get(name))));
-    if (said !== undefined) return cellText(cells.get(said)).trim();
+  return (row) => {
+    const { cells } = row;
+    const said = breakageAt(row);
+    if (said !== undefined) return said;
     return derived && meansNoValue(plainText(cells.get(scores[0] as string))) ? "" : undefined;
   };
 }

@@ -48,6 +48,13 @@ describe("a table of scores", () => {
     ]);
   });
 
+  it("takes no score from a row whose status or other error column shows a failure", async () => {
+    const { cells } = await read(
+      "scenario,score,status,judge_error,errors | a,0,timeout,, | b,0,ok,no JSON, | c,0,ok,,3",
+    );
+    expect(cells.map(({ failure }) => failure?.error)).toEqual(["timeout", "no JSON", undefined]);
+  });
+
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {
     const brief = campaignProtocol.briefOf(plan());
     expect(ids(await read("scenario,rep,score | a,1,1 | a,2,1"))).toBe("a:0 a:1");

@@ -8,6 +8,13 @@ const scores = (...given) => read(...given).results.map(({ score }) => score);
 it.each([
   ["an error column", "id,score,error\na,0,rate limit\nb,0,\nc,1,None\n"],
   ["an error code off the scale", "id,score,Error Message\na,-1,boom\nb,0,\nc,1,\n"],
+  ["a parser's error", "id,score,parse_error\na,0,no JSON\nb,0,\nc,1,\n"],
+  ["an HTTP status", "id,score,status_code\na,0,429\nb,0,200\nc,1,200\n"],
+  ["a reply that was cut off", "id,score,judge_finish_reason\na,0,length\nb,0,stop\nc,1,stop\n"],
+  [
+    "a client's error as its reason",
+    "id,score,reason\na,0,Error code: 429\nb,0,Error: 2+2\nc,1,\n",
+  ],
   ["a status", "id,score,status\na,0,timeout\nb,0,done\nc,1,done\n"],
   ["a verdict without its score", "id,passed,score\na,false,\nb,false,0.1\nc,true,0.9\n", "passed"],
   [
