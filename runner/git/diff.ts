@@ -1,5 +1,5 @@
 import { fields, git, type Repository } from "./git.ts";
-import { type FileRole, roleOf } from "./roles.ts";
+import { type FileRole, type Mention, roleOf } from "./roles.ts";
 
 /** Lines that took the place of others. Where a side is empty, its start is the line that follows. */
 export interface Hunk {
@@ -52,13 +52,18 @@ export async function changesBetween(
   // Plumbing, so that the user's diff settings change nothing.
   const diff = (...format: string[]): Promise<string> =>
     git(root, ["diff-tree", "-r", "-M", "--diff-filter=AMDR", ...format, from, to], env);
-  const searches = new Map<string, string[]>();
-  async function mentioning(text: string): Promise<string[]> {
+  const searches = new Map<string, Mention[]>();
+  async function mentioning(text: string): Promise<Mention[]> {
     if (!searches.has(text) && searches.size < MOST_SEARCHES) {
-      const found = await git(root, ["grep", "-lzIFw", "-e", text, to], env).catch(() => "");
+      const plain = ["--no-line-number", "--no-column", "--no-color"];
+      const search = ["grep", "-zIFw", ...plain, "-e", text, to];
+      const found = await git(root, search, env).catch(() => "");
       searches.set(
         text,
-        fields(found).map((name) => name.slice(to.length + 1)),
+        found.split("\n").map((match) => {
+          const [name = "", line = ""] = match.split("\0");
+          return { path: name.slice(to.length + 1), line };
+        }),
       );
     }
     return searches.get(text) ?? [];

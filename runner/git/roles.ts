@@ -57,22 +57,68 @@ export function roleByName(path: string): FileRole {
 const MANIFEST =
   /(?:^|\/)(?:package(?:-lock)?\.json|[tj]sconfig[^/]*|pyproject\.toml|setup\.cfg|go\.(?:mod|sum)|Cargo\.\w+|pom\.xml|[^/]*\.gradle|\.[^/]*)$/;
 
+/** A line of some file that holds a searched word. */
+export interface Mention {
+  path: string;
+  line: string;
+}
+
+const SCRIPT = /\.(?:[cm]?[jt]sx?|py)$/;
+const IMPORT = /^\s*(?:import|from) /;
+const SURELY_A_TEST = /\.(?:test|spec)\.|(?:^|\/)(?:__\w+__\/|conftest\.py)/;
+const BESIDE_THE_TESTS = /test|mock|fixture|stories|config|bench/i;
+
+/** Whether a line uses a word as part of a path or a module's name, and not in a sentence. */
+const namesFile = (line: string, word: string): boolean =>
+  IMPORT.test(line) ||
+  line.split(/["'`/]/).some((part) => part === word || part.startsWith(`${word}.`));
+
+function imports({ path: user, line }: Mention, path: string): boolean {
+  const { dir, name } = posix.parse(path);
+  if (path.endsWith(".py")) {
+    const parent = posix.dirname(user) === dir ? "" : posix.basename(dir);
+    return IMPORT.test(line) && line.includes(`${parent}.${name}`);
+  }
+  return [...line.matchAll(/["'](\.\.?\/[^"']+?)(?:\.[cm]?[jt]sx?)?["']/g)].some(
+    ([, target = ""]) => posix.join(posix.dirname(user), target) === posix.join(dir, name),
+  );
+}
+
+/** `src/ab-test.js` and `src/spec/parse.js` are the product, if the code around them imports them. */
+function isImportedByProduct(path: string, mentions: readonly Mention[]): boolean {
+  return mentions.some((mention) => {
+    const user = mention.path;
+    const home = /^(?:.*\/)?(?:src|lib)\//.exec(user)?.[0] ?? `${posix.dirname(user)}/`;
+    const isProduct = isCode(user) && roleByName(user) === "source" && !BESIDE_THE_TESTS.test(user);
+    return isProduct && path.startsWith(home) && imports(mention, path);
+  });
+}
+
 /**
  * Where the name leaves it open, a file that the tests mention and the product does not belongs to
- * the tests. `mentioning` gives the files that hold a text.
+ * the tests. `mentioning` gives the lines that hold a word.
  */
 export async function roleOf(
   path: string,
-  mentioning: (text: string) => Promise<string[]>,
+  mentioning: (text: string) => Promise<Mention[]>,
 ): Promise<FileRole> {
   const named = roleByName(path);
-  if (named === "test" || named === "support" || MANIFEST.test(path)) return named;
-  if (isCode(path) && !SOUNDS_EXPECTED.test(path)) return named;
   const { base, name, dir } = posix.parse(path);
+  if (named === "test" || named === "support") {
+    const isOpen = SCRIPT.test(path) && !SURELY_A_TEST.test(path) && !/^tests?\//.test(path);
+    return isOpen && isImportedByProduct(path, await mentioning(name)) ? "source" : named;
+  }
+  if (MANIFEST.test(path)) return named;
+  if (isCode(path) && !SOUNDS_EXPECTED.test(path)) return named;
+  // Compiled languages use a neighbour with no path or import.
+  const isUsedByPath = !isCode(path) || SCRIPT.test(path);
   // A file is often found by its stem, or by listing its folder.
   const texts = isCode(path) ? [name, posix.basename(dir)] : [base, name, posix.basename(dir)];
   for (const text of texts.filter(Boolean)) {
-    const users = (await mentioning(text)).filter((user) => user !== path && isCode(user));
+    const users = (await mentioning(text))
+      .filter(({ line }) => text === base || !isUsedByPath || namesFile(line, text))
+      .map((mention) => mention.path)
+      .filter((user) => user !== path && isCode(user));
     if (named !== "docs" && users.some((user) => roleByName(user) === "source"))
       return text === base || !PROSE.test(path) ? "source" : "docs";
     if (users.some((user) => roleByName(user) !== "source")) return "support";

@@ -23,8 +23,12 @@ function trailer(path: string, lines: readonly string[]): string {
   );
 }
 
-/** Puts the fix's lines where they would go, for a test that reads one function's text. */
-async function inPlace(path: string, content: Buffer, hunks: readonly Hunk[]): Promise<Buffer> {
+/** Puts lines, as comments, where they would go, for a test that reads one function's text. */
+export async function inPlace(
+  path: string,
+  content: Buffer,
+  hunks: readonly Pick<Hunk, "oldStart" | "added">[],
+): Promise<Buffer> {
   const text = content.toString();
   if (!languageOf(path) || !content.equals(Buffer.from(text))) return content;
   const lines = text.split("\n");

@@ -55,3 +55,18 @@ export function absentName(
   const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
   return newNames.find((name) => (name.includes(".") ? text.includes(name) : words.has(name)));
 }
+
+const LINES_BACK = 10;
+
+/** A test's line, with those just before it that give its variables their values. */
+export function lineWithSources(lines: readonly string[], number: number): string {
+  let text = lines[number - 1] ?? "";
+  for (const line of lines
+    .slice(0, Math.max(0, number - 1))
+    .slice(-LINES_BACK)
+    .reverse()) {
+    const [, variable] = /^\s*(?:(?:const|let|var) )?([\w$]+) ?=[^=]/.exec(line) ?? [];
+    if (variable && text.match(/[\w$]+/g)?.includes(variable)) text += `\n${line}`;
+  }
+  return text;
+}

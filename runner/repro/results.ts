@@ -12,7 +12,7 @@ import type {
 import { causeIn } from "../test-runners/load-errors.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
-import { absentName } from "./new-names.ts";
+import { absentName, lineWithSources } from "./new-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
@@ -104,9 +104,9 @@ function withNewName(
   const texts = textsOf(tests);
   // Where no frame shows the line that failed, any line of the test may have.
   const code = place
-    ? texts.get(place.path)?.split("\n")[place.line - 1]
+    ? lineWithSources(texts.get(place.path)?.split("\n") ?? [], place.line)
     : definitionsOf([...texts.values()])(name);
-  const newName = absentName(newNames, failure.message, code ?? "");
+  const newName = absentName(newNames, failure.message, code);
   return newName === undefined ? failure : { ...failure, newName };
 }
 

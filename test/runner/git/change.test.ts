@@ -135,3 +135,23 @@ test("a tree whose state git cannot tell is not signed as clean", async () => {
   writeFileSync(join(root, ".git/index"), "damaged");
   expect((await findProvenance({}, root)).codeSha).toBe(`${sha}-dirty`);
 });
+
+test("a word in a sentence does not make golden files code, nor a test's name the product a test", async () => {
+  const roles = {
+    "expected/c01.txt": "support",
+    "src/ab-test.js": "source",
+    "src/spec/parse.js": "source",
+    "src/test/parse.js": "test",
+    "app/speed_test.py": "source",
+  };
+  const { root } = buildRepository({
+    old: {
+      "src/a.js": "import './ab-test.js'; import './spec/parse';\nthrow Error('expected a name')",
+      "app/main.py": "from .speed_test import run",
+      "a.test.js": "readdirSync('expected')",
+    },
+    new: Object.fromEntries(Object.keys(roles).map((path) => [path, path])),
+  });
+  const { files } = await changeIn(root, "old");
+  expect(Object.fromEntries(files.map(({ path, role }) => [path, role]))).toEqual(roles);
+});
