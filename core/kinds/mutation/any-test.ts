@@ -43,6 +43,9 @@ export function judgeAnyTest(
   if (!exitedWith(outcome, 0)) {
     const objectors = sets.common(failedIds, passedIds);
     if (objectors.length > 0) return caught("unnamed-test", `${nameFirst(objectors)} failed.`);
+    // A coverage threshold or a linter may hide a survivor, so this cannot be set apart.
+    if (outcome.kind === "exit" && failedIds.length === 0 && broken === undefined)
+      return found("uncovered", `${ending}, though no test of the baseline failed.`);
     return apart(`${ending}, though no test of the baseline failed.`);
   }
   if (failedIds.length > 0 || broken !== undefined) return apart(`${ending} despite a failure.`);

@@ -25,6 +25,21 @@ const BESIDE_THE_PRODUCT = [
   /\.(?:d\.[cm]?ts|pyi|min\.js)$/,
 ];
 const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m;
+/** Without these, a change in such a language would seem to have nothing to mutate. */
+const OTHER_CODE = /\.(?:dart|exs?|erl|lua|hs|ml|clj[cs]?|zig|mm?|p[lm]|[rR]|jl|cxx|fs|sol|ps1)$/;
+
+/** The line that marks a file as generated. A change cannot give that mark to existing code. */
+function generatedAt(file: FileChange, source: string): number | undefined {
+  const line =
+    1 +
+    source
+      .slice(0, 1000)
+      .split("\n")
+      .findIndex((text) => GENERATED.test(text));
+  const wasMarked = file.hunks.some(({ removed }) => removed.some((text) => GENERATED.test(text)));
+  const isNewMark = file.status !== "added" && !wasMarked && addedLines(file).includes(line);
+  return line === 0 || isNewMark ? undefined : line;
+}
 
 async function mutantsOfFile(
   file: FileChange,
@@ -62,15 +77,18 @@ export async function mutantsOfChange(
   const all: ChangeMutants = { byPlace: [], excuses: [], unparsed: [] };
   for (const file of files) {
     const { path, role, status, hunks } = file;
-    if (role !== "source" || status === "deleted" || hunks.length === 0 || !isCode(path)) continue;
+    if (role !== "source" || status === "deleted" || hunks.length === 0) continue;
+    if (!isCode(path) && !OTHER_CODE.test(path)) continue;
     if (
       BESIDE_THE_PRODUCT.some((pattern) => pattern.test(path)) ||
       !lstatSync(join(root, path)).isFile()
     )
       continue;
     const source = readFileSync(join(root, path), "utf8");
+    const line = generatedAt(file, source);
     if (!languageOf(path)) all.unparsed.push(path);
-    else if (!GENERATED.test(source.slice(0, 1000))) {
+    else if (line) all.excuses.push({ path, line, reason: "The file is marked as generated." });
+    else {
       const { byPlace, excuses } = await mutantsOfFile(file, source);
       all.byPlace = all.byPlace.concat(byPlace);
       all.excuses.push(...excuses);

@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
 import type { Workspace } from "../../process/workspace.ts";
+import { inPlace } from "../../repro/commented.ts";
+import { languageOf } from "../../syntax/parse.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
 import type { MutantRuns, Tester } from "../job.ts";
 import type { StageRun } from "../stages.ts";
@@ -11,6 +13,17 @@ import type { Files, Suite } from "./suite.ts";
 function placeOf(definition: CaseDefinition | undefined): { path: string; line: number } {
   const { path, line = 1 } = (definition as CaseDefinition).edits[0] as Edit & { kind: "replace" };
   return { path, line };
+}
+
+const QUOTED_LINES = 15;
+const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
+
+/** Lines as they are, in a form that does nothing at the end of their file. */
+function quoted(path: string, lines: readonly string[]): string {
+  const text = lines.join("\n");
+  return path.endsWith(".py")
+    ? `\nr'''\n${text.replaceAll("'''", '"""')}\n'''\n`
+    : `\n/*\n${text.replaceAll("*/", "* /")}\n*/\n`;
 }
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
@@ -73,6 +86,7 @@ export class ChangeTester implements Tester {
 
   async repeat(definition: CaseDefinition): Promise<StageRun[] | null> {
     if (this.#failing === null) return null;
+    await this.#quoteOriginal(definition);
     const run = await this.#runnerFor(definition).run(this.#failing);
     for (const id of failedIn(run)) this.#objectors.add(id);
     return [run];
@@ -132,11 +146,37 @@ export class ChangeTester implements Tester {
     }
     // A file that shared its thread with others must also fail alone.
     const ranAlone = run.report?.tests.every(({ file }) => file === objector.file);
-    if (suite.isResident && ranAlone && objector.retries > 0) {
+    const isRepeated = suite.isResident && ranAlone && objector.retries > 0;
+    if (isRepeated && !this.#mayReadSource(suite.runner.fileOf(objector))) {
       this.#objectors.add(objector.id);
       this.#failing = null;
     }
     return run;
+  }
+
+  /**
+   * A test that searches the source for a line fails for each mutant of it, without running any.
+   * It passes once a comment holds that line. Compiled languages are spared the second build.
+   */
+  async #quoteOriginal(definition: CaseDefinition): Promise<void> {
+    const { path, line } = placeOf(definition);
+    if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return;
+    const read = (): Buffer => readFileSync(this.#workspace.resolve(path));
+    const edited = read();
+    this.#workspace.restore();
+    const lines = `${read()}`.split("\n");
+    const around = lines.slice(Math.max(0, line - QUOTED_LINES), line + QUOTED_LINES);
+    // A compiler's directive must stay on the line before its own.
+    const isBound = lines[line - 2]?.includes("@ts-");
+    const added = lines.slice(line - 1, line);
+    const content = isBound ? edited : await inPlace(path, edited, [{ oldStart: line, added }]);
+    this.#workspace.write(path, Buffer.concat([content, Buffer.from(quoted(path, around))]));
+  }
+
+  /** Such a test's own retry is not enough: it must also meet the quoted line. */
+  #mayReadSource(file: string | null): boolean {
+    const path = file && this.#workspace.resolve(file);
+    return !path || !existsSync(path) || READS_TEXT.test(readFileSync(path, "utf8"));
   }
 
   /** Adds to the end of every file that has a mutant. */

@@ -22,7 +22,32 @@ const verdictsOf = ({ result }) =>
     ({ path, verdict, differences }) => `${verdict} ${path} ${differences[0].after}`,
   );
 
+it.each([
+  ["the file", "grep -qx '  go();' a.js"],
+  ["one function", "sed '/^}/q' a.js | grep -qF 'go();'"],
+])("gives no catch to a test that searches %s for the changed line", async (_, search) => {
+  const root = changed(
+    { "a.js": "function f() {\n}\n" },
+    { "a.js": "function f() {\n  go();\n}\n" },
+  );
+  const { outcome, result } = await mutateChange(root, { command: sh(search) });
+  expect([outcome, result.cases[0].gate]).toEqual(["inconclusive", "repeat"]);
+});
+
 describe("the plan", () => {
+  it("does not let a change hide behind a mark of generated code", async () => {
+    const marked = "// @generated\ngo();\n";
+    const made = await planFor(
+      changed({ "a.js": "stay();\n" }, { "a.js": marked, "b.js": marked }),
+    );
+    expect(placesIn(made)).toContain("a.js:2");
+    expect(made.plan.change.excuses).toMatchObject([{ path: "b.js", line: 1 }]);
+  });
+
+  it("does not say that a change in an unknown language has nothing to mutate", async () => {
+    await expect(planFor(changed({ "a.js": "" }, { "a.lua": "go()\n" }))).rejects.toThrow("a.lua");
+  });
+
   it("keeps to changed lines of the product, in tracked and untracked files", async () => {
     const beside = ["a.test.js", "vite.config.js", "examples/use.js", "notes.md"];
     const root = changed(
@@ -124,7 +149,7 @@ describe("a run", () => {
 
   it("calls a catch by exit code weaker evidence, and counts a timeout neither way", async () => {
     const root = changed({ README: "" }, { "a.js": "const a = 1;\nconst b = 7;\n" });
-    const command = sh("grep -q 8 a.js && sleep 600; grep -q 1 a.js");
+    const command = sh("grep -q 8 a.js && sleep 600; ! grep -q 'a = [^1]' a.js");
     const judged = await mutateChange(root, { command });
     expect(judged.outcome).toBe("passed");
     expect(summarizeMutation(judged).headline).toMatch(

@@ -87,6 +87,7 @@ describe("a mutant that names no test", () => {
     ["a file does not load", [tested(unloaded)], {}, "unexpected-build-failure"],
     ["only a new test fails", [tested()], baseline({ passedIds: ["c"] }), "wrong-failure"],
     ["the report is cut short", [{ ...tested(), truncated: true }], {}, "wrong-failure"],
+    ["all pass, and the command fails", [tested({ failedIds: [] })], {}, "uncovered"],
     ["a failure exits 0", [tested({}, exit(0))], {}, "wrong-failure"],
     ["a broken hook exits 0", [green({ setupErrors: ["a hook"] })], {}, "unexpected-build-failure"],
     [
