@@ -1,4 +1,4 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import type {
@@ -127,14 +127,14 @@ export function cellsOf(file: string, rows: PlacedRow[], brief: CampaignBrief): 
   });
 }
 
-/** Reads `--weight` options: `accuracy=3`, or `accuracy` for a weight of 1. */
+/** Reads weights: `accuracy=3`, or `accuracy` for a weight of 1. */
 export function parseWeights(options: readonly string[]): Map<string, number> {
   const weights = new Map<string, number>();
-  for (const option of options) {
-    const [, name = option, text = "1"] = /^(.*)=([^=]*)$/s.exec(option) ?? [];
+  for (const given of options) {
+    const [, name = given, text = "1"] = /^(.*)=([^=]*)$/s.exec(given) ?? [];
     if (name === "" || !/^(?:\d+\.?\d*|\.\d+)$/.test(text) || weights.has(name)) {
       throw new ValidationError(
-        `--weight ${quote(option)}: expected DIMENSION=WEIGHT with a weight from 0 up, once for each dimension.`,
+        `${quote(given)} does not fit ${option("weight")}: expected DIMENSION=WEIGHT with a weight from 0 up, once for each dimension.`,
       );
     }
     weights.set(name, Number(text));

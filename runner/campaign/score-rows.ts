@@ -1,4 +1,4 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
 import { breakageReader } from "../files/failures.ts";
@@ -67,7 +67,7 @@ function scoreColumns(table: Table, dimensions: readonly string[]): Map<string, 
         : columnsNamed(table, [dimension]);
       if (named.length === 1) return [dimension, named[0] as string];
       throw new ValidationError(
-        `${table.name} needs one column ${quote(dimension)}. Its columns are ${nameSome(table.columns, 12)}. Name those that hold scores with --weight COLUMN=WEIGHT, or in the plan.`,
+        `${table.name} needs one column ${quote(dimension)}. Its columns are ${nameSome(table.columns, 12)}. Name those that hold scores with ${option("weight")}, as COLUMN=WEIGHT, or in the plan.`,
       );
     }),
   );

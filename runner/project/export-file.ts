@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { open, rename } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { CatchproofError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { EXPORT_FORMAT, ExportHeader, ExportRows } from "../../schemas/move.ts";
+import { writeTextFile } from "../files/text.ts";
 
 // An export is JSON Lines: a header, pages of rows, and the SHA-256 of the lines before the last.
 
@@ -10,29 +11,16 @@ export async function writeExport(
   path: string,
   documents: AsyncIterable<ExportHeader | ExportRows>,
 ): Promise<void> {
-  const draft = `${path}.partial`;
-  await using(await open(draft, "w", 0o600), async (file) => {
+  async function* lines(): AsyncGenerator<string> {
     const hash = createHash("sha256");
     for await (const document of documents) {
       const line = `${JSON.stringify(document)}\n`;
       hash.update(line);
-      await file.appendFile(line);
+      yield line;
     }
-    await file.appendFile(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`);
-    await file.sync();
-  });
-  await rename(draft, path);
-}
-
-async function using<File extends { close(): Promise<void> }>(
-  file: File,
-  work: (file: File) => Promise<void>,
-): Promise<void> {
-  try {
-    await work(file);
-  } finally {
-    await file.close();
+    yield `${JSON.stringify({ sha256: hash.digest("hex") })}\n`;
   }
+  await writeTextFile(path, lines(), { mode: 0o600 });
 }
 
 async function* linesOf(path: string): AsyncGenerator<string> {

@@ -63,7 +63,7 @@ describe("a table of scores", () => {
   });
 
   it.each([
-    ["scenario,x,y | a,1,1", [], /needs one column "score".*--weight/],
+    ["scenario,x,y | a,1,1", [], /needs one column "score".*weight/],
     ["scenario,x,y | a,1,1 | b,1,", ["x", "y"], /line 3: the cell "b:0" has no "y"/],
     ["scenario,rep,score | a,0,1 | a,0,0", [], /line 3: this repeats line 2/],
     ["scenario,rep,score | a,0.5,1", [], /line 2, column "rep": expected a whole number/],
@@ -71,7 +71,7 @@ describe("a table of scores", () => {
     ["scenario,score | a,1 | Average,1", [], /row of totals/],
     ["scenario,score | a,good", [], /line 2, column "score": "good" is not a number/],
     ["scenario,score,usd | a,1,-1", [], /column "usd": expected a number from 0 up/],
-    ["scenario,score | a,1", ["score=-1"], /--weight "score=-1"/],
+    ["scenario,score | a,1", ["score=-1"], /"score=-1" does not fit/],
   ])("refuses %s", async (text, weights, message) => {
     await expect(read(text, ...weights)).rejects.toThrow(message);
   });
