@@ -39,7 +39,10 @@ export function checkTriggers(present: string | null): void {
 }
 
 export async function requireTriggers(database: Database): Promise<void> {
-  const select = compile<{ names: string | null }>(sql`SELECT ${PRESENT_TRIGGERS} AS names`);
+  // It names a table, so that a database with none is told to apply the migrations.
+  const select = compile<{ names: string | null }>(
+    sql`SELECT ${PRESENT_TRIGGERS} AS names, (SELECT 1 FROM projects LIMIT 1) AS project`,
+  );
   checkTriggers((await query(database, select))[0]?.names ?? null);
 }
 

@@ -32,6 +32,7 @@ const ADMITTED = {
   "GET /openapi.json": EVERYONE,
   "GET /v1/deployment": EVERYONE,
   "POST /v1/verify": EVERYONE,
+  "POST /v1/grants": EVERYONE,
   ...Object.fromEntries(
     ["plants", "mutation", "repro", "adaptation", "campaign"].map((kind) => [
       `POST /v1/classify/${kind}`,
@@ -56,6 +57,7 @@ const ADMITTED = {
   "GET /v1/projects/:project/log/inclusion": READERS,
   "GET /v1/projects/:project/log/tile/:tile{.+}": READERS,
   "GET /v1/projects/:project/keys": READERS,
+  "GET /v1/projects/:project/trusts": READERS,
   "GET /v1/projects/:project/intent": READERS,
   "GET /v1/projects/:project/runs": READERS,
   "GET /v1/projects/:project/runs/:run": RUN_READERS,
