@@ -87,6 +87,12 @@ async function launch(
 export const wasKilled = (outcome: ProcessOutcome): boolean =>
   outcome.kind !== "exit" || (outcome.code > 128 && outcome.code < 160);
 
+/** A grader that did not end well may have stopped inside a score: `0.95` would read as `0`. */
+export function wholeLines(written: string): string {
+  const isClosed = /^\s*[[{][\s\S]*[\]}]\s*$|```\s*$/.test(written);
+  return isClosed ? written : written.slice(0, written.lastIndexOf("\n") + 1);
+}
+
 /** Runs a grader in a folder of its own, so that no earlier output can pass for its answer. */
 export async function runCommand(
   argv: readonly string[],
@@ -102,9 +108,7 @@ export async function runCommand(
   const written = existsSync(output) ? await readResultsText(output) : "";
   await rm(folder, { recursive: true, force: true });
 
-  // A grader that did not end well may have stopped inside a score: `0.95` would read as `0`.
-  const isWhole = exitedWith(outcome, 0) || /^\s*[[{][\s\S]*[\]}]\s*$|```\s*$/.test(written);
-  const text = isWhole ? written : written.slice(0, written.lastIndexOf("\n") + 1);
+  const text = exitedWith(outcome, 0) ? written : wholeLines(written);
   const cut = written.slice(text.length).trim();
   const toFile = mentions(argv, "{out}");
   const warnings = [

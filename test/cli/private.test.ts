@@ -35,7 +35,7 @@ describe.concurrent("a private project", () => {
 
   it("tells a key that cannot read why its cancelled log was not sent", async () => {
     const sealing = ["seal", ...EXAMPLE, "--checker", "g", "--json", "--out"];
-    expect((await owner.run([...sealing, "h.xlsx"])).stderr).toMatch(/cannot write a workbook/);
+    expect((await owner.run([...sealing, "h.xlsx"])).stderr).toMatch(/workbook cannot be written/);
     const { run } = (await owner.run([...sealing, "h.csv"])).json;
     const key = (await owner.run(["keys", "add", "--scope", "submit", "--json"])).json.privateKey;
     owner.write("cut.json", inspectLog("cancelled", [[/i_\w+/.exec(owner.read("h.csv"))[0], "C"]]));

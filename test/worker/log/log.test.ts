@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { fromBase64, utf8 } from "../../../core/crypto/bytes.ts";
 import { generateKey } from "../../../core/crypto/keys.ts";
 import { openCheckpoint } from "../../../core/log/checkpoint.ts";
@@ -9,6 +9,9 @@ import { auditProject, createClient, verifyBundle } from "../../../sdk/index.ts"
 import { checksTheSum, scoresOf, sums } from "../../support/plants.ts";
 import { newProject, post, useService } from "../../support/service.ts";
 import { startWorkerd } from "../../support/workerd.ts";
+
+// A worker that is set up wrongly logs that, and some of these tests set one up so.
+vi.spyOn(console, "error").mockImplementation(() => {});
 
 const service = useService("workerd");
 const check = (client) => client.plants.check({ ...sums(), grade: checksTheSum });

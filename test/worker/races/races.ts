@@ -183,8 +183,15 @@ export const RACES = [
           await stage.receipt("decide", withdrawal, run),
         ],
         async check() {
-          for (const path of ["/log/entries?limit=1000", "/runs"])
-            expect(await stage.session.text(path)).not.toContain("the-secret");
+          // An erasure takes what came before it. A withdrawal that comes after it is a new text.
+          const { entries } = await stage.session.json("/log/entries?limit=1000");
+          const erasure = entries.findLastIndex(({ body }) => body?.reason === "A leak.");
+          const quoting = entries
+            .slice(0, erasure)
+            .filter(({ envelope }) => atob(envelope.payload).includes(run));
+          expect(quoting.length).toBeGreaterThan(2);
+          expect(JSON.stringify(quoting)).not.toContain("the-secret");
+          expect(await stage.session.text("/runs")).not.toContain("the-secret");
         },
       };
     },

@@ -29,7 +29,8 @@ describe("a run too large to read whole", () => {
   beforeAll(async () => {
     project = await newProject(service);
     const miss = Array.from({ length: 700 }, (_, at) => at);
-    verdict = await project.client.plants.check(graded({ bad: 1200, miss }));
+    const { run } = await project.client.plants.check(graded({ bad: 1200, miss }));
+    verdict = await project.client.verdict(run);
   });
 
   it("is told from its stored report exactly as from its verdict, on every page", async () => {
