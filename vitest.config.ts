@@ -11,6 +11,10 @@ const shared = {
 /** Suites that need more than Node and npm. Each is a folder with a script of its own. */
 const heavy = ["browser", "outside", "real-tools", "writers", "runtimes", "durability", "docs"];
 
+/** Reading extra certificates costs each process a tenth of a second, and few suites use TLS. */
+const OFFLINE = { NODE_EXTRA_CA_CERTS: "" };
+const installsPackages = ["outside", "runtimes"];
+
 export default defineConfig({
   test: {
     // The default leaves a core idle, and these tests mostly wait on other processes.
@@ -19,15 +23,19 @@ export default defineConfig({
       {
         test: {
           name: "main",
-          // Nothing here uses TLS, and reading these costs each process a tenth of a second.
-          env: { NODE_EXTRA_CA_CERTS: "" },
+          env: OFFLINE,
           include: ["test/**/*.test.ts"],
           exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`)],
           ...shared,
         },
       },
       ...heavy.map((name) => ({
-        test: { name, include: [`test/${name}/**/*.test.ts`], ...shared },
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          env: installsPackages.includes(name) ? {} : OFFLINE,
+          ...shared,
+        },
       })),
     ],
   },

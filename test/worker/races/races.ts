@@ -176,7 +176,7 @@ export const RACES = [
     endings: ["ok and ok: erase, decide", "ok and ok: decide, erase"],
     async prepare(stage) {
       const run = await judgedRun(stage, "plants");
-      const withdrawal = { type: "withdraw", reason: "It quotes the-secret." };
+      const withdrawal = { type: "withdraw", reason: `${run} quotes the-secret.` };
       return {
         requests: [
           await stage.receipt("erase", { reason: "A leak." }, run),
@@ -185,12 +185,16 @@ export const RACES = [
         async check() {
           // An erasure takes what came before it. A withdrawal that comes after it is a new text.
           const { entries } = await stage.session.json("/log/entries?limit=1000");
-          const erasure = entries.findLastIndex(({ body }) => body?.reason === "A leak.");
-          const quoting = entries
-            .slice(0, erasure)
-            .filter(({ envelope }) => atob(envelope.payload).includes(run));
-          expect(quoting.length).toBeGreaterThan(2);
-          expect(JSON.stringify(quoting)).not.toContain("the-secret");
+          const own = entries
+            .map(({ envelope, body }) => ({
+              ...JSON.parse(atob(envelope.payload)).predicate,
+              body,
+            }))
+            .filter((entry) => entry.run === run);
+          const quoting = own.filter(({ body }) => body?.reason === withdrawal.reason);
+          expect(quoting.map(({ action }) => action)).toEqual(
+            own.at(-1).action === "erase" ? [] : ["decide"],
+          );
           expect(await stage.session.text("/runs")).not.toContain("the-secret");
         },
       };
