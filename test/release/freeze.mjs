@@ -80,6 +80,13 @@ for (const kind of Object.keys(KINDS)) {
   save(`bundles/${kind}.json`, await client.bundle(run));
 }
 await client.keys.revoke(id);
+await client.configure({ defaultBranch: "trunk" });
+await client.plants.check({
+  checker: "disclosed",
+  plants: [{ id: "wrong", content: { sum: "2+2=5" } }],
+  grade: () => ({ score: 1, reason: "It looks like a sum." }),
+  disclose: true,
+});
 await client.withdraw((await runExample(client, "plants")).run, "to store a withdrawal");
 await client.erase((await runExample(client, "plants")).run, "to store an erasure");
 
