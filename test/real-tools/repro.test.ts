@@ -10,7 +10,7 @@ const indent = (lines, by) => lines.map((line) => by + line).join("\n");
 const vitest = {
   name: "vitest",
   testFile: "test/bug.test.js",
-  command: ["npx", "--no", "vitest", "run", "test/bug.test.js"],
+  command: ["node_modules/.bin/vitest", "run", "test/bug.test.js"],
   type: "TypeError",
   buggy: {
     ".gitignore": "node_modules\n",
@@ -103,7 +103,7 @@ test("vitest's retries do not hide a test that is flaky after the fix", async ()
     [vitest.testFile]: vitest.source(["price([]);", "expect(++tries).toBe(2);"], "let tries = 0;"),
   });
   const claim = ["--buggy", "buggy", "--fixed", "fixed", "--test", vitest.testFile, "--runs", "2"];
-  const { json } = await repro(root, [...claim, "--quick", "--", ...vitest.command]);
+  const { json } = await repro(root, [...claim, "--quick", "--", "npx", "--no", "vitest", "run"]);
   expect(json.result).toMatchObject({ verdict: "UNCERTAIN", gate: { number: 10 } });
 });
 
@@ -163,7 +163,8 @@ describe.each([vitest, pytest])("under $name", (runner) => {
     ["is flaky", 5, /flaky: it failed in 2 of 3/, () => runner.source(counted(lines.flaky))],
     [
       "fails on import",
-      12,
+      // A file that neither revision has is a broken test. A name that the fix adds is a new name.
+      runner === vitest ? 3 : 12,
       /did not load: .*(only-after-the-fix|FIXED)/,
       () => runner.source([], lines.missingImport),
     ],
