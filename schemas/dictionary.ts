@@ -2,6 +2,9 @@ import * as z from "zod/mini";
 
 type Dictionary<Value> = z.ZodMiniType<Record<string, Value>, Record<string, Value>>;
 
+/** What each dictionary holds, for the API's description. */
+export const DICTIONARY_VALUES = new WeakMap<object, z.ZodMiniType>();
+
 /** Like `z.record`, but it checks in place: it keeps a member named `__proto__` and copies nothing. */
 export function dictionary<Value>(valueType: z.ZodMiniType<Value>): Dictionary<Value> {
   const schema = z.any().check(({ value: input, issues }) => {
@@ -16,13 +19,8 @@ export function dictionary<Value>(valueType: z.ZodMiniType<Value>): Dictionary<V
       return;
     }
   });
-  return schema.register(z.globalRegistry, {
-    type: "object",
-    get additionalProperties() {
-      const { $schema: _, ...values } = z.toJSONSchema(valueType, { io: "input" });
-      return values;
-    },
-  });
+  DICTIONARY_VALUES.set(schema, valueType);
+  return schema.register(z.globalRegistry, { type: "object" });
 }
 
 /** A dictionary's own member, so that ids such as `constructor` find nothing inherited. */

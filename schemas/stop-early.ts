@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+// By name, since `z.core` would bring every locale into a bundle.
+import { _check } from "zod/v4/core";
 
 type Schema = z.core.$ZodType;
 
@@ -6,10 +8,17 @@ type Schema = z.core.$ZodType;
 const SMALL = 10_000;
 
 /** Zod carries on past a fault such as a short string or an unknown key. This makes any fault final. */
-const final = z.core._check((payload) => {
+const final = _check((payload) => {
   if (payload.issues.length > 0) payload.aborted = true;
 });
 final._zod.def.when = () => true;
+
+/** Keeps getters as getters, so that a default is still made afresh for each value. */
+const changed = <Def extends object>(def: Def, changes: object = {}): Def =>
+  Object.defineProperties({} as Def, {
+    ...Object.getOwnPropertyDescriptors(def),
+    ...Object.getOwnPropertyDescriptors(changes),
+  });
 
 const stopping = new WeakMap<object, unknown>();
 
@@ -18,7 +27,7 @@ function stoppingCopy<Part>(part: Part): Part {
   if (Array.isArray(part)) return part.map(stoppingCopy) as Part;
   if (!(part instanceof z.ZodMiniType)) return part;
   if (!stopping.has(part)) {
-    const def: Record<string, unknown> = z.util.mergeDefs(part.def);
+    const def: Record<string, unknown> = changed(part.def) as never;
     for (const name of ["element", "innerType", "in", "out", "options", "items", "valueType"])
       if (name in def) def[name] = stoppingCopy(def[name]);
     const members = Object.entries(def.shape ?? {}).map(([name, one]) => [name, stoppingCopy(one)]);
@@ -26,7 +35,7 @@ function stoppingCopy<Part>(part: Part): Part {
       ...(def.type === "object" && { shape: Object.fromEntries(members) }),
       ...(def.type === "array" && { element: (def.element as z.ZodMiniType).check(final) }),
     };
-    stopping.set(part, z.clone(part, z.util.mergeDefs(def, changes)));
+    stopping.set(part, z.clone(part, changed(def, changes) as never));
   }
   return stopping.get(part) as Part;
 }

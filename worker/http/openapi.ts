@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { DICTIONARY_VALUES } from "../../schemas/dictionary.ts";
 import { Problem } from "../../schemas/problems.ts";
 import { Statement } from "../../schemas/receipts.ts";
 import {
@@ -21,6 +22,10 @@ class Components {
     const generated = z.toJSONSchema(z.object({ root: schema }), {
       io: "input",
       unrepresentable: "any",
+      override: ({ zodSchema, jsonSchema }) => {
+        const values = DICTIONARY_VALUES.get(zodSchema);
+        if (values) jsonSchema.additionalProperties = this.describe(values);
+      },
     });
     const { properties, $defs } = JSON.parse(
       JSON.stringify(generated).replaceAll('"#/$defs/', '"#/components/schemas/'),

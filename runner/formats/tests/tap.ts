@@ -93,6 +93,8 @@ export function readTap(text: string, name: string): Findings {
   return { ...found, tests: tapeTests(found.tests, top.comments) };
 }
 
+const AVA_FILE_BROKE = /^\S.*\.[cm]?[jt]sx? exited (?:with a non-zero exit code|due to )/;
+
 function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Findings): void {
   const { points, planned, open } = level;
   const label = outer.length > 0 ? `The subtest ${quote(outer.join(ID_SEPARATOR))}` : "The stream";
@@ -141,7 +143,7 @@ function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Fi
       }
       // A file that did not load, or a describe() that threw, is reported as a test.
       const namesFile = outer.length === 0 && isSourceFile(result.name) && "error" in diagnostics;
-      if ("exitCode" in diagnostics || isSuite || namesFile) {
+      if ("exitCode" in diagnostics || isSuite || namesFile || AVA_FILE_BROKE.test(result.name)) {
         if (failure.kind !== "timeout" && failure.kind !== "hook") failure.kind = "load";
       }
       found.tests.push({ path, file, status: "failed", failure });
@@ -155,7 +157,6 @@ function readLevel(level: TapLevel, outer: string[], excused: boolean, found: Fi
   }
 }
 
-/** The keys are those of node:test, node-tap, tape and vitest. */
 /** AVA calls every failure an AssertionError, and prints what happened under a label. */
 function avaFailure(testName: string, { details, values, at }: JsonObject): TestFailure | null {
   const labelled = details ?? values;
@@ -171,6 +172,7 @@ function avaFailure(testName: string, { details, values, at }: JsonObject): Test
   });
 }
 
+/** The keys are those of node:test, node-tap, tape and vitest. */
 function failureOf(testName: string, diagnostics: JsonObject): TestFailure {
   const breakdown = Object.entries(diagnostics)
     .filter(([key]) => FURTHER_ERROR.test(key))
