@@ -15,6 +15,7 @@ import {
 } from "../../runner/plants/run.ts";
 import { saveRunSecrets } from "../../runner/project/home.ts";
 import { keptNames } from "../../runner/project/outbox.ts";
+import type { PlantsResult } from "../../schemas/plants.ts";
 import { isOutage } from "../../sdk/outbox.ts";
 import { defineCommand, type Ui, UsageError } from "../parsing/command.ts";
 import { describeMix, handoutFor } from "../plants/handout.ts";
@@ -172,16 +173,22 @@ export default defineCommand({
       });
       isOpen = false;
       const findings = (await keepFindings(run, secrets, verdict.result, read)) ?? [];
-      if (disclose)
-        await client?.plants.disclose(run, findings, handout.kept).then(
-          (ids) => ui.note(describeDisclosure(ids, findings)),
-          (error) =>
-            ui.warn(
-              `Nothing was disclosed: ${messageOf(error)}\nTo try again: catchproof plants disclose ${run}`,
-            ),
-        );
+      let shown = verdict;
+      if (disclose && client) {
+        try {
+          ui.note(
+            describeDisclosure(await client.plants.disclose(run, findings, handout.kept), findings),
+          );
+          // Read again, so that a job summary has what is now public.
+          shown = await client.verdict<PlantsResult>(run).catch(() => verdict);
+        } catch (error) {
+          ui.warn(
+            `Nothing was disclosed: ${messageOf(error)}\nTo try again: catchproof plants disclose ${run}`,
+          );
+        }
+      }
 
-      const output = await findingsOutput(verdict, findings, html);
+      const output = await findingsOutput(shown, findings, html);
       const warnings = [...handout.warnings, ...started.warnings, ...read.warnings];
       const details = { grader: graded.outcome, answers, shortfalls: handout.shortfalls, warnings };
       return {

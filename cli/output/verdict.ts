@@ -6,6 +6,7 @@ import { visible } from "../../core/text/visible.ts";
 import { verdictMarkdown } from "../../report/markdown.ts";
 import { describeRun, linkWithKey } from "../../report/run.ts";
 import type { Outcome, Standing } from "../../schemas/common.ts";
+import { redact } from "../../sdk/secrets.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
 import { pinnedKeyOf } from "../project/pinned-keys.ts";
 import { renderBlocks } from "./terminal.ts";
@@ -29,8 +30,10 @@ function endingOf(run: Reported): string[] {
 /** How every command prints a run: the same words, the same JSON and the same exit code. */
 export function verdictOutput(given: Reported, options?: { partAsked?: boolean }): Output {
   // The service's summary is not signed, so it is worked out again from what is.
-  const run =
+  const told =
     given.outcome === null ? given : { ...given, summary: summarize(KINDS[given.kind], given) };
+  // A sealed run lost its secrets before it was signed. An unsealed one goes into job summaries too.
+  const run = "url" in told ? told : redact(told);
   const { standing, label, headline, reasons, rule, blocks, caveats, present } = describeRun(run);
   const opening = [
     `${label.toUpperCase()}  ${headline}`,

@@ -1,5 +1,7 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { verdictOutput } from "../../cli/output/verdict.ts";
 import { KINDS } from "../../core/kinds/index.ts";
+import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { redact } from "../../sdk/secrets.ts";
 import { newProject, useService } from "../support/service.ts";
 
@@ -55,6 +57,15 @@ describe("nothing that is signed holds a secret", () => {
   const service = useService("embedded");
   afterEach(() => vi.unstubAllEnvs());
   const message = `401 for ${SECRET}`;
+
+  it("nor does what is printed of an unsealed run", async () => {
+    vi.stubEnv("SERVICE_TOKEN", SECRET);
+    const example = structuredClone(KINDS.repro.example);
+    example.evidence.buggy[0].tests[0].failure.message = message;
+    const printed = JSON.stringify(verdictOutput(await classifyUnsealed(KINDS.repro, example)));
+    expect(printed).toContain("401 for [secret");
+    expect(printed).not.toContain(SECRET.slice(0, 12));
+  });
 
   it.each([
     ["mutation", (_, { cases }) => cases[0].evidence.stages[0].witnesses.push(message)],

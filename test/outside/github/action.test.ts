@@ -67,7 +67,10 @@ async function newRepository(files, { withProject = true } = {}) {
     owner.write("catchproof.json", JSON.stringify({ url, project: project.project, logKey }));
     const env = { CATCHPROOF_KEY: project.key };
     expect(
-      await owner.run(["trust", "add", "acme/shop", "--issuer", issuer.url], { env }),
+      await owner.run(
+        ["trust", "add", "acme/shop", "--issuer", issuer.url, "--scope", "seal,submit,decide"],
+        { env },
+      ),
     ).toMatchObject({ code: 0 });
   }
   const here = (...args) => git(owner.cwd, ...args);
@@ -184,7 +187,7 @@ describe("the Action, testing the tests", () => {
 
 describe("the Action, testing a grader with no stored key", () => {
   const COMMAND =
-    'check --plants plants.csv --items items.csv --checker "totals@$GITHUB_SHA" -- node grade.mjs';
+    'check --plants plants.csv --items items.csv --disclose --checker "totals@$GITHUB_SHA" -- node grade.mjs';
   let repository;
   beforeAll(async () => {
     const names = ["plants.csv", "items.csv", "run-as-command.mjs"];
