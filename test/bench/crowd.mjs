@@ -66,10 +66,10 @@ for (const [name, list] of Object.entries(WORST_LISTS)) {
   report(`Sixteen bodies of ${name}`, "refused or answered", held.every(Boolean));
 }
 
-const bytesReadBy = async (work) => {
-  await server.ask("bytesRead");
+const bytesReadBy = async (work, count = "bytesRead") => {
+  await server.ask(count);
   await work();
-  return server.ask("bytesRead");
+  return server.ask(count);
 };
 
 async function judged({ evidence, ...sealing }) {
@@ -102,7 +102,7 @@ for (const [kind, make] of Object.entries(LARGEST)) {
   held.push(...(await Promise.all(answers)));
   report(`Sixteen readers of the largest ${kind} run`, "served", held.every(Boolean));
 
-  const costOf = (address, init) => bytesReadBy(() => statusOf(address, init));
+  const costOf = (address) => bytesReadBy(() => statusOf(address));
   reportCount(
     "  Bytes read: its badge",
     await costOf(`${url}.svg`),
@@ -114,10 +114,12 @@ for (const [kind, make] of Object.entries(LARGEST)) {
     await body.cancel();
     await sleep(100);
     const again = { headers: { "if-none-match": headers.get("etag") } };
-    reportCount(
-      `  Bytes read: a 304 of its ${form || "page"}`,
-      await costOf(url + form, again),
-      10_000,
+    const bodyBytes = (init) => bytesReadBy(() => statusOf(url + form, init), "bodyBytesRead");
+    const [fresh, kept] = [await bodyBytes(), await bodyBytes(again)];
+    report(
+      `  Bytes of bodies read for its ${form || "page"}: 200, 304`,
+      `${fresh}, ${kept}`,
+      fresh > 0 && kept === 0,
     );
   }
 

@@ -84,8 +84,9 @@ describe.each(Object.keys(RIGS))("on %s", (runtime) => {
         const place = `call ${call} of ${calls}, ${mode}`;
         tally[mode]++;
         expect(state, place).toEqual(unharmed.state);
-        // A handover reads back whether it landed, and so may get over a false report.
-        if (first.status < 300 && mode === "committed" && write.logs[0] === "log-key") continue;
+        // These read back whether they landed, and so may get over a false report.
+        const readsBack = ["log-key", "grant"].includes(write.logs[0]);
+        if (first.status < 300 && mode === "committed" && readsBack) continue;
         expect([first.status, first.body.code], place).toEqual([503, "unavailable"]);
         expect(first.headers.get("retry-after"), place).toMatch(/^[1-9]\d*$/);
       }

@@ -1,10 +1,11 @@
-import { expect } from "vitest";
+import { afterAll, expect } from "vitest";
 import { generateKey, importSigner } from "../../core/crypto/keys.ts";
 import { randomName } from "../../core/crypto/random.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { ExportTable } from "../../schemas/move.ts";
 import { accessApi } from "../../sdk/access.ts";
 import { createProject } from "../../sdk/project.ts";
+import { GITHUB_CLAIMS, SHOP, startIssuer } from "../support/issuer.ts";
 import { scoresOf, sums } from "../support/plants.ts";
 import { newStage, RIGS } from "./stage.ts";
 
@@ -95,6 +96,26 @@ const importStep = (name) => ({
   },
 });
 
+let issuer;
+afterAll(async () => (await issuer)?.close());
+
+/** Lists a mock issuer on the stage's deployment, and gives a trust in one of its repositories. */
+async function trustOn(stage) {
+  issuer ??= startIssuer();
+  const { url } = await issuer;
+  stage.secrets.CATCHPROOF_ISSUERS = `github=${url}`;
+  return { issuer: url, ...SHOP, scopes: ["seal"], minutes: 60 };
+}
+
+/** Trusts a repository, and gives the request by which one of its jobs signs in. */
+async function signingIn(stage) {
+  const { id: trust } = await stage.client.trust.add(await trustOn(stage));
+  const { id, publicKey } = await generateKey();
+  const { project, logKey } = stage.access;
+  const token = (await issuer).token({ ...GITHUB_CLAIMS, aud: `${logKey.split("+")[0]}#${id}` });
+  return { trust, request: stage.request("/v1/grants", { project, token, publicKey }) };
+}
+
 /** Every request that writes. `prepare` sets the stage and gives it; `logs` is what it must log. */
 export const WRITES = [
   {
@@ -126,6 +147,25 @@ export const WRITES = [
     async prepare({ withKey }) {
       const { id, receipt } = await withKey(["admin"]);
       return receipt("revoke-key", { key: id });
+    },
+  },
+  {
+    name: "trusting a repository",
+    logs: ["trust"],
+    prepare: async (stage) => stage.receipt("trust", await trustOn(stage)),
+  },
+  {
+    name: "a job signing in",
+    logs: ["grant"],
+    prepare: async (stage) => (await signingIn(stage)).request,
+  },
+  {
+    name: "revoking a trust with a grant under way",
+    logs: ["distrust"],
+    async prepare(stage) {
+      const { trust, request } = await signingIn(stage);
+      await stage.send(request);
+      return stage.receipt("distrust", { trust });
     },
   },
   ...[false, true].map((withhold) => ({

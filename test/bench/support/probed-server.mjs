@@ -41,7 +41,12 @@ if (weigh) {
 
 let databaseMicroseconds = 0;
 let bytesRead = 0;
+let bodyBytesRead = 0;
 const cpuMicroseconds = () => Object.values(process.cpuUsage()).reduce((a, b) => a + b);
+
+const READS_BODIES = /\b(?:bodies|reports)\b/;
+const bytesIn = (results) =>
+  lengthOf(results.flatMap((result) => result.results).flatMap(Object.values));
 
 const DB = {
   prepare: environment.DB.prepare,
@@ -49,8 +54,9 @@ const DB = {
     const start = cpuMicroseconds();
     const results = await environment.DB.batch(statements);
     databaseMicroseconds += cpuMicroseconds() - start;
-    const bytes = lengthOf(results.flatMap((result) => result.results).flatMap(Object.values));
+    const bytes = bytesIn(results);
     bytesRead += bytes;
+    bodyBytesRead += bytesIn(results.filter((_, at) => READS_BODIES.test(statements[at].sql)));
     if (weigh && bytes > LARGE) notePeak();
     return results;
   },
@@ -68,6 +74,11 @@ const ANSWERS = {
   bytesRead() {
     const bytes = bytesRead;
     bytesRead = 0;
+    return bytes;
+  },
+  bodyBytesRead() {
+    const bytes = bodyBytesRead;
+    bodyBytesRead = 0;
     return bytes;
   },
   peakBytes() {
