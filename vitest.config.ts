@@ -4,6 +4,7 @@ const shared = {
   // Generous, because tests start real processes; speed is the benchmark's business.
   testTimeout: 120_000,
   hookTimeout: 120_000,
+  setupFiles: ["test/support/each-file.ts"],
   // The build is plain JavaScript already, so Node loads it by itself.
   server: { deps: { external: [/\/dist\//] } },
 };
@@ -23,6 +24,8 @@ export default defineConfig({
       {
         test: {
           name: "main",
+          // Loading the source again for each file would take a fifth of the time.
+          isolate: false,
           env: OFFLINE,
           include: ["test/**/*.test.ts"],
           exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`)],
