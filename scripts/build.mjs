@@ -9,7 +9,7 @@ const STAMP = "worker/generated/built-from";
 const { include } = JSON.parse(readFileSync("tsconfig.json", "utf8"));
 const sources = [...include, "scripts"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-  .filter((path) => /\.(ts|mjs)$/.test(path) && !path.includes("generated"));
+  .filter((path) => /\.(ts|[cm]js)$/.test(path) && !path.includes("generated"));
 const hash = createHash("sha256");
 for (const path of [...sources.sort(), "tsconfig.json", "package.json"])
   hash.update(path).update(readFileSync(path));

@@ -1,6 +1,5 @@
-import { cpSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 // These runners either write no report by themselves, or one that hides retries and error types.
 // The files in reporters/ are copied beside the project's, so the user installs nothing.
@@ -12,9 +11,13 @@ export const CTRF_FILE = `${FOLDER}/report.json`;
 
 export const reporter = (name: string): string => `./${FOLDER}/${name}.cjs`;
 
+const REPORTER = /(?<=\.catchproof-reporters\/)\w+\.cjs/g;
+
+/** Copies only the files that the command needs, since this is done again for every run. */
 export function placeReporters(argv: readonly string[], cwd: string): void {
-  if (!argv.some((word) => word.includes(FOLDER))) return;
-  cpSync(fileURLToPath(new URL("reporters", import.meta.url)), join(cwd, FOLDER), {
-    recursive: true,
-  });
+  const names = argv.join(" ").match(REPORTER);
+  if (!names) return;
+  mkdirSync(join(cwd, FOLDER), { recursive: true });
+  for (const name of [...names, "ctrf.cjs"])
+    copyFileSync(new URL(`reporters/${name}`, import.meta.url), join(cwd, FOLDER, name));
 }

@@ -13,6 +13,7 @@ const SLOWDOWN = 3;
 const SPARE_SECONDS = 2;
 /** A first try at one file must be this much quicker than the whole suite to be worth a second run. */
 const WORTHWHILE_SHARE = 0.7;
+const MANY_MUTANTS = 10;
 
 const keyOf = (files: Files): string => files.join("\0");
 
@@ -57,13 +58,13 @@ export class Suite {
   }
 
   /**
-   * Finding what loads a file takes one run of the whole suite. That pays from the file's second
-   * survivor on, or if nothing shows yet that any test loads it.
+   * Finding what loads a file takes one run of the whole suite. That pays if the file has a second
+   * survivor, as one with many mutants may, or if nothing shows yet that any test loads it.
    */
-  isWorthProbing(path: string): boolean {
-    const isSecond = this.#searched.has(path);
+  isWorthProbing(path: string, mutants: number): boolean {
+    const hasSecond = this.#searched.has(path) || mutants >= MANY_MUTANTS;
     this.#searched.add(path);
-    return isSecond || !this.#catches.some((one) => one.path === path);
+    return hasSecond || !this.#catches.some((one) => one.path === path);
   }
 
   noteBaseline({ stage, report }: StageRun): void {

@@ -36,6 +36,8 @@ export class ChangeTester implements Tester {
   readonly #objectors = new Set<string>();
   /** The least that should show the latest failure again, or null if it has been shown twice. */
   #failing: Selection | null = {};
+  /** The file of each mutant that the latest baseline stands for. */
+  #paths: readonly string[] = [];
 
   constructor(workspace: Workspace, suiteOf: (path: string) => Suite, signal?: AbortSignal) {
     this.#workspace = workspace;
@@ -44,6 +46,7 @@ export class ChangeTester implements Tester {
   }
 
   async baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
+    this.#paths = cases.map((definition) => placeOf(definition).path);
     // Written anew, so that the baseline's time includes the compiling that a mutant will need.
     this.#rewrite(cases, () => "");
     const runner = this.#runnerFor(cases[0]);
@@ -72,7 +75,8 @@ export class ChangeTester implements Tester {
     const first = suite.isWorthTryingFirst(likeliest, reaching()) ? likeliest : reaching();
     let run = await runner.runEdit(path, first);
     if (exitedWith(run.stage.outcome, 0)) {
-      if (!suite.reach.has(path) && suite.isWorthProbing(path))
+      const mutants = this.#paths.filter((one) => one === path).length;
+      if (!suite.reach.has(path) && suite.isWorthProbing(path, mutants))
         suite.reach.set(path, runner.probe(path));
       reachingIds = await suite.reach.get(path);
       if (reachingIds?.length === 0) return { runs: [], reachingIds };
