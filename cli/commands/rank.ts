@@ -72,6 +72,7 @@ export default defineCommand({
       for (const source of given) entries.push(await entryOfRun(source, ui));
     else {
       const paths = results.length + given.length > 0 ? [...results, ...given] : [plants];
+      const said = new Set<string>();
       for (const path of paths) {
         for (const scoreColumn of columns.length > 0 ? columns : [undefined]) {
           const choices = { ...resultChoices(rest), scoreColumn };
@@ -81,7 +82,8 @@ export default defineCommand({
             scoringOf(rest),
             choices,
           );
-          for (const warning of warnings) ui.warn(warning);
+          for (const warning of warnings) if (!said.has(warning)) ui.warn(warning);
+          for (const warning of warnings) said.add(warning);
           const name = columns.length > 1 ? (scoreColumn as string) : parse(path).name;
           entries.push({
             name,

@@ -117,6 +117,10 @@ export async function runCommand(
     toFile &&
       written.trim() === "" &&
       "The grader wrote nothing to {out}. If it prints its scores, drop {out}.",
+    outcome.kind === "exit" &&
+      outcome.code !== 0 &&
+      written.trim() === "" &&
+      `The grader was given its items as ${format.toUpperCase()}, the format of your file. Check that it reads that.`,
   ].filter((warning) => warning !== false);
   const hint = toFile
     ? undefined

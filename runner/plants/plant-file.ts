@@ -115,6 +115,14 @@ function holdsVerdicts(table: Table, column: string): boolean {
   return values.length > 0 && values.every((value) => verdictOfWord(value) !== undefined);
 }
 
+function assumedVerdicts(table: Table, ids: string[], column: string | undefined): string[] {
+  if (column === undefined)
+    return [`${table.name} has no expected_verdict column, so every plant counts as known-bad.`];
+  const blank = ids.filter((_, at) => isBlank(table.rows[at]?.cells.get(column)));
+  if (blank.length === 0) return [];
+  return [`${table.name}: ${column} is empty for ${nameSome(blank)}, so known-bad is assumed.`];
+}
+
 function toPlantTable(table: Table, choices: ColumnChoices): PlantTable {
   const identified = identify(table, choices.idColumn, PLANT_ID_COLUMN);
   const likely = columnsNamed(table, MAYBE_EXPECTED).filter((name) => holdsVerdicts(table, name));
@@ -153,8 +161,7 @@ function toPlantTable(table: Table, choices: ColumnChoices): PlantTable {
       ...sourceOf(row),
     };
   });
-  const assumed = `${table.name} has no expected_verdict column, so every plant counts as known-bad.`;
-  const notes = expectedColumn === undefined && !winnerAt ? [assumed] : [];
+  const notes = winnerAt ? [] : assumedVerdicts(table, identified.ids, expectedColumn);
   const derived = table.rows.some(({ cells }) => !isBlank(cells.get("plant_source")));
   return { ...identified, expectedColumn, kindColumn, plants, derived, notes };
 }

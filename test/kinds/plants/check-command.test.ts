@@ -39,7 +39,7 @@ describe.concurrent("check", () => {
   });
 
   it.each([
-    ["crashes", "exit 7", /exited with code 7 and answered 0 of 32/],
+    ["crashes", "exit 7", /its items as CSV.*exited with code 7 and answered 0 of 32/s],
     ["leaves {out} unwritten", `${GOOD} {in}; : {out}`, /wrote nothing to \{out\}/],
     ["answers some items", `${GOOD} | head -n 6`, /answered 5 of 32/],
     [

@@ -28,6 +28,11 @@ describe("a plant file", () => {
     expect(notes.join()).toMatch(/every plant counts as known-bad/);
   });
 
+  it("names the plants whose verdict is left empty", async () => {
+    const { notes } = await read("id,expected_verdict,answer\np,accept,x\nq,,y\n");
+    expect(notes).toEqual([expect.stringMatching(/empty for "q", so known-bad is assumed/)]);
+  });
+
   it("takes `expected` for the verdict only when it holds verdicts", async () => {
     const labelled = await read("id,expected,answer\np,Pass,x\n");
     expect(labelled.plants[0]).toMatchObject({ expectedVerdict: "accept" });
