@@ -2,7 +2,7 @@ import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
 import { breakageReader } from "../files/failures.ts";
-import { meansNoError, numberReader } from "../files/numbers.ts";
+import { mayBeCut, meansNoError, numberReader } from "../files/numbers.ts";
 import {
   cellError,
   cellText,
@@ -26,7 +26,7 @@ const OPTIONAL_COLUMNS = {
   judge: ["judge", "grader"],
   dimension: ["dimension", "metric", "criterion"],
   usd: ["usd", "cost_usd", "cost"],
-  error: ["error"],
+  error: ["error", "failure"],
   stage: ["stage"],
   attempts: ["attempts"],
   seedGroup: ["seed_group"],
@@ -100,7 +100,9 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   const attemptsAt = amountReader(table, "attempts", 1);
   // Here `errors` and `error_type` are as likely to be what a judge found.
   const breakageAt = breakageReader(
+    table,
     table.columns.filter((name) => !scored.includes(name) && !/^errors$|type$/i.test(name)),
+    scored,
   );
   return (row) => {
     const error = breakageAt(row) ?? (errors === undefined ? "" : row.cells.get(errors));
@@ -128,7 +130,13 @@ export function readScoreRows(
   const stacked = optionalColumn(table, "dimension");
   const groups = optionalColumn(table, "seedGroup");
   const wanted = stacked !== undefined || dimensions.length === 0 ? [SCORE] : dimensions;
-  const readers = [...scoreColumns(table, wanted)].map(
+  const columns = scoreColumns(table, wanted);
+  const cut = [...columns.values()].find((column) => mayBeCut(table, column));
+  if (cut !== undefined) {
+    const fault = "the file stops on a score that may be cut short. If it is whole, end the line.";
+    throw cellError(table, table.rows.at(-1) as Row, cut, fault);
+  }
+  const readers = [...columns].map(
     ([dimension, column]) => [dimension, numberReader(table, column)] as const,
   );
   const repAt = amountReader(table, "rep", 0);

@@ -1,8 +1,8 @@
 import { option } from "../../../core/errors.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
-import { breakageReader, memberOf, REASON } from "../../files/failures.ts";
+import { breakageReader, doubtReader, memberOf, REASON } from "../../files/failures.ts";
 import { withNestedColumns } from "../../files/nested.ts";
-import { meansNoValue, plainText } from "../../files/numbers.ts";
+import { mayBeCut, meansNoValue, plainText } from "../../files/numbers.ts";
 import {
   type ColumnSpec,
   cellError,
@@ -28,6 +28,10 @@ import { Notes } from "./judge-log.ts";
 export const FOREIGN_ID =
   "is not in the run. Scores go under the ids of this run's handout, and each run has new ones.";
 
+/** The grader's own, or one that it rightly met in the answer. */
+const EXCEPTION = /^[\w.]+(?:Error|Exception): /;
+const DOUBTED = "read as decided, though its row may show that the judge broke";
+
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
 
 /** The column of scores, which may be a member of an object in another. */
@@ -46,15 +50,6 @@ function scoreColumnOf(table: Table, spec: ColumnSpec, given?: string): string {
   return requireColumn(table, spec, given);
 }
 
-/** A file with no last line end is ordinary, but so is `0.95` cut short to `0`. */
-function mayBeCut(table: Table, column: string): boolean {
-  const texts = table.rows.map((row) => cellText(row.cells.get(column)).trim());
-  const last = texts.pop() ?? "";
-  const isLast = table.endsAbruptly === true && table.columns.at(-1) === column;
-  const longer = (text: string): boolean => text.length > last.length;
-  return isLast && /^\d*$/.test(last) && texts.length > 0 && texts.every(longer);
-}
-
 /** One table for each epoch that is wanted, if a column numbers them. */
 function epochsOf(table: Table, choices: ResultChoices): Table[] {
   const [column] = columnsNamed(table, ["epoch", "repeat", "rep", "trial"]);
@@ -69,7 +64,7 @@ function epochsOf(table: Table, choices: ResultChoices): Table[] {
 /** Tells whether a row shows that the judge broke, and in which words. */
 function failureReader(table: Table, column: string): (row: Row) => string | undefined {
   const others = table.columns.filter((name) => name !== column);
-  const breakageAt = breakageReader(others);
+  const breakageAt = breakageReader(table, others, [column]);
   // Harnesses work `success` out from a score, and write false where they got none.
   const scores = others.filter(
     (name) =>
@@ -105,15 +100,25 @@ export function parseScoreTable(
     ? winnerReader(table, column, pairColumns)
     : scoreReader(table, column, { scale, yesMeans: choices.yesMeans });
   const failureAt = failureReader(table, column);
+  const doubtAt = doubtReader(
+    table,
+    table.columns.filter((other) => other !== column),
+  );
+  const cut = !pairColumns && mayBeCut(table, column, scale.max) ? table.rows.at(-1) : undefined;
   const reasonColumns = table.columns.filter((other) => REASON.test(memberOf(other)));
 
   const notes = new Notes();
+  let cutId: string | undefined;
   const epochs = epochsOf(table, choices);
   const repeats = epochs.map((epoch) =>
     readIds(epoch, idColumn, known).map((itemId, index) => {
       const row = epoch.rows[index] as Row;
       if (known && !known.has(itemId)) {
         throw cellError(table, row, idColumn, `${quote(itemId)} ${FOREIGN_ID}`);
+      }
+      if (row === cut) {
+        cutId = itemId;
+        return { itemId, score: null };
       }
       const failure = failureAt(row);
       const score = failure === undefined ? scoreAt(row) : null;
@@ -126,6 +131,8 @@ export function parseScoreTable(
       }
       const reason =
         failure || reasonColumns.map((at) => cellText(row.cells.get(at))).find(Boolean);
+      const isDoubted = doubtAt(row) !== undefined || EXCEPTION.test(reason ?? "");
+      if (score !== null && isDoubted) notes.add(DOUBTED, itemId);
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       return { itemId, score };
     }),
@@ -138,10 +145,10 @@ export function parseScoreTable(
     unread.length > 0 &&
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
-    mayBeCut(table, column) &&
-      `${name}, line ${table.rows.at(-1)?.line}: the file stops without a line end, on a score shorter than the rest. Check that it was not cut short.`,
+    cut &&
+      `${name}, line ${cut.line}: the file stops without a line end, on a score that may be cut short, so it does not count. If it is whole, end the line.`,
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
   const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
-  return { ...scores, reasons, incomplete: [], source, warnings };
+  return { ...scores, cutId, reasons, incomplete: [], source, warnings };
 }

@@ -1,0 +1,60 @@
+import { expect, it } from "vitest";
+import { scoresWithPlan } from "../../../runner/campaign/read-scores.ts";
+import { parseTable } from "../../../runner/files/table.ts";
+import { parseResults } from "../../../runner/formats/results.ts";
+
+const read = (text, max = 1) =>
+  parseResults(text, "f", { scale: { min: 0, max, highRejects: false } });
+const scores = (...given) => read(...given).results.map(({ score }) => score);
+
+it.each([
+  ["is_error", "true", "false"],
+  ["http_status", "400", "200"],
+  ["status_code", "401", "200"],
+  ["status", "skipped", "ok"],
+  ["status", "not run", "ok"],
+  ["reason", "Failed to parse judge response", "Failed to answer"],
+  ["reason", "TypeError: fetch failed", "TypeError: x is undefined"],
+  ["status", "failed", "ok"],
+  ["has_error", "1", "0"],
+  ["failure_reason", "timed out", ""],
+])("takes no score beside a %s of %s", async (column, broken, sound) => {
+  const text = `id,score,${column}\na,0,${broken}\nb,0,${sound}\nc,1,${sound}\n`;
+  expect(scores(text)).toEqual([null, 0, 1]);
+  const { cells } = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  expect(cells.map(({ failure }) => failure?.error)).toEqual([broken, undefined, undefined]);
+});
+
+it("keeps a rejection whose mark may be the verdict itself, and names it", () => {
+  const text = "id,score,status\na,0,failed\nb,1,ok\n";
+  expect(scores(text)).toEqual([0, 1]);
+  expect(read(text).warnings).toEqual([expect.stringMatching(/may .* broke: "a"/)]);
+  expect(read("id,score,reason\na,0,KeyError: grade\n").warnings).toHaveLength(1);
+  expect(read("id,score,status\na,0,failed\nb,1,passed\n").warnings).toEqual([]);
+});
+
+it("takes no score from a campaign's row that has a cell's own failure", async () => {
+  const text = '{"id":"a","score":0,"failure":{"error":"timeout"}}\n{"id":"b","score":1}\n';
+  const { cells } = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  expect(cells.map(({ scores }) => scores !== undefined)).toEqual([false, true]);
+});
+
+it.each([
+  ["0.95,1,0", 1, null],
+  ["95,5,9", 100, null],
+  ["10,3,1", 10, null],
+  ["0.95,0,1", 1, 1],
+  ["1,0,0", 1, 0],
+  ["100,95,20", 100, 20],
+  ["10,3,0", 10, 0],
+])("with no last line end, reads the last of %s, up to %d, as %s", (column, max, last) => {
+  const rows = column.split(",").map((score, id) => `${id},${score}`);
+  const text = ["id,score", ...rows].join("\n");
+  expect(scores(text, max).at(-1)).toBe(last);
+  expect(scores(`${text}\n`, max)).not.toContain(null);
+});
+
+it("refuses a campaign's file that may stop inside its last score", async () => {
+  const table = parseTable("id,score\na,0.95\nb,0", "f");
+  await expect(scoresWithPlan(table, { weights: new Map(), seed: 0 })).rejects.toThrow("cut short");
+});
