@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange } from "../../git/diff.ts";
@@ -18,15 +18,27 @@ export interface ChangeMutants extends Pick<MutatedChange, "excuses" | "unparsed
   byPlace: PlacedMutant[][];
 }
 
-/** Code that no one writes tests for: examples, tools' settings, declarations and others' work. */
-const BESIDE_THE_PRODUCT = [
-  /^(?!(?:.*\/)?(?:src|lib)\/)(?:.*\/)?(?:docs?|_?examples?|bench(?:es|marks?)?|fuzz|vendor|dist|\.github)\//,
-  /^(?!(?:.*\/)?(?:src|lib)\/)(?:.*\/)?(?:[\w.-]+\.config\.\w+|\.\w+rc\.\w+|(?:setup|noxfile)\.py|build\.rs)$/,
-  /\.(?:d\.[cm]?ts|pyi|min\.js)$/,
-];
+const DECLARATIONS = /\.(?:d\.[cm]?ts|pyi)$/;
+const OTHERS_WORK = /^(?!(?:.*\/)?(?:src|lib)\/)(?:.*\/)?(?:vendor|dist|\.github)\/|\.min\.js$/;
+/** Only at the root of a package: deeper down, `docs` is as likely to be a page of the product. */
+const EXAMPLES_AND_SETTINGS =
+  /^(?:(?:docs?|_?examples?|bench(?:es|marks?)?|fuzz)\/|(?:[\w.-]+\.config\.\w+|\.\w+rc\.\w+|(?:setup|noxfile)\.py|build\.rs)$)/;
+const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml"];
+const BESIDE = "Its path marks the file as an example, a tool's settings or others' work.";
 const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m;
 /** Without these, a change in such a language would seem to have nothing to mutate. */
 const OTHER_CODE = /\.(?:dart|exs?|erl|lua|hs|ml|clj[cs]?|zig|mm?|p[lm]|[rR]|jl|cxx|fs|sol|ps1)$/;
+
+/** Code that no one writes tests for. */
+function isBesideTheProduct(root: string, path: string): boolean {
+  const parts = path.split("/");
+  const isPackage = (depth: number): boolean =>
+    depth === 0 || MANIFESTS.some((name) => existsSync(join(root, ...parts.slice(0, depth), name)));
+  return (
+    OTHERS_WORK.test(path) ||
+    parts.some((_, at) => EXAMPLES_AND_SETTINGS.test(parts.slice(at).join("/")) && isPackage(at))
+  );
+}
 
 /** The line that marks a file as generated. A change cannot give that mark to existing code. */
 function generatedAt(file: FileChange, source: string): number | undefined {
@@ -79,11 +91,11 @@ export async function mutantsOfChange(
     const { path, role, status, hunks } = file;
     if (role !== "source" || status === "deleted" || hunks.length === 0) continue;
     if (!isCode(path) && !OTHER_CODE.test(path)) continue;
-    if (
-      BESIDE_THE_PRODUCT.some((pattern) => pattern.test(path)) ||
-      !lstatSync(join(root, path)).isFile()
-    )
+    if (DECLARATIONS.test(path) || !lstatSync(join(root, path)).isFile()) continue;
+    if (isBesideTheProduct(root, path)) {
+      all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: BESIDE });
       continue;
+    }
     const source = readFileSync(join(root, path), "utf8");
     const line = generatedAt(file, source);
     if (!languageOf(path)) all.unparsed.push(path);

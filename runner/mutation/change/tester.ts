@@ -3,7 +3,6 @@ import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import { inPlace } from "../../repro/commented.ts";
-import { languageOf } from "../../syntax/parse.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
 import type { MutantRuns, Tester } from "../job.ts";
 import type { StageRun } from "../stages.ts";
@@ -20,7 +19,8 @@ const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
 
 /** Lines as they are, in a form that does nothing at the end of their file. */
 function quoted(path: string, lines: readonly string[]): string {
-  const text = lines.join("\n");
+  // Rust's comments nest.
+  const text = lines.join("\n").replaceAll("/*", path.endsWith(".rs") ? "/ *" : "/*");
   return path.endsWith(".py")
     ? `\nr'''\n${text.replaceAll("'''", '"""')}\n'''\n`
     : `\n/*\n${text.replaceAll("*/", "* /")}\n*/\n`;
@@ -156,11 +156,10 @@ export class ChangeTester implements Tester {
 
   /**
    * A test that searches the source for a line fails for each mutant of it, without running any.
-   * It passes once a comment holds that line. Compiled languages are spared the second build.
+   * It passes once a comment holds that line.
    */
   async #quoteOriginal(definition: CaseDefinition): Promise<void> {
     const { path, line } = placeOf(definition);
-    if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return;
     const read = (): Buffer => readFileSync(this.#workspace.resolve(path));
     const edited = read();
     this.#workspace.restore();
