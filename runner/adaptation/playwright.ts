@@ -138,14 +138,15 @@ async function start(
  */
 export const test = base.extend<{ catchproof: Declare }>({
   async catchproof({ page }, use, info) {
-    let started: Awaited<ReturnType<typeof start>> | undefined;
+    // A promise, so that a declaration which was not awaited, or was refused, still fails its test.
+    let started: ReturnType<typeof start> | undefined;
     await use(async (expectations) => {
       if (started) throw new ValidationError("A test declares its actions and claims once.");
-      started = await start(expectations, page, info);
-      return started.act;
+      started = start(expectations, page, info);
+      return (await started).act;
     });
     if (!started) return;
-    const { verdict, advice } = await started.finish();
+    const { verdict, advice } = await (await started).finish();
     const { outcome, summary, reasons, result } = verdict;
     await info.attach("catchproof", {
       body: JSON.stringify(verdict, null, 2),

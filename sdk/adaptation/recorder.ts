@@ -161,7 +161,9 @@ export function createRecorder<const ActionId extends string, const ClaimId exte
       }
       acting = action;
       const seen = await observe(observer.actions[action], timeoutMs, async () => {
-        steps.push(await perform(action, actor));
+        const step = await perform(action, actor);
+        steps.push(step);
+        return step.error === undefined;
       });
       actions.push({ id: action, observer: observer.name, ...seen });
       await judge(action);

@@ -51,10 +51,11 @@ const isRoute = (answer: unknown): answer is string | null =>
 export async function observe(
   watch: ActionWatch,
   timeoutMs: number,
-  act: () => Promise<void>,
+  /** Gives whether the actor finished. */
+  act: () => Promise<boolean>,
 ): Promise<Omit<ActionReport, "id" | "observer">> {
   const before = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
-  await act();
+  const finished = await act();
   const effect = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
   const offer = await ask(() => watch.afforded(), isTruth, timeoutMs);
   const seen = { surfaceUsed: effect.answer ?? null, afforded: offer.answer ?? null };
@@ -65,7 +66,8 @@ export async function observe(
   if (doubt) return { ...seen, postcondition: "unknown", note: doubt };
   const note = offer.note && { note: offer.note };
   if (!effect.answer) return { ...seen, postcondition: "unmet", ...note };
-  return { ...seen, postcondition: "met", isNew: true, ...note };
+  // While an actor waits in vain, earlier work has time to land and look like its effect.
+  return { ...seen, postcondition: "met", ...(finished && { isNew: true }), ...note };
 }
 
 export async function consult(
