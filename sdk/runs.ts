@@ -15,7 +15,7 @@ import type { PlanOf } from "../schemas/plans.ts";
 import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
 import { ApiError, ProofError } from "./errors.ts";
 import { advised, isOutage } from "./outbox.ts";
-import { redact } from "./secrets.ts";
+import { publishable, redact } from "./secrets.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
 import { type SubmitApi, submitApi } from "./submit.ts";
 
@@ -127,7 +127,9 @@ export function runsApi(session: Session): RunsApi {
 
   const api: RunsApi = {
     async seal({ kind, plan: given, checker, withhold, provenance }) {
-      const plan = redact(given);
+      // As a member's name, so that it is refused and never altered.
+      publishable({ [checker]: null }, "the checker");
+      const plan = publishable(given, "the plan");
       const protocol = PROTOCOLS[validate(KindName, kind, "kind")];
       validate(Checker, checker, "checker");
       const brief = await protocol.briefOf(validate(protocol.plan, plan, "plan"));

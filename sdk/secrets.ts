@@ -1,4 +1,5 @@
 import { toBase64, utf8 } from "../core/crypto/bytes.ts";
+import { ValidationError } from "../core/errors.ts";
 import { fnv1a } from "../core/kinds/campaign/fnv1a.ts";
 
 // A failing test prints whatever it holds, and what is signed can be erased but never edited.
@@ -117,4 +118,23 @@ export function redact<Value>(value: Value, variables = environment()): Value {
     return cleaned;
   }
   return clean(value) as Value;
+}
+
+/** Settings such as AUTH_PROVIDER hold words, which a name may share by chance. */
+const isTokenLike = (secret: string): boolean => secret.length >= TELLING_PART && /\d/.test(secret);
+
+/** For what is signed. An id or a name cannot be blanked out, so one that holds a secret is refused. */
+export function publishable<Value>(given: Value, what: string, variables = environment()): Value {
+  const value = redact(given, variables);
+  let text: string | undefined;
+  for (const [name, variable] of Object.entries(variables)) {
+    for (const secret of secretsIn({ [name]: variable }).filter(isTokenLike)) {
+      text ??= JSON.stringify(value) ?? "";
+      if (!text.includes(secret)) continue;
+      throw new ValidationError(
+        `An id or a name in ${what} holds the secret in ${name}, and would publish it. Rename it, or unset ${name} if that is no secret.`,
+      );
+    }
+  }
+  return value;
 }

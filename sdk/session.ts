@@ -13,7 +13,7 @@ import { type Action, Provenance, type Receipt, type Submission } from "../schem
 import { ApiError } from "./errors.ts";
 import { type CheckpointStore, LogWatch } from "./log-watch.ts";
 import type { Outbox } from "./outbox.ts";
-import { redact } from "./secrets.ts";
+import { publishable } from "./secrets.ts";
 import { Transport, type TransportOptions } from "./transport.ts";
 
 export type ProvenanceInput = Partial<Provenance>;
@@ -40,7 +40,10 @@ export function provenanceOf(...layers: (ProvenanceInput | undefined)[]): Proven
     .filter(([, value]) => value !== undefined);
   return validate(
     Provenance,
-    redact({ createdAt: new Date().toISOString(), ...Object.fromEntries(given) }),
+    publishable(
+      { createdAt: new Date().toISOString(), ...Object.fromEntries(given) },
+      "the provenance",
+    ),
     "provenance",
   );
 }

@@ -18,7 +18,7 @@ import {
   type Outbox,
   parseUnsent,
 } from "./outbox.ts";
-import { redact } from "./secrets.ts";
+import { publishable } from "./secrets.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
 
 export interface SubmitOptions {
@@ -56,7 +56,7 @@ export interface RunSteps {
 
 /** With no seal to name the kind, the evidence's shape does. */
 export function partsOf(given: unknown, seal?: Body<"seal">): unknown[] {
-  const evidence = redact(given);
+  const evidence = publishable(given, "the evidence");
   if (seal) {
     // The whole is checked first, so that a fault in a late part stores no early one.
     const open = new OpenBrief(PROTOCOLS[seal.kind], seal.brief);
