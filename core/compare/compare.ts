@@ -17,6 +17,7 @@ export const SIGNIFICANCE = 0.05;
 export interface Contender extends ComparedRun {
   /** Null if the run has no result. */
   trials: Trial[] | null;
+  objectsBlindly: boolean;
 }
 
 export function contenderOf(run: Reported): Contender {
@@ -29,6 +30,7 @@ export function contenderOf(run: Reported): Contender {
     checker: sealed?.checker ?? null,
     url: sealed?.url ?? null,
     trials: result === null ? null : (COMPARABLE[kind]?.trialsOf(result as never) ?? []),
+    objectsBlindly: result !== null && !!COMPARABLE[kind]?.objectsBlindly?.(result as never),
     standing: standingOf(run),
     branch: sealed?.provenance?.branch ?? null,
     codeSha: sealed?.provenance?.codeSha ?? null,
@@ -36,7 +38,7 @@ export function contenderOf(run: Reported): Contender {
   };
 }
 
-const sideOf = ({ trials: _, ...side }: Contender): ComparedRun => side;
+const sideOf = ({ trials: _, objectsBlindly: __, ...side }: Contender): ComparedRun => side;
 
 const triedAny = (trials: readonly Trial[]): boolean => trials.some(({ tried }) => tried);
 
@@ -108,6 +110,8 @@ function whyNothingShared(older: Contender, newer: Contender): string {
   return triedAny(newer.trials) ? `the runs share no ${noun}` : `the newer run answered no ${noun}`;
 }
 
+const BLIND = "The newer run rejects so much real work that its catches show nothing.";
+
 const lapsesOf = (older: Contender, newer: Contender): string[] =>
   Object.entries({ older, newer })
     .filter(([, { standing }]) => LAPSES[standing])
@@ -158,7 +162,7 @@ export function compareContenders(older: Contender, newer: Contender): Compariso
       ? ["nothing-shared", `Nothing to compare: ${whyNothingShared(older, newer)}.`]
       : conclude(paired, plural(shared, `shared ${COMPARABLE[newer.kind]?.noun}`), pValue);
   // A run that does not stand can show a fall, but cannot show that all is well.
-  const lapses = lapsesOf(older, newer).join(" ");
+  const lapses = [...lapsesOf(older, newer), ...(newer.objectsBlindly ? [BLIND] : [])].join(" ");
   const [conclusion, headline]: [Conclusion, string] =
     lapses && pValue !== null && found[0] !== "worse"
       ? ["not-standing", `Not proven. ${lapses}`]

@@ -1,7 +1,7 @@
 import type { KindName } from "../../schemas/common.ts";
 import type { MutationResult } from "../../schemas/mutation-result.ts";
 import type { PlantsResult } from "../../schemas/plants.ts";
-import { PLANT_NOUN } from "../kinds/plants/pass-rule.ts";
+import { PLANT_NOUN, rejectsRealWork } from "../kinds/plants/pass-rule.ts";
 
 /** One chance that a checker had to notice something. Two runs pair by id and group. */
 export interface Trial {
@@ -19,6 +19,8 @@ export interface Trial {
 interface Comparable {
   noun: string;
   trialsOf(result: never): Trial[];
+  /** Whether the checker objects to so much that its catches show nothing. */
+  objectsBlindly?(result: never): boolean;
 }
 
 const UNTRIED_MUTANTS = ["not-run", "infrastructure-error", "invalid-mutation"];
@@ -27,6 +29,7 @@ const UNTRIED_MUTANTS = ["not-run", "infrastructure-error", "invalid-mutation"];
 export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
   plants: {
     noun: "plant",
+    objectsBlindly: rejectsRealWork,
     trialsOf: ({ plants }: PlantsResult) =>
       plants.map(({ id, kind, score, expectedVerdict, outcome }) => ({
         id,

@@ -77,6 +77,9 @@ const everythingRejected: Gate = (result) => [
     "The grader rejected everything that it decided, real work included.",
 ];
 
+export const rejectsRealWork = (result: Counted): boolean =>
+  [...tooMuchRejected(result), ...everythingRejected(result)].some(Boolean);
+
 const sideNotShown: Gate = (result) => {
   const { rule, byExpected } = result;
   const good = byExpected.accept;
