@@ -99,7 +99,7 @@ export class Auditor {
         outcome,
         withdrawn,
         erased,
-        lostBaseline: cited.some((decided) => decided.lostAt !== undefined),
+        lostBaseline: cited.some((decided) => decided.lostAt !== undefined) || !!proven?.isRevived,
         partial: isPartial(kind, proven?.judged.result ?? null),
       }),
       withdrawn,
@@ -123,8 +123,24 @@ export class Auditor {
         refuse(`It rests on ${digest}, which is no earlier decision about its checker.`),
     );
     if (cited.every(({ about }) => about)) await checkPrecedents(run, judged, cited, earlier);
-    return { run, judged, cited };
+    return { run, judged, cited, isRevived: mayBeRevived(run, cited, earlier) };
   }
+}
+
+/**
+ * When a baseline was erased, the first release went back to the one before. An erased decision
+ * no longer says what it was, so any that came after the cited baseline may have replaced it.
+ */
+function mayBeRevived(run: LoggedRun, cited: Decided[], earlier: Decided[]): boolean {
+  const topic = run.kind.decisions?.baselineTopic(checkerName(run.seal.checker));
+  const since = cited.find((decided) => decided.topic === topic)?.decision.index ?? Infinity;
+  return (
+    run.verdict.classifierVersion === 1 &&
+    earlier.some(
+      ({ about, decision, lostAt = Infinity }) =>
+        !about && decision.index > since && lostAt < run.sealEntry.index,
+    )
+  );
 }
 
 /** A bundle shows that its decisions were made. Only the whole log shows that they were the last. */

@@ -72,5 +72,7 @@ export async function openBundle(
     throw new CatchproofError("run_open", `${run} has no verdict yet, so it has no bundle.`);
   const tree = await Tree.publish(project);
   const earlier = (await storedPrecedents(project, row)).map((entry) => entry.run);
+  // The first release could pass over an erased baseline, which the plan then does not cite.
+  if (row.lostBaseline) earlier.push(row.lostBaseline);
   return { row, pieces: piecesOf(project, tree, [...new Set([run, ...earlier])]) };
 }

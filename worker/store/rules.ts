@@ -18,6 +18,7 @@ export const TRIGGERS = [
   "nodes_never_update",
   "projects_admit",
   "projects_open_complete",
+  "runs_erased_stay_blank",
   "runs_rest_on_standing_decisions",
   "tallies_count_a_run",
   "tallies_follow_standing",
