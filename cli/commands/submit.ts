@@ -77,10 +77,7 @@ export default defineCommand({
     );
     const refused = read.incomplete.length > 0;
     const open = options.resume ? new Set(await client.unanswered(run)) : undefined;
-    // An answer cannot be changed, so one that may be cut short waits for the whole file.
-    const results = read.results.filter(
-      ({ itemId }) => itemId !== read.cutId && (open?.has(itemId) ?? true),
-    );
+    const results = read.results.filter(({ itemId }) => open?.has(itemId) ?? true);
     const state =
       refused || results.length === 0
         ? await client.verdict<PlantsResult>(run).catch(unlessUnreadable)

@@ -90,7 +90,7 @@ async function start(
   { source, actions, claims, checker }: Expectations,
   page: Page,
   info: TestInfo,
-): Promise<{ act: Act; finish(): Promise<Ending> }> {
+): Promise<{ act: Act; finish(): Promise<Ending & { failedExpects: unknown[] }> }> {
   const provenance =
     typeof source === "string" ? ({ kind: "human", author: source } as const) : source;
   const watched = Object.entries(actions).map(([id, watch]) => ({
@@ -126,9 +126,18 @@ async function start(
     checker ??
     (await nameFor([...titles, file?.replaceAll("\\", "/"), info.project.name].join(" ")));
   const judge = await begin(intent, name, info);
+  // The recorder goes on after an actor throws, but a failed `expect` must still fail its test.
+  const failedExpects: unknown[] = [];
+  const noteFailedExpect = (error: unknown): never => {
+    if (error instanceof Error && "matcherResult" in error) failedExpects.push(error);
+    throw error;
+  };
   return {
-    act: (action, actor) => recorder.act(action, (surface) => recordLocators(page, surface, actor)),
-    finish: async () => judge(await recorder.finish()),
+    act: (action, actor) =>
+      recorder.act(action, (surface) =>
+        recordLocators(page, surface, actor).catch(noteFailedExpect),
+      ),
+    finish: async () => ({ ...(await judge(await recorder.finish())), failedExpects }),
   };
 }
 
@@ -146,7 +155,7 @@ export const test = base.extend<{ catchproof: Declare }>({
       return (await started).act;
     });
     if (!started) return;
-    const { verdict, advice } = await (await started).finish();
+    const { verdict, advice, failedExpects } = await (await started).finish();
     const { outcome, summary, reasons, result } = verdict;
     await info.attach("catchproof", {
       body: JSON.stringify(verdict, null, 2),
@@ -156,6 +165,7 @@ export const test = base.extend<{ catchproof: Declare }>({
       type: "catchproof",
       description: `${summary.headline} ${advice}`.trim(),
     });
+    if (outcome === "passed" && failedExpects.length > 0) throw failedExpects[0];
     if (outcome === "passed") return;
     const gaveUp = (result?.steps ?? []).flatMap(({ action, error }) =>
       error ? `"${action}" stopped with: ${error}` : [],

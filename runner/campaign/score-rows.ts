@@ -2,7 +2,7 @@ import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
 import { breakageReader } from "../files/failures.ts";
-import { mayBeCut, meansNoError, numberReader } from "../files/numbers.ts";
+import { meansNoError, numberReader } from "../files/numbers.ts";
 import {
   cellError,
   cellText,
@@ -130,13 +130,7 @@ export function readScoreRows(
   const stacked = optionalColumn(table, "dimension");
   const groups = optionalColumn(table, "seedGroup");
   const wanted = stacked !== undefined || dimensions.length === 0 ? [SCORE] : dimensions;
-  const columns = scoreColumns(table, wanted);
-  const cut = [...columns.values()].find((column) => mayBeCut(table, column));
-  if (cut !== undefined) {
-    const fault = "the file stops on a score that may be cut short. If it is whole, end the line.";
-    throw cellError(table, table.rows.at(-1) as Row, cut, fault);
-  }
-  const readers = [...columns].map(
+  const readers = [...scoreColumns(table, wanted)].map(
     ([dimension, column]) => [dimension, numberReader(table, column)] as const,
   );
   const repAt = amountReader(table, "rep", 0);

@@ -91,22 +91,3 @@ export function numberReader(table: Table, column: string): (row: Row) => number
     throw cellError(table, row, column, fault);
   };
 }
-
-/**
- * A file with no last line end is ordinary, but so is `0.95` cut short to `0`. With no scale, the
- * column's largest number stands in for `max`.
- */
-export function mayBeCut(table: Table, column: string, max?: number): boolean {
-  if (!table.endsAbruptly || table.columns.at(-1) !== column) return false;
-  const texts = table.rows.map((row) => plainText(row.cells.get(column)).replace(",", "."));
-  const last = texts.pop() ?? "";
-  const most = max ?? texts.reduce((top, text) => Math.max(top, Number(text) || 0), 0);
-  const couldGoOn = (text: string): boolean =>
-    /\d\.\d/.test(text)
-      ? Number(last) < most
-      : /^\d+$/.test(text) &&
-        text.length > last.length &&
-        last !== "0" &&
-        Number(last) * 10 <= most;
-  return /^\d+$/.test(last) && texts.some(couldGoOn);
-}

@@ -33,8 +33,6 @@ export interface Results {
   seen?: Map<string, string>;
   /** Why the grader's own log says that it did not finish. Such results must never pass. */
   incomplete: string[];
-  /** The item on whose score the file may have been cut short. It is read as indecisive. */
-  cutId?: string | undefined;
   /** Where the scores came from, if from a table. Its rows are in the order of `results`. */
   source?: { table: Table; idColumn: string; column: string };
   warnings: string[];

@@ -161,9 +161,7 @@ export function createRecorder<const ActionId extends string, const ClaimId exte
       }
       acting = action;
       const seen = await observe(observer.actions[action], timeoutMs, async () => {
-        const step = await perform(action, actor);
-        steps.push(step);
-        return step.error === undefined;
+        steps.push(await perform(action, actor));
       });
       actions.push({ id: action, observer: observer.name, ...seen });
       await judge(action);

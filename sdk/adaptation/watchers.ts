@@ -51,11 +51,10 @@ const isRoute = (answer: unknown): answer is string | null =>
 export async function observe(
   watch: ActionWatch,
   timeoutMs: number,
-  /** Gives whether the actor finished. */
-  act: () => Promise<boolean>,
+  act: () => Promise<void>,
 ): Promise<Omit<ActionReport, "id" | "observer">> {
   const before = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
-  const finished = await act();
+  await act();
   const effect = await ask(() => watch.tookEffectVia(), isRoute, timeoutMs);
   const offer = await ask(() => watch.afforded(), isTruth, timeoutMs);
   const seen = { surfaceUsed: effect.answer ?? null, afforded: offer.answer ?? null };
@@ -66,8 +65,7 @@ export async function observe(
   if (doubt) return { ...seen, postcondition: "unknown", note: doubt };
   const note = offer.note && { note: offer.note };
   if (!effect.answer) return { ...seen, postcondition: "unmet", ...note };
-  // While an actor waits in vain, earlier work has time to land and look like its effect.
-  return { ...seen, postcondition: "met", ...(finished && { isNew: true }), ...note };
+  return { ...seen, postcondition: "met", isNew: true, ...note };
 }
 
 export async function consult(

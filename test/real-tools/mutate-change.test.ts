@@ -31,6 +31,19 @@ it("counts a Go mutant that panics, and sets aside one that does not build", asy
   expect(["all[1]", "one = 2"].map(verdictOf)).toEqual(["caught", "unexpected-build-failure"]);
 });
 
+it("takes no catch from a Go test that only reads the source", async () => {
+  const { root } = projectFor("go test", {
+    "fee.go": "package half\n\nfunc Fee() int {\n\treturn 5\n}\n",
+    "fee_test.go": `package half
+      import ("os"; "strings"; "testing")
+      func TestFee(t *testing.T) {
+        if text, _ := os.ReadFile("fee.go"); !strings.Contains(string(text), "return 5") { t.Fail() }
+      }`,
+  });
+  const { outcome, result } = await mutateChange(root, { maxMutants: 1 });
+  expect([outcome, result.cases[0].gate]).toEqual(["inconclusive", "repeat"]);
+});
+
 it.each([
   ["needs a process of its own", { "test/cwd.test.js": 'test("cwd", () => process.chdir("."));' }],
   [

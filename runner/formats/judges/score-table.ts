@@ -2,7 +2,7 @@ import { option } from "../../../core/errors.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
 import { breakageReader, doubtReader, memberOf, REASON } from "../../files/failures.ts";
 import { withNestedColumns } from "../../files/nested.ts";
-import { mayBeCut, meansNoValue, plainText } from "../../files/numbers.ts";
+import { meansNoValue, plainText } from "../../files/numbers.ts";
 import {
   type ColumnSpec,
   cellError,
@@ -61,6 +61,18 @@ function epochsOf(table: Table, choices: ResultChoices): Table[] {
   }));
 }
 
+/** A file with no last line end is ordinary, but so is `0.95` cut short to `0`. */
+function mayBeCut(table: Table, column: string, max: number): boolean {
+  if (!table.endsAbruptly || table.columns.at(-1) !== column) return false;
+  const texts = table.rows.map((row) => plainText(row.cells.get(column)).replace(",", "."));
+  const last = texts.pop() ?? "";
+  const couldGoOn = (text: string): boolean =>
+    /\d\.\d/.test(text)
+      ? Number(last) < max
+      : /^\d+$/.test(text) && text.length > last.length && last !== "0" && Number(last) * 10 <= max;
+  return /^\d+$/.test(last) && texts.some(couldGoOn);
+}
+
 /** Tells whether a row shows that the judge broke, and in which words. */
 function failureReader(table: Table, column: string): (row: Row) => string | undefined {
   const others = table.columns.filter((name) => name !== column);
@@ -108,17 +120,12 @@ export function parseScoreTable(
   const reasonColumns = table.columns.filter((other) => REASON.test(memberOf(other)));
 
   const notes = new Notes();
-  let cutId: string | undefined;
   const epochs = epochsOf(table, choices);
   const repeats = epochs.map((epoch) =>
     readIds(epoch, idColumn, known).map((itemId, index) => {
       const row = epoch.rows[index] as Row;
       if (known && !known.has(itemId)) {
         throw cellError(table, row, idColumn, `${quote(itemId)} ${FOREIGN_ID}`);
-      }
-      if (row === cut) {
-        cutId = itemId;
-        return { itemId, score: null };
       }
       const failure = failureAt(row);
       const score = failure === undefined ? scoreAt(row) : null;
@@ -146,9 +153,9 @@ export function parseScoreTable(
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
     cut &&
-      `${name}, line ${cut.line}: the file stops without a line end, on a score that may be cut short, so it does not count. If it is whole, end the line.`,
+      `${name}, line ${cut.line}: the file stops without a line end, on a score that may be cut short. Check that it is whole.`,
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
   const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
-  return { ...scores, cutId, reasons, incomplete: [], source, warnings };
+  return { ...scores, reasons, incomplete: [], source, warnings };
 }

@@ -160,10 +160,12 @@ export class ChangeTester implements Tester {
 
   /**
    * A test that searches the source for a line fails for each mutant of it, without running any.
-   * It passes once a comment holds that line.
+   * It passes once a comment holds that line. That takes a second build, which a compiled project
+   * is spared if none of its files names a source file.
    */
   async #quoteOriginal(definition: CaseDefinition): Promise<void> {
     const { path, line } = placeOf(definition);
+    if (!this.#runnerFor(definition).suite.mayReadSource(this.#workspace, path)) return;
     const read = (): Buffer => readFileSync(this.#workspace.resolve(path));
     const edited = read();
     this.#workspace.restore();

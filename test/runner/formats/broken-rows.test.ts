@@ -40,21 +40,17 @@ it("takes no score from a campaign's row that has a cell's own failure", async (
 });
 
 it.each([
-  ["0.95,1,0", 1, null],
-  ["95,5,9", 100, null],
-  ["10,3,1", 10, null],
-  ["0.95,0,1", 1, 1],
+  ["0.95,1,0", 1, 1],
+  ["95,5,9", 100, 1],
+  ["10,3,1", 10, 1],
+  ["0.95,0,1", 1, 0],
   ["1,0,0", 1, 0],
-  ["100,95,20", 100, 20],
+  ["100,95,20", 100, 0],
   ["10,3,0", 10, 0],
-])("with no last line end, reads the last of %s, up to %d, as %s", (column, max, last) => {
+])("with no last line end, reads %s, up to %d, with %d warnings", (column, max, warnings) => {
   const rows = column.split(",").map((score, id) => `${id},${score}`);
   const text = ["id,score", ...rows].join("\n");
-  expect(scores(text, max).at(-1)).toBe(last);
-  expect(scores(`${text}\n`, max)).not.toContain(null);
-});
-
-it("refuses a campaign's file that may stop inside its last score", async () => {
-  const table = parseTable("id,score\na,0.95\nb,0", "f");
-  await expect(scoresWithPlan(table, { weights: new Map(), seed: 0 })).rejects.toThrow("cut short");
+  expect(scores(text, max).join()).toBe(column);
+  expect(read(text, max).warnings).toHaveLength(warnings);
+  expect(read(`${text}\n`, max).warnings).toEqual([]);
 });
