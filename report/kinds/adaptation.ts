@@ -34,7 +34,7 @@ function surfaceBlock({ actor, surface, steps, baseline }: AdaptationResult): Bl
   return {
     type: "table",
     id: "surface",
-    title: "S1 Surface: what the actor met",
+    title: "What the actor met",
     note: `The account of the actor, ${actor}. Nothing here can excuse a change below.`,
     columns: ["Step", "Baseline", "This run"],
     rows: [
@@ -67,7 +67,7 @@ function realizationBlock({ actions, baseline }: AdaptationResult): Block {
   return {
     type: "table",
     id: "realization",
-    title: "S2 Realization: what took effect",
+    title: "What took effect",
     columns: ["Action", "Permitted in baseline", "Permitted now", "This run", "Observer"],
     rows: paired(actions, baseline?.actions).map(([id, before, now]) => [
       id,
@@ -93,7 +93,7 @@ function judgmentBlock({ claims, baseline }: AdaptationResult): Block {
   return {
     type: "table",
     id: "judgment",
-    title: "S3 Judgment: what holds",
+    title: "Which claims hold",
     columns: ["Claim", "Baseline", "This run", "Statement", "Source", "Oracle"],
     rows: paired(claims, baseline?.claims).map(([id, before, now]) => [
       id,

@@ -82,7 +82,7 @@ function claimBlock({ claim, verdict, signature, gate }: ReproResult): Block {
       "Deciding gate",
       gate
         ? {
-            text: `Gate ${gate.number} is not met: ${GATE_TEXT[gate.name].asks}`,
+            text: `Gate ${gate.number} is not met. It requires: ${GATE_TEXT[gate.name].asks}`,
             tone: "unsure",
           }
         : { text: "none objected", tone: "good" },

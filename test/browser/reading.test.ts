@@ -59,6 +59,7 @@ describe("a checker with runs on two branches", () => {
     expect(await page.innerText("#runs ol")).not.toContain("feature");
     await click(page, "On all branches");
     expect(await page.locator(".trend .join").count()).toBe(68);
+    expect(await page.innerText(".hero")).toMatch(/^Failed.*Latest verdict on main/s);
     await click(page, "feature");
     expect(await page.innerText(".hero")).toMatch(/^Passed.*Runs on feature:\s+35 passed/s);
   });

@@ -81,22 +81,21 @@ export async function serveChecker(
 ): Promise<Response> {
   if (form !== "html" && form !== "json") return serveLatest(request, name, form);
   const filter = filterOf(request, { checker: name });
-  const scope = { kind: filter.kind, branch: filter.branch };
+  // A page that lists every branch still leads with the default one. Its form sends an empty field.
+  const listsAll =
+    form === "html" && (filter.branch === ALL_BRANCHES || request.c.req.query("branch") === "");
+  const scope = { kind: filter.kind, branch: listsAll ? undefined : filter.branch };
   const status = await readChecker(request, name, scope);
   if (form === "json") return send(request, form, JSON.stringify(status), "never");
 
   const branch = status.branch ?? ALL_BRANCHES;
-  // The branch field is sent empty to ask for every branch.
-  const listed = {
-    ...filter,
-    branch: request.c.req.query("branch") === "" ? ALL_BRANCHES : branch,
-  };
+  const listed = { ...filter, branch: listsAll ? ALL_BRANCHES : branch };
   const { latest, branchRecord } = status;
   const [list, trend] = await Promise.all([
     listRuns(request, listed),
     listRuns(request, {
       checker: name,
-      branch,
+      branch: listed.branch,
       kind: latest?.kind,
       order: "newest",
       limit: RUNS_IN_TREND,
