@@ -72,12 +72,26 @@ const isReexportOrType = (part: SyntaxNode): boolean =>
 /** Layout that a formatter adds and removes. */
 const PUNCTUATION = new Set([";", ",", "\n"]);
 
+const CAST = /^(?:as|satisfies|non_null)_expression$/;
+const NEEDS_NO_BRACKETS = /^(?:identifier|this|(?:member|call|subscript|as)_expression)$/;
+
+/** All that TypeScript erases of `(value as Type)` or `value!`. */
+function isPartOfCast(node: SyntaxNode): boolean {
+  const parent = node.parent();
+  if (CAST.test(kindOf(parent))) return node.prev() !== null;
+  const inner = kindOf(parent) === "parenthesized_expression" ? parent?.child(1) : null;
+  return (
+    !node.isNamed() && CAST.test(kindOf(inner)) && NEEDS_NO_BRACKETS.test(kindOf(inner?.child(0)))
+  );
+}
+
 /** What a test could notice of a file or some of its lines, as a text that is the same however the code is laid out. */
 export function behaviourOf(root: SyntaxNode, [first, last] = [1, Infinity]): string {
   const tokens: string[] = [];
   walk(root, (node) => {
     const { start, end } = node.range();
     if (start.line >= last || end.line + 1 < first || isUntestable(node)) return false;
+    if (isPartOfCast(node)) return false;
     const kind = kindOf(node);
     if (kind === "string") tokens.push(node.text().replaceAll("'", '"'));
     // Python shows where a block ends by indentation alone.

@@ -62,6 +62,14 @@ it.each([
   expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
 });
 
+it("hides its own options from a Jest test that reads the command line", async () => {
+  const { root } = projectFor("Jest", PROJECTS.Jest.fix, {
+    "test/argv.test.js": 'test("argv", () => expect(process.argv).toHaveLength(2));',
+  });
+  const { result } = await mutateChange(root, { maxMutants: 2 });
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
+});
+
 it("takes no catch from a Vitest test that fails once", async () => {
   const seen = JSON.stringify(join(project(), "seen"));
   const { root } = projectFor("Vitest", {

@@ -1,5 +1,8 @@
 const { LOAD, failure, write } = require("./ctrf.cjs");
 
+// Tests may run in this process, and one that parses its command line must not meet our options.
+process.argv.splice(2);
+
 function entryOf({ title, ancestorTitles, status, failureMessages, invocations = 1 }, filePath) {
   const entry = { filePath, suite: ancestorTitles, name: title, retries: invocations - 1 };
   if (status === "passed") return { ...entry, status, flaky: invocations > 1 };

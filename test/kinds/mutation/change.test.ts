@@ -70,6 +70,8 @@ describe("the plan", () => {
       "// why\nconst p: B = f(\n  a,\n  b,\n);\n",
       0,
     ],
+    ["a cast", "const p = a[k].b;\n", "const p = (a as unknown as T)[k]!.b;\n", 0],
+    ["a cast's brackets", "const p = a + b * c;\n", "const p = (a + b as T) * c;\n", 1],
     ["a new or a dead name", "function old() {}\n\nuse;\n", "\nuse;\nfunction f() {}\n", 0],
   ])("undoes a hunk only if a test could notice: %s", async (_, before, after, count) => {
     const { plan } = await planFor(changed({ "a.ts": before }, { "a.ts": after }));
