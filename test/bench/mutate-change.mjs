@@ -37,7 +37,7 @@ function childSeconds() {
   return (Number(user) + Number(system)) / 100;
 }
 
-async function compare(name, { run }, rival, rivalResults) {
+async function compare(name, { run }, rival, rivalResults, { perMutant } = {}) {
   let cases;
   const ours = () => {
     const { stdout } = run(
@@ -55,9 +55,13 @@ async function compare(name, { run }, rival, rivalResults) {
     side();
     used[at].push(childSeconds() - before);
   });
-  reportRatio(`mutate a change, beside ${name}`, await alternateTimes(...metered, ROUNDS), {
-    atMost: 1,
-  });
+  const times = await alternateTimes(...metered, ROUNDS);
+  const title = `mutate a change, beside ${name}`;
+  if (perMutant) {
+    report(title, `${times.map(rounded).join(" against ")} ms`);
+    const each = [times[0] / cases.length, times[1] / rivalResults().length];
+    reportRatio("  for each mutant", each, { atMost: 1 });
+  } else reportRatio(title, times, { atMost: 1 });
   report("  processor time", `${used.map(median).map(rounded).join(" against ")} s`);
   const list = (side, all) => {
     const survivors = all.filter(({ survived }) => survived);
@@ -116,5 +120,7 @@ if (crate.run("cargo", "mutants", "--version").status === 0) {
           survived: summary === "MissedMutant",
           place: `${Mutant.file}:${Mutant.span.start.line} ${Mutant.replacement}`,
         })),
+    // It makes far fewer mutants, and a build for each is most of the cost on both sides.
+    { perMutant: true },
   );
 } else report("mutate a change, beside cargo mutants", "not run: cargo install cargo-mutants");

@@ -44,19 +44,17 @@ let bytesRead = 0;
 let bodyBytesRead = 0;
 const cpuMicroseconds = () => Object.values(process.cpuUsage()).reduce((a, b) => a + b);
 
-const READS_BODIES = /\b(?:bodies|reports)\b/;
-const bytesIn = (results) =>
-  lengthOf(results.flatMap((result) => result.results).flatMap(Object.values));
-
 const DB = {
   prepare: environment.DB.prepare,
   async batch(statements) {
     const start = cpuMicroseconds();
     const results = await environment.DB.batch(statements);
     databaseMicroseconds += cpuMicroseconds() - start;
-    const bytes = bytesIn(results);
+    const rows = results.flatMap((result) => result.results);
+    const bytes = lengthOf(rows.flatMap(Object.values));
     bytesRead += bytes;
-    bodyBytesRead += bytesIn(results.filter((_, at) => READS_BODIES.test(statements[at].sql)));
+    // Bodies and stored reports are the only tables with such a column.
+    bodyBytesRead += lengthOf(rows.map(({ text }) => text));
     if (weigh && bytes > LARGE) notePeak();
     return results;
   },
