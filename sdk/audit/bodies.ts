@@ -51,7 +51,7 @@ export class Bodies {
     const { entries = [], openings = [] } = small ? {} : validate(Bundle, bundle, "bundle");
     const byIndex = new Map(entries.map(({ index, body }) => [index, body]));
     const filled = logged.entries.map(async ({ index, receipt, body: known }) => {
-      const body = known ?? small?.[receipt.bodyDigest] ?? byIndex.get(index);
+      const body = known ?? (small ? small[receipt.bodyDigest] : byIndex.get(index));
       await checkBody(receipt, body);
       return { index, receipt, body };
     });

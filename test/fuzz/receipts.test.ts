@@ -132,6 +132,18 @@ describe.each([
     },
   );
 
+  it("a plan that is revealed as null leaves the log sound", async () => {
+    const { send, receipt, audit, client } = await newTarget();
+    const brief = await briefOf(KINDS.plants, examplePlan("plants"));
+    const seal = { kind: "plants", checker: "subject", commitment: await digestOf(null), brief };
+    const run = `run_${randomName(20)}`;
+    await send(receipt("seal", seal, run));
+    await send(receipt("close", {}, run));
+    await send(receipt("reveal", null, run));
+    expect((await client.verdict(run)).outcome).toBe("inconclusive");
+    await audit(2);
+  });
+
   it("damaged scores pass only if they still reject every plant", async () => {
     const damage = damager(`${runtime} scores`);
     const target = await newTarget();
