@@ -3,6 +3,9 @@ import * as z from "zod/mini";
 import { _check } from "zod/v4/core";
 
 type Schema = z.core.$ZodType;
+type Issue = z.core.$ZodIssue;
+
+export const FAULTS_NAMED = 3;
 
 /** Up to this many values, finding every fault is cheap. */
 const SMALL = 10_000;
@@ -51,11 +54,45 @@ function isSmall(value: unknown): boolean {
   return true;
 }
 
-/** Like `safeParse`, but a large value is refused at its first fault, so that faults cannot fill the memory. */
+const parseToFirstFault = <S extends Schema>(schema: S, value: unknown) =>
+  z.safeParse(stoppingCopy(schema), value, { abortEarly: true } as object);
+
+/** A copy of `value` in which the list at `path` holds only a short stretch from `start`. */
+function withStretch(value: unknown, [name, ...path]: PropertyKey[], start: number): unknown {
+  if (name === undefined) return Array.isArray(value) ? value.slice(start, start + 1000) : value;
+  return { ...Object(value), [name]: withStretch(Object(value)[name], path, start) };
+}
+
+/** The faults of the next faulty member of the list in which `fault` lies. */
+function nextFaults(schema: Schema, value: unknown, fault: Issue): Issue[] {
+  const depth = fault.path.findIndex((step) => typeof step === "number");
+  if (depth < 0) return [];
+  const list = fault.path.slice(0, depth);
+  const start = Number(fault.path[depth]) + 1;
+  const { error } = parseToFirstFault(schema, withStretch(value, list, start));
+  // Our own rules relate members to each other, and so say nothing true of a stretch.
+  return (error?.issues ?? []).flatMap((issue) => {
+    const [index, ...inside] = issue.path.slice(depth);
+    const isInList = typeof index === "number" && list.every((step, at) => step === issue.path[at]);
+    return isInList && issue.code !== "custom"
+      ? [{ ...issue, path: [...list, start + index, ...inside] }]
+      : [];
+  });
+}
+
+/** Like `safeParse`, but a large value is refused at its first few faults, so that faults cannot fill the memory. */
 export function parseOrStop<S extends Schema>(
   schema: S,
   value: unknown,
 ): z.util.SafeParseResult<z.output<S>> {
-  const parsed = z.safeParse(stoppingCopy(schema), value, { abortEarly: true } as object);
-  return parsed.success || !isSmall(value) ? parsed : z.safeParse(schema, value);
+  const parsed = parseToFirstFault(schema, value);
+  if (parsed.success) return parsed;
+  if (isSmall(value)) return z.safeParse(schema, value);
+  const { issues } = parsed.error;
+  // Runs on over the faults that it adds.
+  for (const fault of issues) {
+    if (issues.length < FAULTS_NAMED && fault === issues.at(-1))
+      issues.push(...nextFaults(schema, value, fault));
+  }
+  return parsed;
 }

@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
 import type { ProblemCode } from "../../schemas/problems.ts";
-import { parseOrStop } from "../../schemas/stop-early.ts";
+import { FAULTS_NAMED, parseOrStop } from "../../schemas/stop-early.ts";
 import { ValidationError } from "../errors.ts";
 import { quote } from "../text/format.ts";
 
@@ -24,7 +24,7 @@ export function validate<Schema extends z.core.$ZodType>(
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const faults = issues
-    .slice(0, 3)
+    .slice(0, FAULTS_NAMED)
     .map(({ path, message }) => `${formatPath(name, path)}: ${message.slice(0, 300)}`);
   if (issues.length > faults.length) faults.push(`and ${issues.length - faults.length} more`);
   throw new ValidationError(faults.join("; ").toWellFormed(), code);

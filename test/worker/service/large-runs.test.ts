@@ -8,6 +8,7 @@ import { listIn } from "../../../report/paging.ts";
 import { ownBlocks } from "../../../report/run.ts";
 import { verifyBundle } from "../../../sdk/index.ts";
 import { Budget } from "../../../worker/memory.ts";
+import { examplePlan } from "../../durability/writes.ts";
 import { newProject, post, useService } from "../../support/service.ts";
 import { graded } from "../pages/runs.ts";
 
@@ -84,15 +85,29 @@ describe("a run too large to read whole", () => {
 });
 
 it.each([
-  ["of the wrong type", 1, /cells\[0\]: .*object/],
-  ["with an unknown member", { cellId: "a:0", extra: 1 }, /cells\[0\]: .*extra/],
-])("refuses 70,000 cells %s at the first", async (_, cell, fault) => {
+  ["of the wrong type", 1, /^[^;]*cells\[0\]: .*object.*cells\[1\]: .*cells\[2\]: [^;]*$/],
+  ["with an unknown member", { cellId: "a:0", extra: 1 }, /cells\[0\]: .*extra.*cells\[1\]/],
+])("refuses 70,000 cells %s at the first few", async (_, cell, fault) => {
   const plan = { scenarios: [{ id: "a" }], seed: 1, reps: 1, judges: [] };
   const evidence = { cells: Array(70_000).fill(cell) };
   const { status, body } = await post(`${service.url}/v1/classify/campaign`, { plan, evidence });
   expect([status, body.detail]).toEqual([422, expect.stringMatching(fault)]);
   expect(body.detail).not.toMatch(/more/);
 });
+
+it.each([[[7]], [[7, 900]], [[19_000, 19_001, 19_999]], [[0, 5, 6, 7]]])(
+  "names the true places of a large list's faults at %j",
+  async (places) => {
+    const results = Array.from({ length: 20_000 }, (_, at) => ({
+      itemId: `item-${at}`,
+      score: places.includes(at) ? "high" : 1,
+    }));
+    const body = { plan: examplePlan("plants"), evidence: { results } };
+    const answer = await post(`${service.url}/v1/classify/plants`, body);
+    const named = [...answer.body.detail.matchAll(/results\[(\d+)\]\.score/g)];
+    expect(named.map(([, at]) => Number(at))).toEqual(places.slice(0, 3));
+  },
+);
 
 it("a budget admits what fits, makes the rest wait, and forgets a lease that was never given back", async () => {
   const budget = new Budget(100, 10);
