@@ -15,6 +15,9 @@ const CLIENT_ERROR =
 /** A harness writes these when its judge broke, and a judge when the answer is wrong. */
 const MAY_BE_ERROR = /^(?:ha[sd]errors?|failed|failure(?:reason|message)?)$/;
 
+/** Either the verdict again, or whether the call to the judge worked. */
+const CALL_WORKED = /^(?:judge|grader|api|call|parse|is)?(?:success(?:ful)?|succeeded|ok|parsed)$/;
+
 type WordsAt = (row: Row) => string | undefined;
 
 /** `score` for `result.score`. */
@@ -62,5 +65,29 @@ export function breakageReader(
     // If the same score also comes without the mark, the mark is not the verdict.
     unmarked ??= new Set(table.rows.filter((other) => doubtAt(other) === undefined).map(scoresAt));
     return unmarked.has(scoresAt(row)) ? doubt : undefined;
+  };
+}
+
+/** A `success` of false is not the verdict where the same score also comes with true. */
+export function failedCallReader(
+  { rows }: Table,
+  columns: readonly string[],
+  scored: string,
+): WordsAt {
+  const scoreAt = ({ cells }: Row): string => plainText(cells.get(scored));
+  const marks = columns
+    .filter((name) => CALL_WORKED.test(memberOf(name)))
+    .map((name) => {
+      const worked = rows.filter(({ cells }) =>
+        /^(?:true|yes|1)$/.test(plainText(cells.get(name))),
+      );
+      return { name, scoresWhenTrue: new Set(worked.map(scoreAt)) };
+    });
+  return (row) => {
+    const mark = marks.find(
+      ({ name, scoresWhenTrue }) =>
+        /^(?:false|no|0)$/.test(plainText(row.cells.get(name))) && scoresWhenTrue.has(scoreAt(row)),
+    );
+    return mark && `${mark.name} is false`;
   };
 }

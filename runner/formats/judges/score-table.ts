@@ -1,6 +1,12 @@
 import { option } from "../../../core/errors.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
-import { breakageReader, doubtReader, memberOf, REASON } from "../../files/failures.ts";
+import {
+  breakageReader,
+  doubtReader,
+  failedCallReader,
+  memberOf,
+  REASON,
+} from "../../files/failures.ts";
 import { withNestedColumns } from "../../files/nested.ts";
 import { meansNoValue, plainText } from "../../files/numbers.ts";
 import {
@@ -83,9 +89,10 @@ function failureReader(table: Table, column: string): (row: Row) => string | und
       memberOf(name) === "score" && table.rows.some(({ cells }) => !isBlank(cells.get(name))),
   );
   const derived = /^(?:success|pass|passed)$/.test(memberOf(column)) && scores.length === 1;
+  const failedCallAt = failedCallReader(table, others, column);
   return (row) => {
     const { cells } = row;
-    const said = breakageAt(row);
+    const said = breakageAt(row) ?? failedCallAt(row);
     if (said !== undefined) return said;
     return derived && meansNoValue(plainText(cells.get(scores[0] as string))) ? "" : undefined;
   };

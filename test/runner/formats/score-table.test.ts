@@ -16,6 +16,11 @@ it.each([
     "id,score,reason\na,0,Error code: 429\nb,0,Error: 2+2\nc,1,\n",
   ],
   ["a status", "id,score,status\na,0,timeout\nb,0,done\nc,1,done\n"],
+  ["a call that did not succeed", "id,score,success\na,0,False\nb,0,True\nc,1,True\n"],
+  [
+    "a reply that was not parsed",
+    '[{"id":"a","score":0,"parse_ok":false},{"id":"b","score":0,"parse_ok":true},{"id":"c","score":1,"parse_ok":true}]',
+  ],
   ["a verdict without its score", "id,passed,score\na,false,\nb,false,0.1\nc,true,0.9\n", "passed"],
   [
     "an error beside a nested score",
@@ -24,6 +29,11 @@ it.each([
 ])("takes a row with %s as indecisive, and names it", (_, text, scoreColumn) => {
   expect(scores(text, { scoreColumn })).toEqual([null, 0, 1]);
   expect(read(text, { scoreColumn }).warnings.at(-1)).toMatch(/judge broke: "a"/);
+});
+
+it("takes a success that follows the score for the verdict again", () => {
+  const text = "id,score,success\na,0,false\nb,0.4,false\nc,1,true\n";
+  expect([scores(text), read(text).warnings]).toEqual([[0, 0.4, 1], []]);
 });
 
 it("reads a score and a reason from inside an object, in JSON or in a cell", () => {
