@@ -88,7 +88,8 @@ export default defineCommand({
     if (
       state &&
       !refused &&
-      (await checkSameScores(client, state, skipped).catch(unlessUnreadable)) === null
+      (await checkSameScores(client, state, { skipped, sent: results }).catch(unlessUnreadable)) ===
+        null
     )
       ui.warn(
         "This key cannot read the scores that were sent before, so nothing shows that they are this file's.",

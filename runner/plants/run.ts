@@ -187,7 +187,7 @@ export async function keepFindings(
 export async function checkSameScores(
   client: Client,
   { run, state }: Run,
-  skipped: readonly ItemScore[],
+  { skipped, sent }: Record<"skipped" | "sent", readonly ItemScore[]>,
 ): Promise<void> {
   if (state !== "judged" || skipped.length === 0) return;
   const { entries } = await client.bundle(run);
@@ -196,8 +196,12 @@ export async function checkSameScores(
   );
   const differing = differingIds(skipped, logged);
   if (differing.length === 0) return;
+  const next =
+    sent.length > 0
+      ? "The run now mixes two files' scores, so withdraw it and seal a new one."
+      : "An answer cannot be changed. Seal a new run.";
   throw new CatchproofError(
     "already_answered",
-    `${plural(differing.length, "score here is", "scores here are")} not what ${run} holds, so its verdict is not this file's: ${nameSome(differing)}. An answer cannot be changed. Seal a new run.`,
+    `${plural(differing.length, "score here is", "scores here are")} not what ${run} holds, so its verdict is not this file's: ${nameSome(differing)}. ${next}`,
   );
 }

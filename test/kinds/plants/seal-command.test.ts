@@ -67,6 +67,17 @@ describe.concurrent("seal, submit and unblind", () => {
     expect(user.read("a-bundle.json")).toContain(await sha256Hex(text));
   });
 
+  it("says to withdraw a run that another grader's file has finished", async () => {
+    const { run } = (await seal("mixed.csv")).json;
+    const rows = rowsOf(user.read("mixed.csv")).map((item) => [item.id, grade(item)]);
+    const [[id, score], ...rest] = rows;
+    user.write("mixed-first.csv", csv([["id", "score"], rows[0]]));
+    user.write("mixed-all.csv", csv([["id", "score"], [id, score ? 0 : 1], ...rest]));
+    await user.run(["submit", run, "mixed-first.csv"]);
+    const mixed = await user.run(["submit", run, "mixed-all.csv", "--resume"]);
+    expect([mixed.code, mixed.stderr]).toEqual([3, expect.stringMatching(/mixes.*withdraw it/s)]);
+  });
+
   it("sends nothing of a cancelled log or of a file with a fault", async () => {
     const { run } = (await seal("b.csv")).json;
     const grades = rowsOf(user.read("b.csv")).map((item) => [item.id, grade(item) ? "C" : "I"]);
