@@ -61,7 +61,8 @@ function refuseClashes({ weight, plan, run, seed, local, checker }: Call["option
   }
 }
 
-function evidenceIn({ cells, shifted, pooled }: Scores, ui: Ui): CampaignEvidence {
+function evidenceIn({ cells, shifted, pooled, warnings }: Scores, ui: Ui): CampaignEvidence {
+  for (const warning of warnings) ui.warn(warning);
   if (pooled.length > 0) {
     ui.warn(
       `A scenario's rows are taken as its reps, whatever they hold in ${nameSome(pooled)}. If one of those columns tells judges apart, rename it to judge; if systems, give each a file of its own.`,

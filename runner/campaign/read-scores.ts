@@ -2,7 +2,7 @@ import { campaignProtocol } from "../../core/kinds/campaign/protocol.ts";
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
 import type { Table } from "../files/rows.ts";
 import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
-import { readScoreRows, unreadColumns } from "./score-rows.ts";
+import { doubtsAbout, readScoreRows, unreadColumns } from "./score-rows.ts";
 
 export interface Scores {
   cells: CampaignCell[];
@@ -10,6 +10,7 @@ export interface Scores {
   shifted: boolean;
   /** Unread columns, such as a model's name, of a table whose repeated rows were taken for reps. */
   pooled: string[];
+  warnings: string[];
 }
 
 function place(
@@ -23,7 +24,8 @@ function place(
   const read = readScoreRows(table, dimensions, scenarioColumn, planned);
   const { rows, shifted } = placeRows(read, brief && new Set(brief.ids));
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
-  return { rows, shifted, pooled: repeats ? unreadColumns(table, dimensions, scenarioColumn) : [] };
+  const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
+  return { rows, shifted, pooled, warnings: doubtsAbout(table, read) };
 }
 
 /** A table's cells, for a schedule that exists already. */

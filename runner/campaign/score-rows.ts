@@ -1,7 +1,7 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageReader } from "../files/failures.ts";
+import { breakageReader, cutWarning, doubtReader } from "../files/failures.ts";
 import { meansNoError, numberReader } from "../files/numbers.ts";
 import {
   cellError,
@@ -45,6 +45,8 @@ export interface ScoreRow {
   /** By dimension. A blank is absent. */
   scores: Map<string, number>;
   failure: CellFailure | null;
+  /** Scored, though something in the row hints that its judge broke. */
+  isDoubted: boolean;
   usd: number | null;
 }
 
@@ -99,11 +101,8 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   const stages = optionalColumn(table, "stage");
   const attemptsAt = amountReader(table, "attempts", 1);
   // Here `errors` and `error_type` are as likely to be what a judge found.
-  const breakageAt = breakageReader(
-    table,
-    table.columns.filter((name) => !scored.includes(name) && !/^errors$|type$/i.test(name)),
-    scored,
-  );
+  const others = table.columns.filter((name) => !scored.includes(name));
+  const breakageAt = breakageReader(table, others, scored, /^errors$|type$/i);
   return (row) => {
     const error = breakageAt(row) ?? (errors === undefined ? "" : row.cells.get(errors));
     if (meansNoError(error)) return null;
@@ -135,7 +134,12 @@ export function readScoreRows(
   );
   const repAt = amountReader(table, "rep", 0);
   const usdAt = amountReader(table, "usd", 0);
-  const failureAt = failureReader(table, columnsNamed(table, wanted));
+  const scored = columnsNamed(table, wanted);
+  const failureAt = failureReader(table, scored);
+  const doubtAt = doubtReader(
+    table,
+    table.columns.filter((name) => !scored.includes(name)),
+  );
 
   // An accented name has two Unicode forms. Each name keeps the plan's, or else its first.
   const spellings = new Map([...planned, ...dimensions].map((name) => [name.normalize(), name]));
@@ -167,9 +171,25 @@ export function readScoreRows(
       dimension,
       scores,
       failure,
+      isDoubted: scores.size > 0 && doubtAt(row),
       usd: usdAt(row),
     };
   });
+}
+
+/** What a reader should check before trusting the scores of these rows. */
+export function doubtsAbout(table: Table, rows: readonly ScoreRow[]): string[] {
+  const doubted = [...new Set(rows.filter((row) => row.isDoubted).map((row) => row.scenario))];
+  const last = table.columns.at(-1) as string;
+  const isScored = [SCORE, ...(rows.at(-1)?.scores.keys() ?? [])].some((name) =>
+    columnsNamed(table, [name]).includes(last),
+  );
+  const highest = rows.reduce((most, { scores }) => Math.max(most, ...scores.values()), 0);
+  return [
+    doubted.length > 0 &&
+      `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
+    isScored && cutWarning(table, last, highest),
+  ].filter((warning) => typeof warning === "string");
 }
 
 /** The columns that a table's rows were read without. */

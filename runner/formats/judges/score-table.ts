@@ -2,6 +2,7 @@ import { option } from "../../../core/errors.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
 import {
   breakageReader,
+  cutWarning,
   doubtReader,
   failedCallReader,
   memberOf,
@@ -34,8 +35,6 @@ import { Notes } from "./judge-log.ts";
 export const FOREIGN_ID =
   "is not in the run. Scores go under the ids of this run's handout, and each run has new ones.";
 
-/** The grader's own, or one that it rightly met in the answer. */
-const EXCEPTION = /^[\w.]+(?:Error|Exception): /;
 const DOUBTED = "read as decided, though its row may show that the judge broke";
 
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
@@ -65,18 +64,6 @@ function epochsOf(table: Table, choices: ResultChoices): Table[] {
     ...table,
     rows: table.rows.filter((_, index) => epochs[index] === epoch),
   }));
-}
-
-/** A file with no last line end is ordinary, but so is `0.95` cut short to `0`. */
-function mayBeCut(table: Table, column: string, max: number): boolean {
-  if (!table.endsAbruptly || table.columns.at(-1) !== column) return false;
-  const texts = table.rows.map((row) => plainText(row.cells.get(column)).replace(",", "."));
-  const last = texts.pop() ?? "";
-  const couldGoOn = (text: string): boolean =>
-    /\d\.\d/.test(text)
-      ? Number(last) < max
-      : /^\d+$/.test(text) && text.length > last.length && last !== "0" && Number(last) * 10 <= max;
-  return /^\d+$/.test(last) && texts.some(couldGoOn);
 }
 
 /** Tells whether a row shows that the judge broke, and in which words. */
@@ -123,7 +110,6 @@ export function parseScoreTable(
     table,
     table.columns.filter((other) => other !== column),
   );
-  const cut = !pairColumns && mayBeCut(table, column, scale.max) ? table.rows.at(-1) : undefined;
   const reasonColumns = table.columns.filter((other) => REASON.test(memberOf(other)));
 
   const notes = new Notes();
@@ -145,8 +131,7 @@ export function parseScoreTable(
       }
       const reason =
         failure || reasonColumns.map((at) => cellText(row.cells.get(at))).find(Boolean);
-      const isDoubted = doubtAt(row) !== undefined || EXCEPTION.test(reason ?? "");
-      if (score !== null && isDoubted) notes.add(DOUBTED, itemId);
+      if (score !== null && doubtAt(row)) notes.add(DOUBTED, itemId);
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       return { itemId, score };
     }),
@@ -159,8 +144,7 @@ export function parseScoreTable(
     unread.length > 0 &&
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
-    cut &&
-      `${name}, line ${cut.line}: the file stops without a line end, on a score that may be cut short. Check that it is whole.`,
+    !pairColumns && cutWarning(table, column, scale.max),
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
   const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };

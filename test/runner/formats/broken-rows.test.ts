@@ -15,6 +15,14 @@ it.each([
   ["status", "not run", "ok"],
   ["reason", "Failed to parse judge response", "Failed to answer"],
   ["reason", "TypeError: fetch failed", "TypeError: x is undefined"],
+  ["reason", "Error: 429 Rate limit reached for gpt-4o", "Error: 2+2 is not 5"],
+  ["reason", "Evaluation failed: Error code: 429", "The answer blames error code: 429"],
+  ["reason", "Error during evaluation: Connection error.", "No connection is made"],
+  ["reason", "ERROR", "An error in step two"],
+  ["comment", "timeout", "The timeout is too short"],
+  ["error_info", "quota", ""],
+  ["error_type", "RateLimitError", ""],
+  ["status", "parse_failure", "ok"],
   ["status", "failed", "ok"],
   ["has_error", "1", "0"],
   ["failure_reason", "timed out", ""],
@@ -23,6 +31,57 @@ it.each([
   expect(scores(text)).toEqual([null, 0, 1]);
   const { cells } = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
   expect(cells.map(({ failure }) => failure?.error)).toEqual([broken, undefined, undefined]);
+});
+
+it.each([
+  { error: {} },
+  { timeout: true },
+  { skipped: true },
+  { abstain: true },
+  { parse_failed: true },
+])("takes no score beside %j", async (mark) => {
+  const text = JSON.stringify([
+    { id: "a", score: 0, ...mark },
+    { id: "b", score: 0 },
+  ]);
+  expect(scores(text)).toEqual([null, 0]);
+  const { cells } = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  expect(cells.map(({ scores }) => scores !== undefined)).toEqual([false, true]);
+});
+
+it("takes what every row has for a setting, and a number for a count of findings", () => {
+  const rows = [0, 1].map((id) => ({
+    id,
+    score: id,
+    errors: {},
+    timeout: 30,
+    typo_errors: 1 - id,
+  }));
+  expect(read(JSON.stringify(rows))).toMatchObject({
+    results: [{ score: 0 }, { score: 1 }],
+    warnings: [],
+  });
+});
+
+it.each([
+  ["reason", "Error: no JSON"],
+  ["reason", "Traceback (most recent call last):"],
+  ["notes", "I cannot evaluate this."],
+  ["used_fallback", "true"],
+  ["status", "failed"],
+])("counts a score beside a %s of %s, and names its row", async (column, hint) => {
+  const text = `id,score,${column}\nrow,0,${hint}\nb,1,\n`;
+  const named = [expect.stringMatching(/may .* broke: "row"\./)];
+  expect(read(text)).toMatchObject({ results: [{ score: 0 }, { score: 1 }], warnings: named });
+  const campaign = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  expect(campaign.warnings).toEqual(named);
+});
+
+it("warns of a campaign's last score that may be cut short", async () => {
+  const warningsOf = async (text) =>
+    (await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 })).warnings;
+  expect(await warningsOf("id,score\na,0.91\nb,0")).toEqual([expect.stringMatching(/cut short/)]);
+  expect(await warningsOf("id,score\na,0.91\nb,0\n")).toEqual([]);
 });
 
 it("keeps a rejection whose mark may be the verdict itself, and names it", () => {
