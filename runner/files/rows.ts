@@ -133,21 +133,26 @@ export function nameAt(table: Table, row: Row, column: string): string {
   return name;
 }
 
-const TOTALS = /^(?:(?:grand |sub)?totals?|sum|average|mean):?$/i;
+const TOTALS = /^(?:(?:grand |sub)?totals?|sum|average|avg|mean|overall|all):?$/i;
+const SPREAD = /^(?:st\.?d(?:ev)?|std[ _.-]?(?:dev|err)|stderr|sd|variance):?$/i;
+const OTHER_SUMMARY = /^(?:count|n|median|min|max|\d\d%):?$/i;
 
 const amountIn = (row: Row, column: string): number =>
   Number(cellText(row.cells.get(column)).replace(",", ".").replace("%", "").trim() || Number.NaN);
 
 /** A name such as `sum` is not enough: the cells must add up those above, or be blank under text. */
-export function refuseTotals(table: Table, column: string): void {
-  const [last, above] = [table.rows.at(-1), table.rows.slice(0, -1)];
-  if (!last || above.length === 0 || !isDelimited(table.format)) return;
-  const others = table.columns.filter((name) => name !== column);
-  const textIn = (name: string): string => cellText(last.cells.get(name)).trim();
+function isTotal(
+  row: Row,
+  above: Row[],
+  column: string,
+  others: string[],
+  isSure: boolean,
+): boolean {
+  const textIn = (name: string): string => cellText(row.cells.get(name)).trim();
   if (!TOTALS.test(textIn(column)) || !others.every((name) => /^[-\d.,%\s]*$/.test(textIn(name))))
-    return;
-  const showsTotal = (name: string): boolean => {
-    const amounts = above.map((row) => amountIn(row, name)).filter(Number.isFinite);
+    return false;
+  return others.some((name) => {
+    const amounts = above.map((each) => amountIn(each, name)).filter(Number.isFinite);
     if (textIn(name) === "") {
       return (
         others.length > 1 &&
@@ -155,14 +160,30 @@ export function refuseTotals(table: Table, column: string): void {
         !above.some(({ cells }) => isBlank(cells.get(name)))
       );
     }
-    const [shown, sum] = [amountIn(last, name), amounts.reduce((total, each) => total + each, 0)];
+    const [shown, sum] = [amountIn(row, name), amounts.reduce((total, each) => total + each, 0)];
     const rounding = 0.5 / 10 ** Math.max(1, /[.,](\d+)/.exec(textIn(name))?.[1]?.length ?? 0);
     const addsUp = [sum, sum / amounts.length].some((total) => Math.abs(total - shown) <= rounding);
-    return addsUp && (!amounts.includes(shown) || /^[A-Z]|total/.test(textIn(column)));
-  };
-  if (others.some(showsTotal)) {
-    throw cellError(table, last, column, "this looks like a row of totals. Remove or rename it.");
-  }
+    return addsUp && (isSure || !amounts.includes(shown) || /^[A-Z]|total/.test(textIn(column)));
+  });
+}
+
+/** Looks among the last rows, as many as have names such as `mean` and `std`. */
+export function refuseTotals(table: Table, column: string): void {
+  const { rows } = table;
+  if (!isDelimited(table.format)) return;
+  const isNamed = (row: Row, ...patterns: RegExp[]): boolean =>
+    patterns.some((pattern) => pattern.test(cellText(row.cells.get(column)).trim()));
+  const start = rows.findLastIndex((row) => !isNamed(row, TOTALS, SPREAD, OTHER_SUMMARY)) + 1;
+  const footer = rows.slice(start, start + 20);
+  const others = table.columns.filter((name) => name !== column);
+  const hasSpread = footer.some((row) => isNamed(row, SPREAD));
+  const total = footer.find((row, at) =>
+    [start, start + at].some(
+      (end) => end > 0 && isTotal(row, rows.slice(0, end), column, others, hasSpread),
+    ),
+  );
+  if (total)
+    throw cellError(table, total, column, "this looks like a row of totals. Remove or rename it.");
 }
 
 /** Every row's id, in order. Each must be there, and differ from the others. */

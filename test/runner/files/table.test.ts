@@ -116,6 +116,9 @@ describe("columns and ids", () => {
     ['[\n{"id":1},\n{"id":"1"}]', /line 3, column "id": the id "1" is also on line 2/],
     ["id,a,n\n1,x,2\nTotal,,2\n", /line 3.*row of totals/],
     ["id,score\na,1\nb,0\nc,1\nmean,0.67\n", /line 5.*row of totals/],
+    ["id,score\na,1\nb,0\nc,1\nOverall,0.67\n", /line 5.*row of totals/],
+    ["id,score\na,0\nb,0\naverage,0\nstd,0\n", /line 4.*row of totals/],
+    ["id,score\na,1\nb,0\ncount,2\nmean,0.5\nstd,0.7\nmin,0\n50%,0.5\n", /line 5.*totals/],
     ["id\nZo\u00eb\nZoe\u0308\n", /line 3.*also on line 2/],
   ])("refuses %j", (text, message) => {
     expect(() => ids(text)).toThrow(message);
