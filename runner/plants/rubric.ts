@@ -4,6 +4,7 @@ import { bareWord, columnKey, verdictNamed } from "../../core/text/words.ts";
 import type { PlantsBrief } from "../../schemas/plants.ts";
 import type { Content } from "../../sdk/plants/blind.ts";
 import { scoreOf } from "../../sdk/plants/grade.ts";
+import { meansNoError } from "../files/numbers.ts";
 import { cellText, isRecord } from "../files/rows.ts";
 
 const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;
@@ -93,8 +94,9 @@ function statedIn(reply: string): { stated: unknown; reason: unknown } {
     const members = new Map(Object.entries(json).map(([key, value]) => [columnKey(key), value]));
     const first = (...keys: string[]): unknown =>
       members.get(keys.find((key) => members.has(key)) ?? "");
+    const stated = first("winner", "score", "verdict", "grade", "rating", "pass");
     return {
-      stated: first("winner", "score", "verdict", "grade", "rating", "pass"),
+      stated: meansNoError(first("error")) ? stated : undefined,
       reason: first("reason", "reasoning", "explanation"),
     };
   }
@@ -104,7 +106,9 @@ function statedIn(reply: string): { stated: unknown; reason: unknown } {
     ),
   ];
   const stated = labelled.length > 1 ? undefined : (labelled[0]?.[1] ?? bare.split("\n").at(-1));
-  return { stated, reason: reply };
+  // Alone, these words may describe the request.
+  const isTwoFaced = /^(?:failed|invalid)$/.test(bareWord(bare));
+  return { stated: isTwoFaced ? undefined : stated, reason: reply };
 }
 
 function gradeIn(stated: unknown): unknown {
@@ -118,7 +122,8 @@ function gradeIn(stated: unknown): unknown {
 /** A reply that is unreadable or off the scale gives no score, and a reason that says so. */
 export function readReply(content: string, terms: Terms): { score: number | null; reason: string } {
   const reply = content.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
-  const { stated, reason } = statedIn(reply);
+  // A thought that never ended reached no verdict.
+  const { stated, reason } = statedIn(reply.startsWith("<think>") ? "" : reply);
   const grade = gradeIn(stated);
   try {
     return { score: scoreOf({ score: grade }, terms), reason: cellText(reason) };

@@ -127,6 +127,14 @@ describe("Inspect", () => {
       expect(await scores(path)).toEqual({ accepts: 1, rejects: 0, ...undecided });
     }
   });
+
+  it("takes no verdict from a model grader whose reply was cut off", async () => {
+    await succeed(user, tool("evals"), [join(ROOT, "test/fixtures/writers/inspect_cut.py")]);
+    for (const path of ["cut-reply.eval", "cut-reply.json"]) {
+      expect(await scores(path, { scorer: "model_graded_qa" })).toEqual({ sum: null });
+      expect(await scores(path, { scorer: "model_graded_qa1" })).toEqual({ sum: 0 });
+    }
+  });
 });
 
 it("DeepEval's run gives a verdict only where its metric scored", async () => {

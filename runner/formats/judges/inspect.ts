@@ -14,6 +14,28 @@ import {
 const fields = anyObject.nullish();
 const anything = z.unknown().optional();
 
+const modelOutput = z.object({
+  error: anything,
+  choices: z.array(z.object({ stop_reason: anything })).nullish(),
+});
+
+/** Only the events that open a scorer's turn, and the calls to models. */
+const events = z
+  .array(
+    z
+      .union([
+        z.object({ event: z.literal("span_begin"), type: z.literal("scorer"), name: z.string() }),
+        z.object({
+          event: z.literal("model"),
+          config: z.object({ max_tokens: z.number().nullish() }).nullish(),
+          output: modelOutput,
+        }),
+      ])
+      .nullable()
+      .catch(null),
+  )
+  .transform((all) => all.filter((event) => event !== null));
+
 /** All that is read of a sample, which leaves out its long transcript. */
 export const inspectSample = z.object({
   id: z.union([z.string(), z.number()]),
@@ -25,9 +47,8 @@ export const inspectSample = z.object({
   error: anything,
   limit: anything,
   invalidation: anything,
-  output: z
-    .object({ error: anything, choices: z.array(z.object({ stop_reason: anything })).nullish() })
-    .nullish(),
+  output: modelOutput.nullish(),
+  events: events.nullish(),
 });
 type Sample = z.output<typeof inspectSample>;
 
@@ -70,6 +91,27 @@ const CUT_OFF = /^(?:max_tokens|model_length|content_filter)$/;
 /** How versions without `reason` explain an incorrect grade that they gave to an unreadable reply. */
 const UNREAD = /^(?:Grade not found in model output|Scoring pattern not matched in output)/;
 
+/** A scorer that asks for no more than this wants one word, and cuts the reply on purpose. */
+const ONE_WORD_TOKENS = 5;
+
+function cutOff(reply: Sample["output"]): Answer | undefined {
+  const stop = String(reply?.choices?.[0]?.stop_reason);
+  return CUT_OFF.test(stop) ? indecisive(`the model's reply was cut off (${stop})`) : undefined;
+}
+
+/** Scorers run in turn, so a call belongs to the last that began. */
+function cutOffFor(scorer: string, { events }: Sample): Answer | undefined {
+  let running: string | undefined;
+  for (const event of events ?? []) {
+    if (event.event === "span_begin") running = event.name;
+    else if (running === scorer && (event.config?.max_tokens ?? Infinity) > ONE_WORD_TOKENS) {
+      const fault = cutOff(event.output);
+      if (fault) return fault;
+    }
+  }
+  return undefined;
+}
+
 /** Inspect scores a sample even when no judge decided. This says why the value is not a verdict. */
 function faultOf(score: JsonObject, { limit, invalidation, output }: Sample): Answer | undefined {
   const metadata = isObject(score.metadata) ? score.metadata : {};
@@ -87,13 +129,12 @@ function faultOf(score: JsonObject, { limit, invalidation, output }: Sample): An
     return BROKE;
   if (graded) return undefined;
   if (output?.error || (score.answer === "" && score.explanation === "")) return BROKE;
-  const stop = String(output?.choices?.[0]?.stop_reason);
-  return CUT_OFF.test(stop) ? indecisive(`the model's reply was cut off (${stop})`) : undefined;
+  return cutOff(output);
 }
 
 /** A score that is an object holds several, which are named `scorer.key`. */
 function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
-  const fault = faultOf(score, sample);
+  const fault = faultOf(score, sample) ?? cutOffFor(scorer, sample);
   const grade = (value: unknown) => ({
     answer: fault ?? answerOf(value),
     word: fault ? undefined : value,

@@ -1,3 +1,4 @@
+import { mayTellOfError } from "../../files/failures.ts";
 import { textOf } from "../json.ts";
 import { BROKE, type Grade, indecisive } from "./judge-log.ts";
 
@@ -67,11 +68,17 @@ export function isDecidedRubric(result: AssertionResult): boolean {
 /** Whether the judge decided. Null if the file cannot show it. */
 function decided(result: AssertionResult, negated: boolean, writer: Writer): boolean | null {
   const type = baseTypeOf(result);
-  const reason = (textOf(result.reason) ?? "").trim().slice(0, 300);
-  if (result.metadata?.graderError) return false;
-  if (COMPUTED.test(type) || isDecidedRubric(result)) return true;
-  // A failure scores 0, which older versions turned into a pass with 1 under `not-`.
+  const whole = (textOf(result.reason) ?? "").trim();
+  const reason = whole.slice(0, 300);
   const { score = null } = result;
+  if (result.metadata?.graderError) return false;
+  // No grade is below 0, so that is a judge's code for an error.
+  if (RUBRIC.test(type) && (negated ? 1 - (score ?? 1) : (score ?? 0)) < 0) return false;
+  // It goes by the reply's last letter, even at the end of a word.
+  if (type === "model-graded-closedqa" && /\p{L}[YN]$/u.test(whole.slice(-3))) return false;
+  if (COMPUTED.test(type)) return true;
+  if (isDecidedRubric(result)) return mayTellOfError(reason) ? null : true;
+  // A failure scores 0, which older versions turned into a pass with 1 under `not-`.
   if (score && !(negated && score === 1)) return true;
   if (type === "classifier" && negated && score === 0) return true;
   const wording = DECISIONS.get(type);

@@ -79,6 +79,11 @@ it.each([
   ['{"score": -1}', null],
   ['{"reason": "Hmm."}', null],
   ["I would not pass this.", null],
+  ['{"error": "overloaded", "score": 0}', null],
+  ['{"error": null, "score": 0}', 0],
+  ["<think>It may be\nScore: 0", null],
+  ["Invalid", null],
+  ["Verdict: invalid", 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };
   expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);
