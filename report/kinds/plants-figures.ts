@@ -155,7 +155,9 @@ function correction(result: PlantsResult): Block[] {
   if (corrected === undefined) return [];
   const { n, decided, rejected } = unseeded;
   const rest =
-    decided < n ? ` That leaves out ${formatCount(n - decided)} that it did not decide.` : "";
+    decided < n
+      ? ` It did not decide ${formatCount(n - decided)}, and the interval allows for those being all good or all bad.`
+      : "";
   const question = "what share of the real work is truly good";
   const sentence = corrected
     ? `It accepted ${percent(1 - rejected / decided)} of the real items. Allowing for its errors, ${percent(corrected.rate)} are truly good ${within(corrected)}.${rest}`

@@ -1,3 +1,4 @@
+import type { Interval } from "../../../schemas/common.ts";
 import type { ExpectedVerdict, Figures, GradedPlant, PlantsPlan } from "../../../schemas/plants.ts";
 import { areaUnderCurve } from "../../stats/auc.ts";
 import { clusteredShare } from "../../stats/clustered.ts";
@@ -135,15 +136,18 @@ function firstAnswers({ plants, threshold, scale }: Counted, side: ExpectedVerdi
 function correction(result: Counted): Figures {
   const none = (correctedReason: string): Figures => ({ corrected: null, correctedReason });
   if (result.status !== "evaluated") return none(result.reason as string);
-  const { decided, rejected } = result.unseeded;
+  const { n, decided, rejected } = result.unseeded;
   const [bad, good] = [firstAnswers(result, "reject"), firstAnswers(result, "accept")];
   if (decided === 0) return none("No real item was decided.");
   if (bad.total === 0 || good.total === 0)
     return none("It takes decided plants of both sorts, known-bad and known-good.");
   const corrected = correctedRate({ hits: decided - rejected, total: decided }, bad, good);
-  return corrected
-    ? { corrected }
-    : none("These plants do not show that the grader does better than chance.");
+  if (!corrected) return none("These plants do not show that the grader does better than chance.");
+  if (decided === n) return { corrected };
+  // A judge may give up on bad work alone, so the rest may be all bad or all good.
+  const known = (wilsonInterval(decided, n) as Interval).lower;
+  const [lower, upper] = [corrected.lower * known, 1 - (1 - corrected.upper) * known];
+  return { corrected: { ...corrected, lower, upper } };
 }
 
 /** The figures that apply to a run. */

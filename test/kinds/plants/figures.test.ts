@@ -120,6 +120,21 @@ it("corrects the accepted share for the judge's errors, or says why it cannot", 
   });
 });
 
+it.each([
+  ["bad", 0.5],
+  ["good", 0.9],
+])("covers the true rate when the judge gives up on %s work alone", async (_, truth) => {
+  const judged = await judge({
+    bad: times(200, 0),
+    good: times(200, 1),
+    real: [...times(500, 1), ...times(100, 0), ...times(400, null)],
+    sampled: true,
+  });
+  const { lower, upper } = judged.result.corrected;
+  expect([lower < truth, upper > truth, upper - lower < 0.55]).toEqual([true, true, true]);
+  expect(told(judged)).toMatch(/did not decide 400, and the interval allows/);
+});
+
 describe("a misuse is refused by name", () => {
   const good = () => saved("good.csv", "question,answer\nWhat is 2+3?,5\n");
   const pair = ["a", "b"];
