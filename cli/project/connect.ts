@@ -9,7 +9,10 @@ import { Session } from "../../sdk/session.ts";
 import { type Ui, UsageError } from "../parsing/command.ts";
 import { rememberPinnedKey } from "./pinned-keys.ts";
 
-export function sessionFor(settings: Settings & { token?: string }, ui: Ui): Session {
+export function sessionFor(
+  settings: Settings & { token?: string; retries?: number },
+  ui: Ui,
+): Session {
   rememberPinnedKey(settings);
   return localSession({
     ...settings,
@@ -46,6 +49,15 @@ export function runIdOf(argument: string): string {
   );
 }
 
+/** The configured project's settings, if this address is in it. */
+export async function ownSettingsFor(
+  address: ReturnType<typeof parseAddress>,
+): Promise<Settings | null> {
+  const own = await projectSettings().catch(() => null);
+  const isOwn = own?.project === address?.project && own?.url.replace(/\/+$/, "") === address?.url;
+  return isOwn ? own : null;
+}
+
 /** The session for a run: by its URL if it is given as one, so that a stranger needs no set-up. */
 export async function sessionOfRun(
   argument: string,
@@ -54,9 +66,8 @@ export async function sessionOfRun(
   const run = runIdOf(argument);
   const address = parseAddress(argument);
   if (!address) return { session: await openSession(ui), run };
-  const own = await projectSettings().catch(() => null);
-  const isOwn = own?.project === address.project && own.url.replace(/\/+$/, "") === address.url;
-  if (isOwn) return { session: sessionFor({ ...own, token: address.token }, ui), run };
+  const own = await ownSettingsFor(address);
+  if (own) return { session: sessionFor({ ...own, token: address.token }, ui), run };
   // Another service could replay a token that we signed, or pass its checkpoints off as our log's.
   const token = address.token ?? variable("CATCHPROOF_TOKEN");
   return { session: new Session({ ...address, token }), run };

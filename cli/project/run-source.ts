@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
-import { ValidationError } from "../../core/errors.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { parseJson } from "../../core/json/parse.ts";
 import { validate } from "../../core/json/validate.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { summarize } from "../../core/runs/judge.ts";
-import type { Reported } from "../../core/runs/reported.ts";
+import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { quote } from "../../core/text/format.ts";
 import { readTextFile } from "../../runner/files/text.ts";
 import { Classification, Run } from "../../schemas/api.ts";
 import { runsApi } from "../../sdk/runs.ts";
 import type { Session } from "../../sdk/session.ts";
 import { type Ui, UsageError } from "../parsing/command.ts";
-import { sessionOfRun } from "./connect.ts";
+import { ownSettingsFor, parseAddress, sessionFor, sessionOfRun } from "./connect.ts";
 
 async function readSaved(path: string): Promise<Reported> {
   const saved = parseJson(await readTextFile(path), path, { containers: Number.POSITIVE_INFINITY });
@@ -28,13 +28,32 @@ async function readSaved(path: string): Promise<Reported> {
 const resummarized = (run: Reported): Reported =>
   run.outcome === null ? run : { ...run, summary: summarize(KINDS[run.kind], run) };
 
+/**
+ * A saved run may have been withdrawn since. Our own project's service is asked, but never an
+ * address that only a file vouches for.
+ */
+async function asItStandsNow(saved: Reported, path: string, ui: Ui): Promise<Reported> {
+  if (!isSealed(saved)) return saved;
+  const own = await ownSettingsFor(parseAddress(saved.url));
+  try {
+    if (own) return await runsApi(sessionFor({ ...own, retries: 0 }, ui)).verdict(saved.run);
+  } catch (error) {
+    if (!(error instanceof CatchproofError) || error.code === "erased") throw error;
+  }
+  ui.warn(
+    `${path} shows ${saved.run} as it stood when saved. Give its address to learn whether it was withdrawn since.`,
+  );
+  return saved;
+}
+
 /** A run from its id, its URL, or a file that `--json` printed. Only a file has no session. */
 export async function loadRun(
   source: string,
   ui: Ui,
 ): Promise<{ run: Reported; session?: Session }> {
   if (!/^(run_[a-z0-9]+$|https?:\/\/)/.test(source)) {
-    if (existsSync(source)) return { run: resummarized(await readSaved(source)) };
+    if (existsSync(source))
+      return { run: resummarized(await asItStandsNow(await readSaved(source), source, ui)) };
     throw new UsageError(`${quote(source)} is neither a run's id, a run's URL nor a file.`);
   }
   const { session, run } = await sessionOfRun(source, ui);

@@ -110,7 +110,7 @@ function whyNothingShared(older: Contender, newer: Contender): string {
   return triedAny(newer.trials) ? `the runs share no ${noun}` : `the newer run answered no ${noun}`;
 }
 
-const BLIND = "The newer run rejects so much real work that its catches show nothing.";
+const BLIND = "The newer run accepts so little that its catches show nothing.";
 
 const lapsesOf = (older: Contender, newer: Contender): string[] =>
   Object.entries({ older, newer })

@@ -1,7 +1,7 @@
 import type { KindName } from "../../schemas/common.ts";
 import type { MutationResult } from "../../schemas/mutation-result.ts";
 import type { PlantsResult } from "../../schemas/plants.ts";
-import { PLANT_NOUN, rejectsRealWork } from "../kinds/plants/pass-rule.ts";
+import { acceptedNothing, PLANT_NOUN, rejectsRealWork } from "../kinds/plants/pass-rule.ts";
 
 /** One chance that a checker had to notice something. Two runs pair by id and group. */
 export interface Trial {
@@ -29,7 +29,8 @@ const UNTRIED_MUTANTS = ["not-run", "infrastructure-error", "invalid-mutation"];
 export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
   plants: {
     noun: "plant",
-    objectsBlindly: rejectsRealWork,
+    objectsBlindly: (result: PlantsResult) =>
+      rejectsRealWork(result) || (result.caught > 0 && acceptedNothing(result)),
     trialsOf: ({ plants }: PlantsResult) =>
       plants.map(({ id, kind, score, expectedVerdict, outcome }) => ({
         id,

@@ -24,7 +24,7 @@ async function findKey(settings: Settings, origin: string): Promise<string> {
 
 /** A session with this machine's key, checkpoints and outbox. */
 export const localSession = (
-  settings: Settings & Pick<ClientOptions, "token" | "onRetry">,
+  settings: Settings & Pick<ClientOptions, "token" | "retries" | "onRetry">,
 ): Session =>
   new Session({
     ...settings,

@@ -12,6 +12,7 @@ async function graded(grade, more) {
 
 it.each([
   ["everything", () => 0, {}],
+  ["every plant of a run with no real work", () => 0, { items: [] }],
   [
     "more real work than its rule allows",
     (item) => Number(item.a === 0) * checksTheSum(item),

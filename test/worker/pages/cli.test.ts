@@ -80,6 +80,26 @@ test("compare and report take saved results, with no project", async () => {
   expect(stranger.read("report.html")).toContain("Unsealed: nothing shows");
 });
 
+test("a saved verdict is taken as it stands now, or with a warning that it may not", async () => {
+  const { client, url, project } = await newProject(service);
+  const owner = newUser({ CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project });
+  const stranger = newUser();
+  const [older, newer] = [await client.plants.check(graded()), await client.plants.check(graded())];
+  for (const each of [owner, stranger]) {
+    each.write("old.json", JSON.stringify(older));
+    each.write("new.json", JSON.stringify(newer));
+  }
+  const compare = ["compare", "old.json", "new.json"];
+  expect(await owner.run(compare)).toMatchObject({ code: 0, stderr: "" });
+  await client.withdraw(newer.run, "a mistake");
+  expect((await owner.run(compare)).code).toBe(2);
+  await owner.run(["report", "new.json", "--out", "badge.svg"]);
+  expect(owner.read("badge.svg")).toContain("withdrawn");
+  expect((await stranger.run(compare)).stderr).toMatch(/new.json shows run_\w+ as it stood when/);
+  await client.erase(newer.run, "a leak");
+  expect((await owner.run(compare)).stderr).toMatch(/erased/);
+});
+
 test("report saves the forms that the service serves", async () => {
   const { url, run } = runs.worse;
   await Promise.all(
