@@ -1,16 +1,19 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { relative } from "node:path";
 import { applyPatch, parsePatch, type StructuredPatch, structuredPatch } from "diff";
-import { messageOf, ValidationError } from "../../core/errors.ts";
+import { CatchproofError, messageOf, ValidationError } from "../../core/errors.ts";
 import { clipDifference, MOST_DIFFERENCES } from "../../core/kinds/mutation/locate.ts";
 import { plural, quote } from "../../core/text/format.ts";
 import type { CaseEvidence, Difference, Edit } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
+import { languageOf, syntaxErrorsIn } from "../syntax/parse.ts";
 
 type Editable = Pick<Workspace, "directory" | "resolve" | "write">;
 
 /** One character to a byte, so that an edit changes nothing else in a file of any encoding. */
 const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+
+const asText = (bytes: string | null): string => Buffer.from(bytes ?? "", "latin1").toString();
 
 function contentOf(file: string): string | null {
   return existsSync(file) && statSync(file).isFile() ? readFileSync(file, "latin1") : null;
@@ -94,9 +97,7 @@ function applyEdit(draft: Draft, edit: Edit): void {
 
 /** Each stretch of lines that an edit changed. Of a deleted file, only its first line is published. */
 function differencesOf(path: string, before: string | null, after: string | null): Difference[] {
-  const [was = "", is = ""] = [before, after].map((text) =>
-    Buffer.from(text ?? "", "latin1").toString(),
-  );
+  const [was, is] = [asText(before), asText(after)];
   if (after === null) return [{ path, line: 1, before: was.split(/\r?\n/, 1).join(), after }];
   if (before === null) return [{ path, line: 1, before, after: is }];
   return structuredPatch(path, path, was, is, "", "", { context: 0 }).hunks.map((hunk) => {
@@ -112,6 +113,24 @@ export interface Applied {
   mutation: CaseEvidence["mutation"];
   /** Whether every edited file is as it was before, as after a command that regenerates it. */
   isUndone(): boolean;
+  /** The first file that the edits leave with a new syntax error. */
+  unparsable(): Promise<string | undefined>;
+}
+
+type Changed = [file: string, { before: string | null; after: string | null }][];
+
+async function firstUnparsable(changed: Changed): Promise<string | undefined> {
+  for (const [file, { before, after }] of changed) {
+    if (after === null || !languageOf(file)) continue;
+    const errorsIn = (text: string | null): Promise<number> =>
+      syntaxErrorsIn(file, asText(text)).catch((error: unknown) => {
+        if (error instanceof CatchproofError && error.code === "no_parser") return 0;
+        throw error;
+      });
+    const errors = await errorsIn(after);
+    if (errors > 0 && errors > (await errorsIn(before))) return file;
+  }
+  return undefined;
 }
 
 export function applyEdits(workspace: Editable, edits: readonly Edit[]): Applied {
@@ -136,11 +155,14 @@ export function applyEdits(workspace: Editable, edits: readonly Edit[]): Applied
           : { kind: "unchanged" },
       isUndone: () =>
         changed.length > 0 && changed.every(([file, { before }]) => contentOf(file) === before),
+      unparsable: () =>
+        firstUnparsable(changed).then((file) => file && relative(workspace.directory, file)),
     };
   } catch (error) {
     return {
       mutation: { kind: "rejected", message: messageIn(workspace, error) },
       isUndone: () => false,
+      unparsable: async () => undefined,
     };
   }
 }

@@ -4,7 +4,7 @@ import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
 import type { Baseline } from "./baseline.ts";
 import { applyEdits, messageIn } from "./edits.ts";
-import { runStages, type StageRun, witnessesOf } from "./stages.ts";
+import { readsReport, runStages, type StageRun, witnessesOf } from "./stages.ts";
 
 export interface MutantRuns {
   runs: StageRun[];
@@ -126,7 +126,7 @@ export class Job {
     Object.assign(evidence, baseline.findingsFor(definition));
     if (!baseline.holds) return [];
 
-    const { mutation, isUndone } = applyEdits(this.#workspace, definition.edits);
+    const { mutation, isUndone, unparsable } = applyEdits(this.#workspace, definition.edits);
     evidence.mutation = mutation;
     if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
     const { runs, reachingIds } = await this.#tester.mutant(definition);
@@ -136,6 +136,12 @@ export class Job {
 
     const { verdict, control } = classifyCase(definition, evidence);
     if (verdict !== "caught" || control) return runs;
+    // A test that only starts the program fails too, when the program cannot be read.
+    const broken = readsReport(definition) && (await unparsable());
+    if (broken) {
+      evidence.mutation = { kind: "rejected", message: `it leaves a syntax error in ${broken}` };
+      return runs;
+    }
     this.#withCatches.add(baseline);
     // A replay has repeated the failure already, which a fresh random input might not.
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {

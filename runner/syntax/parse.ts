@@ -50,6 +50,14 @@ export async function parseSource(path: string, text: string): Promise<SyntaxNod
   return (await parser).parse(grammar, text).root();
 }
 
+/** How many places in a file do not parse. A token that is missing has no text. */
+export async function syntaxErrorsIn(path: string, text: string): Promise<number> {
+  const root = await parseSource(path, text);
+  return root
+    .findAll({ rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } })
+    .filter((node) => node.parent() && kindOf(node) !== "string_content").length;
+}
+
 export const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");
 
 export const isComment = (node: SyntaxNode): boolean => kindOf(node).endsWith("comment");

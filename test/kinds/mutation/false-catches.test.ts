@@ -27,6 +27,19 @@ it.each([
   expect([outcome, verdicts.harmless]).toEqual(["failed", expect.stringMatching(/not-run|wrong/)]);
 });
 
+it.each([
+  ["a - b", "a + b", "caught"],
+  ["a - b", "a + (b", "invalid-mutation"],
+  ["a - b", "a + * b", "invalid-mutation"],
+])(
+  "takes %s as %s, under a test that runs the program, to be %s",
+  async (find, replace, verdict) => {
+    const root = project({ "less.js": "const [a, b] = [2, 2];\nprocess.exit(a - b);\n" });
+    const edit = { id: "edit", edits: [{ path: "less.js", find, replace }] };
+    expect((await mutate(root, suite("node less.js", edit))).verdicts).toEqual({ edit: verdict });
+  },
+);
+
 /** A failure leaves a mark at `place`, which fails every later run. */
 const poisoning = (place) =>
   suite(`grep -q good value || echo bad >> ${place}; ! grep -qs bad ${place}`, breaking, harmless);
