@@ -34,7 +34,7 @@ const ALWAYS_DOCS =
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$|^docs?\//;
 /** Code that may hold nothing but expected values. */
 const SOUNDS_EXPECTED =
-  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?)[/._-]/i;
+  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors)[/._-]/i;
 
 export const isCode = (path: string): boolean => CODE.test(path);
 

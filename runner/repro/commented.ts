@@ -1,6 +1,8 @@
+import { statesNewName } from "../../core/kinds/repro/new-name.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
 import type { Hunk } from "../git/diff.ts";
 import { isCode } from "../git/roles.ts";
+import { asComments, hasComments } from "../syntax/comments.ts";
 import { languageOf } from "../syntax/parse.ts";
 import type { Checkout } from "./checkout.ts";
 import { type ChangedSource, codeOf } from "./fix.ts";
@@ -8,10 +10,12 @@ import { type ChangedSource, codeOf } from "./fix.ts";
 // A test that searches the source for the fix's text tells the revisions apart without running the
 // code. It gives itself away when each revision holds the other's lines as comments.
 
-const usesHash = (path: string): boolean => /\.(?:pyi?|rb|sh)$/.test(path);
+/** What these hold often reaches the output, comments and all. A PHP file may end outside its code. */
+const SHOWS_ITS_COMMENTS = /\.(?:html?|xml|svg|css|php)$/;
 
-const asComments = (path: string, lines: readonly string[]): string[] =>
-  lines.map((line) => `${usesHash(path) ? "#" : "//"} ${line}`);
+/** A compiler refuses a file of comments alone, and an `__init__.py` acts just by being there. */
+const canBeHollow = (path: string): boolean =>
+  !/\.(?:go|rs|java|vue|svelte)$|(?:^|\/)__init__\.py$/.test(path);
 
 /** The lines once as comments, and once just as they are, for patterns that span or anchor lines. */
 function trailer(path: string, lines: readonly string[]): string {
@@ -49,7 +53,14 @@ export async function runCommented(
 ): Promise<ReproEvidence["commented"]> {
   const edits = { buggy: new Map<string, Buffer>(), fixed: new Map<string, Buffer>() };
   for (const { path, oldPath, before, after, hunks } of sources) {
-    if (!before || !after || !isCode(path) || /\.(?:vue|svelte|php)$/.test(path)) continue;
+    if (!after || !hasComments(path) || SHOWS_ITS_COMMENTS.test(path)) continue;
+    if (!before) {
+      const hollow = trailer(path, `${after}`.split("\n"));
+      // Unless the plan says that the missing file is itself the bug.
+      if (isCode(path) && canBeHollow(path) && !statesNewName(plan))
+        edits.buggy.set(path, Buffer.from(hollow));
+      continue;
+    }
     const comments = (side: "added" | "removed"): Buffer =>
       Buffer.from(
         trailer(
@@ -63,7 +74,7 @@ export async function runCommented(
     );
     edits.fixed.set(path, Buffer.concat([after, comments("removed")]));
   }
-  if (edits.fixed.size === 0) return undefined;
+  if (edits.buggy.size === 0) return undefined;
   const runWith = (checkout: Checkout, files: Map<string, Buffer>) =>
     checkout.run(plan, {
       edit(workspace) {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { CatchproofError } from "../../core/errors.ts";
 import type { FileChange } from "../git/diff.ts";
+import { hasComments, withoutComments } from "../syntax/comments.ts";
 import {
   isComment,
   kindOf,
@@ -92,14 +93,19 @@ export async function readFix(
   const files: string[] = [];
   for (const source of sources) {
     const { path, status } = source;
-    // With no parser, any change counts. The runs with comments added still guard the verdict.
-    const differs =
-      !languageOf(path) ||
-      (await readSyntax(source, fix, known).catch((error: unknown) => {
-        if (error instanceof CatchproofError && error.code === "no_parser") return true;
-        throw error;
-      }));
-    if (differs || status !== "modified") fix.changedCode.push(path);
+    const differsAsText = (): boolean =>
+      withoutComments(path, `${source.before ?? ""}`) !==
+      withoutComments(path, `${source.after ?? ""}`);
+    const differs = languageOf(path)
+      ? await readSyntax(source, fix, known).catch((error: unknown) => {
+          if (error instanceof CatchproofError && error.code === "no_parser")
+            return differsAsText();
+          throw error;
+        })
+      : !hasComments(path) || differsAsText();
+    // An empty file, such as `__init__.py`, can matter just by being there.
+    const isNote = status === "added" && source.after?.length && !path.endsWith("__init__.py");
+    if (differs || (status !== "modified" && !isNote)) fix.changedCode.push(path);
     if (status === "added" || status === "renamed") files.push(posix.basename(path));
   }
   const names = fix.newNames

@@ -88,6 +88,8 @@ describe("false proofs", () => {
     );
   const source = 'fs.readFileSync("mean.cjs", "utf8")';
   const only = (check) => ({ "a.test.cjs": tests(checks("it", check)) });
+  const SEARCH_ALL =
+    'assert(fs.readdirSync(".").some((f) => /^(?!a.test)\\w+\\.\\w+$/.test(f) && /safe/.test(fs.readFileSync(f))) || assert.fail("unsafe"))';
   const sum = { "mean.cjs": `${MEAN}exports.sum = () => 0;\n` };
 
   test.each([
@@ -108,6 +110,36 @@ describe("false proofs", () => {
       "code-changed",
       {},
       { "mean.cjs": `// safe\n${MEAN}`, ...only(`assert.match(${source}, /safe/)`) },
+    ],
+    ...[
+      ["ci.yml", "a: 1\n", "# safe"],
+      ["A.vue", "<script></script>\n", "<!-- safe -->"],
+      ["up.sql", "SELECT 1;\n", "-- safe"],
+      ["new.cjs", "", "// safe"],
+    ].map(([path, text, comment]) => [
+      `a comment alone in ${path}`,
+      "code-changed",
+      { "paths.cjs": `exports.path = "${path}";`, ...(text && { [path]: text }) },
+      { [path]: `${text}${comment}\n`, ...only(SEARCH_ALL) },
+    ]),
+    ...[
+      ["ci.yml", "a: 1\n", "safe: true"],
+      ["A.vue", "<script></script>\n", "<template><p>safe</p></template>"],
+      ["new.cjs", "", "exports.safe = true;"],
+    ].map(([path, text, code]) => [
+      `a search of ${path}`,
+      "ignores-comments",
+      { "paths.cjs": `exports.path = "${path}";`, ...(text && { [path]: text }) },
+      { [path]: `${text}${code}\n`, ...only(SEARCH_ALL) },
+    ]),
+    [
+      "a mock's expected value alone",
+      "code-changed",
+      { "src/mocks/empty.cjs": 'module.exports = "0";' },
+      {
+        "src/mocks/empty.cjs": 'module.exports = "NaN";',
+        ...only('assert.equal(String(lib.mean([])), require("./src/mocks/empty.cjs"))'),
+      },
     ],
     [
       "a search of a function's text",

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { codeOf } from "../../../runner/repro/fix.ts";
 import { localImports } from "../../../runner/repro/imports.ts";
 import { shrinkLines } from "../../../runner/repro/shrink.ts";
+import { withoutComments } from "../../../runner/syntax/comments.ts";
 import { Project } from "../../../runner/test-runners/adapter.ts";
 import { withReport } from "../../../runner/test-runners/given-command.ts";
 import { buildRepository } from "./repository.ts";
@@ -101,4 +102,15 @@ test.each([
 ])("comments are no change to the code of %s", async (path, plain, commented, changed) => {
   expect(await codeOf(path, commented)).toBe(await codeOf(path, plain));
   expect(await codeOf(path, changed)).not.toBe(await codeOf(path, plain));
+});
+
+test.each([
+  ["a.yml", "a: b#c\n", "# x\na: b#c # y\n\n", "a: b#d\n"],
+  ["a.sh", "#!/bin/sh\nls\n", "#!/bin/sh\n# x\nls\n", "#!/bin/bash\nls\n"],
+  ["a.css", "#a { top: 0 }", "/* x\ny */\n#a { top: 0 }", "#b { top: 0 }"],
+  ["a.vue", '<a href="http://a"/>', '<a href="http://a"/><!-- x -->', '<a href="http://b"/>'],
+  ["a.c", "#define A 1\n", "#define A 1 // x\n", "#define A 2\n"],
+])("with no parser, comments are no change to %s", (path, plain, commented, changed) => {
+  expect(withoutComments(path, commented)).toBe(withoutComments(path, plain));
+  expect(withoutComments(path, changed)).not.toBe(withoutComments(path, plain));
 });
