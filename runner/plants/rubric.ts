@@ -106,15 +106,14 @@ function statedIn(reply: string): { stated: unknown; reason: unknown } {
     ),
   ];
   const stated = labelled.length > 1 ? undefined : (labelled[0]?.[1] ?? bare.split("\n").at(-1));
-  // Alone, these words may describe the request.
-  const isTwoFaced = /^(?:failed|invalid)$/.test(bareWord(bare));
-  return { stated: isTwoFaced ? undefined : stated, reason: reply };
+  return { stated, reason: reply };
 }
 
 function gradeIn(stated: unknown): unknown {
   if (typeof stated !== "string") return stated;
   const word = bareWord(stated);
-  const verdict = verdictNamed(word);
+  // These may describe the grading, and not the answer.
+  const verdict = /^(?:failed|invalid)$/.test(word) ? undefined : verdictNamed(word);
   if (verdict) return verdict === "accept";
   return /^-?\d+(?:\.\d+)?$/.test(word) ? Number(word) : stated;
 }

@@ -41,7 +41,7 @@ export async function declaredNames(path: string, text: string): Promise<string[
 
 /** Words by which a check or its failure is about something being there at all. */
 const ABSENCE =
-  /\bundefined\b|\b(?:typeof|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|No such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys)\(/;
+  /\b(?:undefined|NaN)\b|\b(?:typeof|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|No such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys)\(/;
 
 /** The new name whose absence a failure shows, given its message and the test's line that failed. */
 export function absentName(

@@ -35,7 +35,7 @@ import { Notes } from "./judge-log.ts";
 export const FOREIGN_ID =
   "is not in the run. Scores go under the ids of this run's handout, and each run has new ones.";
 
-const DOUBTED = "read as decided, though its row may show that the judge broke";
+const DOUBTED = "read as decided, though the row may show that the judge broke";
 
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
 
@@ -125,8 +125,8 @@ export function parseScoreTable(
       if (score === null && !isBlank(row.cells.get(column))) {
         const why =
           failure === undefined
-            ? 'its score is a word for "no answer"'
-            : "its row shows that the judge broke";
+            ? 'the score is a word for "no answer"'
+            : "the row shows that the judge broke";
         notes.add(`indecisive, since ${why}`, itemId);
       }
       const reason =

@@ -83,7 +83,8 @@ it.each([
   ['{"error": null, "score": 0}', 0],
   ["<think>It may be\nScore: 0", null],
   ["Invalid", null],
-  ["Verdict: invalid", 0],
+  ['{"score": "failed"}', null],
+  ["Verdict: fail", 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };
   expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);

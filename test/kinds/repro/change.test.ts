@@ -160,6 +160,12 @@ describe("false proofs", () => {
       { ...sum, ...only("assert.equal(lib.sum([]), 0)") },
     ],
     [
+      "a sum with a new constant",
+      "no-new-name",
+      {},
+      { "mean.cjs": `${MEAN}exports.MOST = 5;\n`, ...only("assert.equal(lib.MOST + 1, 6)") },
+    ],
+    [
       "a check that it exists",
       "no-new-name",
       {},
