@@ -52,3 +52,14 @@ test("uvu has only an exit code", async () => {
   expect([runner.hasReport, runner.command()]).toEqual([false, ["node_modules/.bin/uvu", "test"]]);
   expect(await run()).toMatchObject({ report: null, outcome: { code: 1 } });
 });
+
+test("node --test reports a failure whose values cannot be copied between processes", async () => {
+  const { run } = await open("node --test", {
+    "test/half.test.js": `const test = require("node:test");
+      test("odd", () => require("node:assert").equal({ run() {} }, null));
+      test("even", () => { throw Object.create(null); });`,
+  });
+  const { report, log } = await run();
+  expect(statuses(report), log).toEqual(["even failed", "odd failed", "other passed"]);
+  expect(report.tests.find(({ name }) => name === "odd").failure.kind).toBe("assertion");
+});
