@@ -4,7 +4,7 @@ import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange } from "../../git/diff.ts";
 import { isCode } from "../../git/roles.ts";
 import { excusesIn } from "../../syntax/excuses.ts";
-import { mutantsByLine, type SourceMutant } from "../../syntax/mutants.ts";
+import { applyMutant, mutantsByLine, type SourceMutant } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -62,7 +62,7 @@ async function mutantsOfFile(
   const excuses = excusesIn(root, source);
   const isExcused = (line: number): boolean => excuses.some((excuse) => excuse.line === line);
   const added = addedLines(file);
-  const byPlace = await mutantsByLine(
+  let byPlace = await mutantsByLine(
     path,
     source,
     added.filter((line) => !isExcused(line)),
@@ -71,7 +71,12 @@ async function mutantsOfFile(
     const lines = [hunk.newStart, ...addedLines({ ...file, hunks: [hunk] })];
     if (lines.some(isExcused)) continue;
     const undone = await undoHunk(path, source, root, hunk);
-    if (undone) byPlace.push([undone]);
+    if (!undone) continue;
+    // An operator may happen to bring the old line back, and one gap would be listed twice.
+    const old = applyMutant(source, undone);
+    const differs = (mutant: SourceMutant): boolean =>
+      !lines.includes(mutant.line) || applyMutant(source, mutant) !== old;
+    byPlace = [...byPlace.map((mutants) => mutants.filter(differs)), [undone]];
   }
   return {
     byPlace: byPlace.map((mutants) => mutants.map((mutant) => ({ ...mutant, path, source }))),

@@ -48,6 +48,11 @@ describe("the plan", () => {
     await expect(planFor(changed({ "a.js": "" }, { "a.lua": "go()\n" }))).rejects.toThrow("a.lua");
   });
 
+  it("makes one mutant where an operator undoes the change", async () => {
+    const root = changed({ "a.js": "const p = a < b;\n" }, { "a.js": "const p = a <= b;\n" });
+    expect(placesIn(await planFor(root))).toEqual(["a.js:1"]);
+  });
+
   it("keeps to changed lines of the product, in tracked and untracked files", async () => {
     const beside = ["a.test.js", "vite.config.js", "examples/use.js", "notes.md"];
     const root = changed(
