@@ -9,6 +9,9 @@ import type { Files, Suite } from "./suite.ts";
 /** No parser takes this, so whatever loads a file that holds it fails. */
 const UNLOADABLE = ")(\n";
 const PORT_TAKEN = /EADDRINUSE|address already in use/i;
+/** A test that ignores its server's failure to listen fails as that server's client. */
+const SERVER_GONE =
+  /ECONNRE(?:FUSED|SET)|connection re(?:fused|set)|(?:localhost|127\.0\.0\.1):\d{4}\b/i;
 /** For a run that is known to end, the limit only guards against a hang. */
 const PATIENCE = 10;
 
@@ -21,7 +24,9 @@ export function missingFrom({ stage }: StageRun, ids: readonly string[]): string
 
 const lostPort = ({ log, report }: StageRun): boolean =>
   PORT_TAKEN.test(log) ||
-  !!report?.tests.some(({ failure }) => PORT_TAKEN.test(failure?.message ?? ""));
+  !!report?.tests.some(({ failure }) =>
+    [PORT_TAKEN, SERVER_GONE].some((pattern) => pattern.test(failure?.message ?? "")),
+  );
 
 /** Runs one suite in one copy, and makes sure that a failure is not of our own making. */
 export class CopyRunner {
@@ -42,17 +47,19 @@ export class CopyRunner {
     );
   }
 
-  async run(selection: Selection, patience = PATIENCE): Promise<StageRun> {
+  async run(selection: Selection, patience = PATIENCE, alone = false): Promise<StageRun> {
     const { suite } = this;
     const { runner, takesTurns, isResident } = suite;
     const { files = [], only = [] } = selection;
-    const result = await suite.inTurn(() =>
-      runner.run(this.#workspace, {
-        ...selection,
-        timeoutSeconds: suite.limitFor(files) * patience,
-        signal: this.#signal,
-        via: isResident ? this.resident.run : undefined,
-      }),
+    const result = await suite.inTurn(
+      () =>
+        runner.run(this.#workspace, {
+          ...selection,
+          timeoutSeconds: suite.limitFor(files) * patience,
+          signal: this.#signal,
+          via: isResident ? this.resident.run : undefined,
+        }),
+      alone,
     );
     const run = stageFrom("test", runner.hasReport ? result : { ...result, report: undefined });
     const passed = exitedWith(result.outcome, 0);
@@ -60,6 +67,18 @@ export class CopyRunner {
       suite.takesTurns = true;
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
+    }
+    // A first run may download a toolchain, and two that do so at once trip over each other.
+    const isFirst = suite.idsIn([]).length === 0 && !isResident && !alone;
+    if (
+      isFirst &&
+      !passed &&
+      runner.hasReport &&
+      result.outcome.kind === "exit" &&
+      !run.report?.tests.length
+    ) {
+      this.#workspace.restoreAroundEdits();
+      return this.run(selection, patience, true);
     }
     // Vitest, kept running, tries a failing test twice. If that hid a failure, only whole runs will do.
     if (

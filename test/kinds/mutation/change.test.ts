@@ -174,6 +174,31 @@ describe("a run", () => {
     expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
   });
 
+  const reporting = (script) => ({ command: sh(script), report: "-" });
+  const PASSES = "! grep -q ')(' a.js && echo 'ok 1 - a' && echo 1..1";
+
+  it("takes turns when a test only finds its server gone", async () => {
+    const lock = join(project(), "port");
+    const refused = "1..1\\nnot ok 1 - a\\n  ---\\n  message: connection refused\\n  ...\\n";
+    const { result } = await mutateChange(
+      changed({ README: "" }, { "a.js": "one();\ntwo();\n" }),
+      reporting(
+        `mkdir ${lock} || { printf '${refused}'; exit 1; }; sleep 0.3; rmdir ${lock}; ${PASSES}`,
+      ),
+    );
+    expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
+  });
+
+  it("starts again when two first runs install the same tool", async () => {
+    const tool = join(project(), "tool");
+    const install = `mkdir ${tool} && sleep 1 && touch ${tool}/done`;
+    const { result } = await mutateChange(
+      changed({ README: "" }, { "a.js": "one();\ntwo();\n" }),
+      reporting(`test -e ${tool}/done || { ${install}; } || exit 1; ${PASSES}`),
+    );
+    expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
+  });
+
   it("trusts no catch by tests that object to a mere comment", async () => {
     const root = changed({ README: "" }, { "a.js": "go();\n", copy: "go();\n" });
     const { outcome, reasons } = await mutateChange(root, { command: ["cmp", "a.js", "copy"] });
