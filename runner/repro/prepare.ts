@@ -44,7 +44,13 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   const named = readNamedTests(repository, options.testFiles ?? []);
   const { revisions, changes } = await compareRevisions(repository, options);
   const paths = named.size > 0 ? [...named.keys()] : changes.map(({ path }) => path);
-  const runner = await findTestRunner(repository, { paths, command, report });
+  const changedSources = changes.filter(({ role }) => role === "source").map(({ path }) => path);
+  const runner = await findTestRunner(repository, {
+    paths,
+    sources: changedSources,
+    command,
+    report,
+  });
   const settings = {
     repository,
     runner,

@@ -9,6 +9,7 @@ import { goTest } from "./go.ts";
 import { javaScript, nodeTest, npmScript } from "./javascript.ts";
 import { maven } from "./maven.ts";
 import { pytest } from "./pytest.ts";
+import { leavesTestsToPackages } from "./workspaces.ts";
 
 type Finder = (project: Project, atTop: boolean) => Adapter | null;
 
@@ -46,13 +47,23 @@ export async function findAdapter(
   const code = changed.filter((path) => languageOf(path) && roleByName(path) !== "support");
   const here = code.filter((path) => path.startsWith(prefix));
   const isTest = (path: string): number => Number(roleByName(path) === "test");
-  const paths = (here.length > 0 ? here : code).toSorted((a, b) => isTest(b) - isTest(a));
+  const sourceFolders = new Set(code.filter((path) => !isTest(path)).flatMap(foldersAbove));
+  const nearness = (path: string): number =>
+    foldersAbove(path).filter((folder) => sourceFolders.has(folder)).length;
+  const paths = (here.length > 0 ? here : code).toSorted(
+    (a, b) => isTest(b) - isTest(a) || nearness(b) - nearness(a),
+  );
   const languages = unique(paths.map((path) => languageOf(path) as Language));
 
   const searches = languages.map((language): [Finder, string[], Language?] => {
     const own = paths.filter((path) => languageOf(path) === language);
     const folders = foldersAbove(own[0] as string);
-    const shared = folders.filter((folder) => own.every((path) => path.startsWith(folder)));
+    const shared = folders
+      .filter((folder) => own.every((path) => path.startsWith(folder)))
+      .filter(
+        (folder) =>
+          language !== "javascript" || !leavesTestsToPackages(new Project(join(root, folder))),
+      );
     return [BY_LANGUAGE[language], unique([...shared, ...folders]), language];
   });
   const nearUser = foldersAbove(`${prefix}file`);

@@ -12,6 +12,7 @@ import { type Found, findAdapter } from "./find.ts";
 import { givenCommand } from "./given-command.ts";
 import { notLoaded } from "./load-errors.ts";
 import { ENVIRONMENTS } from "./pytest.ts";
+import { isUnchangedBuild } from "./workspaces.ts";
 
 export type RunOptions = Selection & Omit<ProcessOptions, "cwd" | "env">;
 
@@ -42,6 +43,8 @@ export interface TestRunner {
 export interface TestRunnerOptions {
   /** The changed files, which tell the language and, in a monorepo, the package. */
   paths: readonly string[];
+  /** Every changed source, so that the builds of the other packages can be carried. */
+  sources?: readonly string[] | undefined;
   /** The user's own command, to run in the user's directory, and where it leaves its report. */
   command?: readonly string[] | undefined;
   report?: string | undefined;
@@ -52,7 +55,7 @@ const GENERATED = /(?:\.(?:so|pyd|node)|(?:^|\/)Cargo\.lock|\.egg-info\/)$/;
 /** Finds how a repository's tests are run. Throws an error that says what to type if it cannot. */
 export async function findTestRunner(
   repository: Repository,
-  { paths, command, report }: TestRunnerOptions,
+  { paths, sources = paths, command, report }: TestRunnerOptions,
 ): Promise<TestRunner> {
   const { root, prefix } = repository;
   const { adapter, directory, language }: Found = command?.length
@@ -70,7 +73,10 @@ export async function findTestRunner(
     await git(root, ["ls-files", "-zoi", "--exclude-standard", "--directory"]),
   );
   const isNeeded = (path: string): boolean =>
-    isCode(path) || GENERATED.test(path) || INSTALLED.includes(posix.basename(path));
+    isCode(path) ||
+    GENERATED.test(path) ||
+    INSTALLED.includes(posix.basename(path)) ||
+    (path.endsWith("/") && isUnchangedBuild(root, path, sources));
   const caches = (adapter.caches ?? []).map((folder) => directory + folder);
   const trimmed = (list: string[]): string[] => list.map((path) => path.replace(/\/$/, ""));
 

@@ -43,7 +43,8 @@ export const JAVASCRIPT_RUNNERS: JavaScriptRunner[] = [
     takesFiles: true,
     arguments: (options, major) => [
       ...options,
-      ...["--reporter", reporter("mocha")],
+      // As one word, since a project's settings may take a bare one for a test file.
+      `--reporter=${reporter("mocha")}`,
       ...(major >= 6 ? ["--retries=0", "--no-bail"] : []),
     ],
   },

@@ -6,6 +6,10 @@ export interface Manifest {
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
+  main?: unknown;
+  module?: unknown;
+  exports?: unknown;
+  bin?: unknown;
 }
 
 export function readManifest(project: Project): Manifest | null {

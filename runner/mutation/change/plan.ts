@@ -49,7 +49,7 @@ async function runnersFor(
   const tested = new Set([...tests.map(languageOf), "rust"]);
   const own = command?.length ? [] : paths.filter((path) => tested.has(languageOf(path)));
   const find = (group: readonly string[]): Promise<TestRunner> =>
-    findTestRunner(repository, { paths: group, command, report });
+    findTestRunner(repository, { paths: group, sources: paths, command, report });
 
   const runners = new Map<string, TestRunner>();
   for (const path of own) {

@@ -19,7 +19,7 @@ const shown = (argv) =>
 test.each([
   [
     { test: "eslint . && nyc --reporter=text mocha -r test/setup.js -R dot --bail test" },
-    "mocha -r test/setup.js --reporter mocha.cjs test/a.js",
+    "mocha -r test/setup.js --reporter=mocha.cjs test/a.js",
   ],
   [
     { test: "run-s lint unit", lint: "xo", unit: "cross-env TZ=UTC tape 'test/*.js' | tap-spec" },
@@ -48,4 +48,35 @@ test("in a monorepo, the changed tests choose the project, and generated code is
   expect(runner.command({ files: ["api/tests/test_a.py", "web/a.test.js"] }).at(-1)).toBe(
     "tests/test_a.py",
   );
+});
+
+const workspace = (test) => ({
+  "package.json": JSON.stringify({ scripts: { test }, devDependencies: { mocha: "*" } }),
+  ...Object.fromEntries(
+    ["a", "b"].flatMap((name) => [
+      [
+        `${name}/package.json`,
+        JSON.stringify({ exports: { ".": "./dist/index.js" }, scripts: { test: "mocha" } }),
+      ],
+      [`${name}/dist/index.js`, ""],
+    ]),
+  ),
+});
+
+test.each([
+  ["turbo run test", "b/"],
+  ["pnpm --color -r run test", "b/"],
+  ["npm test --workspaces", "b/"],
+  ["mocha", ""],
+])(
+  "a workspace that runs %j has tests of several packages run in %j",
+  async (script, directory) => {
+    const paths = ["a/test/a.test.js", "b/src/b.js", "b/test/b.test.js"];
+    expect(await runnerFor(workspace(script), paths)).toMatchObject({ directory });
+  },
+);
+
+test("the build of a sibling package is carried, and that of a changed one is not", async () => {
+  const { carry, leftOut } = await runnerFor(workspace("turbo run test"), ["b/src/b.js"]);
+  expect([carry.includes("a/dist"), leftOut]).toEqual([true, ["b/dist"]]);
 });
