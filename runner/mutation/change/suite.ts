@@ -82,6 +82,11 @@ export class Suite {
     return this.#namesSource;
   }
 
+  /** Whether a run found no test though the change has some, and so looked in the wrong place. */
+  missedEveryTest({ report }: StageRun): boolean {
+    return report?.tests.length === 0 && this.#changedTests.some(this.runner.covers);
+  }
+
   noteBaseline({ stage, report }: StageRun): void {
     const executed = new Set(stage.selection?.executedIds);
     const isFirst = this.#fileOf.size === 0;

@@ -58,6 +58,8 @@ export class ChangeTester implements Tester {
       this.#workspace.restore();
       return this.baseline(cases);
     }
+    if (exitedWith(run.stage.outcome, 0) && suite.missedEveryTest(run))
+      run.stage.selection?.setupErrors.push("the command ran no test at all");
     suite.noteBaseline(run);
     return [run];
   }

@@ -199,6 +199,12 @@ describe("a run", () => {
     expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
   });
 
+  it("finds no survivor with a command that misses every test", async () => {
+    const root = changed({ README: "" }, { "a.js": "go();\n", "a.test.js": "" });
+    const { outcome, reasons } = await mutateChange(root, reporting("echo 1..0"));
+    expect([outcome, reasons[0]]).toEqual(["inconclusive", expect.stringContaining("ran no test")]);
+  });
+
   it("trusts no catch by tests that object to a mere comment", async () => {
     const root = changed({ README: "" }, { "a.js": "go();\n", copy: "go();\n" });
     const { outcome, reasons } = await mutateChange(root, { command: ["cmp", "a.js", "copy"] });
