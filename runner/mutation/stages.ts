@@ -4,6 +4,7 @@ import { ValidationError } from "../../core/errors.ts";
 import { hasCommand, stageInQuestion, witnessOf } from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, Stage, StageName } from "../../schemas/mutation.ts";
+import { firstLine, isBreakdown } from "../formats/tests/failure-kind.ts";
 import type { TestReport } from "../formats/tests/test-report.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../process/run.ts";
 import { runTests } from "../process/run-tests.ts";
@@ -31,6 +32,17 @@ export const witnessesOf = (cases: readonly CaseDefinition[]): string[] => [
 export const testRunOf = (runs: readonly StageRun[]): StageRun | undefined =>
   runs.find(({ stage }) => stage.stage === "test");
 
+/** What `go test` would have printed without `-json`. */
+const withoutGoEvents = (log: string): string =>
+  log.replace(/^\{"Time".*\n?/gm, (line) => {
+    try {
+      const { Output = "" } = JSON.parse(line);
+      return /^\s*(?:=== |--- PASS)/.test(Output) ? "" : Output;
+    } catch {
+      return line;
+    }
+  });
+
 /** What a command's result shows. `report` is undefined if none was asked for. */
 export function stageFrom(
   name: StageName,
@@ -54,7 +66,12 @@ export function stageFrom(
   stage.truncated = problems.length > 0;
   stage.selection = report && selectionFrom(report);
   const broken = report?.setupErrors.map(({ where, message }) => `${where}: ${message}`) ?? [];
-  return { stage, log: [log.trimEnd(), ...broken, ...problems].join("\n"), report };
+  // Only the end of a log is shown, and a runner may have printed its failures long before, or never.
+  const failed = (report?.tests ?? []).flatMap(({ id, failure, todo }) =>
+    failure && !todo && !isBreakdown(failure.kind) ? [`${id}: ${firstLine(failure.message)}`] : [],
+  );
+  const printed = report?.format === "go-test" ? withoutGoEvents(log) : log;
+  return { stage, log: [printed.trimEnd(), ...failed, ...broken, ...problems].join("\n"), report };
 }
 
 function replayRecord(

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { openRepository } from "../../runner/git/git.ts";
+import { stageFrom } from "../../runner/mutation/stages.ts";
 import { takeSnapshot } from "../../runner/process/snapshot.ts";
 import { findTestRunner } from "../../runner/test-runners/index.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
@@ -62,4 +63,11 @@ test("node --test reports a failure whose values cannot be copied between proces
   const { report, log } = await run();
   expect(statuses(report), log).toEqual(["even failed", "odd failed", "other passed"]);
   expect(report.tests.find(({ name }) => name === "odd").failure.kind).toBe("assertion");
+});
+
+test.each(["go test", "Vitest"])("the log of %s ends with what failed, in words", async (name) => {
+  const { run } = await open(name, PROJECTS[name].tests);
+  const { log } = stageFrom("test", await run());
+  expect(log).toMatch(/odd: .*(?:got|expected) 1.*$/);
+  expect(log).not.toContain('"Action"');
 });
