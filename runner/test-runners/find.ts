@@ -88,6 +88,6 @@ export async function findAdapter(
   }
   throw new CatchproofError(
     "no_runner",
-    "No test runner was found. Vitest, Jest, Mocha, AVA, tap, tape, node --test, pytest, go test, cargo test and Maven are known. Give the command that runs the tests, as in `-- ./run-tests.sh`.",
+    "No test runner was found. Vitest, Jest, Mocha, AVA, tap, tape, node --test, pytest, unittest, go test, cargo test and Maven are known. Give the command that runs the tests, as in `-- ./run-tests.sh`.",
   );
 }

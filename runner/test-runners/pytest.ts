@@ -1,6 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
+import { CatchproofError } from "../../core/errors.ts";
 import { ID_SEPARATOR } from "../formats/tests/assemble.ts";
 import type { Adapter, Project } from "./adapter.ts";
+import { CTRF_FILE, UNITTEST_RUNNER } from "./reporters.ts";
 
 export const JUNIT_FILE = "catchproof-report.xml";
 export const ENVIRONMENTS = [".venv", "venv"];
@@ -15,7 +18,22 @@ export function pythonPath(project: Project, env: NodeJS.ProcessEnv): NodeJS.Pro
   return { PYTHONPATH: paths.filter(Boolean).join(delimiter) };
 }
 
-/** pytest also runs tests that were written for unittest. */
+const FINDS_PYTEST = "import importlib.util as u; print(u.find_spec('pytest') is not None)";
+const PYTEST_SETTINGS = /^\[(?:tool[.:])?pytest\b/m;
+
+function lacksPytest(python: string, { path }: Project): boolean {
+  const asked = spawnSync(python, ["-c", FINDS_PYTEST], { cwd: path, encoding: "utf8" });
+  return asked.status === 0 && asked.stdout.trim() === "False";
+}
+
+const unittest = (python: string): Adapter => ({
+  name: "unittest",
+  report: CTRF_FILE,
+  command: (files) => [python, UNITTEST_RUNNER, ...files],
+  env: pythonPath,
+});
+
+/** pytest also runs tests that were written for unittest, which need no more than Python where it is missing. */
 export function pytest(project: Project, atTop: boolean): Adapter | null {
   if (!atTop && ![...SETTINGS, "setup.py"].some((file) => project.has(file))) return null;
   const settings = SETTINGS.map((file) => project.read(file)).join("\n");
@@ -23,11 +41,19 @@ export function pytest(project: Project, atTop: boolean): Adapter | null {
   const own = ENVIRONMENTS.map((folder) => `${folder}/bin/python`).find((path) =>
     project.has(path),
   );
+  const python = own ?? "python3";
+  if (lacksPytest(python, project)) {
+    if (!PYTEST_SETTINGS.test(settings)) return unittest(python);
+    throw new CatchproofError(
+      "no_runner",
+      `This project's tests run with pytest, which ${python} does not have. Activate the project's environment, or run \`${python} -m pip install pytest\`.`,
+    );
+  }
   return {
     name: "pytest",
     report: JUNIT_FILE,
     command: (files) => [
-      ...[own ?? "python3", "-m", "pytest", "-q", "--rootdir=.", `--junitxml=${JUNIT_FILE}`],
+      ...[python, "-m", "pytest", "-q", "--rootdir=.", `--junitxml=${JUNIT_FILE}`],
       ...["--maxfail=0", "--color=no", "--continue-on-collection-errors"],
       // pytest knows these only where their plugins are installed.
       ...(options.includes("--reruns") ? ["--reruns=0"] : []),

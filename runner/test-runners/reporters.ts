@@ -11,7 +11,9 @@ export const CTRF_FILE = `${FOLDER}/report.json`;
 
 export const reporter = (name: string): string => `./${FOLDER}/${name}.cjs`;
 
-const REPORTER = /(?<=\.catchproof-reporters\/)\w+\.cjs/g;
+export const UNITTEST_RUNNER = `${FOLDER}/run_unittest.py`;
+
+const REPORTER = /(?<=\.catchproof-reporters\/)\w+\.(?:cjs|py)/g;
 
 /** Copies only the files that the command needs, since this is done again for every run. */
 export function placeReporters(argv: readonly string[], cwd: string): void {

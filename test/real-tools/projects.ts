@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { buildRepository } from "../kinds/repro/repository.ts";
@@ -36,6 +37,10 @@ const tapping = (name, got, want) =>
   `test("${name}", (t) => { t.equal(${got}, ${want}); t.end(); });`;
 
 const python = (name, n, want) => `def test_${name}():\n    assert half(${n}) == ${want}\n`;
+const unit = (name, n, want) =>
+  `    def test_${name}(self):\n        with self.subTest():\n            self.assertEqual(half(${n}), ${want})\n`;
+const unitFile = (...tests) =>
+  `import unittest\nfrom half import half\nclass Half(unittest.TestCase):\n${tests.join("")}`;
 const go = (name, n, want) =>
   `func Test_${name}(t *testing.T) {\n\tif got := Half(${n}); got != ${want} {\n\t\tt.Errorf("got %d", got)\n\t}\n}\n`;
 const goFile = (...tests) => `package half\n\nimport "testing"\n\n${tests.join("\n")}`;
@@ -86,6 +91,16 @@ export const PROJECTS = {
       "tests/test_half.py": `from half import half\n${python("even", 4, 2)}${python("odd", 3, 2)}`,
     },
   },
+  unittest: {
+    bareEnvironment: true,
+    before: {
+      "src/half.py": "def half(n):\n    return n // 2\n",
+      "tests/test_half.py": unitFile(unit("even", 4, 2)),
+      "tests/test_other.py": unitFile(unit("other", 0, 0)),
+    },
+    fix: { "src/half.py": "def half(n):\n    return (n + 1) // 2\n" },
+    tests: { "tests/test_half.py": unitFile(unit("even", 4, 2), unit("odd", 3, 2)) },
+  },
   "go test": {
     before: {
       "go.mod": "module example.com/half\n\ngo 1.20\n",
@@ -127,9 +142,9 @@ export const PROJECTS = {
 
 /** The project as a repository, with its runner installed and `changes` not yet committed. */
 export function projectFor(name, ...changes) {
-  const { before, installed } = PROJECTS[name];
+  const { before, installed, bareEnvironment } = PROJECTS[name];
   const repository = buildRepository({
-    base: { ...before, ".gitignore": "node_modules\ntarget\nCargo.lock\n" },
+    base: { ...before, ".gitignore": "node_modules\ntarget\nCargo.lock\n.venv\n" },
   });
   if (installed) {
     const modules = realpathSync(join(ROOT, installed, "node_modules"));
@@ -137,6 +152,8 @@ export function projectFor(name, ...changes) {
     for (const entry of readdirSync(modules).filter((entry) => /^(?:[^.]|\.bin$)/.test(entry)))
       symlinkSync(join(modules, entry), join(repository.root, "node_modules", entry));
   }
+  if (bareEnvironment)
+    execFileSync(tool("python"), ["-m", "venv", "--without-pip", join(repository.root, ".venv")]);
   for (const files of changes) repository.write(files);
   return repository;
 }

@@ -14,7 +14,7 @@ async function judge(name, edit = (text) => text, options = {}) {
   return classifyRepro(plan, evidence).result;
 }
 
-test.each(["Jest", "tap", "tape", "pytest", "go test", "cargo test", "Maven"])(
+test.each(["Jest", "tap", "tape", "pytest", "unittest", "go test", "cargo test", "Maven"])(
   "%s: a fix and its test are verified with no command",
   async (name) => {
     const { verdict, reason, tests } = await judge(name);

@@ -71,3 +71,21 @@ test.each(["go test", "Vitest"])("the log of %s ends with what failed, in words"
   expect(log).toMatch(/odd: .*(?:got|expected) 1.*$/);
   expect(log).not.toContain('"Action"');
 });
+
+const unitClass = (member) =>
+  `import unittest\nclass A(unittest.TestCase):\n${member}\n    def test_a(self): pass\n`;
+
+test.each([
+  ["a broken setUp", unitClass("    def setUp(self): assert False"), "hook"],
+  ["a broken tearDown", unitClass("    def tearDown(self): assert False"), "hook"],
+  ["a broken setUpClass", unitClass("    @classmethod\n    def setUpClass(cls): 1 / 0"), "hook"],
+  ["a function that only pytest runs", "def test_a(): pass\n", "load"],
+  ["a class that only pytest runs", "class TestA:\n    def test_a(self): pass\n", "load"],
+])("unittest takes %s for neither a failure nor a pass", async (_, text, kind) => {
+  const { run } = await open("unittest", { "tests/test_more.py": text });
+  expect((await run()).report.setupErrors).toMatchObject([{ kind }]);
+});
+
+test("a project that is set up for pytest is told to install it", async () => {
+  await expect(open("unittest", { "pytest.ini": "[pytest]\n" })).rejects.toThrow("install pytest");
+});
