@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { ranNoTest } from "../formats/tests/libtest.ts";
 import { BOTH_OUTPUTS } from "../process/run-tests.ts";
 import { type Adapter, type Project, unique } from "./adapter.ts";
 
@@ -12,9 +14,19 @@ function targetOf(file: string, project: Project): string | null {
   return file.startsWith("src/") && onlyLibrary ? "--lib" : null;
 }
 
+/** Programs with `harness = false`, which may list no tests. They speak through the exit code. */
+function ownHarnesses(project: Project): string[] {
+  const ignore = ["**/target/**", "**/node_modules/**"];
+  return globSync("**/Cargo.toml", { cwd: project.path, ignore })
+    .flatMap((manifest) => project.read(manifest).split(/^\[/m))
+    .filter((table) => /^harness\s*=\s*false/m.test(table))
+    .flatMap((table) => /^name\s*=\s*["'](.+?)["']/m.exec(table)?.[1]?.replaceAll("-", "_") ?? []);
+}
+
 export function cargoTest(project: Project): Adapter | null {
   const manifest = project.read("Cargo.toml");
   if (!manifest) return null;
+  const expected = ownHarnesses(project).map(ranNoTest);
   return {
     name: "cargo test",
     report: BOTH_OUTPUTS,
@@ -28,6 +40,10 @@ export function cargoTest(project: Project): Adapter | null {
         ...(/^\[workspace\]/m.test(manifest) ? ["--workspace"] : []),
         ...(files.length > 0 ? ["--tests"] : []),
       ];
+    },
+    tidy(report) {
+      const incomplete = report.incomplete.filter((problem) => !expected.includes(problem));
+      return { ...report, incomplete, complete: incomplete.length === 0 };
     },
     caches: ["target"],
     // Copies that shared a target folder would run each other's builds.

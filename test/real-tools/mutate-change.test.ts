@@ -85,3 +85,20 @@ it("takes no catch from a Vitest test that fails once", async () => {
     "survived",
   ]);
 });
+
+it("neither stops at nor forgets a Rust test program with a harness of its own", async () => {
+  const { before } = PROJECTS["cargo test"];
+  const { root } = projectFor("cargo test", {
+    "Cargo.toml": `${before["Cargo.toml"]}[[test]]\nname = "by-hand"\npath = "tests/hand.rs"\nharness = false\n`,
+    "tests/hand.rs": "fn main() { assert_eq!(half::FEE, 5); }\n",
+    "tests/tax.rs": "#[test]\nfn tax() { assert_eq!(half::TAX, 2); }\n",
+    "src/lib.rs": `pub const FEE: u32 = 5;\npub const TAX: u32 = 2;\npub const TIP: u32 = 1;\n${before["src/lib.rs"]}`,
+  });
+  const { result } = await mutateChange(root);
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual([
+    expect.not.stringMatching(/^(?:caught|survived)$/),
+    "caught",
+    "survived",
+  ]);
+  expect(JSON.stringify(result.cases[1])).toContain("tax > tax");
+});

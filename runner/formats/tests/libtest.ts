@@ -6,6 +6,7 @@ import type { TestFailure } from "./test-report.ts";
 /** Cargo announces each test program on standard error, which is why both streams are wanted. */
 const TARGET =
   /^ +(?:Running (?:unittests )?(.+) \(.*?([^/\\]+)-[\da-f]+(?:\.exe)?\)|Doc-tests (\S+))$/;
+const RUNNING = /^running (\d+) tests?$/;
 const RESULT = /^test (.+?)(?: - (?:should panic|compile|compile fail))? \.\.\.(?: (.*))?$/;
 const TOTALS = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/;
 
@@ -16,6 +17,8 @@ interface Program {
   lines: string[];
 }
 
+export const ranNoTest = (name: string): string => `${quote(name)} started and ran no test.`;
+
 /** Reads what `cargo test` prints. A test's id is its test program and its path. */
 export function readLibtest(text: string): Findings {
   const found = noFindings();
@@ -23,11 +26,21 @@ export function readLibtest(text: string): Findings {
   const programs: Program[] = [];
   const targets: Pick<Program, "name" | "file">[] = [];
   let open: Program | undefined;
-  for (const line of output.split("\n")) {
+  const lines = output.split("\n");
+  // Where the streams were kept apart, every heading comes first. Otherwise each comes just before
+  // its tests, and a program with a harness of its own has a heading only.
+  const firstRun = lines.findIndex((line) => RUNNING.test(line));
+  const isMerged =
+    lines.findLastIndex((line) => TARGET.test(line)) > firstRun ||
+    lines.filter((line) => RUNNING.test(line)).length <
+      lines.filter((line) => TARGET.test(line)).length;
+  const silent: typeof targets = [];
+  for (const line of lines) {
     const target = TARGET.exec(line);
     // Nothing that a test prints may open a program, so the last one must have ended.
-    const announced = open ? undefined : /^running (\d+) tests?$/.exec(line)?.[1];
+    const announced = open ? undefined : RUNNING.exec(line)?.[1];
     if (target) {
+      if (isMerged) silent.push(...targets.splice(0));
       targets.push({ name: target[2] ?? `${target[3]} (doc)`, file: target[1] ?? null });
       open = undefined;
     } else if (announced) {
@@ -41,7 +54,7 @@ export function readLibtest(text: string): Findings {
     }
   }
   for (const program of programs) readProgram(program, found);
-  for (const { name } of targets) found.incomplete.push(`${quote(name)} started and ran no test.`);
+  for (const { name } of [...silent, ...targets]) found.incomplete.push(ranNoTest(name));
   for (const [message, where = ""] of output.matchAll(/^error: could not compile `(.+?)`.*/gm)) {
     const trace = output.slice(Math.max(0, output.search(/^error/m))).trim();
     found.setupErrors.push({ kind: "load", where, type: null, message, trace });
