@@ -1,4 +1,5 @@
 import { delimiter, join, posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { quote as forShell } from "shell-quote";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { CatchproofError } from "../../core/errors.ts";
@@ -16,6 +17,25 @@ const OURS_WITH_VALUE =
 const TAKES_PATH =
   /^(?:-[rcix]|--(?:require|import|(?:experimental-)?loader|config|file|ignore|exclude|opts|root(?:Dir)?|dir|project|env-file))$/;
 const BUILDS = /^(?:tsc|tsup|rollup|babel|esbuild|unbuild|tshy|swc)$/;
+const LINTS = /^(?:eslint|prettier|standard|biome|xo)$/;
+
+const isBuild = (step: string[]): boolean =>
+  step.some((word) => BUILDS.test(word)) && !step.includes("--noEmit");
+
+/** The steps that build. A build script with steps of its own is run whole, since each may need the last. */
+function buildsAmong(earlier: string[][], manifest: Manifest): string[][] {
+  for (const name of ["build", "compile"]) {
+    const steps = commandsOf(manifest, name);
+    const at = earlier.findIndex((_, from) =>
+      isDeepStrictEqual(earlier.slice(from, from + steps.length), steps),
+    );
+    const lints = steps.flat().some((word) => LINTS.test(word));
+    if (at < 0 || lints || !steps.some(isBuild) || steps.every(isBuild)) continue;
+    const [before, after] = [earlier.slice(0, at), earlier.slice(at + steps.length)];
+    return [...before.filter(isBuild), ["npm", "run", name], ...after.filter(isBuild)];
+  }
+  return earlier.filter(isBuild);
+}
 
 /** The folder of an installed package, which a workspace may keep further up. */
 function installed(project: Project, path: string): string | undefined {
@@ -68,7 +88,7 @@ function launcher(
 function adapterFor(
   runner: JavaScriptRunner,
   words: string[],
-  earlier: string[][],
+  builds: string[][],
   project: Project,
 ): Adapter {
   const at = words.findIndex((word) => programOf(word) === runner.program);
@@ -81,9 +101,6 @@ function adapterFor(
   const { options, targets } = sortArguments(words.slice(at + 1), project);
   const manifest = installed(project, `${runner.program}/package.json`);
   const major = manifest ? Number.parseInt(JSON.parse(project.read(manifest)).version, 10) : 0;
-  const builds = earlier.filter(
-    (step) => step.some((word) => BUILDS.test(word)) && !step.includes("--noEmit"),
-  );
   return {
     name: runner.name,
     report: runner.report,
@@ -122,7 +139,8 @@ const runnerIn = (words: string[]): JavaScriptRunner | undefined =>
     ({ program }) =>
       words.some((word) => programOf(word) === program) &&
       (program !== "--test" || words.some((word) => /^(?:node|tsx)$/.test(word))) &&
-      !/^(?:eslint|prettier|standard|tsc|biome|xo)$/.test(words[0] as string),
+      words[0] !== "tsc" &&
+      !LINTS.test(words[0] as string),
   );
 
 function fromScripts(manifest: Manifest, project: Project): Adapter | null {
@@ -133,7 +151,8 @@ function fromScripts(manifest: Manifest, project: Project): Adapter | null {
     const commands = commandsOf(manifest, name);
     for (const [index, words] of commands.entries()) {
       const runner = runnerIn(words);
-      if (runner) return adapterFor(runner, words, commands.slice(0, index), project);
+      if (runner)
+        return adapterFor(runner, words, buildsAmong(commands.slice(0, index), manifest), project);
     }
   }
   return null;

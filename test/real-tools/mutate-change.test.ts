@@ -102,3 +102,18 @@ it("neither stops at nor forgets a Rust test program with a harness of its own",
   ]);
   expect(JSON.stringify(result.cases[1])).toContain("tax > tax");
 });
+
+it("runs every step of the build that the tests need", async () => {
+  const { before, fix } = PROJECTS.Mocha;
+  const scripts = {
+    build: "mkdir -p out && sh ./copy rollup && cat out/*.txt > out/half.js",
+    test: "npm run build && mocha --ui tdd",
+  };
+  const { root } = projectFor("Mocha", fix, {
+    "package.json": JSON.stringify({ scripts }),
+    copy: "cp half.js out/half.txt",
+    "test/half.test.js": before["test/half.test.js"].replace("../half.js", "../out/half.js"),
+  });
+  const { result } = await mutateChange(root, { maxMutants: 2 });
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
+});
