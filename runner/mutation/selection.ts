@@ -26,7 +26,9 @@ export function selectionFrom(report: TestReport): Selection {
     ...(timedOut.length > 0 && { timedOutIds: idsOf(timedOut) }),
     setupErrors: [
       ...report.setupErrors.map(({ kind, where }) =>
-        kind === "load" ? `${where} did not load` : `a hook of ${where} failed`,
+        kind === "load"
+          ? `${where.replace(/ > Test suite failed to run$/, "")} did not load`
+          : `a hook of ${where} failed`,
       ),
       ...unloaded.map(({ id }) => `a module that ${id} imports did not load`),
       ...executed.filter(({ flaky }) => flaky).map(({ id }) => `${id} both passed and failed`),

@@ -45,6 +45,7 @@ test.each(Object.keys(PROJECTS).filter((name) => name !== "uvu"))(
     copy.write(Object.keys(PROJECTS[name].fix)[0], "this is not ( code");
     const broken = await run();
     expect(broken.report?.setupErrors[0], broken.log).toMatchObject({ kind: "load" });
+    expect(stageFrom("test", broken).stage.selection.setupErrors[0]).not.toContain("failed to run");
   },
 );
 
