@@ -38,6 +38,8 @@ export interface Adapter {
   fileOf?(test: TestResult): string | null;
   /** Puts right a report that does not list one result for each test. */
   tidy?: ((report: TestReport) => TestReport) | undefined;
+  /** Makes a wrapper fetch its tool. Two copies that did so at once would leave it broken. */
+  install?: string[] | undefined;
   /** A step that the project runs before its tests. */
   build?: string[] | undefined;
   /** Ignored folders that only make builds quicker. */

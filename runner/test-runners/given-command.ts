@@ -77,6 +77,9 @@ export function givenCommand(
     name: programOf(command[0] ?? "") || "the command",
     report: asked.report,
     command: () => asked.argv,
+    install: /^(?:mvnw|gradlew)$/.test(programOf(command[0] ?? ""))
+      ? [command[0] as string, "--version"]
+      : undefined,
     fileOf: () => null,
     caches: command[0] === "cargo" ? ["target"] : [],
     env: (copy, env) => ({ ...pythonPath(copy, env), CARGO_TARGET_DIR: undefined }),

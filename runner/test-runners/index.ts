@@ -79,6 +79,7 @@ export async function findTestRunner(
     (path.endsWith("/") && isUnchangedBuild(root, path, sources));
   const caches = (adapter.caches ?? []).map((folder) => directory + folder);
   const trimmed = (list: string[]): string[] => list.map((path) => path.replace(/\/$/, ""));
+  let installing: Promise<unknown> | undefined;
 
   return {
     name: adapter.name,
@@ -107,6 +108,9 @@ export async function findTestRunner(
       const cwd = resolve(copy.directory, directory);
       mkdirSync(cwd, { recursive: true });
       const env = { ...copy.env, ...adapter.env?.(new Project(cwd), copy.env) };
+      // If this fails, so will the tests, whose output is shown.
+      installing ??= adapter.install && runProcess(adapter.install, { ...options, cwd, env });
+      await installing;
       if (adapter.build) {
         const built = await runProcess(adapter.build, { ...options, cwd, env });
         if (!exitedWith(built.outcome, 0))

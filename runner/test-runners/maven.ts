@@ -16,6 +16,7 @@ export function maven(project: Project): Adapter | null {
   return {
     name: "Maven",
     report: SUREFIRE_REPORTS,
+    install: project.has("mvnw") ? ["./mvnw", "--version"] : undefined,
     command(files) {
       const classes = unique(files.map((file) => posix.parse(file).name));
       return [

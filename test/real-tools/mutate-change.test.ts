@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { mutateChange, project } from "../kinds/mutation/project.ts";
@@ -114,6 +115,18 @@ it("runs every step of the build that the tests need", async () => {
     copy: "cp half.js out/half.txt",
     "test/half.test.js": before["test/half.test.js"].replace("../half.js", "../out/half.js"),
   });
+  const { result } = await mutateChange(root, { maxMutants: 2 });
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
+});
+
+it("lets one copy alone install Maven through its wrapper", async () => {
+  const home = join(project(), "maven");
+  const { root } = projectFor("Maven", PROJECTS.Maven.fix, {
+    mvnw: `#!/bin/sh
+      test -e ${home}/done || { mkdir ${home} && sleep 1 && touch ${home}/done; } || exit 1
+      exec mvn "$@"`,
+  });
+  chmodSync(join(root, "mvnw"), 0o755);
   const { result } = await mutateChange(root, { maxMutants: 2 });
   expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
 });

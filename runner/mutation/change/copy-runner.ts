@@ -47,19 +47,17 @@ export class CopyRunner {
     );
   }
 
-  async run(selection: Selection, patience = PATIENCE, alone = false): Promise<StageRun> {
+  async run(selection: Selection, patience = PATIENCE): Promise<StageRun> {
     const { suite } = this;
     const { runner, takesTurns, isResident } = suite;
     const { files = [], only = [] } = selection;
-    const result = await suite.inTurn(
-      () =>
-        runner.run(this.#workspace, {
-          ...selection,
-          timeoutSeconds: suite.limitFor(files) * patience,
-          signal: this.#signal,
-          via: isResident ? this.resident.run : undefined,
-        }),
-      alone,
+    const result = await suite.inTurn(() =>
+      runner.run(this.#workspace, {
+        ...selection,
+        timeoutSeconds: suite.limitFor(files) * patience,
+        signal: this.#signal,
+        via: isResident ? this.resident.run : undefined,
+      }),
     );
     const run = stageFrom("test", runner.hasReport ? result : { ...result, report: undefined });
     const passed = exitedWith(result.outcome, 0);
@@ -67,18 +65,6 @@ export class CopyRunner {
       suite.takesTurns = true;
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
-    }
-    // A first run may download a toolchain, and two that do so at once trip over each other.
-    const isFirst = suite.idsIn([]).length === 0 && !isResident && !alone;
-    if (
-      isFirst &&
-      !passed &&
-      runner.hasReport &&
-      result.outcome.kind === "exit" &&
-      !run.report?.tests.length
-    ) {
-      this.#workspace.restoreAroundEdits();
-      return this.run(selection, patience, true);
     }
     // Vitest, kept running, tries a failing test twice. If that hid a failure, only whole runs will do.
     if (

@@ -55,9 +55,8 @@ export class Suite {
     this.#changedTests = changedTests;
   }
 
-  async inTurn<Result>(start: () => Promise<Result>, alone = false): Promise<Result> {
-    while ((alone || this.takesTurns) && this.#running.size > 0)
-      await Promise.allSettled(this.#running);
+  async inTurn<Result>(start: () => Promise<Result>): Promise<Result> {
+    while (this.takesTurns && this.#running.size > 0) await Promise.allSettled(this.#running);
     const running = start();
     this.#running.add(running);
     return running.finally(() => this.#running.delete(running));

@@ -189,16 +189,6 @@ describe("a run", () => {
     expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
   });
 
-  it("starts again when two first runs install the same tool", async () => {
-    const tool = join(project(), "tool");
-    const install = `mkdir ${tool} && sleep 1 && touch ${tool}/done`;
-    const { result } = await mutateChange(
-      changed({ README: "" }, { "a.js": "one();\ntwo();\n" }),
-      reporting(`test -e ${tool}/done || { ${install}; } || exit 1; ${PASSES}`),
-    );
-    expect(verdictsOf({ result })).toEqual(["survived a.js ;", "survived a.js ;"]);
-  });
-
   it("finds no survivor with a command that misses every test", async () => {
     const root = changed({ README: "" }, { "a.js": "go();\n", "a.test.js": "" });
     const { outcome, reasons } = await mutateChange(root, reporting("echo 1..0"));
