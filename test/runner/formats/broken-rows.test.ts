@@ -26,6 +26,7 @@ it.each([
   ["status", "failed", "ok"],
   ["has_error", "1", "0"],
   ["failure_reason", "timed out", ""],
+  ["failure_reason", "quota", ""],
 ])("takes no score beside a %s of %s", async (column, broken, sound) => {
   const text = `id,score,${column}\na,0,${broken}\nb,0,${sound}\nc,1,${sound}\n`;
   expect(scores(text)).toEqual([null, 0, 1]);
