@@ -49,4 +49,4 @@ runs:
         CATCHPROOF_COMMAND: ${{ inputs.run }}
         CATCHPROOF_GITHUB_TOKEN: ${{ inputs.github-token }}
       # One stream, so that the lines which pause workflow commands enclose all other output.
-      run: exec node "$GITHUB_ACTION_PATH/dist/cli/action/step.js" 2>&1
+      run: exec node "$GITHUB_ACTION_PATH/dist/cli/github-action/step.js" 2>&1

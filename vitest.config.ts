@@ -12,6 +12,15 @@ const shared = {
 /** Suites that need more than Node and npm. Each is a folder with a script of its own. */
 const heavy = ["browser", "outside", "real-tools", "writers", "runtimes", "durability", "docs"];
 
+/** These need only Node too, but are slow by nature: fuzzing, races, and runs over whole repositories. */
+const slow = [
+  "test/fuzz/**/*.test.ts",
+  "test/worker/races/**/*.test.ts",
+  "test/kinds/*/change.test.ts",
+  "test/kinds/repro/runner.test.ts",
+  "test/cli/project.test.ts",
+];
+
 /** Reading extra certificates costs each process a tenth of a second, and few suites use TLS. */
 const OFFLINE = { NODE_EXTRA_CA_CERTS: "" };
 const installsPackages = ["outside", "runtimes"];
@@ -28,10 +37,11 @@ export default defineConfig({
           isolate: false,
           env: OFFLINE,
           include: ["test/**/*.test.ts"],
-          exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`)],
+          exclude: ["test/fixtures/**", ...heavy.map((name) => `test/${name}/**`), ...slow],
           ...shared,
         },
       },
+      { test: { name: "slow", isolate: false, env: OFFLINE, include: slow, ...shared } },
       ...heavy.map((name) => ({
         test: {
           name,

@@ -1,11 +1,11 @@
-export type { Row, Table, TableFormat } from "./files/rows.ts";
-export { readPlainTable as readTable, type TableOptions } from "./files/table.ts";
-export type { JudgeChoices } from "./formats/judges/choices.ts";
+export type { JudgeChoices } from "./formats/eval-tools/choices.ts";
 export {
   type JudgeOutput,
   parseJudgeOutput,
-} from "./formats/judges/judge-output.ts";
-export { parseTestReport, readTestReport } from "./formats/tests/read-tests.ts";
+} from "./formats/eval-tools/judge-output.ts";
+export type { Row, Table, TableFormat } from "./formats/tables/rows.ts";
+export { readPlainTable as readTable, type TableOptions } from "./formats/tables/table.ts";
+export { parseTestReport, readTestReport } from "./formats/test-reports/read-tests.ts";
 export type {
   FailureKind,
   SetupError,
@@ -15,7 +15,7 @@ export type {
   TestReportOptions,
   TestResult,
   TestStatus,
-} from "./formats/tests/test-report.ts";
+} from "./formats/test-reports/test-report.ts";
 export { readMutationPlan } from "./mutation/plan-file.ts";
 export {
   type MutationRunEvidence,

@@ -50,8 +50,16 @@ export const Outcome = z.enum(["passed", "failed", "inconclusive", "measured"]);
 export type Outcome = z.infer<typeof Outcome>;
 
 export const Standing = described(
-  z.enum([...Outcome.options, "unfinished", "withdrawn", "erased", "unsupported", "partial"]),
-  "Whether a verdict counts. It is the outcome, unless the run is unfinished or withdrawn, or is a pass that was erased, rests on a lost baseline (unsupported) or covers part of its plan.",
+  z.enum([
+    ...Outcome.options,
+    "unfinished",
+    "withdrawn",
+    "erased",
+    "unsupported",
+    "partial",
+    "moved",
+  ]),
+  "Whether a verdict counts. It is the outcome, unless the run is unfinished or withdrawn, or is a pass that was erased, rests on a lost baseline (unsupported), covers part of its plan or is shown by a copy that its project has left (moved).",
 );
 export type Standing = z.infer<typeof Standing>;
 

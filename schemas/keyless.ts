@@ -60,10 +60,12 @@ export type Job = z.infer<typeof Job>;
 export const repositoryName = ({ provider, issuer, repository }: Job): string =>
   provider === "github" ? repository : `${issuer.replace(/^\w+:\/\//, "")}/${repository}`;
 
+export const shortBranch = (ref: string): string => ref.replace(/^refs\/heads\//, "");
+
 /** The branch that a job's runs are filed under. No pull request or tag may pass for a branch's own run. */
 export function branchOf({ ref, event, sourceBranch }: Job): string {
   if (event === "pull_request_target") return `pull:${sourceBranch}`;
-  return sourceBranch ?? ref.replace(/^refs\/heads\//, "");
+  return sourceBranch ?? shortBranch(ref);
 }
 
 /** The first of these jobs, if none is missing and all are of one repository. */

@@ -4,6 +4,9 @@ import { RunFacts } from "./api.ts";
 import { KindName, Outcome, RunId, Standing, Summary } from "./common.ts";
 import { Action, KeyId, Provenance } from "./receipts.ts";
 
+/** A move is the whole project's, so no run is filed under it. */
+export const FiledStanding = z.enum(Standing.options.filter((standing) => standing !== "moved"));
+
 export const PAGE_SIZE = { usual: 30, most: 200 } as const;
 
 /** Git allows no branch of this name. */
@@ -28,7 +31,7 @@ export const RunQuery = z
     checker: described(z.optional(Name), "A checker's name, without its version."),
     version: described(z.optional(Name), "One version of that checker."),
     branch: z.optional(Name),
-    outcome: z.optional(Standing),
+    outcome: z.optional(FiledStanding),
     waiting: described(
       z.optional(z.literal("true")),
       "Only runs that wait for a person's decision.",

@@ -120,9 +120,10 @@ export const MutatedChange = described(
     maxSurvivors: z.int().check(z.minimum(0)),
     excuses: described(
       z.array(z.strictObject({ path: z.string(), line: Line, reason: z.string() })),
-      "The `catchproof-ignore` comments that the change added.",
+      "Changed lines that got no mutant, such as those under a `catchproof-ignore` comment.",
     ),
     unparsed: described(Texts, "Changed source files in a language that has no parser."),
+    skipsLines: described(z.optional(z.boolean()), "The budget left some line with no mutant."),
   }),
   "Set when the mutants were generated from the lines that a change touched.",
 );

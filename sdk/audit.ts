@@ -2,6 +2,7 @@ import { refuse, ValidationError } from "../core/errors.ts";
 import { validate } from "../core/json/validate.ts";
 import type { Checkpoint } from "../core/log/checkpoint.ts";
 import { isWithdrawal } from "../core/runs/decisions.ts";
+import { hasMoved } from "../core/verify/keyring.ts";
 import { Replay, type ReplayedRun } from "../core/verify/replay.ts";
 import { LogPage } from "../schemas/api.ts";
 import { type AuditedRun, Auditor } from "./audit/auditor.ts";
@@ -89,7 +90,8 @@ export async function auditSession(
     audit.entries = checkpoint.size;
     audit.extends = remembered?.size ?? null;
     const replay = await replayLog(session, checkpoint, onProgress);
-    const auditor = new Auditor(new Bodies(session), replay.keyring.signers);
+    const { signers } = replay.keyring;
+    const auditor = new Auditor(new Bodies(session), signers, await hasMoved(checkpoint, signers));
     audit.faults = replay.faults;
     for (const run of replay.runs.values()) {
       onProgress?.(`Recomputing verdicts: ${audit.runs.length} of ${replay.runs.size} runs`);

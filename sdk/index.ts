@@ -44,12 +44,6 @@ export type { Unsent } from "../schemas/unsent.ts";
 export type { Recorder, Surface, Watchers } from "./adaptation/recorder.ts";
 export { createRecorder } from "./adaptation/recorder.ts";
 export { type Audit, type AuditedRun, type AuditOptions, auditProject } from "./audit.ts";
-export {
-  type Battery,
-  type BatteryOptions,
-  type DerivedPlant,
-  deriveBattery,
-} from "./battery/derive.ts";
 export { type Client, createClient } from "./client.ts";
 export { ApiError, LogConflictError, NetworkError, ProofError, TimeoutError } from "./errors.ts";
 export type { RunFilter } from "./lists.ts";
@@ -57,6 +51,12 @@ export type { CheckpointStore } from "./log-watch.ts";
 export type { Outbox } from "./outbox.ts";
 export type { BlindInput, HandoutItem, PlantItem, WorkItem } from "./plants/blind.ts";
 export type { CheckDetails, GraderInput } from "./plants/check.ts";
+export {
+  type Battery,
+  type BatteryOptions,
+  type DerivedPlant,
+  deriveBattery,
+} from "./plants/derive/derive.ts";
 export type { KeptPlant } from "./plants/findings.ts";
 export type { Grade } from "./plants/grade.ts";
 export { checkGrader } from "./plants/unsealed.ts";

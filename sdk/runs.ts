@@ -13,7 +13,7 @@ import { type Brief, Checker, KindName } from "../schemas/common.ts";
 import { LIMITS } from "../schemas/limits.ts";
 import type { PlanOf } from "../schemas/plans.ts";
 import { BODIES, type Body, type Opening, type Receipt } from "../schemas/receipts.ts";
-import { ApiError, ProofError } from "./errors.ts";
+import { ApiError, LogConflictError, ProofError } from "./errors.ts";
 import { advised, isOutage } from "./outbox.ts";
 import { publishable, redact } from "./secrets.ts";
 import { checkedRun, type ProvenanceInput, type Session } from "./session.ts";
@@ -79,6 +79,24 @@ export interface RunsApi extends SubmitApi {
 
 const SIGNED_FIELDS = Object.keys(BODIES.verdict.shape);
 
+/**
+ * Gives an answer once the log has been checked and remembered as it now stands. Otherwise a restore
+ * that lost a withdrawal would bring its pass back, in a sound bundle.
+ */
+async function unlessBehind<Answer>(session: Session, asked: Promise<Answer>): Promise<Answer> {
+  const answer = await asked;
+  try {
+    await (await session.watch()).latest();
+  } catch (error) {
+    // A shared link opens a run but not the log, so only a conflict is an error.
+    if (error instanceof LogConflictError) throw error;
+  }
+  return answer;
+}
+
+export const bundleText = (session: Session, run: string): Promise<string> =>
+  unlessBehind(session, session.text(`/runs/${checkedRun(run)}/bundle`));
+
 export function runsApi(session: Session): RunsApi {
   const pathOf = (run: string): string => `/runs/${checkedRun(run)}`;
   /** The last run's brief, so that sealing and then submitting fetches no ids. */
@@ -123,6 +141,10 @@ export function runsApi(session: Session): RunsApi {
     );
     known = { run, seal };
     return seal;
+  }
+
+  async function amend(action: "decide" | "erase", run: string, body: object) {
+    return unlessBehind(session, session.send(await session.sign(action, redact(body), { run })));
   }
 
   const api: RunsApi = {
@@ -202,11 +224,9 @@ export function runsApi(session: Session): RunsApi {
     },
 
     verdict: async (run) => proven(run, await session.json<Run>(pathOf(run))),
-    bundle: async (run) => session.json<Bundle>(`${pathOf(run)}/bundle`),
-    decide: async (run, decision) =>
-      session.send(await session.sign("decide", redact(decision), { run })),
-    erase: async (run, reason) =>
-      session.send(await session.sign("erase", redact({ reason }), { run })),
+    bundle: async (run) => unlessBehind(session, session.json<Bundle>(`${pathOf(run)}/bundle`)),
+    decide: (run, decision) => amend("decide", run, decision),
+    erase: (run, reason) => amend("erase", run, { reason }),
     withdraw: (run, reason) => api.decide(run, { type: "withdraw", reason }),
   };
   return api;

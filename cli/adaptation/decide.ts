@@ -3,6 +3,7 @@ import type { Acknowledgement } from "../../schemas/api.ts";
 import type { Client } from "../../sdk/client.ts";
 import { defineCommand, type Options, type Output } from "../parsing/command.ts";
 import { connect, runIdOf } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 
 const NEEDS = "It needs a key with the scope decide that did not submit the run's evidence.";
 
@@ -21,9 +22,12 @@ function adviseOnKey(error: unknown): never {
 function decided({ receipt, run }: Acknowledgement, text: string, details: object): Output {
   return {
     json: { run: run?.run, ...details, receipt, url: run?.url },
-    text: `${text}\nReport: ${run?.url}`,
+    text: `${text}\nReport: ${run && verifiableLink(run.url)}`,
   };
 }
+
+const UNREAD =
+  "The run could not be read, so nothing checked whether it is a defect or older than the last baseline. To undo this, accept that baseline again.";
 
 async function doubtsAbout(client: Client, run: string): Promise<string[]> {
   const [{ decisions }, { baseline }] = await Promise.all([
@@ -51,8 +55,8 @@ export const accept = defineCommand({
   async run({ args, options, ui }) {
     const run = runIdOf(args[0]);
     const client = await connect(ui);
-    // A key that may only decide cannot read a private project, and goes without the warnings.
-    const doubts = await doubtsAbout(client, run).catch(() => []);
+    // A key that may only decide cannot read a private project.
+    const doubts = await doubtsAbout(client, run).catch(() => [UNREAD]);
     const logged = await client.adaptation.acceptBaseline(run, options).catch(adviseOnKey);
     for (const doubt of doubts) ui.warn(doubt);
     return decided(logged, `${run} is now the baseline of its test.`, { accepted: true });

@@ -9,6 +9,7 @@ import { accept, adjudicate, promote } from "../adaptation/decide.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { defineCommand } from "../parsing/command.ts";
 import { connect, runIdOf } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 /** A crystal is an intent too. */
@@ -38,7 +39,7 @@ const seal = defineCommand({
     const { run, url } = await (await connect(ui)).adaptation.seal({ intent, checker, provenance });
     return {
       json: { run, url },
-      text: `Sealed ${plural(intent.claims.length, "claim")} and ${plural(intent.actions.length, "action")}.\nNext:   catchproof adaptation submit ${run} EVIDENCE\nReport: ${url}`,
+      text: `Sealed ${plural(intent.claims.length, "claim")} and ${plural(intent.actions.length, "action")}.\nNext:   catchproof adaptation submit ${run} EVIDENCE\nReport: ${verifiableLink(url)}`,
     };
   },
 });

@@ -1,5 +1,6 @@
 import { shellWord } from "../../report/shell.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
+import { bundleText } from "../../sdk/runs.ts";
 import { defineCommand } from "../parsing/command.ts";
 import { sessionOfRun } from "../project/connect.ts";
 
@@ -12,7 +13,7 @@ export default defineCommand({
   async run({ args, options, ui }) {
     const { session, run } = await sessionOfRun(args[0], ui);
     const file = options.out ?? `${run}.bundle.json`;
-    await writeTextFile(file, await session.text(`/runs/${run}/bundle`));
+    await writeTextFile(file, await bundleText(session, run));
     return {
       json: { run, file },
       text: `Saved ${file}\nAnyone can check it with the logKey of the project's catchproof.json:\n  catchproof verify ${shellWord(file)} --log-key KEY`,

@@ -8,8 +8,8 @@ import { parseWeights } from "../../runner/campaign/cells.ts";
 import { type Scores, scoresFor, scoresWithPlan } from "../../runner/campaign/read-scores.ts";
 import { SCENARIO_COLUMN } from "../../runner/campaign/score-rows.ts";
 import { readDocument } from "../../runner/files/document.ts";
-import type { Table } from "../../runner/files/rows.ts";
-import { readTable } from "../../runner/files/table.ts";
+import type { Table } from "../../runner/formats/tables/rows.ts";
+import { readTable } from "../../runner/formats/tables/table.ts";
 import { type CampaignBrief, type CampaignEvidence, CampaignPlan } from "../../schemas/campaign.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import {
@@ -21,6 +21,7 @@ import {
   UsageError,
 } from "../parsing/command.ts";
 import { connect, connectIfConfigured, runIdOf } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
 
 const OPTIONS = {
@@ -86,7 +87,7 @@ async function sealOnly({ options, ui }: Call): Promise<Output> {
   const cells = schedule.map(({ scenario, ...cell }) => ({ scenario: scenario.id, ...cell }));
   return {
     json: { run, url, cells },
-    text: `Sealed a schedule of ${plural(cells.length, "cell")}; --json lists them with their seeds.\nNext:   catchproof campaign SCORES --run ${run}\nReport: ${url}`,
+    text: `Sealed a schedule of ${plural(cells.length, "cell")}; --json lists them with their seeds.\nNext:   catchproof campaign SCORES --run ${run}\nReport: ${verifiableLink(url)}`,
   };
 }
 

@@ -3,10 +3,10 @@ import { ValidationError } from "../../core/errors.ts";
 import { mulberry32 } from "../../core/stats/mulberry32.ts";
 import { trialsNeeded, wilsonInterval } from "../../core/stats/wilson.ts";
 import { formatCount, percent, plural } from "../../core/text/format.ts";
-import type { TableFormat } from "../../runner/files/rows.ts";
-import { formatOfPath } from "../../runner/files/table.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
 import { readResultsText } from "../../runner/formats/results.ts";
+import type { TableFormat } from "../../runner/formats/tables/rows.ts";
+import { formatOfPath } from "../../runner/formats/tables/table.ts";
 import { parseAnswers } from "../../runner/plants/answers.ts";
 import { describeShortfalls } from "../../runner/plants/handout.ts";
 import { readGoodAnswers } from "../../runner/plants/inputs.ts";
@@ -16,7 +16,7 @@ import { readItemFile } from "../../runner/plants/plant-file.ts";
 import { requirePlantSecrets, termsOf } from "../../runner/plants/run.ts";
 import { commandWriter, modelWriter, writeSubtlePlants } from "../../runner/plants/subtle.ts";
 import type { PlantsResult } from "../../schemas/plants.ts";
-import { type DerivedPlant, deriveBattery, drawSome } from "../../sdk/battery/derive.ts";
+import { type DerivedPlant, deriveBattery, drawSome } from "../../sdk/plants/derive/derive.ts";
 import { findingsOf } from "../../sdk/plants/findings.ts";
 import { defineCommand, type Invocation, type Options, UsageError } from "../parsing/command.ts";
 import {
@@ -31,6 +31,7 @@ import {
 } from "../plants/options.ts";
 import { describeDisclosure } from "../plants/output.ts";
 import { connect, runIdOf } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 
 const MAKE_OPTIONS = {
   good: PLANT_OPTIONS.good,
@@ -229,7 +230,7 @@ const disclose = defineCommand({
     const disclosed = await client.plants.disclose(run, findings, kept);
     return {
       json: { run, url, disclosed },
-      text: `${describeDisclosure(disclosed, findings)}\nReport: ${url}`,
+      text: `${describeDisclosure(disclosed, findings)}\nReport: ${verifiableLink(url)}`,
     };
   },
 });

@@ -76,12 +76,14 @@ export default defineCommand({
       for (const path of paths) {
         for (const scoreColumn of columns.length > 0 ? columns : [undefined]) {
           const choices = { ...resultChoices(rest), scoreColumn };
-          const { verdict, warnings } = await scoreFiles(
+          const { verdict, warnings, incomplete } = await scoreFiles(
             { ...sourcesOf(rest), plants },
             path,
             scoringOf(rest),
             choices,
           );
+          if (incomplete.length > 0)
+            throw new ValidationError(`${path} cannot be ranked. ${incomplete.join(" ")}`);
           for (const warning of warnings) if (!said.has(warning)) ui.warn(warning);
           for (const warning of warnings) said.add(warning);
           const name = columns.length > 1 ? (scoreColumn as string) : parse(path).name;

@@ -4,8 +4,14 @@ import { formatTime } from "../../report/cells.ts";
 import type { Cell } from "../../report/document.ts";
 import { shellWord } from "../../report/shell.ts";
 import { describeRecord } from "../../report/standing.ts";
-import { KindName, Standing } from "../../schemas/common.ts";
-import { type CheckerStatus, type ListedRun, PAGE_SIZE, RunQuery } from "../../schemas/lists.ts";
+import { KindName } from "../../schemas/common.ts";
+import {
+  type CheckerStatus,
+  FiledStanding,
+  type ListedRun,
+  PAGE_SIZE,
+  RunQuery,
+} from "../../schemas/lists.ts";
 import { listsApi } from "../../sdk/lists.ts";
 import { align } from "../output/terminal.ts";
 import { defineCommand, UsageError } from "../parsing/command.ts";
@@ -57,8 +63,8 @@ export default defineCommand({
     outcome: {
       type: "string",
       value: "OUTCOME",
-      choices: Standing.options,
-      help: `One of ${Standing.options.join(", ")}`,
+      choices: FiledStanding.options,
+      help: `One of ${FiledStanding.options.join(", ")}`,
     },
     waiting: { type: "boolean", help: "Only runs that wait for a person's decision" },
     order: {

@@ -1,7 +1,7 @@
 import { plural } from "../../core/text/format.ts";
 import { shellWord } from "../../report/shell.ts";
-import { formatOfPath } from "../../runner/files/table.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
+import { formatOfPath } from "../../runner/formats/tables/table.ts";
 import { checkOutput } from "../../runner/plants/output-file.ts";
 import { startRun } from "../../runner/plants/run.ts";
 import { saveRunSecrets } from "../../runner/project/home.ts";
@@ -10,6 +10,7 @@ import { defineCommand } from "../parsing/command.ts";
 import { describeMix, handoutFor } from "../plants/handout.ts";
 import { SEAL_OPTIONS } from "../plants/options.ts";
 import { connect } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 import { collectProvenance } from "../project/provenance.ts";
 
 const { plants, items, checker, ...settings } = SEAL_OPTIONS;
@@ -73,7 +74,7 @@ export default defineCommand({
         : []),
       "",
       `Run:    ${run}`,
-      `Report: ${url}`,
+      `Report: ${verifiableLink(url)}`,
     ];
     return {
       json: { run, url, handout: out, total, plants: planted, reusedIn, warnings },

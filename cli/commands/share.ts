@@ -4,10 +4,11 @@ import { formatTime } from "../../report/cells.ts";
 import { align } from "../output/terminal.ts";
 import { defineCommand, type Output, UsageError } from "../parsing/command.ts";
 import { connect, parseAddress, runIdOf } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 
 const shared = (link: { id: string; url: string }): Output => ({
   json: link,
-  text: `${link.url}\n\nAnyone with this link can open it, and it is not shown again. To end it:\n  catchproof share revoke ${link.id}`,
+  text: `${verifiableLink(link.url)}\n\nAnyone with this link can open it, and it is not shown again. To end it:\n  catchproof share revoke ${link.id}`,
 });
 
 const LABEL = {

@@ -1,9 +1,9 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { type Results, readResultsText } from "../../runner/formats/results.ts";
-import { parseAnswers } from "../../runner/plants/answers.ts";
+import { parseAnswers, withoutRewritten } from "../../runner/plants/answers.ts";
 import { checkOutput } from "../../runner/plants/output-file.ts";
+import { checkAgainstLog, checkAgainstSent, rememberSent } from "../../runner/plants/resume.ts";
 import {
-  checkSameScores,
   classifyHere,
   keepFindings,
   loadPlantSecrets,
@@ -48,13 +48,16 @@ export default defineCommand({
     const run = runIdOf(address);
     await checkOutput("html", options.html, [path]);
     const [text, choices] = [await readResultsText(path), resultChoices(options)];
+    const secrets = await loadPlantSecrets(run);
+    const plants = (secrets?.kept ?? []).flatMap(({ content, itemIds }) =>
+      itemIds.map((id) => ({ ...content, id })),
+    );
     function readFor(terms: PlantsBrief): Results {
-      const read = parseAnswers(text, path, terms, choices);
+      const read = withoutRewritten(parseAnswers(text, path, terms, choices), plants);
       for (const warning of read.warnings) ui.warn(warning);
       if (read.incomplete.length + read.results.length > 0) return read;
       throw new ValidationError(`${path} has no scores.`);
     }
-    const secrets = await loadPlantSecrets(run);
     if (secrets?.unsealed) {
       const read = readFor(secrets.unsealed.brief);
       if (read.incomplete.length > 0) ui.warn(unfinishedLog(path, read));
@@ -78,17 +81,19 @@ export default defineCommand({
     const refused = read.incomplete.length > 0;
     const open = options.resume ? new Set(await client.unanswered(run)) : undefined;
     const results = read.results.filter(({ itemId }) => open?.has(itemId) ?? true);
+    const skipped = read.results.filter(({ itemId }) => open?.has(itemId) === false);
+    if (!refused) await checkAgainstSent(run, skipped);
     const state =
       refused || results.length === 0
         ? await client.verdict<PlantsResult>(run).catch(unlessUnreadable)
         : await client.plants
             .submit(run, results, { provenance, onProgress: showSending(ui) })
             .catch(suggestResuming);
-    const skipped = read.results.filter(({ itemId }) => open?.has(itemId) === false);
+    if (state && !refused) await rememberSent(state, results);
     if (
       state &&
       !refused &&
-      (await checkSameScores(client, state, { skipped, sent: results }).catch(unlessUnreadable)) ===
+      (await checkAgainstLog(client, state, { skipped, sent: results }).catch(unlessUnreadable)) ===
         null
     )
       ui.warn(

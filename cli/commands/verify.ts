@@ -13,6 +13,7 @@ import { readTextFile } from "../../runner/files/text.ts";
 import { LOG_KEY_OPTION, pinnedLogKey } from "../../runner/project/log-key.ts";
 import type { Verification } from "../../schemas/bundle.ts";
 import { Outcome, RunId } from "../../schemas/common.ts";
+import { bundleText } from "../../sdk/runs.ts";
 import { Transport } from "../../sdk/transport.ts";
 import { defineCommand, EXIT, type Ui, UsageError } from "../parsing/command.ts";
 import { parseAddress, sessionOfRun } from "../project/connect.ts";
@@ -25,7 +26,7 @@ const MOST_CONTAINERS = 10_000_000;
 async function fetchBundle(source: string, ui: Ui): Promise<{ text: string; run?: string }> {
   if (parseAddress(source)?.run || (RunId.safeParse(source).success && !existsSync(source))) {
     const { session, run } = await sessionOfRun(source, ui);
-    return { text: await session.text(`/runs/${run}/bundle`), run };
+    return { text: await bundleText(session, run), run };
   }
   if (parseAddress(source)) {
     throw new UsageError(

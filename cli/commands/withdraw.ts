@@ -1,5 +1,6 @@
 import { defineCommand } from "../parsing/command.ts";
 import { connect, runIdOf } from "../project/connect.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 
 export default defineCommand({
   usage: "RUN --reason TEXT",
@@ -15,7 +16,7 @@ export default defineCommand({
     const { receipt, run: view } = await (await connect(ui)).withdraw(run, reason);
     return {
       json: { run, withdrawn: true, receipt, url: view?.url },
-      text: `Withdrew ${run}.${view ? `\nReport: ${view.url}` : ""}`,
+      text: `Withdrew ${run}.${view ? `\nReport: ${verifiableLink(view.url)}` : ""}`,
     };
   },
 });

@@ -9,6 +9,7 @@ import type { CaseDefinition, MutationPlan } from "../../schemas/mutation.ts";
 import type { Client } from "../../sdk/client.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
+import { verifiableLink } from "../project/pinned-keys.ts";
 import { collectProvenance } from "../project/provenance.ts";
 import { type MutateInvocation, parseShard } from "./options.ts";
 import type { Prepared } from "./prepare.ts";
@@ -32,7 +33,7 @@ export async function sealAndAnswer(
       provenance,
     });
     sealed = { run, url };
-    ui.note(`Sealed ${plural(plan.cases.length, "case")}: ${url}`);
+    ui.note(`Sealed ${plural(plan.cases.length, "case")}: ${verifiableLink(url)}`);
   };
   if (options["seal-only"]) {
     await seal();

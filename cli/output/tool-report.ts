@@ -1,16 +1,16 @@
 import { ValidationError } from "../../core/errors.ts";
 import { formatCount, percent, plural } from "../../core/text/format.ts";
 import { shellWord } from "../../report/shell.ts";
-import type { JudgeChoices } from "../../runner/formats/judges/choices.ts";
-import { countAnswers, type JudgeLog } from "../../runner/formats/judges/judge-log.ts";
-import type { JudgeOutput } from "../../runner/formats/judges/judge-output.ts";
-import type { AuditedMutant, MutationAudit } from "../../runner/formats/mutants/audit.ts";
-import { firstLine } from "../../runner/formats/tests/failure-kind.ts";
+import type { JudgeChoices } from "../../runner/formats/eval-tools/choices.ts";
+import { countAnswers, type JudgeLog } from "../../runner/formats/eval-tools/judge-log.ts";
+import type { JudgeOutput } from "../../runner/formats/eval-tools/judge-output.ts";
+import type { AuditedMutant, MutationAudit } from "../../runner/formats/mutation-reports/audit.ts";
+import { firstLine } from "../../runner/formats/test-reports/failure-kind.ts";
 import {
   countTests,
   type TestReport,
   type TestResult,
-} from "../../runner/formats/tests/test-report.ts";
+} from "../../runner/formats/test-reports/test-report.ts";
 import type { Output } from "../parsing/command.ts";
 
 const TITLES = {
@@ -116,7 +116,7 @@ export async function showJudgeLog(
   all: boolean,
 ): Promise<Output> {
   const { format, rows, incomplete } = log;
-  const { chooseResults } = await import("../../runner/formats/judges/judge-output.ts");
+  const { chooseResults } = await import("../../runner/formats/eval-tools/judge-output.ts");
   let chosen: JudgeOutput | null = null;
   let toChoose: string | null = null;
   try {

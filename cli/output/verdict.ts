@@ -4,11 +4,11 @@ import type { Reported } from "../../core/runs/reported.ts";
 import { isSuccess } from "../../core/runs/standing.ts";
 import { visible } from "../../core/text/visible.ts";
 import { verdictMarkdown } from "../../report/markdown.ts";
-import { describeRun, linkWithKey } from "../../report/run.ts";
+import { describeRun } from "../../report/run.ts";
 import type { Outcome, Standing } from "../../schemas/common.ts";
 import { redact } from "../../sdk/secrets.ts";
 import { EXIT, type Output } from "../parsing/command.ts";
-import { pinnedKeyOf } from "../project/pinned-keys.ts";
+import { pinnedKeyOf, verifiableLink } from "../project/pinned-keys.ts";
 import { renderBlocks } from "./terminal.ts";
 
 /** A pass that does not stand must not let a pipeline through, unless a part was what was asked for. */
@@ -24,7 +24,7 @@ function endingOf(run: Reported): string[] {
     closed: [`To reveal the plan, run this where it was sealed: catchproof close ${run.run}`],
     judged: [],
   }[run.state];
-  return [...next, `Run:    ${run.run}`, `Report: ${linkWithKey(run.url, pinnedKeyOf(run.url))}`];
+  return [...next, `Run:    ${run.run}`, `Report: ${verifiableLink(run.url)}`];
 }
 
 /** How every command prints a run: the same words, the same JSON and the same exit code. */

@@ -1,7 +1,7 @@
 import { BATTERY_KINDS, type BatteryKind } from "../../core/kinds/plants/battery.ts";
 import { quote } from "../../core/text/format.ts";
-import { TABLE_FORMATS } from "../../runner/files/rows.ts";
 import type { ResultChoices } from "../../runner/formats/results.ts";
+import { TABLE_FORMATS } from "../../runner/formats/tables/rows.ts";
 import type { PlantSources } from "../../runner/plants/inputs.ts";
 import { givenScoring, type Scoring } from "../../sdk/plants/blind.ts";
 import { type Option, type Options, UsageError, type Values } from "../parsing/command.ts";

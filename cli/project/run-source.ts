@@ -8,6 +8,7 @@ import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { quote } from "../../core/text/format.ts";
 import { readTextFile } from "../../runner/files/text.ts";
 import { Classification, Run } from "../../schemas/api.ts";
+import { ProofError } from "../../sdk/errors.ts";
 import { runsApi } from "../../sdk/runs.ts";
 import type { Session } from "../../sdk/session.ts";
 import { type Ui, UsageError } from "../parsing/command.ts";
@@ -39,6 +40,7 @@ async function asItStandsNow(saved: Reported, path: string, ui: Ui): Promise<Rep
     if (own) return await runsApi(sessionFor({ ...own, retries: 0 }, ui)).verdict(saved.run);
   } catch (error) {
     if (!(error instanceof CatchproofError) || error.code === "erased") throw error;
+    if (error instanceof ProofError) throw error;
   }
   ui.warn(
     `${path} shows ${saved.run} as it stood when saved. Give its address to learn whether it was withdrawn since.`,

@@ -18,5 +18,6 @@ export function standingOf(run: Reported): Standing {
     erased: false,
     lostBaseline: Boolean(sealed?.lostBaseline),
     partial: sealed?.standing === "partial" || isPartial(KINDS[run.kind], run.result),
+    moved: sealed?.standing === "moved",
   });
 }

@@ -10,6 +10,8 @@ export interface StandingFacts {
   lostBaseline: boolean;
   /** The run covers only some of its plan. */
   partial: boolean;
+  /** This copy of the log is frozen, and would not hear of a withdrawal. */
+  moved?: boolean;
 }
 
 /** Whether a pipeline may go on. */
@@ -21,13 +23,14 @@ export const isSuccess = (standing: Standing): boolean =>
  * Only a withdrawal, which is counted apart, takes a failure off a checker's record.
  */
 export function standingFrom(facts: StandingFacts): Standing {
-  const { outcome, withdrawn, erased, lostBaseline, partial } = facts;
+  const { outcome, withdrawn, erased, lostBaseline, partial, moved } = facts;
   if (withdrawn) return "withdrawn";
   if (outcome === null) return "unfinished";
   if (!isSuccess(outcome)) return outcome;
   if (erased) return "erased";
   if (lostBaseline) return "unsupported";
-  return partial ? "partial" : outcome;
+  if (partial) return "partial";
+  return moved ? "moved" : outcome;
 }
 
 /** Why a run does not stand, for each standing that takes the place of an outcome. */
@@ -36,4 +39,5 @@ export const LAPSES: Partial<Record<Standing, string>> = {
   erased: "This run was erased, so its verdict can no longer be checked.",
   unsupported: "This run rests on a baseline that has been withdrawn or erased.",
   partial: "This run covers only part of its plan.",
+  moved: "This project has moved, and only its new address can show that the run still stands.",
 };

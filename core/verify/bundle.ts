@@ -6,6 +6,7 @@ import { isPartial } from "../runs/decisions.ts";
 import { summarize } from "../runs/judge.ts";
 import { LAPSES, standingFrom } from "../runs/standing.ts";
 import { type Demands, demandsOf, type Proven } from "./demands.ts";
+import { hasMoved } from "./keyring.ts";
 import * as log from "./log-checks.ts";
 import * as runs from "./run-checks.ts";
 
@@ -47,6 +48,7 @@ async function prove(input: unknown, options: VerifyOptions, check: RunCheck): P
     erased: false,
     lostBaseline: cited.some(({ about }) => about.withdrawn),
     partial: isPartial(run.kind, judged.result),
+    moved: await hasMoved(head, signers),
   });
   const jobs = [run.sealEntry.receipt.keyId, ...run.submitters].map((key) => signers.get(key)?.job);
   return { run, judged, standing, whole, job: commonJob(jobs) };

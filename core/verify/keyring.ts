@@ -3,7 +3,8 @@ import { type Authority, BODIES } from "../../schemas/receipts.ts";
 import { importPublicKey, type PublicKey } from "../crypto/public-key.ts";
 import { refuse } from "../errors.ts";
 import { validate } from "../json/validate.ts";
-import { type NoteKey, noteKey } from "../log/note.ts";
+import type { Checkpoint } from "../log/checkpoint.ts";
+import { isSignedBy, type NoteKey, noteKey, parseNote } from "../log/note.ts";
 import { isOriginOf } from "../log/origin.ts";
 import {
   checkBody,
@@ -97,4 +98,10 @@ export async function trustedLogKeys(
     if (next.id !== last.id) trusted.push(await noteKey(pinned.name, next));
   }
   return trusted;
+}
+
+/** A deployment that has handed its log on still signs its own copy, with the key that it gave up. */
+export async function hasMoved({ origin, note }: Checkpoint, signers: Signers): Promise<boolean> {
+  const key = [...signers.values()].find((held) => held.scopes.includes("log") && !held.revokedAt);
+  return !!key && !(await isSignedBy(parseNote(note), [await noteKey(origin, key.publicKey)]));
 }

@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { test as base, type Page, type TestInfo } from "@playwright/test";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { ValidationError } from "../../core/errors.ts";
@@ -17,7 +20,7 @@ import { projectSettings } from "../project/config.ts";
 import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
 import { recordLocators } from "./locators.ts";
-import { judgeBySnapshot } from "./snapshot.ts";
+import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
 
 /** What a test asserts, and how to see it without the page. */
 export interface Expectations<Action extends string = string> {
@@ -62,6 +65,15 @@ async function nameFor(words: string): Promise<string> {
   return `${readable ?? "text"}-${(await sha256Hex(words)).slice(0, 6)}`;
 }
 
+/** The first try leaves a mark where it found no baseline, since its retries run in new processes. */
+async function snapshotOf(checker: string, info: TestInfo): Promise<Snapshot> {
+  const path = info.snapshotPath(`${checker}.json`);
+  const mark = join(info.project.outputDir, `.no-baseline-${info.testId}`);
+  if (info.retry === 0 && existsSync(path)) await rm(mark, { force: true, recursive: true });
+  else if (!existsSync(path)) await mkdir(mark, { recursive: true });
+  return { path, update: info.config.updateSnapshots, isUnseen: existsSync(mark) };
+}
+
 /** Seals the intent if a project is set up. Gives the way to a verdict. */
 async function begin(
   intent: IntentInput,
@@ -71,10 +83,7 @@ async function begin(
   const settings = await projectSettings();
   if (!settings) {
     await adaptationProtocol.briefOf(validate(adaptationProtocol.plan, intent, "intent"));
-    const snapshot = {
-      path: info.snapshotPath(`${checker}.json`),
-      update: info.config.updateSnapshots,
-    };
+    const snapshot = await snapshotOf(checker, info);
     return (evidence) => judgeBySnapshot(intent, evidence, snapshot);
   }
   const { adaptation } = clientOf(localSession(settings));
@@ -86,11 +95,34 @@ async function begin(
   };
 }
 
+/** Why a run's claims, though they hold, are not vouched for. */
+function doubtOf(
+  { steps = [], actions }: AdaptationEvidence,
+  bypassed: ReadonlySet<string>,
+  info: TestInfo,
+): string | undefined {
+  if (info.errors.length > 0 || steps.some(({ error }) => error)) return "the test itself failed";
+  const bypass = actions.find(({ id, surfaceUsed }) => bypassed.has(id) && surfaceUsed === "ui");
+  return (
+    bypass &&
+    `the observer says that ${bypass.id} used the page, but the test turned to a script or an API`
+  );
+}
+
+/** A claim that was refuted stays refuted. */
+function inDoubt(evidence: AdaptationEvidence, note: string): AdaptationEvidence {
+  const holds = ({ verdict }: { verdict: string }): boolean => verdict === "PASS";
+  const acted = evidence.actions.every(({ postcondition }) => postcondition === "met");
+  if (!acted || !evidence.verdicts.every(holds)) return evidence;
+  const doubt = { verdict: "INCONCLUSIVE", note } as const;
+  return { ...evidence, verdicts: evidence.verdicts.map((report) => ({ ...report, ...doubt })) };
+}
+
 async function start(
   { source, actions, claims, checker }: Expectations,
   page: Page,
   info: TestInfo,
-): Promise<{ act: Act; finish(): Promise<Ending & { failedExpects: unknown[] }> }> {
+): Promise<{ act: Act; finish(): Promise<Ending>; errors: unknown[] }> {
   const provenance =
     typeof source === "string" ? ({ kind: "human", author: source } as const) : source;
   const watched = Object.entries(actions).map(([id, watch]) => ({
@@ -126,50 +158,76 @@ async function start(
     checker ??
     (await nameFor([...titles, file?.replaceAll("\\", "/"), info.project.name].join(" ")));
   const judge = await begin(intent, name, info);
-  // The recorder goes on after an actor throws, but a failed `expect` must still fail its test.
-  const failedExpects: unknown[] = [];
-  const noteFailedExpect = (error: unknown): never => {
-    if (error instanceof Error && "matcherResult" in error) failedExpects.push(error);
-    throw error;
-  };
+  let waiting = watched.length;
+  const errors: unknown[] = [];
+  const bypassed = new Set<string>();
   return {
-    act: (action, actor) =>
-      recorder.act(action, (surface) =>
-        recordLocators(page, surface, actor).catch(noteFailedExpect),
-      ),
-    finish: async () => ({ ...(await judge(await recorder.finish())), failedExpects }),
+    errors,
+    async act(action, actor) {
+      await recorder.act(action, async (surface) => {
+        const { wentRound } = await recordLocators(page, surface, actor).catch((error: unknown) => {
+          errors.push(error);
+          throw error;
+        });
+        if (wentRound) bypassed.add(action);
+      });
+      // Any later, the test's clean-up could have made the claims true.
+      if (--waiting === 0) await recorder.finish();
+    },
+    async finish() {
+      const evidence = await recorder.finish();
+      const doubt = doubtOf(evidence, bypassed, info);
+      return judge(doubt ? inDoubt(evidence, doubt) : evidence);
+    },
   };
+}
+
+/** A promise, so that a declaration which was not awaited, or was refused, still fails its test. */
+type Declared = { started?: ReturnType<typeof start> };
+
+async function report({ started }: Declared, info: TestInfo): Promise<void> {
+  if (!started) return;
+  const { finish, errors } = await started;
+  const { verdict, advice } = await finish();
+  const { outcome, summary, reasons, result } = verdict;
+  await info.attach("catchproof", {
+    body: JSON.stringify(verdict, null, 2),
+    contentType: "application/json",
+  });
+  info.annotations.push({
+    type: "catchproof",
+    description: `${summary.headline} ${advice}`.trim(),
+  });
+  if (outcome === "passed") return;
+  const gaveUp = (result?.steps ?? []).flatMap(({ action, error }) =>
+    error ? `"${action}" stopped with: ${error}` : [],
+  );
+  const message = [summary.headline, ...reasons, ...gaveUp, advice].join("\n").trim();
+  // Playwright shows the line of the test at which the cause arose.
+  throw new Error(message, { cause: errors[0] });
 }
 
 /**
  * Playwright's `test`, with the fixture `catchproof`. The verdict is attached to the test, which
  * fails unless that verdict passed.
  */
-export const test = base.extend<{ catchproof: Declare }>({
-  async catchproof({ page }, use, info) {
-    // A promise, so that a declaration which was not awaited, or was refused, still fails its test.
-    let started: ReturnType<typeof start> | undefined;
+export const test = base.extend<{ catchproof: Declare; _catchproofVerdict: Declared }>({
+  // Automatic, so that it is torn down last and knows of errors in every other fixture.
+  _catchproofVerdict: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use, info) => {
+      const declared: Declared = {};
+      await use(declared);
+      await report(declared, info);
+    },
+    { auto: true },
+  ],
+  async catchproof({ page, _catchproofVerdict: declared }, use, info) {
     await use(async (expectations) => {
-      if (started) throw new ValidationError("A test declares its actions and claims once.");
-      started = start(expectations, page, info);
-      return (await started).act;
+      if (declared.started)
+        throw new ValidationError("A test declares its actions and claims once.");
+      declared.started = start(expectations, page, info);
+      return (await declared.started).act;
     });
-    if (!started) return;
-    const { verdict, advice, failedExpects } = await (await started).finish();
-    const { outcome, summary, reasons, result } = verdict;
-    await info.attach("catchproof", {
-      body: JSON.stringify(verdict, null, 2),
-      contentType: "application/json",
-    });
-    info.annotations.push({
-      type: "catchproof",
-      description: `${summary.headline} ${advice}`.trim(),
-    });
-    if (outcome === "passed" && failedExpects.length > 0) throw failedExpects[0];
-    if (outcome === "passed") return;
-    const gaveUp = (result?.steps ?? []).flatMap(({ action, error }) =>
-      error ? `"${action}" stopped with: ${error}` : [],
-    );
-    throw new Error([summary.headline, ...reasons, ...gaveUp, advice].join("\n").trim());
   },
 });

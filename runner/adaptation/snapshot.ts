@@ -19,19 +19,22 @@ export interface Snapshot {
   path: string;
   /** Playwright's `updateSnapshots`. */
   update: string;
+  /** An earlier try of this same run wrote the file, so no person has accepted it. */
+  isUnseen: boolean;
 }
 
 /** Classifies a run against a baseline that is kept in a file, and accepts it there if asked to. */
 export async function judgeBySnapshot(
   intent: IntentInput,
   evidence: AdaptationEvidence,
-  { path, update }: Snapshot,
+  { path, update, isUnseen }: Snapshot,
 ): Promise<{ verdict: Classification<AdaptationResult>; advice: string }> {
   const classify = (baseline: Baseline | null): Promise<Classification<AdaptationResult>> =>
     classifyUnsealed(adaptationKind, redact({ plan: { ...intent, baseline }, evidence }));
-  const kept = existsSync(path)
-    ? validate(Baseline, parseJson(await readFile(path, "utf8"), path), path)
-    : null;
+  const kept =
+    existsSync(path) && !isUnseen
+      ? validate(Baseline, parseJson(await readFile(path, "utf8"), path), path)
+      : null;
   const verdict = await classify(kept);
   const result = verdict.result as AdaptationResult;
   if (flawOf(result) || result.claims.some(({ report }) => report?.verdict !== "PASS"))

@@ -8,7 +8,7 @@ import type {
   CellFailure,
   Scenario,
 } from "../../schemas/campaign.ts";
-import { lineError } from "../files/rows.ts";
+import { lineError } from "../formats/tables/rows.ts";
 import { SCORE, type ScoreRow } from "./score-rows.ts";
 
 const SOLE_JUDGE = "judge";

@@ -1,6 +1,7 @@
 import { campaignProtocol } from "../../core/kinds/campaign/protocol.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
-import type { Table } from "../files/rows.ts";
+import { type Table, TOTALS } from "../formats/tables/rows.ts";
 import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
 import { doubtsAbout, readScoreRows, unreadColumns } from "./score-rows.ts";
 
@@ -35,6 +36,31 @@ export function scoresFor(table: Table, brief: CampaignBrief, scenarioColumn?: s
   return { cells: cellsOf(table.name, rows, brief), ...how };
 }
 
+/** Judges that share a dimension probably share them all, so one that lacks some has lost its rows. */
+function unevenJudges(name: string, { judges }: CampaignPlan): string[] {
+  const all = judges.map(({ weights }) => Object.keys(weights));
+  return judges.flatMap(({ id }, at) => {
+    const own = all[at] as string[];
+    const peers = all.filter((other) => other.some((dimension) => own.includes(dimension)));
+    const lacking = [...new Set(peers.flat())].filter((dimension) => !own.includes(dimension));
+    return lacking.length > 0
+      ? `${name}: the judge ${quote(id)} has no score for ${nameSome(lacking)}, so its mean is over fewer dimensions than another's.`
+      : [];
+  });
+}
+
+/** A dimension or a judge that is named like a total of the others would count them twice. */
+function summaries(name: string, { judges }: CampaignPlan): string[] {
+  const groups = [judges.map(({ id }) => id), ...judges.map(({ weights }) => Object.keys(weights))];
+  const named = groups.flatMap((names) =>
+    names.length > 1 ? names.filter((one) => TOTALS.test(one)) : [],
+  );
+  return [...new Set(named)].map(
+    (one) =>
+      `${name}: ${quote(one)} is averaged with the others. If it sums them up, remove its rows.`,
+  );
+}
+
 /** A table's cells, with the plan that it implies. */
 export async function scoresWithPlan(
   table: Table,
@@ -43,5 +69,11 @@ export async function scoresWithPlan(
   const { weights, seed, scenarioColumn } = choices;
   const { rows, ...how } = place(table, [...weights.keys()], scenarioColumn);
   const plan = impliedPlan(rows, weights, seed);
-  return { plan, cells: cellsOf(table.name, rows, await campaignProtocol.briefOf(plan)), ...how };
+  const cells = cellsOf(table.name, rows, await campaignProtocol.briefOf(plan));
+  return {
+    plan,
+    cells,
+    ...how,
+    warnings: [...how.warnings, ...unevenJudges(table.name, plan), ...summaries(table.name, plan)],
+  };
 }

@@ -1,8 +1,9 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageReader, cutWarning, doubtReader } from "../files/failures.ts";
-import { meansNoError, numberReader } from "../files/numbers.ts";
+import { breakageIn, breakageReader, cutWarning, doubtReader } from "../formats/tables/failures.ts";
+import { withNestedColumns } from "../formats/tables/nested.ts";
+import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
 import {
   cellError,
   cellText,
@@ -13,7 +14,7 @@ import {
   refuseTotals,
   requireColumn,
   type Table,
-} from "../files/rows.ts";
+} from "../formats/tables/rows.ts";
 
 export const SCENARIO_COLUMN = {
   names: ["scenario", "scenario_id", "task", "task_id", "id"],
@@ -102,7 +103,7 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   const attemptsAt = amountReader(table, "attempts", 1);
   // Here `errors` and `error_type` are as likely to be what a judge found.
   const others = table.columns.filter((name) => !scored.includes(name));
-  const breakageAt = breakageReader(table, others, scored, /^errors$|type$/i);
+  const breakageAt = breakageReader(table, others, scored, /(?:^|\.)errors$|type$/i);
   return (row) => {
     const error = breakageAt(row) ?? (errors === undefined ? "" : row.cells.get(errors));
     if (meansNoError(error)) return null;
@@ -135,10 +136,16 @@ export function readScoreRows(
   const repAt = amountReader(table, "rep", 0);
   const usdAt = amountReader(table, "usd", 0);
   const scored = columnsNamed(table, wanted);
-  const failureAt = failureReader(table, scored);
+  const fault = breakageIn(table.wrapper);
+  if (fault)
+    throw new ValidationError(
+      `${table.name} is incomplete: beside its rows, it says ${quote(fault)}.`,
+    );
+  const nested = withNestedColumns(table);
+  const failureAt = failureReader(nested, scored);
   const doubtAt = doubtReader(
-    table,
-    table.columns.filter((name) => !scored.includes(name)),
+    nested,
+    nested.columns.filter((name) => !scored.includes(name)),
   );
 
   // An accented name has two Unicode forms. Each name keeps the plan's, or else its first.
@@ -149,7 +156,7 @@ export function readScoreRows(
     return spellings.get(name.normalize()) as string;
   };
 
-  return table.rows.map((row) => {
+  return nested.rows.map((row) => {
     const failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
       column === undefined || (mayBeBlank && isBlank(row.cells.get(column)))
@@ -185,7 +192,15 @@ export function doubtsAbout(table: Table, rows: readonly ScoreRow[]): string[] {
     columnsNamed(table, [name]).includes(last),
   );
   const highest = rows.reduce((most, { scores }) => Math.max(most, ...scores.values()), 0);
+  const below = rows.filter(({ scores }) => [...scores.values()].some((score) => score < 0));
+  const negatives = new Set(
+    below.flatMap(({ scores }) => [...scores.values()].filter((score) => score < 0)),
+  );
+  const [mark] =
+    negatives.size === 1 ? [...negatives].filter((score) => /^-(?:1|9+)$/.test(`${score}`)) : [];
   return [
+    mark !== undefined &&
+      `${table.name}: ${mark} was counted as a score, though it may mark a judge that broke: ${nameSome([...new Set(below.map((row) => row.scenario))])}. If it does, leave those cells empty.`,
     doubted.length > 0 &&
       `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
     isScored && cutWarning(table, last, highest),

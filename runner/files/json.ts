@@ -2,8 +2,8 @@ import { createScanner, type JSONScanner } from "jsonc-parser";
 import { ValidationError } from "../../core/errors.ts";
 import { placeOf } from "../../core/json/parse.ts";
 import { quote } from "../../core/text/format.ts";
+import { JsonNumber } from "../formats/tables/rows.ts";
 import { checkReportLimit } from "./limits.ts";
-import { JsonNumber } from "./rows.ts";
 
 const NUMBER = /^-?(?:\d|Infinity$)|^NaN$/;
 

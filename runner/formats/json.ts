@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ValidationError } from "../../core/errors.ts";
 import { JsonReader } from "../files/json.ts";
 import { REPORT_LIMITS } from "../files/limits.ts";
-import { isRecord } from "../files/rows.ts";
+import { isRecord } from "./tables/rows.ts";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -13,6 +13,15 @@ export const anyObject = z.custom<JsonObject>(isObject, "expected an object");
 
 export const textOf = (value: unknown): string | undefined =>
   typeof value === "string" ? value : undefined;
+
+/** The value of a text that is strict JSON, or undefined. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
 const finiteOrNull = (text: string): number | null =>
   Number.isFinite(Number(text)) ? Number(text) : null;

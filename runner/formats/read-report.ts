@@ -1,13 +1,13 @@
 import { ValidationError } from "../../core/errors.ts";
-import type { JudgeLog } from "./judges/judge-log.ts";
-import { readJudgeLog } from "./judges/judge-output.ts";
-import type { MutationAudit } from "./mutants/audit.ts";
-import { auditCargoMutants } from "./mutants/cargo-mutants.ts";
-import { auditPit } from "./mutants/pit.ts";
-import { auditStryker, readStryker } from "./mutants/stryker.ts";
+import type { JudgeLog } from "./eval-tools/judge-log.ts";
+import { readJudgeLog } from "./eval-tools/judge-output.ts";
+import type { MutationAudit } from "./mutation-reports/audit.ts";
+import { auditCargoMutants } from "./mutation-reports/cargo-mutants.ts";
+import { auditPit } from "./mutation-reports/pit.ts";
+import { auditStryker, readStryker } from "./mutation-reports/stryker.ts";
 import { recognise } from "./recognise.ts";
-import { parseTestReport } from "./tests/read-tests.ts";
-import { isTestFormat, type TestReport } from "./tests/test-report.ts";
+import { parseTestReport } from "./test-reports/read-tests.ts";
+import { isTestFormat, type TestReport } from "./test-reports/test-report.ts";
 import { parseXml } from "./xml.ts";
 
 export type AnyReport =

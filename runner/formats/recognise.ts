@@ -1,5 +1,5 @@
+import type { JudgeFormat } from "./eval-tools/judge-log.ts";
 import { isObject, type JsonObject, parseReportValues } from "./json.ts";
-import type { JudgeFormat } from "./judges/judge-log.ts";
 
 /** A report's format, with its content if that had to be parsed to tell. */
 export type Recognised =

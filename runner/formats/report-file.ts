@@ -25,6 +25,6 @@ export async function readReportText(given: string): Promise<string> {
   const path = await logIn(given);
   const bytes = await readBytes(path);
   if (bytes.toString("latin1", 0, 4) !== "PK\x03\x04") return decodeText(bytes, path);
-  const { inspectArchiveAsJson } = await import("./judges/inspect-archive.ts");
+  const { inspectArchiveAsJson } = await import("./eval-tools/inspect-archive.ts");
   return (await inspectArchiveAsJson(bytes, path)) ?? decodeText(bytes, path);
 }

@@ -1,11 +1,11 @@
 import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
 import type { ExpectedVerdict, ItemScore, Scale } from "../../schemas/plants.ts";
-import type { Table } from "../files/rows.ts";
-import type { JudgeChoices } from "./judges/choices.ts";
-import { parseJudgeOutput } from "./judges/judge-output.ts";
-import { FOREIGN_ID, parseScoreTable } from "./judges/score-table.ts";
+import type { JudgeChoices } from "./eval-tools/choices.ts";
+import { parseJudgeOutput } from "./eval-tools/judge-output.ts";
+import { FOREIGN_ID, parseScoreTable } from "./eval-tools/score-table.ts";
 import { readReportText } from "./report-file.ts";
+import type { Table } from "./tables/rows.ts";
 
 /** Which of a file's columns or verdicts to read. */
 export interface ResultChoices extends Omit<JudgeChoices, "scale" | "pairColumns"> {

@@ -1,5 +1,6 @@
 import { fields, git, type Repository } from "./git.ts";
-import { type FileRole, type Mention, roleOf } from "./roles.ts";
+import { type FileRole, isOnlyNamedAsTest, type Mention, roleOf } from "./roles.ts";
+import { mayHoldTestSettings, splitManifest } from "./test-settings.ts";
 
 /** Lines that took the place of others. Where a side is empty, its start is the line that follows. */
 export interface Hunk {
@@ -69,6 +70,47 @@ export async function changesBetween(
     return searches.get(text) ?? [];
   }
 
+  async function changesOnlyTestSettings(path: string): Promise<boolean> {
+    if (!mayHoldTestSettings(path)) return false;
+    const productIn = async (tree: string): Promise<string> =>
+      splitManifest(path, await read(tree, path)).product;
+    return (await productIn(from)) === (await productIn(to));
+  }
+
+  const read = (tree: string, path: string): Promise<string> =>
+    git(root, ["cat-file", "blob", `${tree}:${path}`], env);
+
+  /** Cargo goes by how a module is declared, and not by its name. */
+  async function roleInRust(path: string, named: FileRole): Promise<FileRole> {
+    const [, folder, name] = /^(.*\/)(\w+)\.rs$/.exec(path.replace(/\/mod\.rs$/, ".rs")) ?? [];
+    if (!name || (named !== "source" && !isOnlyNamedAsTest(path))) return named;
+    const parents = [
+      `${folder}lib.rs`,
+      `${folder}main.rs`,
+      `${folder}mod.rs`,
+      `${folder?.slice(0, -1)}.rs`,
+    ];
+    const search = [
+      "grep",
+      "-hF",
+      "-B1",
+      "--no-line-number",
+      "--no-column",
+      "--no-color",
+      "-e",
+      `mod ${name};`,
+      to,
+      "--",
+      ...parents,
+    ];
+    const found = await git(root, search, env).catch(() => "");
+    if (new RegExp(`#\\[cfg\\((?:all\\()?test\\b.*\\]\\s*(?:pub\\S* )?mod ${name};`).test(found))
+      return named === "source" ? "support" : named;
+    if (named === "source" || !found) return named;
+    const text = await read(to, path).catch(() => "");
+    return /^#(?:!\[cfg\(test|\[[\w:]*test\b)/m.test(text) ? named : "source";
+  }
+
   // Names come from a second listing, in the same order, because a patch quotes and escapes them.
   const [listing, patch] = await Promise.all([diff("--name-status", "-z"), diff("-p", "-U0")]);
   const names = fields(listing).values();
@@ -79,7 +121,9 @@ export async function changesBetween(
     const oldPath = next();
     const path = status === "renamed" ? next() : oldPath;
     const hunks = section.split("\n@@ ").slice(1).map(readHunk);
-    changes.push({ path, oldPath, status, role: await roleOf(path, mentioning), hunks });
+    const isSetting = status === "modified" && (await changesOnlyTestSettings(path));
+    const named = isSetting ? "support" : await roleOf(path, mentioning);
+    changes.push({ path, oldPath, status, role: await roleInRust(path, named), hunks });
   }
   return changes;
 }

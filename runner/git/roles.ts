@@ -12,11 +12,13 @@ const anyOf = (...patterns: RegExp[]): RegExp =>
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|rb|php|cs|swift|cc?|cpp|h|hpp|sh)$/;
 const SUPPORT_FOLDER =
-  /(?:^|\/)(?:testdata|test[-_](?:data|fixtures|utils|helpers|support)|__(?:snapshots|fixtures|mocks)__|tap-snapshots)\//;
+  /(?:^|\/)(?:test[-_]?(?:[dD]ata|[fF]ixtures|[uU]tils?|[hH]elpers?|[sS]upport)|__(?:snapshots|fixtures|mocks)__|tap-snapshots)\//;
 const SUPPORT_NAME = anyOf(
   /\.(?:snap|golden|ambr|expected|approved\.\w+|snapshot)$/,
-  /(?:^|\/)(?:conftest\.py|pytest\.ini|tox\.ini|\.mocharc\.\w+|\.taprc)$/,
-  /(?:^|\/)(?:(?:vitest|jest|ava)\.(?:config|setup|workspace)|setupTests)\.\w+$/,
+  /(?:^|\/)(?:conftest\.py|pytest\.ini|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.test[\w.]*)$/,
+  /(?:^|\/)(?:(?:vite(?:st)?|jest|ava)\.(?:config|setup|workspace)|setup[-_.]?[tT]ests?|tests?[-_.]?[sS]etup)\.\w+$/,
+  /(?:^|\/)(?:(?:vitest|jest|mocha|playwright)[._-][\w.-]*(?:[cC]onf(?:ig)?|[sS]etup|[tT]eardown|env\w*|preset|polyfills?)|global[-_.]?(?:[sS]etup|[tT]eardown))\b[\w.-]*\.(?:[cm]?[jt]s|json)$/,
+  /(?:^|\/)test[-_.]?(?:[uU]tils?|[hH]elpers?|[sS]upport|[dD]ata)\.(?:[cm]?[jt]sx?|go|rs)$|(?:^|\/)testutils?\.py$/,
 );
 const TEST_NAME = anyOf(
   /(?:[._-]test|\.(?:spec|test-d)|_spec)\.\w+$/,
@@ -25,6 +27,9 @@ const TEST_NAME = anyOf(
   /(?:^|\/)Test[A-Z]\w*\.(?:java|kt)$/,
 );
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|e2e)\//;
+/** A web framework makes an address of each folder here, whatever its name. */
+const ROUTE =
+  /(?:^|\/)(?:(?:app|routes)\/.*\/\+?(?:route|page|layout|server)(?:\.server)?|pages\/[^.]*)\.[jt]sx?$/;
 const HELPER =
   /(?:^|\/)(?:_(?!_tests__)[^/]*|(?:helpers?|support|fixtures?|common|setup)(?:\.\w+)?)(?:\/|$)/;
 /** In these languages a test has a test's name, and its neighbours are helpers. */
@@ -34,7 +39,10 @@ const ALWAYS_DOCS =
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$|^docs?\//;
 /** Code that may hold nothing but expected values. */
 const SOUNDS_EXPECTED =
-  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors)[/._-]/i;
+  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|factor(?:y|ies)|testing)(?:[/._-]|(?=[A-Z]))/;
+
+const soundsExpected = (path: string): boolean =>
+  SOUNDS_EXPECTED.test(path.replace(/(?<![a-z])[A-Z]+/g, (capitals) => capitals.toLowerCase()));
 
 export const isCode = (path: string): boolean => CODE.test(path);
 
@@ -47,10 +55,31 @@ export function roleByName(path: string): FileRole {
   if (!isCode(path)) return folder ? "support" : ALWAYS_DOCS.test(path) ? "docs" : "source";
   if (path.endsWith(".go"))
     return path.endsWith("_test.go") ? "test" : folder ? "support" : "source";
-  if (TEST_NAME.test(path)) return "test";
-  if (!folder) return "source";
+  if (TEST_NAME.test(path) && !/(?:^|\/)pages\/api\/[^.]*\.\w+$/.test(path)) return "test";
+  const route = ROUTE.exec(path);
+  if (!folder || (route && route.index < folder.index)) return "source";
+  // Cargo has no other name for a folder of tests.
+  if (path.endsWith(".rs") && !folder[0].includes("test")) return "source";
   const below = path.slice(folder.index + folder[0].length);
   return HELPER.test(below) || NAMES_ITS_TESTS.test(path) ? "support" : "test";
+}
+
+const SURELY_A_TEST = /\.(?:test|spec|test-d)\.|(?:^|\/)(?:__\w+__\/|conftest\.py)/;
+const HOLDS_TESTS =
+  /(?<![.\w])(?:test|it|describe|suite) ?[.(]|["'](?:node:)?(?:test|assert|tape?|ava|vitest|chai)\b|def test|unittest|@Test|test\]/;
+
+/** Whether only its name, such as `hit_test.rs`, says that a file is a test. */
+export const isOnlyNamedAsTest = (path: string): boolean =>
+  roleByName(path) === "test" &&
+  !TEST_FOLDER.test(path) &&
+  !SURELY_A_TEST.test(path) &&
+  !path.endsWith(".go");
+
+/** Whether a file that was taken for the tests' own could be the product's code. */
+export function mayBeProduct(path: string, read: () => string): boolean {
+  if (isOnlyNamedAsTest(path)) return !HOLDS_TESTS.test(read());
+  const isDoubtful = /(?:^|\/)(?:specs?\/|vite\.config)/.test(path) && !TEST_NAME.test(path);
+  return isCode(path) && (isDoubtful || roleByName(path) === "source");
 }
 
 /** Tools read these by themselves, so no code has to name them. */
@@ -65,8 +94,11 @@ export interface Mention {
 
 const SCRIPT = /\.(?:[cm]?[jt]sx?|py)$/;
 const IMPORT = /^\s*(?:import|from) /;
-const SURELY_A_TEST = /\.(?:test|spec)\.|(?:^|\/)(?:__\w+__\/|conftest\.py)/;
 const BESIDE_THE_TESTS = /test|mock|fixture|stories|config|bench/i;
+
+const MOCKS = /(?:^|\/)(?:mocks?|fakes?|stubs?|fixtures?)\//;
+const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask)\//;
+const WRITES = /write|dump|["']w[bt]?["']/i;
 
 /** Whether a line uses a word as part of a path or a module's name, and not in a sentence. */
 const namesFile = (line: string, word: string): boolean =>
@@ -76,11 +108,26 @@ const namesFile = (line: string, word: string): boolean =>
 function imports({ path: user, line }: Mention, path: string): boolean {
   const { dir, name } = posix.parse(path);
   if (path.endsWith(".py")) {
-    const parent = posix.dirname(user) === dir ? "" : posix.basename(dir);
-    return IMPORT.test(line) && line.includes(`${parent}.${name}`);
+    // One line of an import in brackets, which does not show the module that it is from.
+    if (/^\s+\w+,?\s*$/.test(line)) return TEST_NAME.test(path);
+    const isSibling = posix.dirname(user) === dir;
+    const [, from = ""] = /^\s*from (\S+) import/.exec(line) ?? [];
+    // `from app import name` names the same module as `import app.name`.
+    const isFromFolder =
+      from.split(".").at(-1) === posix.basename(dir) || (isSibling && /^\.?$/.test(from));
+    const dotted = `${isSibling ? "" : posix.basename(dir)}.${name}`;
+    return (
+      IMPORT.test(line) && (line.includes(dotted) || isFromFolder || (isSibling && from === name))
+    );
   }
-  return [...line.matchAll(/["'](\.\.?\/[^"']+?)(?:\.[cm]?[jt]sx?)?["']/g)].some(
-    ([, target = ""]) => posix.join(posix.dirname(user), target) === posix.join(dir, name),
+  if (path.endsWith(".go"))
+    return user.endsWith(".go") && line.includes(`/${dir.split("/").slice(-2).join("/")}"`);
+  const targets = name === "index" ? [dir, posix.join(dir, name)] : [posix.join(dir, name)];
+  const named = line.matchAll(/["'](\.\.?\/|[@~#]\/?|\$lib\/)([^"']+?)(?:\.[cm]?[jt]sx?)?["']/g);
+  return [...named].some(([, start = "", rest = ""]) =>
+    start.startsWith(".")
+      ? targets.includes(posix.join(posix.dirname(user), start, rest))
+      : targets.some((target) => `/${target}`.endsWith(`/${rest}`)),
   );
 }
 
@@ -90,7 +137,8 @@ function isImportedByProduct(path: string, mentions: readonly Mention[]): boolea
     const user = mention.path;
     const home = /^(?:.*\/)?(?:src|lib)\//.exec(user)?.[0] ?? `${posix.dirname(user)}/`;
     const isProduct = isCode(user) && roleByName(user) === "source" && !BESIDE_THE_TESTS.test(user);
-    return isProduct && path.startsWith(home) && imports(mention, path);
+    const isNear = path.endsWith(".go") || home === "./" || path.startsWith(home);
+    return isProduct && isNear && imports(mention, path);
   });
 }
 
@@ -105,23 +153,31 @@ export async function roleOf(
   const named = roleByName(path);
   const { base, name, dir } = posix.parse(path);
   if (named === "test" || named === "support") {
-    const isOpen = SCRIPT.test(path) && !SURELY_A_TEST.test(path) && !/^tests?\//.test(path);
-    return isOpen && isImportedByProduct(path, await mentioning(name)) ? "source" : named;
+    const isPackage = path.endsWith(".go") && named === "support";
+    if (!(SCRIPT.test(path) || isPackage) || SURELY_A_TEST.test(path) || /^tests?\//.test(path))
+      return named;
+    const word = isPackage || name === "index" ? posix.basename(dir) : name;
+    return isImportedByProduct(path, await mentioning(word)) ? "source" : named;
   }
   if (MANIFEST.test(path)) return named;
-  if (isCode(path) && !SOUNDS_EXPECTED.test(path)) return named;
+  if (isCode(path) && !soundsExpected(path)) return named;
   // Compiled languages use a neighbour with no path or import.
   const isUsedByPath = !isCode(path) || SCRIPT.test(path);
   // A file is often found by its stem, or by listing its folder.
   const texts = isCode(path) ? [name, posix.basename(dir)] : [base, name, posix.basename(dir)];
   for (const text of texts.filter(Boolean)) {
-    const users = (await mentioning(text))
+    const uses = (await mentioning(text))
       .filter(({ line }) => text === base || !isUsedByPath || namesFile(line, text))
-      .map((mention) => mention.path)
-      .filter((user) => user !== path && isCode(user));
-    if (named !== "docs" && users.some((user) => roleByName(user) === "source"))
+      .filter((use) => use.path !== path && isCode(use.path));
+    const byProduct = uses.filter(
+      (use) => roleByName(use.path) === "source" && !(isCode(path) && MOCKS.test(use.path)),
+    );
+    const isTested = uses.length > byProduct.length;
+    // What makes a golden file anew names it too.
+    const isOnlyMade = byProduct.every((use) => TOOL.test(use.path) || WRITES.test(use.line));
+    if (isTested && (named === "docs" || isOnlyMade)) return "support";
+    if (named !== "docs" && byProduct.length > 0)
       return text === base || !PROSE.test(path) ? "source" : "docs";
-    if (users.some((user) => roleByName(user) !== "source")) return "support";
     if (named === "docs") break;
   }
   return PROSE.test(path) && !isCode(path) ? "docs" : named;

@@ -5,6 +5,7 @@ import { CatchproofError, messageOf, ValidationError } from "../../core/errors.t
 import { clipDifference, MOST_DIFFERENCES } from "../../core/kinds/mutation/locate.ts";
 import { plural, quote } from "../../core/text/format.ts";
 import type { CaseEvidence, Difference, Edit } from "../../schemas/mutation.ts";
+import { jsonIn } from "../formats/json.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { languageOf, syntaxErrorsIn } from "../syntax/parse.ts";
 
@@ -119,9 +120,13 @@ export interface Applied {
 
 type Changed = [file: string, { before: string | null; after: string | null }][];
 
+const isJson = (text: string | null): boolean => jsonIn(asText(text).trim()) !== undefined;
+
 async function firstUnparsable(changed: Changed): Promise<string | undefined> {
   for (const [file, { before, after }] of changed) {
-    if (after === null || !languageOf(file)) continue;
+    if (after === null) continue;
+    if (file.endsWith(".json") && isJson(before) && !isJson(after)) return file;
+    if (!languageOf(file)) continue;
     const errorsIn = (text: string | null): Promise<number> =>
       syntaxErrorsIn(file, asText(text)).catch((error: unknown) => {
         if (error instanceof CatchproofError && error.code === "no_parser") return 0;

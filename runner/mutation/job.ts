@@ -1,10 +1,12 @@
 import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { definitionFault } from "../../core/kinds/mutation/definition.ts";
+import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
+import { buildErrorIn } from "../test-runners/load-errors.ts";
 import type { Baseline } from "./baseline.ts";
 import { applyEdits, messageIn } from "./edits.ts";
-import { readsReport, runStages, type StageRun, witnessesOf } from "./stages.ts";
+import { readsReport, type StageRun, testRunOf } from "./stages.ts";
 
 export interface MutantRuns {
   runs: StageRun[];
@@ -18,30 +20,11 @@ export interface Tester {
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   mutant(definition: CaseDefinition): Promise<MutantRuns>;
   /** What has just failed, once more. Null if the runner has already tried it twice. */
-  repeat(definition: CaseDefinition): Promise<StageRun[] | null>;
+  repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[] | null>;
   /** At least the tests that caught something, with no edit. */
   closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
   stop?(): void;
-}
-
-/** Runs each case's commands just as the plan gives them. */
-export function plannedTester(workspace: Workspace, signal: AbortSignal | undefined): Tester {
-  const repeat = (definition: CaseDefinition): Promise<StageRun[]> =>
-    runStages(workspace, definition, signal);
-  const baseline: Tester["baseline"] = (cases) =>
-    runStages(
-      workspace,
-      { ...(cases[0] as CaseDefinition), replay: undefined },
-      signal,
-      witnessesOf(cases),
-    );
-  return {
-    baseline,
-    mutant: async (one) => ({ runs: await repeat(one) }),
-    repeat,
-    closing: baseline,
-  };
 }
 
 export interface JobSettings {
@@ -116,6 +99,18 @@ export class Job {
     }
   }
 
+  /** A wrapper such as `make test` fails alike when a test objects and when the code does not build. */
+  #noteBuildError(runs: readonly StageRun[]): void {
+    const test = testRunOf(runs);
+    const error = test && !exitedWith(test.stage.outcome, 0) && buildErrorIn(test.log);
+    if (!error) return;
+    const [counts, ids] = [
+      { discovered: null, selected: null, executed: null },
+      { executedIds: [], failedIds: [], skippedIds: [] },
+    ];
+    test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
+  }
+
   /** Fills in `evidence` as it goes, so that an error leaves what was learnt before it. */
   async #attempt(
     definition: CaseDefinition,
@@ -132,6 +127,7 @@ export class Job {
     const { runs, reachingIds } = await this.#tester.mutant(definition);
     if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
+    if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);
@@ -146,7 +142,7 @@ export class Job {
     // A replay has repeated the failure already, which a fresh random input might not.
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
       this.#workspace.restoreAroundEdits();
-      const again = await this.#tester.repeat(definition);
+      const again = await this.#tester.repeat(definition, evidence);
       if (again) evidence.repeat = again.map(({ stage }) => stage);
     }
     return runs;

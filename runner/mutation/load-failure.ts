@@ -1,4 +1,4 @@
-import type { TestFailure } from "../formats/tests/test-report.ts";
+import type { TestFailure } from "../formats/test-reports/test-report.ts";
 
 const IMPORT_TYPE = /(?:^|\.)(?:Import|ModuleNotFound|NoClassDefFound)Error$/;
 /** Node, Vite and Jest, on a module that they cannot find or parse. */

@@ -13,7 +13,8 @@ import { type Snapshot, takeSnapshot } from "../process/snapshot.ts";
 import { digestSources } from "../process/sources.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { Baseline, baselineKey } from "./baseline.ts";
-import { Job, type JobSettings, noEvidence, plannedTester, type Tester } from "./job.ts";
+import { Job, type JobSettings, noEvidence, type Tester } from "./job.ts";
+import { plannedTester } from "./planned-tester.ts";
 import type { StageRun } from "./stages.ts";
 
 export interface MutationRunOptions {

@@ -1,5 +1,5 @@
 import type { Selection } from "../../schemas/mutation.ts";
-import type { TestReport, TestResult } from "../formats/tests/test-report.ts";
+import type { TestReport, TestResult } from "../formats/test-reports/test-report.ts";
 import { failedToLoad } from "./load-failure.ts";
 
 const idsOf = (tests: readonly TestResult[]): string[] => tests.map(({ id }) => id).sort();

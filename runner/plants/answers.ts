@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { nameSome, plural } from "../../core/text/format.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { HandoutItem } from "../../sdk/plants/blind.ts";
-import { columnKey } from "../files/rows.ts";
-import { formatOfPath, formatTable } from "../files/table.ts";
 import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
+import { columnKey } from "../formats/tables/rows.ts";
+import { formatOfPath, formatTable } from "../formats/tables/table.ts";
 
 /** One result for each item. An answer that a later epoch lacks counts as an abstention. */
 function withRepeats(epochs: ItemScore[][]): ItemScore[] {

@@ -2,7 +2,7 @@ import type { PlantItem, WorkItem } from "../../sdk/plants/blind.ts";
 import { fieldsOf } from "../../sdk/plants/labels.ts";
 import { type Manner, mannerOf, typeOf } from "../../sdk/plants/manner.ts";
 import { JsonReader } from "../files/json.ts";
-import { cellText, columnKey, isDelimited, type TableFormat } from "../files/rows.ts";
+import { cellText, columnKey, isDelimited, type TableFormat } from "../formats/tables/rows.ts";
 
 /** The JSON value that a CSV cell spells, if real items have that type and never hold text. */
 function typed(cell: string, { samples, blanks }: Manner): unknown {

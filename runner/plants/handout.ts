@@ -12,8 +12,8 @@ import {
 import { type Blinded, type HandoutItem, mixPlants, type Scoring } from "../../sdk/plants/blind.ts";
 import type { CopyChoices } from "../../sdk/plants/copies.ts";
 import { findGiveaways } from "../../sdk/plants/giveaways.ts";
-import { columnKey, type TableFormat } from "../files/rows.ts";
-import { formatTable } from "../files/table.ts";
+import { columnKey, type TableFormat } from "../formats/tables/rows.ts";
+import { formatTable } from "../formats/tables/table.ts";
 import { type PlantInputs, type PlantSources, readPlantInputs } from "./inputs.ts";
 
 export interface Handout

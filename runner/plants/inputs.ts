@@ -1,16 +1,16 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import type { Manifest } from "../../schemas/plants.ts";
+import type { PlantItem } from "../../sdk/plants/blind.ts";
 import {
   answerField,
   type Battery,
   type BatteryOptions,
   deriveBattery,
-} from "../../sdk/battery/derive.ts";
-import type { PlantItem } from "../../sdk/plants/blind.ts";
+} from "../../sdk/plants/derive/derive.ts";
 import { type ContentChoices, checkChoices } from "../../sdk/plants/labels.ts";
 import { type Screened, screen } from "../../sdk/plants/screen.ts";
-import { columnKey, columnsNamed, type Table, type TableFormat } from "../files/rows.ts";
+import { columnKey, columnsNamed, type Table, type TableFormat } from "../formats/tables/rows.ts";
 import { withTypesOf } from "./cell-types.ts";
 import {
   type ColumnChoices,

@@ -1,19 +1,19 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { mulberry32 } from "../../core/stats/mulberry32.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
-import { type Answer, type Draw, pick, readAnswer } from "../../sdk/battery/answer.ts";
+import type { WorkItem } from "../../sdk/plants/blind.ts";
+import { type Answer, type Draw, pick, readAnswer } from "../../sdk/plants/derive/answer.ts";
 import {
   ANSWER_NAMES,
   type DerivedPlant,
   derivedPlant,
   drawSome,
-} from "../../sdk/battery/derive.ts";
-import { changeNumber, runningCode } from "../../sdk/battery/numbers.ts";
-import type { WorkItem } from "../../sdk/plants/blind.ts";
+} from "../../sdk/plants/derive/derive.ts";
+import { changeNumber, runningCode } from "../../sdk/plants/derive/numbers.ts";
 import type { ContentChoices } from "../../sdk/plants/labels.ts";
 import { screen } from "../../sdk/plants/screen.ts";
-import { cellText, columnsNamed, requireColumn, type TableFormat } from "../files/rows.ts";
-import { formatTable } from "../files/table.ts";
+import { cellText, columnsNamed, requireColumn, type TableFormat } from "../formats/tables/rows.ts";
+import { formatTable } from "../formats/tables/table.ts";
 import { type IdentifiedTable, itemsOf } from "./plant-file.ts";
 
 export const CHANGES = ["number", "comparison", "duplicate"] as const;

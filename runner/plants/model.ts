@@ -1,6 +1,7 @@
 import type OpenAI from "openai";
 import { CatchproofError, messageOf } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
+import { endedEarly } from "../formats/model-ending.ts";
 import { variable } from "../project/config.ts";
 import type { GradingOptions } from "./grader.ts";
 
@@ -31,6 +32,7 @@ function replyOf({ finish_reason: ending, message }: OpenAI.ChatCompletion.Choic
     return {
       fault: `The model refused: ${message?.refusal ?? "its content filter stopped the reply."}`,
     };
+  if (endedEarly(ending)) return { fault: `The reply ended early, with ${quote(ending)}.` };
   return typeof message?.content === "string"
     ? { content: message.content }
     : { fault: "The reply was empty." };

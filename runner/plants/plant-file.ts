@@ -6,8 +6,9 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import { fitsItemId } from "../../schemas/common.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { type ExpectedVerdict, MAX_KIND_LENGTH, Manifest } from "../../schemas/plants.ts";
-import { ANSWER_NAMES } from "../../sdk/battery/derive.ts";
 import type { PlantItem, WorkItem } from "../../sdk/plants/blind.ts";
+import { ANSWER_NAMES } from "../../sdk/plants/derive/derive.ts";
+import { readTextFile } from "../files/text.ts";
 import {
   type ColumnSpec,
   cellError,
@@ -21,10 +22,9 @@ import {
   type Row,
   readIds,
   type Table,
-} from "../files/rows.ts";
-import { verdictOfWord, winnerOf } from "../files/scores.ts";
-import { parseTable } from "../files/table.ts";
-import { readTextFile } from "../files/text.ts";
+} from "../formats/tables/rows.ts";
+import { verdictOfWord, winnerOf } from "../formats/tables/scores.ts";
+import { parseTable } from "../formats/tables/table.ts";
 
 const EXPECTED_COLUMN: ColumnSpec = {
   names: ["expected_verdict"],

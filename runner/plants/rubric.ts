@@ -1,11 +1,14 @@
 import { ValidationError } from "../../core/errors.ts";
+import { acceptsAt } from "../../core/kinds/plants/scale.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
+import { isRefusal } from "../../core/text/judge-errors.ts";
 import { bareWord, columnKey, verdictNamed } from "../../core/text/words.ts";
 import type { PlantsBrief } from "../../schemas/plants.ts";
 import type { Content } from "../../sdk/plants/blind.ts";
 import { scoreOf } from "../../sdk/plants/grade.ts";
-import { meansNoError } from "../files/numbers.ts";
-import { cellText, isRecord } from "../files/rows.ts";
+import { jsonIn } from "../formats/json.ts";
+import { meansNoError } from "../formats/tables/numbers.ts";
+import { cellText, isRecord } from "../formats/tables/rows.ts";
 
 const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;
 
@@ -78,27 +81,19 @@ export function replyFormat({ scale: { min, max, highRejects }, threshold, pair 
   };
 }
 
-function parsed(text: string | undefined): unknown {
-  try {
-    return JSON.parse(text ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
 /** A verdict is taken only from where the reply ends, since its reasoning may quote the answer. */
-function statedIn(reply: string): { stated: unknown; reason: unknown } {
+function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: unknown } {
   const bare = reply.replace(/\s*```\s*$/, "");
-  const json = bare.endsWith("}") ? parsed(bare.slice(bare.indexOf("{"))) : undefined;
+  const json = bare.endsWith("}") ? jsonIn(bare.slice(bare.indexOf("{"))) : undefined;
   if (isRecord(json)) {
     const members = new Map(Object.entries(json).map(([key, value]) => [columnKey(key), value]));
     const first = (...keys: string[]): unknown =>
       members.get(keys.find((key) => members.has(key)) ?? "");
     const stated = first("winner", "score", "verdict", "grade", "rating", "pass");
-    return {
-      stated: meansNoError(first("error")) ? stated : undefined,
-      reason: first("reason", "reasoning", "explanation"),
-    };
+    const reason = first("reason", "reasoning", "explanation");
+    // A model that is held to a schema has to put some score beside its refusal.
+    const isDecided = meansNoError(first("error", "refusal")) && !isRefusal(cellText(reason));
+    return { stated: isDecided ? stated : undefined, reason, verdict: first("verdict", "pass") };
   }
   const labelled = [
     ...bare.matchAll(
@@ -118,14 +113,20 @@ function gradeIn(stated: unknown): unknown {
   return /^-?\d+(?:\.\d+)?$/.test(word) ? Number(word) : stated;
 }
 
+const contradicts = (verdict: unknown, score: number, { scale, threshold, pair }: Terms): boolean =>
+  !pair && typeof verdict === "boolean" && verdict !== acceptsAt(threshold, scale)(score);
+
 /** A reply that is unreadable or off the scale gives no score, and a reason that says so. */
 export function readReply(content: string, terms: Terms): { score: number | null; reason: string } {
   const reply = content.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
   // A thought that never ended reached no verdict.
-  const { stated, reason } = statedIn(reply.startsWith("<think>") ? "" : reply);
+  const { stated, reason, verdict } = statedIn(reply.startsWith("<think>") ? "" : reply);
   const grade = gradeIn(stated);
   try {
-    return { score: scoreOf({ score: grade }, terms), reason: cellText(reason) };
+    const score = scoreOf({ score: grade }, terms);
+    if (score === null || !contradicts(gradeIn(verdict), score, terms))
+      return { score, reason: cellText(reason) };
+    return { score: null, reason: `The score and the verdict disagree: ${quote(reply, 300)}` };
   } catch {
     const fault =
       typeof grade === "number"

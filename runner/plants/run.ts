@@ -1,14 +1,13 @@
 import { randomName } from "../../core/crypto/random.ts";
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
-import { describeOutcome } from "../../core/kinds/process-outcome.ts";
+import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
-import { formatCount, nameSome, plural } from "../../core/text/format.ts";
+import { formatCount } from "../../core/text/format.ts";
 import type { Classification, Run } from "../../schemas/api.ts";
 import type {
   Finding,
   ItemScore,
   PlantsBrief,
-  PlantsEvidence,
   PlantsPlanInput,
   PlantsResult,
 } from "../../schemas/plants.ts";
@@ -26,7 +25,7 @@ import {
   secretsPath,
   writePrivate,
 } from "../project/home.ts";
-import { differingIds, parseAnswers, withoutRewritten } from "./answers.ts";
+import { parseAnswers, withoutRewritten } from "./answers.ts";
 import { type Graded, wasKilled } from "./grader.ts";
 import type { Handout } from "./handout.ts";
 
@@ -113,6 +112,12 @@ export function readGraded(
       throw new ValidationError([error.message, graded.hint].join("\n").trim(), error.code);
     read.incomplete = [`${ended}.`, error.message];
   }
+  const isFull = read.source !== undefined && read.results.length === handout.length;
+  // A grader that fills its table first, and saves as it goes, leaves rows that it never judged.
+  if (isFull && wasKilled(graded.outcome))
+    throw new ValidationError(
+      `${ended}, though its output has a row for every item. Some of those may be placeholders, so submit the output only if you know it to be final.`,
+    );
   const unfinished = read.incomplete.length > 0;
   const results = unfinished ? [] : read.results;
   const ending = `${ended} and answered ${formatCount(results.length)} of ${formatCount(handout.length)} items.`;
@@ -121,6 +126,9 @@ export function readGraded(
     ...graded.warnings,
     ...read.warnings,
     ...(results.length < handout.length ? [lack] : []),
+    ...(isFull && !exitedWith(graded.outcome, 0)
+      ? [`${ended}. If it crashed, check that none of its scores is a placeholder.`]
+      : []),
   ];
   return { ...read, results, warnings, ending };
 }
@@ -181,27 +189,4 @@ export async function keepFindings(
   const findings = findingsOf(result, secrets.kept, read);
   await saveRunSecrets(run, { ...secrets, findings } as PlantSecrets);
   return findings;
-}
-
-/** A verdict must not be taken for that of a file whose scores the run never got. */
-export async function checkSameScores(
-  client: Client,
-  { run, state }: Run,
-  { skipped, sent }: Record<"skipped" | "sent", readonly ItemScore[]>,
-): Promise<void> {
-  if (state !== "judged" || skipped.length === 0) return;
-  const { entries } = await client.bundle(run);
-  const logged = entries.flatMap(
-    ({ body }) => (body as Partial<PlantsEvidence> | undefined)?.results ?? [],
-  );
-  const differing = differingIds(skipped, logged);
-  if (differing.length === 0) return;
-  const next =
-    sent.length > 0
-      ? "The run now mixes two files' scores, so withdraw it and seal a new one."
-      : "An answer cannot be changed. Seal a new run.";
-  throw new CatchproofError(
-    "already_answered",
-    `${plural(differing.length, "score here is", "scores here are")} not what ${run} holds, so its verdict is not this file's: ${nameSome(differing)}. ${next}`,
-  );
 }

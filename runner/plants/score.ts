@@ -1,4 +1,4 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { sealManifest } from "../../core/kinds/plants/manifest.ts";
 import { summarize } from "../../core/runs/judge.ts";
@@ -14,8 +14,8 @@ import {
 } from "../../schemas/plants.ts";
 import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
-import { cellText, columnsNamed, isRecord, type Row } from "../files/rows.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
+import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { parseAnswers } from "./answers.ts";
 import type { PlantSources } from "./inputs.ts";
 import { isSameFile } from "./output-file.ts";
@@ -52,6 +52,21 @@ function checkSharedIds(plants: PlantTable, plantIds: string[], items: Identifie
         `${plants.table.name}, line ${plant.line} and ${items.table.name}, line ${item.line} are different items with the id ${quote(id)}, so its score could be of either. Give the plants ids of their own.`,
       );
     }
+  }
+}
+
+/** A grader may add its column to a copy of the plant file, whose labels would then give it full marks. */
+function checkNotCopied({ table, ids }: PlantTable, { source, results }: Results): void {
+  if (!source || !table.columns.every((name) => source.table.columns.includes(name))) return;
+  const { column } = source;
+  const textAt = (row?: Row): string => cellText(row?.cells.get(column)).trim();
+  const given = new Map(results.map(({ itemId }, at) => [itemId, textAt(source.table.rows[at])]));
+  const isCopied = (id: string, at: number): boolean =>
+    (given.get(id) ?? textAt(table.rows[at])) === textAt(table.rows[at]);
+  if (table.columns.includes(column) && ids.every(isCopied)) {
+    throw new ValidationError(
+      `${source.table.name}, column ${quote(column)} is the same as in ${table.name}, so it may hold your labels. Name the grader's column with ${option("scoreColumn")}.`,
+    );
   }
 }
 
@@ -101,20 +116,25 @@ export async function scoreFiles(
   path: string,
   scoring: Scoring,
   choices: ResultChoices,
-): Promise<{ verdict: Classification<PlantsResult>; findings: Finding[]; warnings: string[] }> {
+): Promise<{
+  verdict: Classification<PlantsResult>;
+  findings: Finding[];
+  warnings: string[];
+  incomplete: string[];
+}> {
   const file = await readPlantFile(sources.plants, sources);
   const scale = Scale.parse(scoring.scale ?? {});
   const read = parseAnswers(await readResultsText(path), path, { scale }, choices);
   const table = "manifest" in file ? undefined : file;
   const column = read.source?.column;
-  if (
-    column !== undefined &&
-    column === table?.expectedColumn &&
-    (await isSameFile(path, sources.plants))
-  ) {
-    throw new ValidationError(
-      `${path}, column ${quote(column)} cannot hold both the right verdicts and the grader's scores.`,
-    );
+  if (table && column !== undefined) {
+    if (!(await isSameFile(path, sources.plants))) {
+      if (choices.scoreColumn === undefined) checkNotCopied(table, read);
+    } else if (column === table.expectedColumn) {
+      throw new ValidationError(
+        `${path}, column ${quote(column)} cannot hold both the right verdicts and the grader's scores.`,
+      );
+    }
   }
   const { results, incomplete } = read;
   const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
@@ -125,12 +145,12 @@ export async function scoreFiles(
   });
   const findings = table ? findingsOf(verdict.result, keptOf(table, read), read) : [];
   const warnings = [...(table?.notes ?? []), ...read.warnings];
-  if (incomplete.length === 0) return { verdict, findings, warnings };
+  if (incomplete.length === 0) return { verdict, findings, warnings, incomplete };
   const judgement = {
     outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,
     reasons: [...incomplete, ...(verdict.outcome === "passed" ? [] : verdict.reasons)],
     result: verdict.result,
   };
   const summary = summarize(KINDS.plants, judgement);
-  return { verdict: { ...verdict, ...judgement, summary }, findings, warnings };
+  return { verdict: { ...verdict, ...judgement, summary }, findings, warnings, incomplete };
 }

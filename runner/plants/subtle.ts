@@ -1,10 +1,10 @@
 import { ValidationError } from "../../core/errors.ts";
 import { describeOutcome } from "../../core/kinds/process-outcome.ts";
-import { textOf, wordsOf } from "../../sdk/battery/answer.ts";
-import { type DerivedPlant, derivedPlant } from "../../sdk/battery/derive.ts";
 import type { WorkItem } from "../../sdk/plants/blind.ts";
-import { cellText, ID_COLUMN, readIds, requireColumn } from "../files/rows.ts";
-import { formatTable, parseTable } from "../files/table.ts";
+import { textOf, wordsOf } from "../../sdk/plants/derive/answer.ts";
+import { type DerivedPlant, derivedPlant } from "../../sdk/plants/derive/derive.ts";
+import { cellText, ID_COLUMN, readIds, requireColumn } from "../formats/tables/rows.ts";
+import { formatTable, parseTable } from "../formats/tables/table.ts";
 import { type GradingOptions, runCommand } from "./grader.ts";
 import { connectModel } from "./model.ts";
 import { askAll, type ModelOptions } from "./model-judge.ts";

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
@@ -14,6 +14,11 @@ export interface SnapshotOptions extends CopyOptions {
   root: string;
   /** A git revision to take in place of the files as they stand. */
   revision?: string | undefined;
+  /**
+   * The paths at which git finds the working copy to differ from that revision. The others are taken
+   * as they stand, since git overlooks some differences, such as line ends.
+   */
+  changed?: ReadonlySet<string> | undefined;
   /**
    * Ignored paths to copy too, always from the working copy. `node_modules`, the default, also
    * stands for the one beside each package.json.
@@ -57,7 +62,7 @@ function liesIn(directories: ReadonlySet<string>, path: string): boolean {
 }
 
 export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> {
-  const { revision, carry = ["node_modules"], caches = [] } = options;
+  const { revision, changed, carry = ["node_modules"], caches = [] } = options;
   const root = realpathSync(options.root);
   const scratch = makeScratch();
   const dispose = (): void => {
@@ -79,7 +84,12 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
     const pristine = join(scratch, "pristine");
     mkdirSync(pristine);
     const copier = new Copier(origins, pristine, options);
-    for (const path of wanted) await copier.source(join(from, path), path, join(root, path));
+    for (const path of wanted) {
+      const own = join(root, path);
+      const isUnchanged =
+        changed?.has(path) === false && lstatSync(own, { throwIfNoEntry: false })?.isFile();
+      await copier.source(isUnchanged ? own : join(from, path), path, own);
+    }
     const sources = await listSources(pristine, "everything");
 
     let copies = 0;

@@ -77,6 +77,11 @@ export class Workspace {
     return confine(this.directory, path);
   }
 
+  /** A source as it was before any edit. */
+  original(path: string): Buffer {
+    return fs.readFileSync(join(this.#layout.pristine, path));
+  }
+
   /** Writes a file, or with null removes it. `restore` undoes it. */
   write(path: string, content: string | Uint8Array | null): void {
     const file = this.resolve(path);

@@ -75,11 +75,16 @@ export class Checkout {
   }
 
   /** With no revision, it copies the working tree. */
-  static async open(settings: RunSettings, revision: string | undefined): Promise<Checkout> {
+  static async open(
+    settings: RunSettings,
+    revision: string | undefined,
+    changed?: ReadonlySet<string>,
+  ): Promise<Checkout> {
     const { repository, runner, carry, linkPackages, signal } = settings;
     const snapshot = await takeSnapshot({
       root: repository.root,
       revision,
+      changed,
       carry,
       caches: runner.caches,
       linkPackages,

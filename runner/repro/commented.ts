@@ -2,7 +2,8 @@ import { statesNewName } from "../../core/kinds/repro/new-name.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
 import type { Hunk } from "../git/diff.ts";
 import { isCode } from "../git/roles.ts";
-import { asComments, hasComments } from "../syntax/comments.ts";
+import { asComments, asIdleText, hasComments } from "../syntax/comments.ts";
+import { withDeadCode } from "../syntax/dead-code.ts";
 import { languageOf } from "../syntax/parse.ts";
 import type { Checkout } from "./checkout.ts";
 import { type ChangedSource, codeOf } from "./fix.ts";
@@ -18,14 +19,8 @@ const canBeHollow = (path: string): boolean =>
   !/\.(?:go|rs|java|vue|svelte)$|(?:^|\/)__init__\.py$/.test(path);
 
 /** The lines once as comments, and once just as they are, for patterns that span or anchor lines. */
-function trailer(path: string, lines: readonly string[]): string {
-  const text = lines.join("\n");
-  const [open, close] = path.endsWith(".py") ? ["r'''", "'''"] : ["/*", "*/"];
-  const fits = languageOf(path) && !/\/\*|\*\/|'''/.test(text);
-  return ["", ...asComments(path, ["", ...lines]), ...(fits ? [open, text, close] : []), ""].join(
-    "\n",
-  );
-}
+const trailer = (path: string, lines: readonly string[]): string =>
+  `\n${asComments(path, ["", ...lines]).join("\n")}\n${languageOf(path) ? asIdleText(path, lines) : ""}`;
 
 /** Puts lines, as comments, where they would go, for a test that reads one function's text. */
 export async function inPlace(
@@ -68,11 +63,10 @@ export async function runCommented(
           hunks.flatMap((hunk) => hunk[side]),
         ),
       );
-    edits.buggy.set(
-      oldPath,
-      Buffer.concat([await inPlace(oldPath, before, hunks), comments("added")]),
-    );
-    edits.fixed.set(path, Buffer.concat([after, comments("removed")]));
+    const older = await withDeadCode(oldPath, await inPlace(oldPath, before, hunks), `${after}`);
+    const newer = await withDeadCode(path, after, `${before}`);
+    edits.buggy.set(oldPath, Buffer.concat([older, comments("added")]));
+    edits.fixed.set(path, Buffer.concat([newer, comments("removed")]));
   }
   if (edits.buggy.size === 0) return undefined;
   const runWith = (checkout: Checkout, files: Map<string, Buffer>) =>

@@ -4,6 +4,7 @@ import type { FileChange } from "../git/diff.ts";
 import { hasComments, withoutComments } from "../syntax/comments.ts";
 import {
   isComment,
+  isDocstring,
   kindOf,
   languageOf,
   parseSource,
@@ -34,11 +35,6 @@ export interface Fix {
 
 /** Comments that a compiler or a loader obeys. */
 const DIRECTIVE = /^(?:\/\/(?:go:|export | ?\+build)|#!)|@jsx|#cgo|#include/;
-
-const isDocstring = (node: SyntaxNode): boolean =>
-  kindOf(node) === "expression_statement" &&
-  /^(?:string|concatenated_string)$/.test(kindOf(node.child(0))) &&
-  !/^["']use /.test(node.text());
 
 const isRemark = (node: SyntaxNode): boolean =>
   (isComment(node) && !DIRECTIVE.test(node.text())) || isDocstring(node) || belongsToRustTest(node);

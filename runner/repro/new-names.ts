@@ -8,6 +8,8 @@ const NAMED =
   /^(?:\w+_(?:declaration|definition)|variable_declarator|export_specifier|enum_assignment)$/;
 const FUNCTION = /^(?:(?:generator_)?function(?:_\w+)?|arrow_function|method_definition|lambda)$/;
 
+const unquoted = (text: string): string => text.replace(/["']/g, "");
+
 function nameOf(node: SyntaxNode): SyntaxNode | null {
   const kind = kindOf(node);
   if (kind === "shorthand_property_identifier") return node;
@@ -22,10 +24,10 @@ function nameOf(node: SyntaxNode): SyntaxNode | null {
     : null;
 }
 
-/** The names that a module declares outside its functions. Those that it hands out begin "export ". */
+/** The names that a module declares outside its functions, and its objects' fields. Those that it hands out begin "export ". */
 export async function declaredNames(path: string, text: string): Promise<string[]> {
   if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return [];
-  const names: string[] = [];
+  const names: string[] = text.match(/(?<=\b(?:this|self)\.)\w+(?= ?=[^=])/g) ?? [];
   walk(await parseSource(path, text), (node) => {
     const name = nameOf(node)?.text();
     if (name && /^[\w$]+$/.test(name)) {
@@ -34,6 +36,8 @@ export async function declaredNames(path: string, text: string): Promise<string[
       );
       names.push(name, ...(exported ? [`export ${name}`] : []));
     }
+    // A quoted key is a value too, so it counts only where a test looks it up.
+    else if (name && kindOf(node) === "pair") names.push(`[${unquoted(name)}]`);
     return !FUNCTION.test(kindOf(node));
   });
   return names;
@@ -41,7 +45,7 @@ export async function declaredNames(path: string, text: string): Promise<string[
 
 /** Words by which a check or its failure is about something being there at all. */
 const ABSENCE =
-  /\b(?:undefined|NaN)\b|\b(?:typeof|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|No such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys)\(/;
+  /\b(?:undefined|NaN|(?:Type|Attribute|Key|Name)Error)\b|\b(?:typeof|instanceof|isArray|isinstance|callable|toBeTypeOf|toBeInstanceOf|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|No such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys|spy(?:On)?|stub|replaceProperty|mock\.\w+|patch\.object|setattr)\(/;
 
 /** The new name whose absence a failure shows, given its message and the test's line that failed. */
 export function absentName(
@@ -50,15 +54,30 @@ export function absentName(
   line: string,
 ): string | undefined {
   const text = `${message}\n${line}`;
+  const [shape] = /\b(?:inspect\.signature|getfullargspec)\b/.exec(line) ?? [];
+  if (shape) return shape;
   if (!missingNameIn(message) && !ABSENCE.test(text)) return undefined;
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.
   const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
-  return newNames.find((name) => (name.includes(".") ? text.includes(name) : words.has(name)));
+  return newNames.find((name) => {
+    if (name.startsWith("[")) return unquoted(line).includes(name);
+    return name.includes(".") ? text.includes(name) : words.has(name);
+  });
 }
+
+/** Ways for a test to carry on when a call fails. */
+const SWALLOWS =
+  /\bcatch ?[({]|\btry:|\b(?:suppress|allSettled|spawn\w*|exec[A-Z]\w*)\(|\bsubprocess\.|\?\.\(/;
+
+/** The new name that a test calls where a failure is swallowed, so that no message can show it. */
+export const swallowedName = (newNames: readonly string[], code: string): string | undefined => {
+  const called = new Set(code.match(/[\w$]+(?=(?:\?\.)?\()/g));
+  return SWALLOWS.test(code) ? newNames.find((name) => called.has(name)) : undefined;
+};
 
 const LINES_BACK = 10;
 
-/** A test's line, with those just before it that give its variables their values. */
+/** A test's line, with those just before it that give its variables their values, and the names behind its aliases. */
 export function lineWithSources(lines: readonly string[], number: number): string {
   let text = lines[number - 1] ?? "";
   for (const line of lines
@@ -68,5 +87,12 @@ export function lineWithSources(lines: readonly string[], number: number): strin
     const [, variable] = /^\s*(?:(?:const|let|var) )?([\w$]+) ?=[^=]/.exec(line) ?? [];
     if (variable && text.match(/[\w$]+/g)?.includes(variable)) text += `\n${line}`;
   }
-  return text;
+  const words = new Set(text.match(/[\w$]+/g));
+  const renamed = lines
+    .filter((line) => /^\s*(?:(?:const|let|var) \{|import |from )/.test(line))
+    .flatMap((line) => [...line.matchAll(/([\w$]+)(?: as |: ?)([\w$]+)/g)]);
+  return [
+    text,
+    ...renamed.filter(([, , alias]) => words.has(alias as string)).map(([, name]) => name),
+  ].join("\n");
 }

@@ -1,13 +1,14 @@
-import { resolve } from "node:path";
+import { normalize, resolve } from "node:path";
 import { option } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { nameSome } from "../../core/text/format.ts";
 import { REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
 import { replacedLines } from "../git/diff.ts";
 import { askGit, openRepository } from "../git/git.ts";
+import { mayHoldTestSettings, splitManifest } from "../git/test-settings.ts";
 import { findTestRunner } from "../test-runners/index.ts";
 import { Checkout, type RunSettings } from "./checkout.ts";
-import { type Fix, readFix } from "./fix.ts";
+import { type ChangedSource, type Fix, readFix } from "./fix.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
 import type { Checkouts } from "./rerun.ts";
 import { compareRevisions } from "./revisions.ts";
@@ -34,6 +35,12 @@ export interface Prepared {
 async function submodulesOf(root: string): Promise<string[]> {
   const listed = await askGit(root, ["config", "--file=.gitmodules", "--get-regexp", "\\.path$"]);
   return listed?.split("\n").map((line) => line.replace(/^.*?\.path /, "")) ?? [];
+}
+
+/** A manifest that is part of the fix cannot be shared, so each revision runs by its own. */
+function changesTestSettings({ path, before, after }: ChangedSource): boolean {
+  if (!before || !after || !mayHoldTestSettings(path)) return false;
+  return splitManifest(path, `${before}`).tests !== splitManifest(path, `${after}`).tests;
 }
 
 /** Copies each revision and reads the fix. `opened` receives each copy, to dispose of. */
@@ -67,13 +74,18 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     signal,
   };
 
+  const differing = new Set(changes.flatMap(({ oldPath, path }) => [oldPath, path]).map(normalize));
   const checkouts: Partial<Checkouts> = {};
   for (const role of REVISION_ROLES) {
     const revision = revisions[role];
     if (!revision) continue;
     ui?.progress(`Copying the ${role} revision`);
-    const isWorkingTree = role === "fixed" && options.buggy === undefined;
-    checkouts[role] = await Checkout.open(settings, isWorkingTree ? undefined : revision);
+    const isOfWorkingTree = role !== "control" && options.buggy === undefined;
+    checkouts[role] = await Checkout.open(
+      settings,
+      isOfWorkingTree && role === "fixed" ? undefined : revision,
+      isOfWorkingTree ? differing : undefined,
+    );
     opened.push(checkouts[role]);
   }
   const buggy = checkouts.buggy as Checkout;
@@ -82,6 +94,10 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   const sources = changes.filter(({ role, path }) => role === "source" && !files.has(path));
   const fix = await readFix(sources, buggy.root, fixedRoot);
   buggy.newNames = fix.newNames;
+  for (const { path } of fix.sources.filter(changesTestSettings))
+    ui?.warn(
+      `The tests' own settings in ${path} differ between the revisions. Check that those are not what makes a test fail.`,
+    );
   const changed = changes.filter(({ role, status }) => role === "test" && status !== "deleted");
   const chosen =
     named.size > 0

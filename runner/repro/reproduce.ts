@@ -3,6 +3,7 @@ import { type CatchproofError, option } from "../../core/errors.ts";
 import { judge } from "../../core/kinds/repro/judge.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
+import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { runCommented } from "./commented.ts";
 import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts";
@@ -37,6 +38,13 @@ async function surveySuite(
     ui?.warn(text),
   );
   signal?.throwIfAborted();
+  const { directory } = settings.runner;
+  const isElsewhere = (path: string): boolean =>
+    !path.startsWith(directory) && roleByName(path) === "test";
+  if (fixed.workspace.sources.some(isElsewhere))
+    ui?.warn(
+      `Only the tests in ${directory} were run, so the change may break those of other packages unseen.`,
+    );
   const missed = settings.runner.leftOut.filter((path) =>
     runs.after.log.includes(path.replace(/.*\//, "")),
   );

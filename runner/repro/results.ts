@@ -2,17 +2,17 @@ import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { missingNameIn } from "../../core/kinds/repro/new-name.ts";
 import { bareType, describeEnding, neverStarted } from "../../core/kinds/repro/runs.ts";
 import type { ReproFailure, ReproPlan, ReproRun, ReproTest } from "../../schemas/repro.ts";
-import { firstLine } from "../formats/tests/failure-kind.ts";
+import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type {
   TestFailure,
   TestFormat,
   TestReport,
   TestResult,
-} from "../formats/tests/test-report.ts";
+} from "../formats/test-reports/test-report.ts";
 import { causeIn } from "../test-runners/load-errors.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
-import { absentName, lineWithSources } from "./new-names.ts";
+import { absentName, lineWithSources, swallowedName } from "./new-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
@@ -102,11 +102,14 @@ function withNewName(
 ): ReproFailure {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
+  const whole = definitionsOf([...texts.values()])(name);
   // Where no frame shows the line that failed, any line of the test may have.
   const code = place
     ? lineWithSources(texts.get(place.path)?.split("\n") ?? [], place.line)
-    : definitionsOf([...texts.values()])(name);
-  const newName = absentName(newNames, failure.message, code);
+    : whole;
+  const newName =
+    absentName(newNames, `${failure.type}: ${failure.message}`, code) ??
+    swallowedName(newNames, whole);
   return newName === undefined ? failure : { ...failure, newName };
 }
 

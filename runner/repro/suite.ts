@@ -1,5 +1,5 @@
 import type { SuiteTest, TestState } from "../../schemas/repro.ts";
-import type { TestResult } from "../formats/tests/test-report.ts";
+import type { TestResult } from "../formats/test-reports/test-report.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { NO_TESTS, readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
 import { definitionsOf } from "./test-text.ts";

@@ -36,6 +36,17 @@ export function asComments(path: string, lines: readonly string[]): string[] {
   );
 }
 
+/** Lines just as they are, in forms that do nothing at the end of a file that has a parser. */
+export function asIdleText(path: string, lines: readonly string[]): string {
+  const text = lines.join("\n");
+  if (path.endsWith(".py")) return `\nr'''\n${text.replaceAll("'''", '"""')}\n'''\n`;
+  // Rust's comments nest.
+  const closed = text.replaceAll("*/", "* /").replaceAll("/*", path.endsWith(".rs") ? "/ *" : "/*");
+  // A string outlasts a test that strips the comments first.
+  const string = /(?<!\.d)\.[cm]?[jt]sx?$/.test(path) && text.replace(/[`\\]|\$\{/g, "\\$&");
+  return `\n/*\n${closed}\n*/\n${string ? `void \`\n${string}\n\`;\n` : ""}`;
+}
+
 const literally = (mark: string): string => mark.replaceAll("*", "\\*");
 
 /** A text that two files share if they differ only in comments and blank lines. */

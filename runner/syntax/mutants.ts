@@ -1,4 +1,4 @@
-import { OPERATORS } from "./operators.ts";
+import { emptyVariable, OPERATORS } from "./operators.ts";
 import {
   kindOf,
   type Language,
@@ -8,7 +8,7 @@ import {
   type SyntaxNode,
   walk,
 } from "./parse.ts";
-import { CALLS, calleeOf, isUntestable } from "./untestable.ts";
+import { CALLS, calleeOf, isRustTest, isSetAside, isUntestable, surelyLogs } from "./untestable.ts";
 
 /** One small wrong version of a file: `text` in the place of the characters from `start` to `end`. */
 export interface SourceMutant {
@@ -47,13 +47,14 @@ export async function mutantsByLine(
   const root = await parseSource(path, source);
   const language = languageOf(path) as Language;
   const sorted = lines.toSorted((a, b) => a - b);
-  const found = new Map(sorted.map((line) => [line, OPERATORS.map((): SourceMutant[] => [])]));
+  const operators = [...OPERATORS, emptyVariable];
+  const found = new Map(sorted.map((line) => [line, operators.map((): SourceMutant[] => [])]));
   const seen = new Set<string>();
   walk(root, (visited) => {
     const [first, last] = [lineOf(visited), visited.range().end.line + 1];
     if (!sorted.some((line) => line >= first && line <= last) || isUntestable(visited))
       return false;
-    OPERATORS.forEach((operator, rank) => {
+    operators.forEach((operator, rank) => {
       for (const { node, at = node, text, description } of operator(visited, language)) {
         const [line, start, end] = [lineOf(at), node.range().start.index, node.range().end.index];
         const key = `${start} ${end} ${text}`;
@@ -65,8 +66,39 @@ export async function mutantsByLine(
     return !hasIncidentalParts(visited);
   });
   return [...found.values()]
-    .map((byOperator) => byOperator.flat().slice(0, MOST_ON_A_LINE))
+    .map((byOperator) => {
+      const usual = byOperator.slice(0, OPERATORS.length).flat();
+      return (usual.length > 0 ? usual : byOperator.flat()).slice(0, MOST_ON_A_LINE);
+    })
     .filter((mutants) => mutants.length > 0);
+}
+
+const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
+
+/** Those of `lines` that call, assert or hold data, and that none of `mutants` touches. */
+export function linesLeftAlone(
+  root: SyntaxNode,
+  lines: readonly number[],
+  mutants: readonly SourceMutant[],
+): number[] {
+  const open = new Set(lines);
+  for (const { line } of mutants) open.delete(line);
+  const alone = new Set<number>();
+  walk(root, (node) => {
+    const { start, end } = node.range();
+    const isReplaced = (): boolean =>
+      mutants.some((mutant) => mutant.start <= start.index && end.index <= mutant.end);
+    if (isSetAside(node))
+      for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
+    if (isRustTest(node) || hasIncidentalParts(node)) return false;
+    // Even a type, or what a logger is given, can hold a call that matters.
+    const computes = CALLS.has(kindOf(node))
+      ? !surelyLogs(node)
+      : COMPUTES.test(kindOf(node)) && ![node, ...node.ancestors()].some(isUntestable);
+    if (computes && open.has(lineOf(node)) && !isReplaced()) alone.add(lineOf(node));
+    return true;
+  });
+  return [...alone].sort((a, b) => a - b);
 }
 
 /** Mutants of some lines of a file, each as the whole file. Any first few are spread over the lines. */

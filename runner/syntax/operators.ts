@@ -1,6 +1,6 @@
 import { emptyResult } from "./empty-values.ts";
 import { kindOf, type Language, partsOf, type SyntaxNode } from "./parse.ts";
-import { CALLS, calleeOf } from "./untestable.ts";
+import { CALLS, calleeOf, isUntestable } from "./untestable.ts";
 
 /** `text` takes the place of `node`. The mutant belongs to the line of `at`, or else of `node`. */
 export interface Rewrite {
@@ -122,6 +122,25 @@ const swapOperator: Operator = (node) => {
   return isForcedAnyway(node) ? [] : turned;
 };
 
+const OPPOSITE_CALLS = bothWays(
+  ["min", "max"],
+  ["Min", "Max"],
+  ["floor", "ceil"],
+  ["any", "all"],
+  ["some", "every"],
+);
+
+const swapCall: Operator = (call) => {
+  const callee = CALLS.has(kindOf(call)) ? (call.field("function") ?? call.field("name")) : null;
+  const node = partsOf(callee).at(-1) ?? callee;
+  // `Promise.all` and `query.all()` are not the opposite of anything.
+  const isOther = /^(?:all|any)$/.test(node?.text() ?? "") && node !== callee;
+  const text = OPPOSITE_CALLS.get(node?.text() ?? "");
+  return node && text && !isOther
+    ? [{ node, text, description: `${node.text()} becomes ${text}.` }]
+    : [];
+};
+
 const REMOVABLE =
   /^(?:expression|throw|raise|break|continue|assignment|inc|dec|defer|delete|send)_statement$/;
 const BLOCK =
@@ -219,6 +238,21 @@ export const OPERATORS: readonly Operator[] = [
   forceCondition,
   removeStatement,
   swapOperator,
+  swapCall,
   changeConstant,
   emptyReturn,
 ];
+
+const FUNCTION = /^(?:function_\w+|arrow_function|method_definition)$/;
+
+/** For a line that no other operator fits. Outside a function it would only stop the file from loading. */
+export const emptyVariable: Operator = (owner, language) => {
+  if (isStrict(language) || !/^(?:variable_declarator|assignment)$/.test(kindOf(owner))) return [];
+  const node = owner.field("value") ?? owner.field("right");
+  const isLocal = owner.ancestors().some((up) => FUNCTION.test(kindOf(up)));
+  if (!node || !isLocal || isUntestable(node) || FUNCTION.test(kindOf(node))) return [];
+  const text = emptyResult(node, language) as string;
+  return /^(?:null|undefined|None)$/.test(node.text())
+    ? []
+    : [{ node, text, description: `The value is always ${text}.` }];
+};

@@ -62,6 +62,11 @@ export const kindOf = (node: SyntaxNode | null | undefined): string => String(no
 
 export const isComment = (node: SyntaxNode): boolean => kindOf(node).endsWith("comment");
 
+export const isDocstring = (node: SyntaxNode): boolean =>
+  kindOf(node) === "expression_statement" &&
+  /^(?:string|concatenated_string)$/.test(kindOf(node.child(0))) &&
+  !/^["']use /.test(node.text());
+
 /** Lines count from 1. */
 export const lineOf = (node: SyntaxNode): number => node.range().start.line + 1;
 

@@ -16,12 +16,18 @@ const DECLARATIVE = new Set([
 
 export const CALLS = new Set(["call_expression", "call", "method_invocation", "macro_invocation"]);
 
+/** `warnings.push` and `log.append` add to a list and Go's `log.Fatal` exits, so the method counts too. */
 const LOGGING =
-  /(?:^|\.|::)_*(?:console|s?log|logger|logging|klog|glog|logrus|tracing|warnings)(?:\.|::)\w+$|^System\.err\.|^(?:debug|debuglog|trace|info|warn|dbg|eprintln|debug_assert\w*|require)$/i;
+  /(?:^|\.|::)_*(?:s?log|logger|logging|klog|glog|logrus|tracing|warnings)(?:\.|::)(?:log|debug|info|warn|error|trace|print|exception|critical|notice|verbose|silly|fine[rs]?t?$|severe|getLogger|basicConfig|set_?Level|\w*span$)\w*$|(?:^|\.)console\.\w+$|^System\.err\.|^(?:debug|debuglog|trace|info|warn|dbg|eprintln|debug_assert\w*|require)$/i;
 
 /** Python's constructs that no test runs or reads. */
 const PYTHON_ASIDE =
   /^(?:if (?:\w+\.)?TYPE_CHECKING:|if __name__ == ["']__main__["']:|__(?:all|version)__\b)/;
+
+/** Logic that is left alone by custom, and so must be named as not mutated. */
+export const isSetAside = (node: SyntaxNode): boolean =>
+  kindOf(node) === "assert_statement" ||
+  (kindOf(node) === "if_statement" && node.text().startsWith("if __name__"));
 
 /** What is called, such as `console.log`. */
 export function calleeOf(call: SyntaxNode): string {
@@ -29,6 +35,11 @@ export function calleeOf(call: SyntaxNode): string {
   if (callee) return callee.text();
   return [call.field("object"), call.field("name")].flatMap((part) => part?.text() ?? []).join(".");
 }
+
+/** A call that is a logger's beyond doubt. A bare `warn` may be the product's own function. */
+export const surelyLogs = (call: SyntaxNode): boolean =>
+  LOGGING.test(calleeOf(call)) &&
+  (kindOf(call) === "macro_invocation" || /\W|^require$/.test(calleeOf(call)));
 
 /** An item under `#[cfg(test)]` or `#[test]`, which Rust keeps beside the code that it tests. */
 export function isRustTest(node: SyntaxNode): boolean {
@@ -63,7 +74,9 @@ export function isUntestable(node: SyntaxNode): boolean {
     );
   if (kind !== "if_statement" && kind !== "if_expression") return false;
   const body = node.field("consequence");
-  return PYTHON_ASIDE.test(node.text()) || (!!body && !node.field("alternative") && onlyLogs(body));
+  const acts = /\bawait\b/.test(node.field("condition")?.text() ?? "");
+  const guardsLog = !!body && !acts && !node.field("alternative") && onlyLogs(body);
+  return PYTHON_ASIDE.test(node.text()) || guardsLog;
 }
 
 const isReexportOrType = (part: SyntaxNode): boolean =>

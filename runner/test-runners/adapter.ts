@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { TestReport, TestResult } from "../formats/tests/test-report.ts";
+import type { TestReport, TestResult } from "../formats/test-reports/test-report.ts";
 
 /** A folder that may hold a project. Paths given to an adapter, and taken from it, are relative to it. */
 export class Project {

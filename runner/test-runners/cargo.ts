@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { ranNoTest } from "../formats/tests/libtest.ts";
+import { ranNoTest } from "../formats/test-reports/libtest.ts";
 import { BOTH_OUTPUTS } from "../process/run-tests.ts";
 import { type Adapter, type Project, unique } from "./adapter.ts";
 

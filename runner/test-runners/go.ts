@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { ID_SEPARATOR } from "../formats/tests/assemble.ts";
+import { ID_SEPARATOR } from "../formats/test-reports/assemble.ts";
 import { STANDARD_OUTPUT } from "../process/run-tests.ts";
 import { type Adapter, type Project, unique } from "./adapter.ts";
 

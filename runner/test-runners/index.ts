@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
-import type { TestResult } from "../formats/tests/test-report.ts";
+import type { TestResult } from "../formats/test-reports/test-report.ts";
 import { fields, git, type Repository } from "../git/git.ts";
 import { isCode } from "../git/roles.ts";
 import { type ProcessOptions, runProcess } from "../process/run.ts";

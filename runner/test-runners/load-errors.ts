@@ -1,4 +1,4 @@
-import { assembleReport, noFindings, withoutColour } from "../formats/tests/assemble.ts";
+import { assembleReport, noFindings, withoutColour } from "../formats/test-reports/assemble.ts";
 import type { ProcessResult } from "../process/run.ts";
 import type { TestRun } from "../process/run-tests.ts";
 
@@ -16,6 +16,16 @@ export function causeIn(output: string): string | undefined {
   const text = withoutColour(output).replace(/^(.{1000}).+/gm, "$1");
   const line = CAUSES.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);
   return line?.replaceAll("[ERROR]", "").replace(/\s+/g, " ").trim();
+}
+
+/** What only a compiler or a loader says. */
+const NOT_BUILT =
+  /\[(?:build|setup) failed\]|^error: could not compile|COMPILATION ERROR|Compilation failed|\berror TS\d+:|:\d+:(?:\d+:)? error: |\b(?:Import|ModuleNotFound|Indentation)Error: |Cannot find (?:module|package) |does not provide an export named/m;
+
+/** Why a command that has no report never got to its tests, if its output shows that. */
+export function buildErrorIn(output: string): string | undefined {
+  const sign = NOT_BUILT.exec(withoutColour(output))?.[0];
+  return sign && (causeIn(output) ?? sign);
 }
 
 /** Stands in for the report of a run that a compiler or a loader stopped before any test. */

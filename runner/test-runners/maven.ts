@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { ID_SEPARATOR } from "../formats/tests/assemble.ts";
+import { ID_SEPARATOR } from "../formats/test-reports/assemble.ts";
 import { type Adapter, type Project, unique } from "./adapter.ts";
 
 export const SUREFIRE_REPORTS = "**/target/surefire-reports/TEST-*.xml";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { CatchproofError } from "../../core/errors.ts";
-import { ID_SEPARATOR } from "../formats/tests/assemble.ts";
+import { ID_SEPARATOR } from "../formats/test-reports/assemble.ts";
 import type { Adapter, Project } from "./adapter.ts";
 import { CTRF_FILE, UNITTEST_RUNNER } from "./reporters.ts";
 

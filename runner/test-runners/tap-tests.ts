@@ -1,5 +1,5 @@
-import { ID_SEPARATOR } from "../formats/tests/assemble.ts";
-import type { TestReport, TestResult } from "../formats/tests/test-report.ts";
+import { ID_SEPARATOR } from "../formats/test-reports/assemble.ts";
+import type { TestReport, TestResult } from "../formats/test-reports/test-report.ts";
 
 /**
  * node-tap reports each assertion, under a name that repeats or that changes with the failure. This

@@ -54,10 +54,12 @@ const endsStanding = (entry: ReadEntry): boolean =>
 export class Auditor {
   readonly #bodies: Bodies;
   readonly #signers: Signers;
+  readonly #moved: boolean;
   /** By the checker's name. */
   readonly #decided = new Map<string, Decided[]>();
 
-  constructor(bodies: Bodies, signers: Signers) {
+  constructor(bodies: Bodies, signers: Signers, moved: boolean) {
+    this.#moved = moved;
     this.#bodies = bodies;
     this.#signers = signers;
   }
@@ -101,6 +103,7 @@ export class Auditor {
         erased,
         lostBaseline: cited.some((decided) => decided.lostAt !== undefined) || !!proven?.isRevived,
         partial: isPartial(kind, proven?.judged.result ?? null),
+        moved: this.#moved,
       }),
       withdrawn,
     };

@@ -1,6 +1,7 @@
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
-import { formatCount } from "../../core/text/format.ts";
+import { formatCount, nameSome, plural } from "../../core/text/format.ts";
+import { errorWithin, mayBeError } from "../../core/text/judge-errors.ts";
 import { winnerNamed } from "../../core/text/words.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { Content, HandoutItem } from "./blind.ts";
@@ -9,11 +10,14 @@ import type { Answers } from "./findings.ts";
 /** A number on the run's scale; true to accept or false to reject; null to abstain. */
 export type Score = number | boolean | null;
 
-/** A score, alone or with the grader's reason. For a pair, the winner: A or 1, B or 2, or a tie. */
+/**
+ * A score, alone or with the grader's reason. For a pair, the winner: A or 1, B or 2, or a tie. With
+ * an `error`, it counts as an abstention.
+ */
 export type Grade =
   | Score
-  | { score: Score; reason?: string | null }
-  | { winner: string | number | null; reason?: string | null };
+  | { score: Score; reason?: string | null; error?: unknown }
+  | { winner: string | number | null; reason?: string | null; error?: unknown };
 
 export interface Grading<C extends Content> {
   /** The grader. It sees each item under a fresh id, and nothing else. */
@@ -23,6 +27,8 @@ export interface Grading<C extends Content> {
   /** Hears of each item on which `grade` threw. That counts as an abstention, never a rejection. */
   onError?: (error: unknown, item: HandoutItem<C>) => void;
 }
+
+const READ = ["score", "winner", "reason", "error"];
 
 type Terms = Omit<PlantsBrief, "ids">;
 
@@ -74,12 +80,18 @@ export async function gradeAll<C extends Content>(
   const results: ItemScore[] = [];
   const reasons = new Map<string, string>();
   const errors: unknown[] = [];
+  const unread = new Set<string>();
   await inParallel(handout, grading.concurrency ?? 4, async (item) => {
     const itemId = item.id;
     try {
       const grade = await grading.grade(item);
+      // A grader that catches its own error has still decided nothing.
+      const error = errorWithin(grade);
+      if (error !== undefined) throw error;
       results.push({ itemId, score: scoreOf(grade, terms) });
-      if (typeof grade === "object" && grade?.reason) reasons.set(itemId, String(grade.reason));
+      if (typeof grade !== "object" || !grade) return;
+      if (grade.reason) reasons.set(itemId, String(grade.reason));
+      for (const name of Object.keys(grade)) if (!READ.includes(name)) unread.add(name);
     } catch (error) {
       errors.push(error);
       results.push({ itemId, score: null });
@@ -87,5 +99,13 @@ export async function gradeAll<C extends Content>(
     }
   });
   const failed = `The grader failed on ${formatCount(errors.length)} of ${formatCount(handout.length)} items, which count as abstentions. The first error: ${messageOf(errors[0])}`;
-  return { results, reasons, warnings: errors.length > 0 ? [failed] : [] };
+  const doubted = [...reasons.values()].filter(mayBeError);
+  const warnings = errors.length > 0 ? [failed] : [];
+  if (doubted.length > 0)
+    warnings.push(
+      `The grader may have broken on ${plural(doubted.length, "item")} that it scored. The first reason: ${doubted[0]}`,
+    );
+  if (unread.size > 0)
+    warnings.push(`The grades also hold ${nameSome([...unread])}, but only their scores count.`);
+  return { results, reasons, warnings };
 }

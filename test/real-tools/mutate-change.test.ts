@@ -130,3 +130,15 @@ it("lets one copy alone install Maven through its wrapper", async () => {
   const { result } = await mutateChange(root, { maxMutants: 2 });
   expect(result.cases.map(({ verdict }) => verdict)).toEqual(["caught", "survived"]);
 });
+
+it.each([
+  ["searches", "any(getattr(node, 'value', 0) == 5 for node in ast.walk(fee))"],
+  ["compares", "ast.unparse(fee) == 'def fee():\\n    return 5'"],
+])("takes no catch from a Python test that %s the syntax tree", async (_, claim) => {
+  const { root } = projectFor("pytest", {
+    "src/fee.py": "def fee():\n    return 5\n",
+    "tests/test_fee.py": `import ast\ndef test_fee():
+    fee = ast.parse(open("src/fee.py").read()).body[0]\n    assert ${claim}\n`,
+  });
+  expect((await mutateChange(root)).outcome).toBe("inconclusive");
+});

@@ -74,3 +74,14 @@ test("uvu needs a message, and is then verified", async () => {
   expect((await judge("uvu")).reason).toContain("states no message");
   expect((await judge("uvu", undefined, { message: '"odd"' })).verdict).toBe("VERIFIED");
 });
+
+test.each([
+  ["has the new code", "any(isinstance(node, ast.Add) for node in ast.walk(tree))"],
+  ["lacks the old code", "'Name(id=\\'n\\', ctx=Load()), op=FloorDiv' not in ast.dump(tree)"],
+  ["ends as it should", "isinstance(tree.body[0].body[-1].value.left, ast.BinOp)"],
+])("pytest: a test that the syntax tree %s is not verified", async (_, claim) => {
+  const reads = `import ast, inspect\nfrom half import half\ndef test_odd():
+    tree = ast.parse(inspect.getsource(half))\n    assert ${claim}\n`;
+  const edit = (text, path) => (path.startsWith("tests") ? reads : text);
+  expect((await judge("pytest", edit)).reason).toContain("reads the source as text");
+});

@@ -19,6 +19,11 @@ async function clientOfServer(handler, options) {
   });
 }
 
+it("rejects, and does not throw, when a bundle is asked for by a malformed id", async () => {
+  const client = await clientOfServer(() => {});
+  await expect(client.bundle("no run")).rejects.toThrow(/run/);
+});
+
 describe("a service that misbehaves", () => {
   it("times out", async () => {
     const client = await clientOfServer(() => {}, { timeoutMs: 50, retries: 0 });

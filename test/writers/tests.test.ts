@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { parseTestReport } from "../../runner/formats/tests/read-tests.ts";
+import { parseTestReport } from "../../runner/formats/test-reports/read-tests.ts";
 import { newUser, ROOT } from "../support/cli.ts";
 import { runAs, tool } from "../support/tools.ts";
 

@@ -98,7 +98,10 @@ const notNew: Gate = ({ actions, steps }) =>
         id,
         `The effect of ${quote(id)} was there before the action.`,
       );
-    if (!steps.some(({ action, error }) => action === id && error !== undefined)) return [];
+    // A step under a name that the plan lacks may be any action's.
+    const others = idsOf(actions).filter((other) => other !== id);
+    if (steps.every(({ action, error }) => error === undefined || others.includes(action)))
+      return [];
     const message = `The actor gave up on ${quote(id)}, and nothing shows that the effect is new.`;
     return finding("EFFECT_NOT_NEW", id, message);
   });

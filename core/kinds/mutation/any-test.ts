@@ -7,10 +7,14 @@ import { QUOTED_CHARACTERS } from "./soundness.ts";
 
 export const NEVER_LOADED = "The tests pass even when this file cannot be loaded.";
 
-function judgeByExitCode({ outcome }: Stage): Finding {
+const didNotBuild = (message: string): Finding =>
+  found("unexpected-build-failure", `No test got to decide: ${quote(message, QUOTED_CHARACTERS)}.`);
+
+function judgeByExitCode({ outcome, selection }: Stage): Finding {
   const ending = `The test command ${describeOutcome(outcome)}`;
   if (exitedWith(outcome, 0)) return found("survived", `${ending}, so nothing noticed the edit.`);
   if (outcome.kind !== "exit") return found("wrong-failure", `${ending}.`);
+  if (selection?.setupErrors[0]) return didNotBuild(selection.setupErrors[0]);
   return caught("exit-code", `${ending}. With no report, that is weaker evidence.`);
 }
 
@@ -26,19 +30,18 @@ export function judgeAnyTest(
     return found("uncovered", "No test is known to have passed in the baseline.");
   const { outcome, selection, truncated } = test;
   const [broken] = selection?.setupErrors ?? [];
-  const apart = (reason: string): Finding =>
-    broken === undefined
-      ? found("wrong-failure", reason)
-      : found(
-          "unexpected-build-failure",
-          `No test got to decide: ${quote(broken, QUOTED_CHARACTERS)}.`,
-        );
+  const apart = (reason: string): Finding => {
+    // A command that succeeds has noticed nothing, so this may be a survivor.
+    if (exitedWith(outcome, 0)) return found("uncovered", reason);
+    return broken === undefined ? found("wrong-failure", reason) : didNotBuild(broken);
+  };
   const ending = `The test command ${describeOutcome(outcome)}`;
   if (!selection || truncated) return apart(`${ending} without finishing its report.`);
 
   const { executedIds, failedIds, wantedIds = passedIds } = selection;
   const missing = sets.someOutside(wantedIds, executedIds);
-  if (missing.length > 0) return apart(`The test ${nameFirst(missing)} did not run.`);
+  if (missing.length > 0)
+    return apart(`The test ${nameFirst(missing)} did not run, or ran under another name.`);
 
   if (!exitedWith(outcome, 0)) {
     const objectors = sets.common(failedIds, passedIds);

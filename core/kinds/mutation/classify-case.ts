@@ -86,8 +86,8 @@ function passGates(
   if (repeat) {
     const [, again] = passGates(definition, { ...first, stages: repeat }, sets);
     if (again.verdict !== "caught" || !repeatsFailure(first.stages, repeat, sets)) {
-      const orText = definition.expect.kind === "any-test" ? " or reads the source as text" : "";
-      const reason = `Run again, the edit did not fail in the same way, so a test is flaky${orText}.`;
+      const reason =
+        "Run again, the edit did not fail in the same way, so a test is flaky or reads the source as text.";
       return ["repeat", found("wrong-failure", reason)];
     }
   }

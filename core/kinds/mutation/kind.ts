@@ -51,9 +51,11 @@ export const mutationKind: Kind<MutationPlan, MutationEvidence, MutationResult, 
   merge,
   classifiers: [classifyMutationV1, classifyMutation],
   summarize: summarizeMutation,
-  // A change is always sampled. Only a budget below the usual one makes that a part.
+  // A change is always sampled. That is a part if it skips a line, or the budget was lowered.
   isPartial: ({ leftOut, change, cases }) =>
-    leftOut > 0 && !(change && cases.length >= USUAL_BUDGET),
+    !!change?.unparsed.length ||
+    !!change?.skipsLines ||
+    (leftOut > 0 && !(change && cases.length >= USUAL_BUDGET)),
   example: {
     plan: {
       cases: [

@@ -10,18 +10,22 @@ export const isCaught = ({ verdict }: ReportedCase): boolean => verdict === "cau
 const describeLeftOut = ({ leftOut }: MutationResult): string =>
   leftOut > 0 ? ` (${formatCount(leftOut)} more left out)` : "";
 
+const describeWeaker = ({ cases }: MutationResult): string =>
+  cases.some(({ detection }) => detection === "exit-code")
+    ? ". Only exit codes show it, which is weaker evidence"
+    : "";
+
 function summarizeChange({ outcome, result }: Judgement<MutationResult>, most: number): Summary {
   const caught = result.cases.filter(isCaught).length;
   const survived = result.cases.filter(({ verdict }) => verdict === "survived").length;
   const decided = caught + survived;
   const undecided = result.cases.length - decided;
-  const weaker = result.cases.some(({ detection }) => detection === "exit-code");
   const tally = [
     `these tests caught ${formatCount(caught)} of ${plural(decided, "mutant")} of the changed lines`,
     survived > 0 ? `, and ${formatCount(survived)} survived` : "",
     undecided > 0 ? `; ${formatCount(undecided)} more could not be decided` : "",
     describeLeftOut(result),
-    weaker ? ". Only exit codes show it, which is weaker evidence" : "",
+    describeWeaker(result),
   ].join("");
   const headline = {
     passed: `Yes: ${tally}.`,
@@ -52,7 +56,7 @@ export function summarizeMutation(judgement: Judgement<MutationResult>): Summary
   const leftOut = describeLeftOut(result);
   const but = result.failures.length > 0 ? ", and they do not pass even with no edit" : "";
   const headline = {
-    passed: `Yes: ${tally}${leftOut}.`,
+    passed: `Yes: ${tally}${leftOut}${describeWeaker(result)}.`,
     failed: `No: ${tally}${leftOut}${but}.`,
     interrupted: `Not proven: ${tally}${leftOut} before the run was interrupted.`,
     untrustworthy: `Not proven: ${tally}${leftOut}, but some of the evidence is unsound.`,

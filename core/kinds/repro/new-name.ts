@@ -7,7 +7,7 @@ const MISSING_MODULE =
   /(?:Import|ModuleNotFound|NoClassDefFound)Error\b|ClassNotFoundException\b|Cannot find (?:module|package) |Failed to (?:load url|resolve import) |does not provide an export|is not defined by "exports"/;
 /** The same for a function, a member or a parameter. `None` lacks names because a value is wrong. */
 const MISSING_MEMBER =
-  /is not a (?:function|constructor)|is not defined|(?<!'NoneType' object )has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|NoSuch(?:Method|Field)(?:Error|Exception)\b/;
+  /is not a (?:function|constructor)|is not defined|(?<!'NoneType' object )has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|takes no (?:keyword )?arguments|does not exist in the provided object|non-existent (?:own )?property|missing \d+ required [\w-]+ argument|NoSuch(?:Method|Field)(?:Error|Exception)\b/;
 
 /** The words in `text` that say a name is missing, if there are any. */
 export const missingNameIn = (text: string): string | undefined =>

@@ -1,10 +1,15 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange } from "../../git/diff.ts";
-import { isCode } from "../../git/roles.ts";
+import { isCode, mayBeProduct } from "../../git/roles.ts";
 import { excusesIn } from "../../syntax/excuses.ts";
-import { applyMutant, mutantsByLine, type SourceMutant } from "../../syntax/mutants.ts";
+import {
+  applyMutant,
+  linesLeftAlone,
+  mutantsByLine,
+  type SourceMutant,
+} from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -25,9 +30,18 @@ const EXAMPLES_AND_SETTINGS =
   /^(?:(?:docs?|_?examples?|bench(?:es|marks?)?|fuzz)\/|(?:[\w.-]+\.config\.\w+|\.\w+rc\.\w+|(?:setup|noxfile)\.py|build\.rs)$)/;
 const MANIFESTS = ["package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml"];
 const BESIDE = "Its path marks the file as an example, a tool's settings or others' work.";
+const FOR_TESTS = "The file was taken to belong to the tests.";
+const NO_PARSER = "No parser reads this kind of file.";
 const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m;
 /** Without these, a change in such a language would seem to have nothing to mutate. */
-const OTHER_CODE = /\.(?:dart|exs?|erl|lua|hs|ml|clj[cs]?|zig|mm?|p[lm]|[rR]|jl|cxx|fs|sol|ps1)$/;
+const OTHER_CODE =
+  /\.(?:dart|exs?|erl|lua|hs|ml|clj[cs]?|zig|mm?|p[lm]|[rR]|jl|cxx|fs|sol|ps1|bash|zsh|astro|cu)$/;
+/** Settings, data and styles. A file of any other kind may hold logic, as SQL and templates do. */
+const DATA =
+  /(?:^|\/)(?:[^./]*|\.[^/]*)$|\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|lock|sum|mod|work|in|txt|[ct]sv|xml|html?|s?css|less|svg|po|map|typed)$/;
+
+const isScript = (path: string): boolean =>
+  !extname(path) && !path.includes("/.husky/") && readFileSync(path, "latin1").startsWith("#!");
 
 /** Code that no one writes tests for. */
 function isBesideTheProduct(root: string, path: string): boolean {
@@ -53,6 +67,9 @@ function generatedAt(file: FileChange, source: string): number | undefined {
   return line === 0 || isNewMark ? undefined : line;
 }
 
+const nameLines = (lines: readonly number[]): string =>
+  `${lines.slice(0, 20).join(", ")}${lines.length > 20 ? " and more" : ""}`;
+
 async function mutantsOfFile(
   file: FileChange,
   source: string,
@@ -62,11 +79,8 @@ async function mutantsOfFile(
   const excuses = excusesIn(root, source);
   const isExcused = (line: number): boolean => excuses.some((excuse) => excuse.line === line);
   const added = addedLines(file);
-  let byPlace = await mutantsByLine(
-    path,
-    source,
-    added.filter((line) => !isExcused(line)),
-  );
+  const wanted = added.filter((line) => !isExcused(line));
+  let byPlace = await mutantsByLine(path, source, wanted);
   for (const hunk of file.status === "added" ? [] : file.hunks) {
     const lines = [hunk.newStart, ...addedLines({ ...file, hunks: [hunk] })];
     if (lines.some(isExcused)) continue;
@@ -78,11 +92,15 @@ async function mutantsOfFile(
       !lines.includes(mutant.line) || applyMutant(source, mutant) !== old;
     byPlace = [...byPlace.map((mutants) => mutants.filter(differs)), [undone]];
   }
+  const alone = linesLeftAlone(root, wanted, byPlace.flat());
+  const others = alone.length > 1 ? `, nor of these: ${nameLines(alone.slice(1))}` : "";
+  const unmutated = alone
+    .slice(0, 1)
+    .map((line) => ({ line, reason: `No mutant was made of this line${others}.` }));
+  const written = excuses.filter(({ writtenAt }) => added.includes(writtenAt));
   return {
     byPlace: byPlace.map((mutants) => mutants.map((mutant) => ({ ...mutant, path, source }))),
-    excuses: excuses
-      .filter(({ writtenAt }) => added.includes(writtenAt))
-      .map(({ line, reason }) => ({ path, line, reason })),
+    excuses: [...written, ...unmutated].map(({ line, reason }) => ({ path, line, reason })),
   };
 }
 
@@ -92,16 +110,27 @@ export async function mutantsOfChange(
   files: readonly FileChange[],
 ): Promise<ChangeMutants> {
   const all: ChangeMutants = { byPlace: [], excuses: [], unparsed: [] };
+  const others: string[] = [];
   for (const file of files) {
     const { path, role, status, hunks } = file;
-    if (role !== "source" || status === "deleted" || hunks.length === 0) continue;
-    if (!isCode(path) && !OTHER_CODE.test(path)) continue;
-    if (DECLARATIONS.test(path) || !lstatSync(join(root, path)).isFile()) continue;
+    if (status === "deleted" || hunks.length === 0) continue;
+    if (!lstatSync(join(root, path)).isFile()) continue;
+    const read = (): string => readFileSync(join(root, path), "utf8");
+    if (role !== "source") {
+      if (mayBeProduct(path, read))
+        all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: FOR_TESTS });
+      continue;
+    }
+    if (DECLARATIONS.test(path)) continue;
+    if (!isCode(path) && !OTHER_CODE.test(path) && !isScript(join(root, path))) {
+      if (!DATA.test(path)) others.push(path);
+      continue;
+    }
     if (isBesideTheProduct(root, path)) {
       all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: BESIDE });
       continue;
     }
-    const source = readFileSync(join(root, path), "utf8");
+    const source = read();
     const line = generatedAt(file, source);
     if (!languageOf(path)) all.unparsed.push(path);
     else if (line) all.excuses.push({ path, line, reason: "The file is marked as generated." });
@@ -111,6 +140,9 @@ export async function mutantsOfChange(
       all.excuses.push(...excuses);
     }
   }
+  // They make a pass partial, but a change of nothing else is no reason to stop a pipeline.
+  if (all.byPlace.flat().length > 0) all.unparsed.push(...others);
+  else all.excuses.push(...others.map((path) => ({ path, line: 1, reason: NO_PARSER })));
   return all;
 }
 

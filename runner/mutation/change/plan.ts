@@ -110,12 +110,19 @@ export async function planFromChange(options: ChangePlanOptions): Promise<Change
   const suites = new Map(runners.map((runner) => [runner, new Suite(runner, changedTests)]));
   const suiteOf = (path: string): Suite => suites.get(runnerOf.get(path) as TestRunner) as Suite;
   const carried = (options.carry ?? []).map((path) => posix.join(repository.prefix, path));
+  const skipsLines = candidates.filter((place) => place.length > 0).length > maxMutants;
   const plan = {
     cases: mutants.map((mutant) => caseOf(mutant, suiteOf(mutant.path).runner)),
     leftOut: candidates.flat().length - mutants.length,
     carry: [...new Set([...runners.flatMap(({ carry }) => carry), ...carried])],
     caches: runners.flatMap(({ caches }) => caches),
-    change: { base: change.base, maxSurvivors, excuses, unparsed },
+    change: {
+      base: change.base,
+      maxSurvivors,
+      excuses,
+      unparsed,
+      ...(skipsLines && { skipsLines }),
+    },
   };
   return {
     root,

@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
-import type { Workspace } from "../../process/workspace.ts";
+import { posix } from "node:path";
 import type { TestRunner } from "../../test-runners/index.ts";
 import type { StageRun } from "../stages.ts";
 import { canStayResident } from "./resident.ts";
@@ -16,8 +14,6 @@ const SPARE_SECONDS = 2;
 /** A first try at one file must be this much quicker than the whole suite to be worth a second run. */
 const WORTHWHILE_SHARE = 0.7;
 const MANY_MUTANTS = 10;
-const COMPILED = /\.(?:go|rs|java)$/;
-const NAMES_SOURCE = /\.(?:go|rs|java)\$?["`]|go:embed|"go\/\w+"|runtime\.Caller|\bfile!/;
 
 const keyOf = (files: Files): string => files.join("\0");
 
@@ -47,7 +43,6 @@ export class Suite {
   readonly #catches: { path: string; line: number; file: string | undefined }[] = [];
   readonly #slowest = new Map<string, number>();
   readonly #quickest = new Map<string, number>();
-  #namesSource: boolean | undefined;
 
   constructor(runner: TestRunner, changedTests: readonly string[]) {
     this.runner = runner;
@@ -70,15 +65,6 @@ export class Suite {
     const hasSecond = this.#searched.has(path) || mutants >= MANY_MUTANTS;
     this.#searched.add(path);
     return hasSecond || !this.#catches.some((one) => one.path === path);
-  }
-
-  /** Whether a test might read this file as text. A command with no report may be any script. */
-  mayReadSource(workspace: Workspace, path: string): boolean {
-    if (!COMPILED.test(path) || !this.runner.hasReport) return true;
-    this.#namesSource ??= workspace.sources
-      .filter((source) => COMPILED.test(source))
-      .some((source) => NAMES_SOURCE.test(readFileSync(join(workspace.directory, source), "utf8")));
-    return this.#namesSource;
   }
 
   /** Whether a run found no test though the change has some, and so looked in the wrong place. */

@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
 import type { Workspace } from "../../process/workspace.ts";
-import { inPlace } from "../../repro/commented.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
 import type { MutantRuns, Tester } from "../job.ts";
+import { addIdleLines, mayBeRead, OBJECTS_TO_TEXT, quoteOriginal } from "../source-text.ts";
 import type { StageRun } from "../stages.ts";
 import { CopyRunner, failedIn, missingFrom } from "./copy-runner.ts";
 import type { Files, Suite } from "./suite.ts";
@@ -14,17 +14,7 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
   return { path, line };
 }
 
-const QUOTED_LINES = 15;
 const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
-
-/** Lines as they are, in a form that does nothing at the end of their file. */
-function quoted(path: string, lines: readonly string[]): string {
-  // Rust's comments nest.
-  const text = lines.join("\n").replaceAll("/*", path.endsWith(".rs") ? "/ *" : "/*");
-  return path.endsWith(".py")
-    ? `\nr'''\n${text.replaceAll("'''", '"""')}\n'''\n`
-    : `\n/*\n${text.replaceAll("*/", "* /")}\n*/\n`;
-}
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
@@ -48,7 +38,8 @@ export class ChangeTester implements Tester {
   async baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
     this.#paths = cases.map((definition) => placeOf(definition).path);
     // Written anew, so that the baseline's time includes the compiling that a mutant will need.
-    this.#rewrite(cases, () => "");
+    for (const path of new Set(this.#paths))
+      this.#workspace.write(path, readFileSync(this.#workspace.resolve(path)));
     const runner = this.#runnerFor(cases[0]);
     const { suite } = runner;
     const { isResident } = suite;
@@ -92,8 +83,12 @@ export class ChangeTester implements Tester {
 
   async repeat(definition: CaseDefinition): Promise<StageRun[] | null> {
     if (this.#failing === null) return null;
-    await this.#quoteOriginal(definition);
-    const run = await this.#runnerFor(definition).run(this.#failing);
+    const { path } = placeOf(definition);
+    const runner = this.#runnerFor(definition);
+    // A command with no report may be any script.
+    if (!runner.suite.runner.hasReport || mayBeRead(this.#workspace, path))
+      await quoteOriginal(this.#workspace, path);
+    const run = await runner.run(this.#failing);
     for (const id of failedIn(run)) this.#objectors.add(id);
     return [run];
   }
@@ -101,10 +96,10 @@ export class ChangeTester implements Tester {
   async closing(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
     const runner = this.#runnerFor(cases[0]);
     const files = runner.suite.filesOf([...this.#objectors]);
-    // A test that compares the source's text would have caught every mutant. A comment shows it up.
-    const runCommented = (selection: Selection): Promise<StageRun> => {
+    const paths = cases.map((definition) => placeOf(definition).path);
+    const runCommented = async (selection: Selection): Promise<StageRun> => {
       this.#workspace.restore();
-      this.#rewrite(cases, (path) => `\n${path.endsWith(".py") ? "#" : "//"} A comment.\n`);
+      await addIdleLines(this.#workspace, paths);
       return runner.run(selection);
     };
     const run = await runCommented({ files });
@@ -118,8 +113,7 @@ export class ChangeTester implements Tester {
     const objects = runner.suite.runner.hasReport
       ? failedIn(commented).some((id) => this.#objectors.has(id))
       : !runner.isClean(commented, []);
-    if (objects)
-      throw new Error("tests that caught a mutant also fail when only a comment is added");
+    if (objects) throw new Error(OBJECTS_TO_TEXT);
     return [plain];
   }
 
@@ -160,38 +154,10 @@ export class ChangeTester implements Tester {
     return run;
   }
 
-  /**
-   * A test that searches the source for a line fails for each mutant of it, without running any.
-   * It passes once a comment holds that line. That takes a second build, which a compiled project
-   * is spared if none of its files names a source file.
-   */
-  async #quoteOriginal(definition: CaseDefinition): Promise<void> {
-    const { path, line } = placeOf(definition);
-    if (!this.#runnerFor(definition).suite.mayReadSource(this.#workspace, path)) return;
-    const read = (): Buffer => readFileSync(this.#workspace.resolve(path));
-    const edited = read();
-    this.#workspace.restore();
-    const lines = `${read()}`.split("\n");
-    const around = lines.slice(Math.max(0, line - QUOTED_LINES), line + QUOTED_LINES);
-    // A compiler's directive must stay on the line before its own.
-    const isBound = lines[line - 2]?.includes("@ts-");
-    const added = lines.slice(line - 1, line);
-    const content = isBound ? edited : await inPlace(path, edited, [{ oldStart: line, added }]);
-    this.#workspace.write(path, Buffer.concat([content, Buffer.from(quoted(path, around))]));
-  }
-
   /** Such a test's own retry is not enough: it must also meet the quoted line. */
   #mayReadSource(file: string | null): boolean {
     const path = file && this.#workspace.resolve(file);
     return !path || !existsSync(path) || READS_TEXT.test(readFileSync(path, "utf8"));
-  }
-
-  /** Adds to the end of every file that has a mutant. */
-  #rewrite(cases: readonly CaseDefinition[], ending: (path: string) => string): void {
-    for (const path of new Set(cases.map((definition) => placeOf(definition).path))) {
-      const content = readFileSync(this.#workspace.resolve(path));
-      this.#workspace.write(path, Buffer.concat([content, Buffer.from(ending(path))]));
-    }
   }
 
   #runnerFor(definition: CaseDefinition | undefined): CopyRunner {

@@ -25,6 +25,29 @@ function onlyDeclare(root: SyntaxNode, first: number, last: number): boolean {
   return !acts;
 }
 
+const METHOD = /^(?:function_(?:definition|item)|method_(?:definition|declaration))$/;
+
+/** Whether these lines define a method that may stand in for an inherited one, which needs no caller to change. */
+function mayOverride(root: SyntaxNode, first: number, last: number): boolean {
+  const inherits = (node: SyntaxNode): boolean =>
+    ["superclasses", "superclass", "interfaces", "trait"].some((name) => node.field(name)) ||
+    node.children().some((child) => kindOf(child) === "class_heritage");
+  let found = false;
+  walk(root, (node) => {
+    if (!METHOD.test(kindOf(node))) return true;
+    const isSpecial = /^(?:__\w+__|toString|toJSON|equals|hashCode)$/.test(
+      node.field("name")?.text() ?? "",
+    );
+    const isHere = lineOf(node) >= first && lineOf(node) <= last;
+    const owner = node
+      .ancestors()
+      .find((outer) => /^class(?:_de\w+)?$|^impl_item$/.test(kindOf(outer)));
+    found ||= isHere && !!owner && lineOf(owner) < first && (isSpecial || inherits(owner));
+    return false;
+  });
+  return found;
+}
+
 /**
  * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
  * it, or it only takes away a new name or brings back an unused one.
@@ -49,6 +72,8 @@ export async function undoHunk(
     behaviourOf(root, [newStart - 1, lastNew + 1]) ===
       behaviourOf(undone, [newStart - 1, lastOld + 1]) ||
     (removed.length === 0 && onlyDeclare(root, newStart, lastNew)) ||
-    (added.length === 0 && onlyDeclare(undone, newStart, lastOld));
+    (added.length === 0 &&
+      onlyDeclare(undone, newStart, lastOld) &&
+      !mayOverride(undone, newStart, lastOld));
   return showsNothing ? null : mutant;
 }

@@ -1,4 +1,4 @@
-import type { StrykerMutant } from "../../formats/mutants/stryker.ts";
+import type { StrykerMutant } from "../../formats/mutation-reports/stryker.ts";
 import { editAt, type TextEdit } from "../text-edit.ts";
 
 /** Turns the mutants of one file into edits that quote as little of it as will find the place. */

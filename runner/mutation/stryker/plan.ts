@@ -9,8 +9,8 @@ import {
   type StrykerMutant,
   type StrykerReport,
   statusOf,
-} from "../../formats/mutants/stryker.ts";
-import type { TestReport } from "../../formats/tests/test-report.ts";
+} from "../../formats/mutation-reports/stryker.ts";
+import type { TestReport } from "../../formats/test-reports/test-report.ts";
 import { confine } from "../../process/paths.ts";
 import { runTests } from "../../process/run-tests.ts";
 import { takeSnapshot } from "../../process/snapshot.ts";
@@ -39,13 +39,13 @@ interface Mutant {
   path: string;
   mutant: StrykerMutant;
   edit: TextEdit;
-  /** None for a survivor. */
+  /** None for a survivor, or if the report names none. */
   killers: NamedTest[];
 }
 
 /**
- * Turns a StrykerJS report into a plan. A kill runs only the tests said to kill it, and a survivor
- * runs them all. The tests run once here, in a disposable copy, to learn their ids.
+ * Turns a StrykerJS report into a plan. A kill runs only the tests said to kill it. A survivor, or
+ * a kill whose test cannot be found, runs them all. The tests run once here, in a disposable copy, to learn their ids.
  *
  * @example
  * ```js
@@ -92,18 +92,18 @@ export async function planFromStryker(
     const ids = [...new Set(killers.map((killer) => findTest(killer)?.id))];
     const failures = ids.filter((id): id is string => id !== undefined && !ambiguous.has(id));
     const id = caseId(path, mutant);
-    const survived = killers.length === 0;
-    if (failures.length < ids.length) omit("whose killing test is gone or shares its name");
-    else if (cases.has(id)) omit("that the report lists twice");
+    // With its killer gone, a mutant may well survive now.
+    const isNamed = ids.length > 0 && failures.length === ids.length;
+    if (cases.has(id)) omit("that the report lists twice");
     else {
       cases.set(id, {
         id,
         description: `${mutant.mutatorName ?? "Mutant"} at ${path}:${mutant.location?.start?.line} becomes ${quote(mutant.replacement ?? "", 60)}`,
         edits: [{ path, ...edit, line: mutant.location?.start?.line }],
-        test: [...command, ...(survived ? [] : runner.only(killers))],
-        expect: survived
-          ? { kind: "any-test" }
-          : { failures, exitCode: runner.exitCode(failures.length) },
+        test: [...command, ...(isNamed ? runner.only(killers) : [])],
+        expect: isNamed
+          ? { failures, exitCode: runner.exitCode(failures.length) }
+          : { kind: "any-test" },
       });
     }
   }
@@ -153,7 +153,6 @@ async function mutantsOf(
       const named = (mutant.killedBy ?? []).flatMap((id) => tests.get(String(id)) ?? []);
       if (!edit) omit("whose change the report does not give");
       else if (statusOf(mutant) !== "Killed") mutants.push({ path, mutant, edit, killers: [] });
-      else if (named.length === 0) omit("whose killing test the report does not name");
       else {
         const killers = named.map(({ file, name }) => ({ file: local(file), name }));
         mutants.push({ path, mutant, edit, killers });

@@ -1,8 +1,8 @@
 import { ValidationError } from "../../../core/errors.ts";
 import { quote } from "../../../core/text/format.ts";
 import { isObject, type JsonObject } from "../../formats/json.ts";
-import { ID_SEPARATOR } from "../../formats/tests/assemble.ts";
-import type { TestResult } from "../../formats/tests/test-report.ts";
+import { ID_SEPARATOR } from "../../formats/test-reports/assemble.ts";
+import type { TestResult } from "../../formats/test-reports/test-report.ts";
 
 /** A test as Stryker names it: its suites and title, joined by spaces. */
 export interface NamedTest {

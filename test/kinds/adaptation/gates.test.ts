@@ -236,3 +236,9 @@ it.each([
   given.actions[0].isNew = isNew;
   expect(judgeAdaptation(plan(), given).outcome).toBe(outcome);
 });
+
+it("does not pass an actor that gave up in a step with a mistyped name", () => {
+  const given = evidence();
+  Object.assign(given.steps[0], { action: "mistyped", error: "the click timed out" });
+  expect(judgeAdaptation(plan(), given).outcome).toBe("inconclusive");
+});

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { campaignProtocol } from "../../../core/kinds/campaign/protocol.ts";
 import { parseWeights } from "../../../runner/campaign/cells.ts";
 import { scoresFor, scoresWithPlan } from "../../../runner/campaign/read-scores.ts";
-import { parseTable } from "../../../runner/files/table.ts";
+import { parseTable } from "../../../runner/formats/tables/table.ts";
 import { plan } from "./cases.ts";
 
 const table = (text) =>

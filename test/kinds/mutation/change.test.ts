@@ -44,6 +44,57 @@ describe("the plan", () => {
     expect(made.plan.change.excuses).toMatchObject([{ path: "b.js", line: 1 }]);
   });
 
+  it("names the changed code of which it makes no mutant", async () => {
+    const after = {
+      "a.js": "const R = /a/;\nconst L = [a];\ngo();\n",
+      "spec/b.js": "go();\n",
+      "src/t-test.js": "go();\n",
+      "src/u-test.js": "test('go', go);\n",
+      "test/c.js": "go();\n",
+    };
+    const { plan } = await planFor(changed({ README: "" }, after));
+    expect(plan.change.excuses).toEqual([
+      { path: "a.js", line: 1, reason: "No mutant was made of this line, nor of these: 2." },
+      { path: "spec/b.js", line: 1, reason: "The file was taken to belong to the tests." },
+      { path: "src/t-test.js", line: 1, reason: "The file was taken to belong to the tests." },
+    ]);
+  });
+
+  it("names Python's guards and main block, and a script with no extension", async () => {
+    const after = {
+      "a.py": 'assert a\nif __name__ == "__main__":\n  go()\nstop()\n',
+      run: "#!/bin/sh\ngo\n",
+    };
+    expect((await planFor(changed({ README: "" }, after))).plan.change).toMatchObject({
+      excuses: [{ line: 1, reason: expect.stringContaining("2, 3.") }],
+      unparsed: ["run"],
+    });
+  });
+
+  it.each([
+    ["a.js", "console.log(db.purge());\nconsole.log({ a });\n"],
+    ["a.js", "if (a) warn(user);\n"],
+    ["a.py", "n: Annotated[int, Field(ge=1)]\n"],
+    ["a.sql", "DELETE FROM t;\n"],
+  ])("names the first line of %s in %j", async (path, text) => {
+    const { plan } = await planFor(changed({ README: "" }, { [path]: text, "a.json": "{}" }));
+    expect(plan.change.excuses).toEqual([
+      { path, line: 1, reason: expect.not.stringContaining("2") },
+    ]);
+  });
+
+  it("counts SQL beside code as unparsed", async () => {
+    const { plan } = await planFor(changed({ README: "" }, { "a.sql": "x\n", "a.js": "go();\n" }));
+    expect(plan.change.unparsed).toEqual(["a.sql"]);
+  });
+
+  it("says when the budget leaves a line with no mutant", async () => {
+    const skips = async (lines) =>
+      (await planFor(changed({ README: "" }, { "a.js": "f(1);\n".repeat(lines) }))).plan.change
+        .skipsLines;
+    expect([await skips(50), await skips(51)]).toEqual([undefined, true]);
+  });
+
   it("does not say that a change in an unknown language has nothing to mutate", async () => {
     await expect(planFor(changed({ "a.js": "" }, { "a.lua": "go()\n" }))).rejects.toThrow("a.lua");
   });
@@ -82,6 +133,25 @@ describe("the plan", () => {
     const { plan } = await planFor(changed({ "a.ts": before }, { "a.ts": after }));
     expect(plan.cases.filter(({ description }) => /undone/.test(description))).toHaveLength(count);
   });
+
+  it.each([
+    ["a.ts", "class A extends B {\n@}\n", "  may() { return false; }\n", 1],
+    ["a.ts", "class A {\n@}\n", "  may() { return false; }\n", 0],
+    ["a.py", "class A(B):\n  x = 1\n@", "  def may(self):\n    return False\n", 1],
+    ["a.py", "class A:\n  x = 1\n@", "  def __eq__(self, other):\n    return False\n", 1],
+    ["a.rs", "impl B for A {\n@}\n", "  fn may() -> bool { false }\n", 1],
+    ["a.rs", "impl A {\n@}\n", "  fn may() -> bool { false }\n", 0],
+    ["A.java", "class A extends B {\n@}\n", "  boolean may() { return false; }\n", 1],
+  ])(
+    "brings a method back if it may have been an override: %s %j",
+    async (path, owner, method, count) => {
+      const [before, after] = [method, ""].map((text) => ({ [path]: owner.replace("@", text) }));
+      const { plan } = await planFor(changed(before, { ...after, "b.js": "go();\n" }));
+      expect(plan.cases.filter(({ description }) => /undone/.test(description))).toHaveLength(
+        count,
+      );
+    },
+  );
 
   it("honours excuses that have a reason, and lists the new ones", async () => {
     const old = "// catchproof-ignore: old\n";

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { classifyMutation } from "../../../core/kinds/mutation/classify.ts";
 import { classifyCase } from "../../../core/kinds/mutation/classify-case.ts";
+import { mutationKind } from "../../../core/kinds/mutation/kind.ts";
 import { MutationEvidence, MutationPlan } from "../../../schemas/mutation.ts";
 import {
   definition,
@@ -88,8 +89,9 @@ describe("a mutant that names no test", () => {
     ["only a new test fails", [tested()], baseline({ passedIds: ["c"] }), "wrong-failure"],
     ["the report is cut short", [{ ...tested(), truncated: true }], {}, "wrong-failure"],
     ["all pass, and the command fails", [tested({ failedIds: [] })], {}, "uncovered"],
-    ["a failure exits 0", [tested({}, exit(0))], {}, "wrong-failure"],
-    ["a broken hook exits 0", [green({ setupErrors: ["a hook"] })], {}, "unexpected-build-failure"],
+    ["a failure exits 0", [tested({}, exit(0))], {}, "uncovered"],
+    ["a test is gone, and the rest pass", [green({ executedIds: ["a", "b"] })], {}, "uncovered"],
+    ["a broken hook exits 0", [green({ setupErrors: ["a hook"] })], {}, "uncovered"],
     [
       "another test fails next time",
       [tested()],
@@ -124,6 +126,13 @@ const caught = evidence([tested()], baseline());
 const survived = evidence([green()], baseline());
 const late = evidence([stage("test", { kind: "timeout" })], baseline());
 
+it("calls a pass partial if a changed file has no parser", () => {
+  const change = (unparsed) => ({ base: "b", maxSurvivors: 0, excuses: [], unparsed });
+  const isPartial = (unparsed) =>
+    mutationKind.isPartial(classify([caught], { change: change(unparsed) }).result);
+  expect([isPartial([]), isPartial(["App.vue"])]).toEqual([false, true]);
+});
+
 describe("a run of generated mutants", () => {
   const change = (maxSurvivors) => ({ base: "b", maxSurvivors, excuses: [], unparsed: [] });
   it.each([
@@ -132,6 +141,12 @@ describe("a run of generated mutants", () => {
     ["one survivor allowed", [caught, survived], 1, "passed"],
     ["one timed out", [caught, late], 0, "passed"],
     ["one broke the tests", [caught, evidence([tested(unloaded)], baseline())], 0, "passed"],
+    [
+      "one renamed a test",
+      [caught, evidence([green({ executedIds: ["a", "b", "d"] })], baseline())],
+      0,
+      "inconclusive",
+    ],
     ["none decided", [late], 0, "inconclusive"],
     ["one flaky", [caught, { ...caught, repeat: [green()] }], 0, "inconclusive"],
     ["a red baseline", [survived, evidence([], baseline({ kind: "failed" }))], 0, "inconclusive"],
@@ -169,4 +184,9 @@ it("places each sort of edit from the plan alone", () => {
   expect(patched.differences).toEqual([{ path: "p.js", line: 8, before: "old", after: "new" }]);
   expect([created.path, created.line, replaced.line]).toEqual(["c.js", 1, 3]);
   expect(replaced.differences[0].after).toMatch(/^…x{100}>x{1,500}…$/);
+});
+
+it("calls a pass partial if the budget skipped a line", () => {
+  const change = { base: "b", maxSurvivors: 0, excuses: [], unparsed: [], skipsLines: true };
+  expect(mutationKind.isPartial(classify([caught], { change }).result)).toBe(true);
 });

@@ -40,6 +40,13 @@ it.each([
   },
 );
 
+it("gives no catch to an edit that leaves a JSON file unreadable", async () => {
+  const root = project({ "a.json": '{"a": 1, "b": 2}' });
+  const edit = { id: "edit", edits: [{ path: "a.json", find: '"b": 2', replace: "" }] };
+  const { verdicts } = await mutate(root, suite("node -r ./a.json -e 0", edit));
+  expect(verdicts).toEqual({ edit: "invalid-mutation" });
+});
+
 /** A failure leaves a mark at `place`, which fails every later run. */
 const poisoning = (place) =>
   suite(`grep -q good value || echo bad >> ${place}; ! grep -qs bad ${place}`, breaking, harmless);
@@ -89,4 +96,57 @@ it("refuses a witness that the baseline prints, though the case shares it with o
     cases: ["wrong", "fail"].map(witnessed),
   });
   expect(verdicts).toEqual({ wrong: "caught", fail: "wrong-failure" });
+});
+
+const SUM = "// Adds.\nconst sum = (a, b) => a + b;\nprocess.exit(sum(2, 2) - 4);\n";
+const editing = (find, replace) => ({ id: "edit", edits: [{ path: "sum.js", find, replace }] });
+const STRIPPED = String.raw`sed -e '/^\/\//d' -e '/^\/\*/,/^\*\//d' sum.js`;
+const subtracting = editing("a + b", "a - b");
+
+it.each([
+  ["searches the source", "grep -q 'a + b' sum.js", subtracting, "failed"],
+  ["compares the source", "cmp -s sum.js sum.txt", subtracting, "inconclusive"],
+  ["searches it without its comments", `${STRIPPED} | grep -q 'a + b'`, subtracting, "failed"],
+  [
+    "counts its code",
+    `[ $(${STRIPPED} | grep -c .) = 2 ] && grep -q '+' sum.js`,
+    subtracting,
+    "inconclusive",
+  ],
+  ["runs the code", "node sum.js", subtracting, "passed"],
+  [
+    "searches for a comment that the edit removes",
+    "grep -q Adds sum.js",
+    editing("Adds", ""),
+    "passed",
+  ],
+])("judges a named test that %s", async (_, check, edit, outcome) => {
+  const root = project({ "sum.js": SUM, "sum.txt": SUM });
+  expect((await mutate(root, suite(check, edit))).outcome).toBe(outcome);
+});
+
+it.each([
+  ["searches the source", "grep -q 'a + b' sum.js"],
+  ["compares the source", "cmp -s sum.js sum.txt"],
+])("keeps a real test's catch beside one that %s", async (_, check) => {
+  const point = (name, command) =>
+    `if ${command}; then echo ok - ${name}; else echo not ok - ${name}; code=1; fi`;
+  const plan = {
+    test: sh(`echo 1..2; ${point("runs", "node sum.js")}; ${point("reads", check)}; exit $code`),
+    report: "-",
+    cases: [{ ...subtracting, expect: { failures: ["runs", "reads"] } }],
+  };
+  expect((await mutate(project({ "sum.js": SUM, "sum.txt": SUM }), plan)).outcome).toBe("passed");
+});
+
+it.each([
+  ["AssertionError: 0 is not 4", "caught"],
+  ["./sum.go:3:8: unused import\nFAIL x [build failed]", "unexpected-build-failure"],
+  ["Error: Cannot find module ./gone.js", "unexpected-build-failure"],
+])("takes a command with no report that prints %j to be %s", async (words, verdict) => {
+  const plan = {
+    test: sh(`grep -q good value || { echo '${words}'; exit 2; }`),
+    cases: [{ ...breaking, expect: { kind: "any-test" } }],
+  };
+  expect((await mutate(project(files), plan)).verdicts).toEqual({ breaking: verdict });
 });

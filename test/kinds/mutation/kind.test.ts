@@ -146,8 +146,8 @@ it("fits the most cases, each with 500 test ids, into a run, and judges the part
 
 it.each([
   [undefined, 50, true],
-  [{}, 49, true],
-  [{}, 50, false],
+  [{ unparsed: [] }, 49, true],
+  [{ unparsed: [] }, 50, false],
 ])(
   "with the change %j and %i cases, leaving some out makes a part: %s",
   (change, length, partial) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { reproOptionsOf } from "../../../cli/repro/options.ts";
-import { describeFailure } from "../../../runner/formats/tests/failure-kind.ts";
+import { describeFailure } from "../../../runner/formats/test-reports/failure-kind.ts";
 import { failedToLoad } from "../../../runner/mutation/load-failure.ts";
 
 const syntax = (trace) => ({ type: "SyntaxError", message: "Unexpected token ';'", trace });

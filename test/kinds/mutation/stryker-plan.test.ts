@@ -55,8 +55,13 @@ it("follows a checkout that has CRLF", async () => {
 it.each([
   ["is gone", [SMALL]],
   ["shares its name", [SMALL, LARGE, LARGE]],
-])("leaves out a kill whose test %s", async (_, titles) => {
-  expect((await plan({ titles })).plan).toMatchObject({ leftOut: 1, cases: { length: 4 } });
+])("runs every test for a kill whose test %s", async (_, titles) => {
+  const { leftOut, cases } = (await plan({ titles })).plan;
+  expect([leftOut, cases.length]).toEqual([0, 5]);
+  expect(cases.find(({ edits }) => edits[0].replace === "false")).toMatchObject({
+    test: [process.execPath, "list.mjs"],
+    expect: { kind: "any-test" },
+  });
 });
 
 it.each([

@@ -32,7 +32,7 @@ describe.concurrent("check", () => {
       { env: { CATCHPROOF_ADMIN_TOKEN: "placeholder" } },
     );
     expect([code, json.outcome, json.grader.code]).toEqual([0, "passed", 100]);
-    expect(stderr).toContain("chatter[]");
+    expect(stderr).toMatch(/chatter\[\].*code 100\. If it crashed/s);
     const own = rowsOf(user.read("own.csv"));
     expect(own).toHaveLength(20);
     expect(own.filter(({ score }) => score === "0")).toEqual([{ id: "T-1052", score: "0" }]);
@@ -80,6 +80,12 @@ describe.concurrent("check", () => {
     expect(failed.code).toBe(3);
     const sent = await user.run(["submit", ...keptIn(failed), "--score-column", "mark", "--json"]);
     expect(sent.json.outcome).toBe("passed");
+  });
+
+  it("leaves the run open when a killed grader has a row for every item", async () => {
+    const failed = await check(shell(`${GOOD}; kill -9 $$`));
+    expect([failed.code, failed.stderr]).toEqual([3, expect.stringMatching(/may be placeholders/)]);
+    expect((await user.run(["submit", ...keptIn(failed)])).code).toBe(0);
   });
 
   it("exits 130 on an interrupt, and keeps what was graded", async () => {

@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { parseTable } from "../../../runner/files/table.ts";
+import { parseTable } from "../../../runner/formats/tables/table.ts";
 import { newUser, ROOT } from "../../support/cli.ts";
 
 export const EXAMPLE = ["--plants", "plants.csv", "--items", "items.csv"];

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { trialsNeeded } from "../../../core/stats/wilson.ts";
-import { parseTable } from "../../../runner/files/table.ts";
+import { parseTable } from "../../../runner/formats/tables/table.ts";
 import { CHANGES, makeCandidates } from "../../../runner/plants/make.ts";
 
 function make(rows, settings) {

@@ -85,6 +85,9 @@ it.each([
   ["Invalid", null],
   ['{"score": "failed"}', null],
   ["Verdict: fail", 0],
+  ['{"reason": "I cannot assist with that.", "score": 0}', null],
+  ['{"pass": true, "score": 0}', null],
+  ['{"pass": false, "score": 0}', 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };
   expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);
@@ -93,6 +96,7 @@ it.each([
 it.each([
   [completion('{"score": 0}', { finish_reason: "length" }), /cut off/],
   [completion(null, { message: { refusal: "No." } }), /refused: No/],
+  [completion('{"score": 0}', { finish_reason: "error" }), /ended early/],
   [completion("Well…"), /could not be read/],
   [completion('{"score": 5}'), /off the scale/],
   [failure(400, "This model's maximum context length is 8 tokens"), /refused this item/],

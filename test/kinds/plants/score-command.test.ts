@@ -24,6 +24,16 @@ describe.concurrent("score", () => {
     expect(stderr).toMatch(/cannot hold both/);
   });
 
+  it("does not take the labels in a copy of the plant file for scores", async () => {
+    user.write("labelled.csv", "id,verdict\na,reject\nb,accept\n");
+    user.write("copy.csv", "id,verdict,mine\na,reject,1\nb,accept,1\n");
+    const flags = ["--expected-column", "verdict"];
+    const { code, stderr } = await score("labelled.csv", "copy.csv", ...flags);
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/may hold your labels/)]);
+    const named = await score("labelled.csv", "copy.csv", ...flags, "--score-column", "mine");
+    expect(named.json.outcome).toBe("failed");
+  });
+
   it("does not give a plant the score of a real item that has the same id", async () => {
     user.write("numbered.csv", "id,answer\n1,wrong\n");
     user.write("apart.csv", "id,answer\n1,poor\n2,right\n");
@@ -40,6 +50,9 @@ describe.concurrent("score", () => {
     const { code, json } = await score("plants.csv", "cut.json");
     expect([code, json.outcome, json.result.caught]).toEqual([2, "inconclusive", 12]);
     expect(json.summary.headline).toMatch(/^Not proven/);
+    user.write("whole.json", inspectLog("success", grades));
+    const ranked = await user.run(["rank", "--plants", "plants.csv", "whole.json", "cut.json"]);
+    expect([ranked.code, ranked.stderr]).toEqual([3, expect.stringMatching(/cut.json cannot be/)]);
   });
 });
 

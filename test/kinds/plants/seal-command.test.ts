@@ -67,14 +67,25 @@ describe.concurrent("seal, submit and unblind", () => {
     expect(user.read("a-bundle.json")).toContain(await sha256Hex(text));
   });
 
-  it("says to withdraw a run that another grader's file has finished", async () => {
+  it("sends nothing of a file that contradicts earlier scores, or says to withdraw the run", async () => {
     const { run } = (await seal("mixed.csv")).json;
     const rows = rowsOf(user.read("mixed.csv")).map((item) => [item.id, grade(item)]);
     const [[id, score], ...rest] = rows;
     user.write("mixed-first.csv", csv([["id", "score"], rows[0]]));
     user.write("mixed-all.csv", csv([["id", "score"], [id, score ? 0 : 1], ...rest]));
     await user.run(["submit", run, "mixed-first.csv"]);
-    const mixed = await user.run(["submit", run, "mixed-all.csv", "--resume"]);
+    const refused = await user.run(["submit", run, "mixed-all.csv", "--resume"]);
+    expect([refused.code, refused.stderr]).toEqual([3, expect.stringMatching(/Nothing was sent/)]);
+    expect((await user.run(["verdict", run, "--json"])).json.answered).toBe(1);
+
+    const key = await user.run(["keys", "add", "--scope", "submit", "--json"]);
+    const elsewhere = newUser({
+      CATCHPROOF_URL: service.url,
+      CATCHPROOF_PROJECT: project.project,
+      CATCHPROOF_KEY: key.json.privateKey,
+    });
+    elsewhere.write("mixed-all.csv", user.read("mixed-all.csv"));
+    const mixed = await elsewhere.run(["submit", run, "mixed-all.csv", "--resume"]);
     expect([mixed.code, mixed.stderr]).toEqual([3, expect.stringMatching(/mixes.*withdraw it/s)]);
   });
 

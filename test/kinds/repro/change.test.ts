@@ -99,6 +99,42 @@ describe("false proofs", () => {
       { "test/e.golden": "0" },
       { "test/e.golden": "NaN", "a.test.cjs": golden("test/e.golden") },
     ],
+    ...[
+      ["scripts/update.cjs", 'const out = "out.txt";'],
+      ["update.cjs", 'fs.writeFileSync("out.txt", "NaN");'],
+    ].map(([path, text]) => [
+      `a golden file that ${path} makes`,
+      "code-changed",
+      { "out.txt": "0", [path]: text },
+      { "out.txt": "NaN", "a.test.cjs": golden("out.txt") },
+    ]),
+    [
+      "a helper beside the code",
+      "code-changed",
+      { "testUtils.cjs": "exports.n = 1;" },
+      {
+        "testUtils.cjs": "exports.n = 2;",
+        ...only('assert.equal(require("./testUtils.cjs").n, 2)'),
+      },
+    ],
+    [
+      "the test runner's settings in a manifest",
+      "code-changed",
+      { "package.json": '{ "mocha": { "n": 1 } }' },
+      {
+        "package.json": '{ "mocha": { "n": 2 } }',
+        ...only('assert.equal(require("./package.json").mocha.n, 2)'),
+      },
+    ],
+    [
+      "a search of the source without its comments",
+      "ignores-comments",
+      {},
+      {
+        "mean.cjs": `const safe = 1;\n${MEAN}`,
+        ...only(String.raw`assert.match(${source}.replace(/\/\*[^]*?\*\/|\/\/.*/g, ""), /safe/)`),
+      },
+    ],
     [
       "an expected value beside idle code",
       "fails-on-buggy",
@@ -166,6 +202,30 @@ describe("false proofs", () => {
       { "mean.cjs": `${MEAN}exports.MOST = 5;\n`, ...only("assert.equal(lib.MOST + 1, 6)") },
     ],
     [
+      "a call whose error is swallowed",
+      "no-new-name",
+      {},
+      { ...sum, ...only("let n = -1; try { n = lib.sum([]); } catch {} assert.equal(n, 0)") },
+    ],
+    [
+      "a loop over a new list",
+      "no-new-name",
+      {},
+      {
+        "mean.cjs": `${MEAN}exports.ZONES = [];\n`,
+        ...only("for (const z of lib.ZONES) assert(z)"),
+      },
+    ],
+    [
+      "a new field",
+      "no-new-name",
+      { "box.cjs": "module.exports = class { constructor() {} };" },
+      {
+        "box.cjs": "module.exports = class { constructor() { this.tries = 3; } };",
+        ...only('assert.equal(new (require("./box.cjs"))().tries, 3)'),
+      },
+    ],
+    [
       "a check that it exists",
       "no-new-name",
       {},
@@ -219,4 +279,27 @@ test.each([
   ],
 ])("with %s, the error says what to type", async (_, change, advice) => {
   await expect(judge({}, change)).rejects.toThrow(advice);
+});
+
+test("says that another package's tests were not run", async () => {
+  const manifest = '{ "scripts": { "test": "node --test" } }';
+  const base = { "a/package.json": manifest, "a/mean.cjs": MEAN, "b/b.test.cjs": "" };
+  const ui = { warn: vi.fn(), note() {}, progress() {} };
+  await judge(base, { "a/mean.cjs": FIXED, "a/a.test.cjs": tests(EMPTY) }, { ui });
+  expect(ui.warn.mock.calls).toEqual([[expect.stringMatching(/^Only the tests in a\/ were run/)]]);
+});
+
+test("a difference that git overlooks is in both revisions, and so fixes nothing", async () => {
+  const base = { ".gitattributes": "*.csv text eol=crlf\n", "x.csv": "a\n" };
+  const reads = checks("reads", 'assert.equal(fs.readFileSync("x.csv", "utf8"), "a\\n")');
+  const result = await judge(base, { "mean.cjs": IDLE, "a.test.cjs": tests(reads) });
+  expect(result.tests).toMatchObject([{ before: "passed", after: "passed" }]);
+});
+
+test("a manifest that changes both the product and the tests' settings is named", async () => {
+  const manifest = (n) => ({ "package.json": JSON.stringify({ main: `${n}`, tap: { n } }) });
+  const ui = { warn: vi.fn(), note() {}, progress() {} };
+  const change = { ...manifest(2), "mean.cjs": FIXED, "a.test.cjs": tests(EMPTY) };
+  await judge(manifest(1), change, { ui });
+  expect(ui.warn).toHaveBeenCalledWith(expect.stringContaining("own settings in package.json"));
 });

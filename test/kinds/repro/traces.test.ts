@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { describeFailure } from "../../../runner/formats/tests/failure-kind.ts";
+import { describeFailure } from "../../../runner/formats/test-reports/failure-kind.ts";
 import { readFailure } from "../../../runner/repro/results.ts";
 
 const files = new Set([

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { ValidationError } from "../../../core/errors.ts";
 import { JsonReader } from "../../../runner/files/json.ts";
-import { TABLE_FORMATS, toJson } from "../../../runner/files/rows.ts";
-import { formatTable, parseTable } from "../../../runner/files/table.ts";
 import { decodeText } from "../../../runner/files/text.ts";
 import { parseResults } from "../../../runner/formats/results.ts";
+import { TABLE_FORMATS, toJson } from "../../../runner/formats/tables/rows.ts";
+import { formatTable, parseTable } from "../../../runner/formats/tables/table.ts";
 import { wholeLines } from "../../../runner/plants/grader.ts";
 
 vi.spyOn(process, "emitWarning").mockImplementation(() => {});

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { numberReader } from "../../../runner/files/numbers.ts";
-import { scoreReader } from "../../../runner/files/scores.ts";
-import { formatTable, parseTable } from "../../../runner/files/table.ts";
+import { numberReader } from "../../../runner/formats/tables/numbers.ts";
+import { scoreReader } from "../../../runner/formats/tables/scores.ts";
+import { formatTable, parseTable } from "../../../runner/formats/tables/table.ts";
 
 const columnOf = (cells) => {
   const rows = cells.map((score, id) => ({ id, score }));

@@ -1,7 +1,12 @@
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { findColumn, ID_COLUMN, readIds, requireColumn } from "../../../runner/files/rows.ts";
-import { formatTable, parseTable } from "../../../runner/files/table.ts";
+import {
+  findColumn,
+  ID_COLUMN,
+  readIds,
+  requireColumn,
+} from "../../../runner/formats/tables/rows.ts";
+import { formatTable, parseTable } from "../../../runner/formats/tables/table.ts";
 import { readTable } from "../../../runner/index.ts";
 import { newUser } from "../../support/cli.ts";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { scoresWithPlan } from "../../../runner/campaign/read-scores.ts";
-import { parseTable } from "../../../runner/files/table.ts";
 import { parseResults } from "../../../runner/formats/results.ts";
+import { parseTable } from "../../../runner/formats/tables/table.ts";
 
 const read = (text, max = 1) =>
   parseResults(text, "f", { scale: { min: 0, max, highRejects: false } });
@@ -24,9 +24,20 @@ it.each([
   ["error_type", "RateLimitError", ""],
   ["status", "parse_failure", "ok"],
   ["status", "failed", "ok"],
+  ["status", "TimeoutError", "ok"],
+  ["status", "429 Too Many Requests", "done"],
+  ["status", "RESOURCE_EXHAUSTED", "ok"],
+  ["status", "queued", "completed"],
+  ["reason", "Request failed with status code 429", "The request is not met"],
+  ["reason", "500 Server Error: Internal Server Error", "500 is too many"],
+  ["judge_reasoning", "Error code: 429 - Rate limit reached", "The sum is 42"],
+  ["accuracy_explanation", "Request timed out.", "The sum is 42"],
+  ["eval_status", "timeout", "ok"],
   ["has_error", "1", "0"],
   ["failure_reason", "timed out", ""],
   ["failure_reason", "quota", ""],
+  ["reason", "Incorrect API key provided", "The API key is printed"],
+  ["status", "refused", "ok"],
 ])("takes no score beside a %s of %s", async (column, broken, sound) => {
   const text = `id,score,${column}\na,0,${broken}\nb,0,${sound}\nc,1,${sound}\n`;
   expect(scores(text)).toEqual([null, 0, 1]);
@@ -37,6 +48,8 @@ it.each([
 it.each([
   { error: {} },
   { timeout: true },
+  { api_success: false },
+  { meta: { error: "Request timed out" } },
   { skipped: true },
   { abstain: true },
   { parse_failed: true },
@@ -68,6 +81,22 @@ it.each([
   ["reason", "Error: no JSON"],
   ["reason", "Traceback (most recent call last):"],
   ["notes", "I cannot evaluate this."],
+  ["reason", "KeyError('score')"],
+  ["reason", "Unexpected end of JSON input"],
+  ["reason", "Error calling model: Connection refused"],
+  ["reason", "Parse error"],
+  ["reason", "Could not extract JSON from response"],
+  ["raw_response", "Error code: 429 - Rate limit reached"],
+  ["outcome", "error"],
+  ["finish_reason", "content_filter"],
+  ["done_reason", "RECITATION"],
+  ["reason", "I’m sorry but I can’t assist with that."],
+  ["refusal", "I would rather not."],
+  ["returncode", "-9"],
+  ["invalid_result", "true"],
+  ["reason", "'NoneType' object has no attribute 'text'"],
+  ["accuracy_status", "timeout"],
+  ["parse_ok", "false"],
   ["used_fallback", "true"],
   ["status", "failed"],
 ])("counts a score beside a %s of %s, and names its row", async (column, hint) => {
@@ -113,4 +142,95 @@ it.each([
   expect(scores(text, max).join()).toBe(column);
   expect(read(text, max).warnings).toHaveLength(warnings);
   expect(read(`${text}\n`, max).warnings).toEqual([]);
+});
+
+it("names a row whose status is not that of the finished rows", () => {
+  const { results, warnings } = read("id,score,status\na,0,stalled\nb,0,done\n");
+  expect([results[0].score, warnings]).toEqual([0, [expect.stringMatching(/broke: "a"\./)]]);
+});
+
+it.each([
+  [{ status: "cancelled" }, "cancelled"],
+  [{ error: "API key invalid" }, "API key invalid"],
+  [{ status: "failed", success: false, errors: 2, skipped: 1, error: null }, undefined],
+])("reads %j beside the rows", async (members, fault) => {
+  const text = JSON.stringify({ ...members, results: [{ id: "a", score: 0 }] });
+  expect(read(text).incomplete).toEqual(fault ? [expect.stringContaining(fault)] : []);
+  const campaign = scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  if (fault) await expect(campaign).rejects.toThrow(fault);
+  else expect((await campaign).cells).toHaveLength(1);
+});
+
+it("does not doubt a judge that finds an error in the answer", () => {
+  expect(read("id,score,reason\na,0,The answer has an arithmetic error.\n").warnings).toEqual([]);
+});
+
+it("reads the judge's own verdict where it has its own threshold", () => {
+  expect(scores("id,score,threshold,success\na,0.4,0.3,true\nb,0.6,0.7,false\n")).toEqual([1, 0]);
+  expect(read("id,score,threshold\na,0.4,0.3\n").warnings).toEqual([
+    expect.stringMatching(/"threshold" is not read/),
+  ]);
+});
+
+it.each([
+  ["id,score\na,0.9\nb,-1\n", /-1 was counted.*"b"/],
+  ["id,score\na,-0.5\nb,-1\n", undefined],
+  ["id,metric,score\na,x,1\na,total,1\n", /"total" is averaged/],
+  ["id,judge,score\na,j,1\na,mean,1\n", /"mean" is averaged/],
+  ["id,judge,dimension,score\na,j,x,0\na,j,y,1\na,k,y,1\n", /"k" has no score for "x"/],
+  ["id,judge,dimension,score\na,j,x,0\na,k,y,1\n", undefined],
+])("warns of what may be no score in the campaign %j", async (text, warning) => {
+  const { warnings } = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  expect(warnings).toEqual(warning ? [expect.stringMatching(warning)] : []);
+});
+
+it("names a row with an error inside a list", () => {
+  const rows = [
+    { id: "a", score: 0, checks: [{ error: "quota" }] },
+    { id: "b", score: 1, checks: [{ error: null }] },
+  ];
+  expect(read(JSON.stringify(rows)).warnings).toEqual([expect.stringMatching(/broke: "a"\./)]);
+});
+
+it.each(["macro avg", "avg.", "__all__", "TOTAL (2)"])(
+  "refuses the summary row %s",
+  async (name) => {
+    const table = parseTable(`scenario,score\na,1\nb,0\n${name},0.5\n`, "f");
+    await expect(scoresWithPlan(table, { weights: new Map(), seed: 0 })).rejects.toThrow(/totals/);
+  },
+);
+
+it.each(["judge_score", "prediction", "is_correct", "score.1"])(
+  "says that it left %s unread",
+  (name) => {
+    expect(read(`id,score,${name},expected_verdict\na,0,1,reject\n`).warnings).toEqual([
+      expect.stringContaining(`not "${name}".`),
+    ]);
+  },
+);
+
+it.each([
+  ["a,85%\nb,90", /line 3.*may be a percentage/],
+  ["a,1\nb,0\nstd,0.7\nmin,0\nmax,1", /line 4.*totals/],
+])("refuses the campaign %j", async (rows, fault) => {
+  const table = parseTable(`scenario,score\n${rows}\n`, "f");
+  await expect(scoresWithPlan(table, { weights: new Map(), seed: 0 })).rejects.toThrow(fault);
+});
+
+it.each([
+  ["a flag", "cached_default", ["true", "false", "false"]],
+  ["a note", "fehler", ["Kontingent erschöpft", "", ""]],
+  ["a missing reply", "judge_output", ["", "Wrong.", "Right."]],
+])("names a row with the worst score that %s sets apart", (_, column, [odd, wrong, right]) => {
+  const text = `id,score,${column}\na,0,${odd}\nb,0,${wrong}\nc,1,${right}\n`;
+  expect(read(text).warnings).toEqual([expect.stringContaining(`broke, in "${column}": "a".`)]);
+});
+
+it.each([
+  ["feedback", "Off by one", ""],
+  ["is_wrong", "true", "false"],
+  ["typos", "3", "0"],
+])("takes a %s that comes with every rejection for a finding", (column, wrong, right) => {
+  const text = `id,score,${column}\na,0,${wrong}\nb,0,${wrong}\nc,1,${right}\n`;
+  expect(read(text).warnings).toEqual([]);
 });

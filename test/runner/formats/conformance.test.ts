@@ -1,11 +1,11 @@
 import { expect, it } from "vitest";
 import { showJudgeLog } from "../../../cli/output/tool-report.ts";
-import { countAnswers } from "../../../runner/formats/judges/judge-log.ts";
+import { countAnswers } from "../../../runner/formats/eval-tools/judge-log.ts";
 import { parseAnyReport } from "../../../runner/formats/read-report.ts";
-import { parseTestReport } from "../../../runner/formats/tests/read-tests.ts";
-import { parseTap } from "../../../runner/formats/tests/tap.ts";
-import { isTape } from "../../../runner/formats/tests/tape.ts";
-import { countTests } from "../../../runner/formats/tests/test-report.ts";
+import { parseTestReport } from "../../../runner/formats/test-reports/read-tests.ts";
+import { parseTap } from "../../../runner/formats/test-reports/tap.ts";
+import { isTape } from "../../../runner/formats/test-reports/tape.ts";
+import { countTests } from "../../../runner/formats/test-reports/test-report.ts";
 import { describeShared, readShared } from "../../support/shared.ts";
 
 const howMany = (list, test) => list.filter(test).length;

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { showAudit, showJudgeLog, showTests } from "../../../cli/output/tool-report.ts";
 import { ValidationError } from "../../../core/errors.ts";
 import { parseAnyReport } from "../../../runner/formats/read-report.ts";
-import { parseTestReport } from "../../../runner/formats/tests/read-tests.ts";
+import { parseTestReport } from "../../../runner/formats/test-reports/read-tests.ts";
 import { SAMPLES, sample } from "./samples.ts";
 
 const settings = { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 40) };

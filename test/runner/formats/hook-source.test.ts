@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { markBrokenHooks } from "../../../runner/formats/tests/hook-source.ts";
-import { parseTestReport } from "../../../runner/formats/tests/read-tests.ts";
+import { markBrokenHooks } from "../../../runner/formats/test-reports/hook-source.ts";
+import { parseTestReport } from "../../../runner/formats/test-reports/read-tests.ts";
 import { project } from "../../kinds/mutation/project.ts";
 
 const CART_TEST = `package shop;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { parseJudgeOutput } from "../../../runner/formats/judges/judge-output.ts";
+import { parseJudgeOutput } from "../../../runner/formats/eval-tools/judge-output.ts";
 import { readReportText } from "../../../runner/formats/report-file.ts";
 import { ROOT } from "../../support/cli.ts";
 import { sample } from "./samples.ts";
@@ -98,7 +98,8 @@ describe("promptfoo", () => {
     ["context-recall", "overloaded", "Recall 0.00 is < 0.5"],
     ["context-faithfulness", "overloaded", "Faithfulness 0.00 is < 0.5"],
     ["answer-relevance", "overloaded", "Relevance 0.00 is less than threshold 0.5"],
-    ["javascript", "Custom function threw error: x", "Error: the total is wrong"],
+    ["javascript", "Custom function threw error: x", "Failed to add up the total"],
+    ["javascript", "Error code: 429 - Rate limit reached", "Too short"],
     ["webhook", "Webhook error: 500", "Invalid response"],
     ["python", "Error running Python script: x", "Python code returned false"],
   ])("tells a broken %s from one that rejected", (type, broken, rejected) => {
@@ -122,6 +123,38 @@ describe("promptfoo", () => {
     const document = promptfoo(row("a", [failed("g-eval", "It is wrong.")]));
     expect(read(document).notes).toEqual([expect.stringMatching(/cannot show.*"a"/)]);
     expect(read({ ...document, metadata: { promptfooVersion: "0.126.0" } }).notes).toEqual([]);
+  });
+
+  it.each([
+    [{ isRefusal: true }, null],
+    [{ finishReason: "content_filter" }, null],
+    [{ finishReason: "length", tokenUsage: { completion: 200 } }, null],
+    [{ finishReason: "stop", output: "" }, null],
+    [{ finishReason: "length", tokenUsage: { completion: 1 } }, 0],
+    [{ finishReason: "stop" }, 0],
+  ])("where the provider is the judge, reads a reply with %j as %j", (ending, score) => {
+    const response = { output: "Let me", ...ending };
+    expect(scores(promptfoo(row("a", [failed("contains")], { response })))).toEqual({ a: score });
+    expect(scores(promptfoo(row("a", [rubric(false)], { response })))).toEqual({ a: 0 });
+  });
+
+  it.each([{ score: -1 }, { metadata: { error: "quota" } }])(
+    "takes no verdict from a script that gives %j",
+    (mark) => {
+      const broken = row("a", [failed("javascript", "No.", mark)]);
+      const rejected = row("b", [failed("javascript", "No.")]);
+      expect(scores(promptfoo(broken, rejected))).toEqual({ a: null, b: 0 });
+    },
+  );
+
+  it("takes no verdict on an answer that was run as a template", () => {
+    const sent = (id, raw) =>
+      row(id, [rubric(false)], {
+        testCase: { vars: { answer: "{{ 6*7 }}" } },
+        prompt: { label: "A: {{answer}}", raw },
+      });
+    const document = promptfoo(sent("a", "A: 42"), sent("b", "A: {{ 6*7 }}"));
+    expect(scores(document)).toEqual({ a: null, b: 0 });
   });
 
   it("takes the score where a weight of 0 forces a pass", () => {
@@ -223,6 +256,8 @@ describe("Inspect", () => {
     ["an invalidated sample", { invalidation: { author: "qa" } }, {}],
     ["a reply that was cut off", { output: { choices: [{ stop_reason: "max_tokens" }] } }, {}],
     ["a reason of the scorer's own", {}, { reason: "sandbox_down" }],
+    ["an error that the scorer caught", {}, { explanation: "Error code: 429 - Rate limit" }],
+    ["an error in the score's metadata", {}, { metadata: { judge_error: "APITimeoutError" } }],
     ["an edited score", {}, { history: [{ value: "C" }, { value: "I" }] }],
     [
       "an old pattern that did not match",
@@ -231,6 +266,30 @@ describe("Inspect", () => {
     ],
   ])("takes %s as indecisive", (_, ofSample, ofScore) => {
     expect(scores(inspect([{ ...graded("a", "I", ofScore), ...ofSample }]))).toEqual({ a: null });
+  });
+
+  const call = (choice, more) => ({
+    event: "model",
+    output: { completion: "No", choices: [{ stop_reason: "stop", ...choice }] },
+    ...more,
+  });
+
+  it.each([
+    ["refused", [call({ stop_details: { type: "refusal" } })], null],
+    ["refused in its content", [call({ message: { content: [{ refusal: true }] } })], null],
+    ["stopped early", [call({ stop_reason: "model_length" })], null],
+    ["failed", [call({}, { error: "overloaded" })], null],
+    ["said nothing", [call({}, { output: { ...call().output, completion: "" } })], null],
+    ["answered when it was tried again", [call({}, { error: "overloaded" }), call()], 0],
+    ["gave one word", [call({ stop_reason: "max_tokens" }, { config: { max_tokens: 1 } })], 0],
+  ])("reads a scorer whose model %s", (_, calls, score) => {
+    const events = [{ event: "span_begin", type: "scorer", name: "judge" }, ...calls];
+    expect(scores(inspect([{ ...graded("a", "I"), events }]))).toEqual({ a: score });
+  });
+
+  it("names a sample whose explanation may be the scorer's own error", () => {
+    const { results, notes } = read(inspect([graded("a", "I", { explanation: "KeyError: 'x'" })]));
+    expect([results[0].score, notes]).toEqual([0, [expect.stringMatching(/did not fail: "a"/)]]);
   });
 
   it("takes a model's grade of an empty answer", () => {
@@ -282,4 +341,20 @@ describe("Inspect", () => {
 it("reads the recorded .eval log in the example's folder as its JSON form", async () => {
   const text = await readReportText(join(ROOT, "docs/examples/judges/logs"));
   expect(scores(text)).toEqual(scores(sample("inspect")));
+});
+
+it.each([
+  [{ score: -1 }, null],
+  [{ verboseLogs: "Statements:\n[]\n\nVerdicts:\n[]" }, null],
+  [{ verboseLogs: 'Verdicts:\n[\n  {"verdict": "no"}\n]' }, 0],
+])("reads a DeepEval metric that failed with %j as %j", (more, score) => {
+  const metricsData = [{ name: "m", success: false, score: 0, ...more }];
+  const run = {
+    testCases: [{ name: "a", success: false, metricsData }],
+    conversationalTestCases: [],
+    testFailed: 1,
+    testPassed: 0,
+    metricsScores: [],
+  };
+  expect(scores(run)).toEqual({ a: score });
 });

@@ -33,7 +33,8 @@ it.each([
 
 it("takes a success that follows the score for the verdict again", () => {
   const text = "id,score,success\na,0,false\nb,0.4,false\nc,1,true\n";
-  expect([scores(text), read(text).warnings]).toEqual([[0, 0.4, 1], []]);
+  expect(scores(text)).toEqual([0, 0.4, 1]);
+  expect(read(text).warnings).toEqual([expect.stringContaining('from "score", not "success"')]);
 });
 
 it("reads a score and a reason from inside an object, in JSON or in a cell", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { parseTestReport } from "../../../runner/formats/tests/read-tests.ts";
+import { parseTestReport } from "../../../runner/formats/test-reports/read-tests.ts";
 import { sample } from "./samples.ts";
 
 const read = (text, root = "/project") => parseTestReport(text, "report", { root });

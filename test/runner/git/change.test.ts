@@ -90,11 +90,11 @@ describe("the change on a branch", () => {
 
 test.each(
   Object.entries({
-    test: "a.test.ts src/a.spec.js test.js test/a.js src/__tests__/a.tsx tests/test_a.py a_test.go tests/a.rs src/tests.rs src/test/java/ATest.java",
+    test: "e2e/pages/login.ts a.test.ts src/a.spec.js test.js test/a.js src/__tests__/a.tsx tests/test_a.py a_test.go tests/a.rs src/tests.rs src/test/java/ATest.java",
     support:
-      "test/helpers/a.js test/_util.js tests/util.py conftest.py testdata/a.go a.golden src/__snapshots__/a.snap test/data.json tests/common/mod.rs src/test/java/Util.java vitest.config.ts",
+      "test/helpers/a.js test/_util.js tests/util.py conftest.py testdata/a.go a.golden src/__snapshots__/a.snap test/data.json tests/common/mod.rs src/test/java/Util.java vitest.config.ts vite.config.js src/setup-tests.js src/testUtils.js internal/testutil/a.go src/test_utils.rs vitest.unit.config.js jest.config.base.js jest.global-setup.js globalSetup.ts",
     source:
-      "src/snapshot.ts latest.js contest.py test.go src/main/java/ABTest.java package.json history.js",
+      "src/snapshot.ts src/jest-adapter.js latest.js contest.py test.go src/main/java/ABTest.java package.json history.js src/spec/mod.rs app/specs/[id]/route.js pages/api/test/a.ts pages/api/ab-test.js",
     docs: "README.md CHANGELOG .github/workflows/ci.yml",
   }),
 )("the names of %s files", (role, paths) => {
@@ -143,12 +143,31 @@ test("a word in a sentence does not make golden files code, nor a test's name th
     "src/spec/parse.js": "source",
     "src/test/parse.js": "test",
     "app/speed_test.py": "source",
+    "app/ab_test.py": "source",
+    "app/lab_test.py": "source",
+    "src/b-test.js": "source",
+    "src/mocks/handlers.js": "support",
+    "src/helpers.rs": "support",
+    "src/parts.rs": "source",
+    "src/hit_test.rs": "source",
+    "src/parts_test.rs": "test",
+    "app/tests/utils.py": "support",
+    "internal/spec/valid.go": "source",
+    "internal/e2e/server.go": "support",
+    "src/specs/index.js": "source",
+    "src/mockClock.js": "support",
   };
   const { root } = buildRepository({
     old: {
-      "src/a.js": "import './ab-test.js'; import './spec/parse';\nthrow Error('expected a name')",
-      "app/main.py": "from .speed_test import run",
-      "a.test.js": "readdirSync('expected')",
+      "src/a.js":
+        "import './ab-test.js'; import './spec/parse'; import './specs'; import '@/b-test';\nthrow Error('expected a name')",
+      "app/main.py":
+        "from .speed_test import run\nfrom app import ab_test, utils\nfrom app import (\n    lab_test,\n)",
+      "src/mocks/server.js": "import './handlers.js'",
+      "src/lib.rs":
+        "#[cfg(test)]\nmod helpers;\nmod parts;\npub mod hit_test;\n#[cfg(test)]\nmod parts_test;\n",
+      "shop.go": 'import "shop/internal/spec"',
+      "a.test.js": "readdirSync('expected'); import './src/mockClock.js'",
     },
     new: Object.fromEntries(Object.keys(roles).map((path) => [path, path])),
   });

@@ -18,6 +18,26 @@ it.each([
   ["a.js", "while (n < 9n) {}", ["while (n <= 9n) {}", "while (false) {}", "while (n < 10n) {}"]],
   ["a.tsx", "const f = (a) => !a;", ["const f = (a) => a;", "const f = (a) => undefined;"]],
   ["a.js", "x = a in b;", [";"]],
+  ["a.js", "warnings.push(w);", [";"]],
+  ["a.go", "package a\nfunc F() {\nlog.Fatal(e)\n}", ["if false { log.Fatal(e) }"]],
+  [
+    "a.js",
+    "if (await pay()) console.log(1);",
+    ["if (true) console.log(1);", "if (false) console.log(1);"],
+  ],
+  ["a.py", "self.log.append(w)", ["pass"]],
+  [
+    "a.js",
+    "const n = Math.min(a, b), p = Promise.all(q);",
+    ["const n = Math.max(a, b), p = Promise.all(q);"],
+  ],
+  ["a.py", "ok = all(a)", ["ok = any(a)"]],
+  [
+    "a.js",
+    "const app = make();\nfunction f() {\nconst ok = R.test(s);\n}",
+    ["const ok = undefined;"],
+  ],
+  ["a.py", "def f():\n  a = g()\n  b = None\n  c = g(1)", ["a = None", "c = g(2)"]],
   ["a.py", "self.x = a not in b", ["pass", "self.x = a in b"]],
   ["a.py", "def f(a):\n  return a // b", ["return a * b", "return None"]],
   [

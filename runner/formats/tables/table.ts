@@ -1,8 +1,9 @@
 import { extname } from "node:path";
-import { ValidationError } from "../../core/errors.ts";
-import { nameSome, quote } from "../../core/text/format.ts";
+import { ValidationError } from "../../../core/errors.ts";
+import { nameSome, quote } from "../../../core/text/format.ts";
+import { JsonReader } from "../../files/json.ts";
+import { readTextFile } from "../../files/text.ts";
 import { type CsvOptions, parseCsv } from "./csv.ts";
-import { JsonReader } from "./json.ts";
 import {
   cellText,
   columnKey,
@@ -14,7 +15,6 @@ import {
   type Table,
   type TableFormat,
 } from "./rows.ts";
-import { readTextFile } from "./text.ts";
 
 export interface TableOptions extends CsvOptions {
   /** Names that columns are likely to have. They tell the header from a title above it. */
@@ -81,10 +81,12 @@ function parseJsonTable(text: string, name: string, names: string[], valueColumn
   const documents = reader.readAll();
   const columns = new Set<string>();
   let listed = false;
+  let wrapper: Table["wrapper"];
   const rows = documents.flatMap(({ line: start, value }) => {
     const alone = documents.length === 1 && isRecord(value);
     const list = alone ? unwrap(value, name, names, valueColumn) : [value].flat();
     listed ||= list[0] !== value;
+    if (alone && Object.values(value).includes(list)) wrapper = value;
     return list.map((record) => {
       const line = reader.lines.get(record) ?? start;
       if (!isRecord(record)) {
@@ -96,7 +98,13 @@ function parseJsonTable(text: string, name: string, names: string[], valueColumn
       return { line, cells };
     });
   });
-  return { name, format: listed ? "json" : "jsonl", columns: [...columns], rows };
+  return {
+    name,
+    format: listed ? "json" : "jsonl",
+    columns: [...columns],
+    rows,
+    ...(wrapper && { wrapper }),
+  };
 }
 
 /** Reads CSV, TSV, JSON or JSON Lines. The content decides which, whatever the file is called. */
@@ -139,7 +147,7 @@ function plain(value: unknown): unknown {
  * ```
  */
 export async function readPlainTable(path: string, options?: TableOptions): Promise<Table> {
-  const table = await readTable(path, options);
+  const { wrapper: _, ...table } = await readTable(path, options);
   for (const { cells } of table.rows)
     for (const [column, cell] of cells) cells.set(column, plain(cell));
   return table;

@@ -1,19 +1,24 @@
 import { option } from "../../../core/errors.ts";
+import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
+import type { ItemScore } from "../../../schemas/plants.ts";
+import type { Expected, ResultChoices, Results } from "../results.ts";
 import {
+  breakageIn,
   breakageReader,
   cutWarning,
   doubtReader,
-  failedCallReader,
   memberOf,
   REASON,
-} from "../../files/failures.ts";
-import { withNestedColumns } from "../../files/nested.ts";
-import { meansNoValue, plainText } from "../../files/numbers.ts";
+} from "../tables/failures.ts";
+import { withNestedColumns } from "../tables/nested.ts";
+import { meansNoValue, plainText } from "../tables/numbers.ts";
+import { oddRows } from "../tables/odd-rows.ts";
 import {
   type ColumnSpec,
   cellError,
   cellText,
+  columnKey,
   columnsNamed,
   findColumn,
   ID_COLUMN,
@@ -25,10 +30,9 @@ import {
   readIds,
   requireColumn,
   type Table,
-} from "../../files/rows.ts";
-import { SCORE_COLUMN, scoreReader, winnerReader } from "../../files/scores.ts";
-import { parseTable } from "../../files/table.ts";
-import type { Expected, ResultChoices, Results } from "../results.ts";
+} from "../tables/rows.ts";
+import { SCORE_COLUMN, scoreReader, winnerReader } from "../tables/scores.ts";
+import { parseTable } from "../tables/table.ts";
 import { chooseEpochs } from "./choices.ts";
 import { Notes } from "./judge-log.ts";
 
@@ -37,11 +41,19 @@ export const FOREIGN_ID =
 
 const DOUBTED = "read as decided, though the row may show that the judge broke";
 
+/** Any of these may be the judge's real answer, while the column that is read is a label. */
+const SOUNDS_LIKE_SCORE =
+  /^(?!expected|gold|true|human|max|min|invalid)(?:\w*(?:score|verdict|decision|prediction|result)|passing|success|(?:is)?(?:correct|accepted|approved))(?:\.\d+)?$/;
+
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
+
+const hasThreshold = (table: Table): boolean => columnsNamed(table, ["threshold"]).length > 0;
 
 /** The column of scores, which may be a member of an object in another. */
 function scoreColumnOf(table: Table, spec: ColumnSpec, given?: string): string {
-  const outer = findColumn(table, spec, given);
+  // Beside a threshold of the judge's own, a score is not its verdict.
+  const [verdict] = hasThreshold(table) ? columnsNamed(table, ["success", "passed", "pass"]) : [];
+  const outer = findColumn(table, spec, given ?? verdict);
   const holdsObjects = table.rows.some(({ cells }) => isRecord(cells.get(outer ?? "")));
   if (outer !== undefined && !holdsObjects) return outer;
   const inside = table.columns.filter(
@@ -76,10 +88,9 @@ function failureReader(table: Table, column: string): (row: Row) => string | und
       memberOf(name) === "score" && table.rows.some(({ cells }) => !isBlank(cells.get(name))),
   );
   const derived = /^(?:success|pass|passed)$/.test(memberOf(column)) && scores.length === 1;
-  const failedCallAt = failedCallReader(table, others, column);
   return (row) => {
     const { cells } = row;
-    const said = breakageAt(row) ?? failedCallAt(row);
+    const said = breakageAt(row);
     if (said !== undefined) return said;
     return derived && meansNoValue(plainText(cells.get(scores[0] as string))) ? "" : undefined;
   };
@@ -106,13 +117,12 @@ export function parseScoreTable(
     ? winnerReader(table, column, pairColumns)
     : scoreReader(table, column, { scale, yesMeans: choices.yesMeans });
   const failureAt = failureReader(table, column);
-  const doubtAt = doubtReader(
-    table,
-    table.columns.filter((other) => other !== column),
-  );
+  const others = table.columns.filter((other) => other !== column);
+  const doubtAt = doubtReader(table, others);
   const reasonColumns = table.columns.filter((other) => REASON.test(memberOf(other)));
 
   const notes = new Notes();
+  const decided = new Map<Row, ItemScore>();
   const epochs = epochsOf(table, choices);
   const repeats = epochs.map((epoch) =>
     readIds(epoch, idColumn, known).map((itemId, index) => {
@@ -133,20 +143,32 @@ export function parseScoreTable(
         failure || reasonColumns.map((at) => cellText(row.cells.get(at))).find(Boolean);
       if (score !== null && doubtAt(row)) notes.add(DOUBTED, itemId);
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
+      if (score !== null) decided.set(row, { itemId, score });
       return { itemId, score };
     }),
   );
 
-  const unread = columnsNamed(table, spec.names).filter(
+  const worst = scoreOfVerdict(false, scale);
+  for (const [row, odd] of pairColumns ? [] : oddRows(others, decided, worst))
+    if (!doubtAt(row))
+      notes.add(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
+
+  const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
+  const unread = [...new Set([...columnsNamed(table, spec.names), ...rivals])].filter(
     (other) => !`${column}.`.startsWith(`${other}.`),
   );
   const warnings = [
     unread.length > 0 &&
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
+    hasThreshold(table) &&
+      memberOf(column) === "score" &&
+      `${name}: its column "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
     !pairColumns && cutWarning(table, column, scale.max),
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
   const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
-  return { ...scores, reasons, incomplete: [], source, warnings };
+  const fault = breakageIn(table.wrapper);
+  const incomplete = fault ? [`Beside its rows, it says ${quote(fault)}.`] : [];
+  return { ...scores, reasons, incomplete, source, warnings };
 }

@@ -2,12 +2,18 @@ import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { quote } from "../../../core/text/format.ts";
 import { anyObject, isObject, type JsonObject, textOf } from "../json.ts";
+import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
+import { breakageIn } from "../tables/failures.ts";
 import {
   type Answer,
   BROKE,
+  checkedByReason,
+  cutOff,
   type Grade,
   indecisive,
   type JudgeLog,
+  MAY_HAVE_BROKEN,
+  REFUSED,
   shortfall,
 } from "./judge-log.ts";
 
@@ -16,7 +22,18 @@ const anything = z.unknown().optional();
 
 const modelOutput = z.object({
   error: anything,
-  choices: z.array(z.object({ stop_reason: anything })).nullish(),
+  completion: anything,
+  choices: z
+    .array(
+      z.object({
+        stop_reason: anything,
+        stop_details: z.object({ type: anything }).nullish().catch(null),
+        message: z
+          .object({ content: z.array(z.object({ refusal: anything })).catch([]) })
+          .nullish(),
+      }),
+    )
+    .nullish(),
 });
 
 /** Only the events that open a scorer's turn, and the calls to models. */
@@ -28,6 +45,7 @@ const events = z
         z.object({
           event: z.literal("model"),
           config: z.object({ max_tokens: z.number().nullish() }).nullish(),
+          error: anything,
           output: modelOutput,
         }),
       ])
@@ -87,29 +105,43 @@ export function readInspect(document: unknown, name: string): JudgeLog {
   return { format: "inspect", rows, incomplete };
 }
 
-const CUT_OFF = /^(?:max_tokens|model_length|content_filter)$/;
 /** How versions without `reason` explain an incorrect grade that they gave to an unreadable reply. */
 const UNREAD = /^(?:Grade not found in model output|Scoring pattern not matched in output)/;
 
-/** A scorer that asks for no more than this wants one word, and cuts the reply on purpose. */
-const ONE_WORD_TOKENS = 5;
+/** Inspect's word for an ending that it does not know, which some providers give to every reply. */
+const UNKNOWN = "unknown";
 
-function cutOff(reply: Sample["output"]): Answer | undefined {
-  const stop = String(reply?.choices?.[0]?.stop_reason);
-  return CUT_OFF.test(stop) ? indecisive(`the model's reply was cut off (${stop})`) : undefined;
+function replyFault(reply: Sample["output"], mayBeCut = false): Answer | undefined {
+  const { stop_reason: stop, stop_details: details, message } = reply?.choices?.[0] ?? {};
+  if (details?.type === "refusal" || message?.content.some(({ refusal }) => refusal))
+    return REFUSED;
+  if (reply?.error) return BROKE;
+  if (endedEarly(stop) && stop !== UNKNOWN && !(mayBeCut && stop === "max_tokens"))
+    return cutOff(stop);
+  return undefined;
 }
 
 /** Scorers run in turn, so a call belongs to the last that began. */
-function cutOffFor(scorer: string, { events }: Sample): Answer | undefined {
+function callsOf(scorer: string, { events }: Sample) {
   let running: string | undefined;
-  for (const event of events ?? []) {
-    if (event.event === "span_begin") running = event.name;
-    else if (running === scorer && (event.config?.max_tokens ?? Infinity) > ONE_WORD_TOKENS) {
-      const fault = cutOff(event.output);
-      if (fault) return fault;
-    }
-  }
-  return undefined;
+  return (events ?? []).flatMap((event) => {
+    if (event.event !== "span_begin") return running === scorer ? [event] : [];
+    running = event.name;
+    return [];
+  });
+}
+
+function callFault(calls: ReturnType<typeof callsOf>): Answer | undefined {
+  // An earlier call that failed or gave no words was tried again.
+  const { error, output } = calls.at(-1) ?? {};
+  if (error || (output?.completion === "" && output.choices?.[0]?.stop_reason === "stop"))
+    return BROKE;
+  return calls
+    .filter((call) => !call.error)
+    .map(({ output, config }) =>
+      replyFault(output, (config?.max_tokens ?? Infinity) <= ONE_WORD_TOKENS),
+    )
+    .find(Boolean);
 }
 
 /** Inspect scores a sample even when no judge decided. This says why the value is not a verdict. */
@@ -125,21 +157,33 @@ function faultOf(score: JsonObject, { limit, invalidation, output }: Sample): An
   const graded = "grading" in metadata;
   const reason = graded && score.reason === "no_response" ? undefined : score.reason;
   if (reason) return indecisive(`the scorer gave the reason ${quote(String(reason))}`);
-  if (metadata.unscored_reason || metadata.error || UNREAD.test(String(score.explanation)))
+  if (
+    metadata.unscored_reason ||
+    metadata.error ||
+    breakageIn(metadata) ||
+    UNREAD.test(String(score.explanation))
+  )
     return BROKE;
   if (graded) return undefined;
-  if (output?.error || (score.answer === "" && score.explanation === "")) return BROKE;
-  return cutOff(output);
+  return score.answer === "" && score.explanation === "" ? BROKE : replyFault(output);
 }
 
 /** A score that is an object holds several, which are named `scorer.key`. */
 function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
-  const fault = faultOf(score, sample) ?? cutOffFor(scorer, sample);
-  const grade = (value: unknown) => ({
-    answer: fault ?? answerOf(value),
-    word: fault ? undefined : value,
-    reason: textOf(score.explanation),
-  });
+  const calls = callsOf(scorer, sample);
+  const fault = faultOf(score, sample) ?? callFault(calls);
+  const isModelGraded = isObject(score.metadata) && "grading" in score.metadata;
+  const grade = (value: unknown) => {
+    const given = {
+      answer: fault ?? answerOf(value),
+      word: fault ? undefined : value,
+      reason: textOf(score.explanation),
+    };
+    if (isModelGraded) return given;
+    const reply = calls.at(-1)?.output ?? sample.output;
+    const isUnsure = reply?.choices?.[0]?.stop_reason === UNKNOWN;
+    return checkedByReason({ ...given, ...(isUnsure && { doubt: MAY_HAVE_BROKEN }) });
+  };
   if (!isObject(score.value)) return [{ grader: scorer, ...grade(score.value) }];
   return Object.entries(score.value).map(([key, part]) => ({
     grader: `${scorer}.${key}`,

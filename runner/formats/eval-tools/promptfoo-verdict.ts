@@ -1,6 +1,6 @@
-import { mayTellOfError } from "../../files/failures.ts";
 import { textOf } from "../json.ts";
-import { BROKE, type Grade, indecisive } from "./judge-log.ts";
+import { breakageIn, mayTellOfError, tellsOfError } from "../tables/failures.ts";
+import { BROKE, type Grade, indecisive, MAY_HAVE_BROKEN } from "./judge-log.ts";
 
 // promptfoo records a judge that broke as a failed assertion with a score of 0, so `pass` alone
 // shows nothing. What does show a decision depends on the type. Checked against promptfoo 0.126.
@@ -49,6 +49,7 @@ const CAUGHT_ERRORS = new Map([
 
 const RUBRIC = /^(?:\w+-rubric|trajectory:goal-success)$/;
 const MODEL_GRADED = /^(?:\w+-rubric|trajectory:goal-success|g-eval|(?:model-graded-)?factuality)$/;
+const SCRIPT = /^(?:javascript|python|ruby|webhook)$/;
 const SCRIPT_DECISION = /^(?:Python|Ruby) (?:code returned|score \S+ is less than)/;
 
 /** The last resort, where nothing in the structure tells a rejection from a failure. */
@@ -57,6 +58,13 @@ const READS_AS_ERROR =
 
 const baseTypeOf = ({ assertion }: AssertionResult): string =>
   (assertion?.type ?? "").replace(/^not-|:(?:cosine|dot|euclidean)$/g, "");
+
+/** These read the provider's reply with no model of their own, so there the provider is the judge. */
+export function readsReply(type = ""): boolean {
+  const base = baseTypeOf({ assertion: { type } });
+  if (/^(?:finish-reason|is-refusal|guardrails)$/.test(base)) return false;
+  return COMPUTED.test(base) || SCRIPT.test(base) || /^(?:similar|meteor|assert-set)$/.test(base);
+}
 
 /** A failure's metadata holds at most the mark of one, and the rendered rubric. */
 export function isDecidedRubric(result: AssertionResult): boolean {
@@ -72,8 +80,11 @@ function decided(result: AssertionResult, negated: boolean, writer: Writer): boo
   const reason = whole.slice(0, 300);
   const { score = null } = result;
   if (result.metadata?.graderError) return false;
+  const isScript = SCRIPT.test(type);
+  if (isScript && breakageIn(result.metadata ?? {})) return false;
   // No grade is below 0, so that is a judge's code for an error.
-  if (RUBRIC.test(type) && (negated ? 1 - (score ?? 1) : (score ?? 0)) < 0) return false;
+  if ((RUBRIC.test(type) || isScript) && (negated ? 1 - (score ?? 1) : (score ?? 0)) < 0)
+    return false;
   // It goes by the reply's last letter, even at the end of a word.
   if (type === "model-graded-closedqa" && /\p{L}[YN]$/u.test(whole.slice(-3))) return false;
   if (COMPUTED.test(type)) return true;
@@ -84,7 +95,8 @@ function decided(result: AssertionResult, negated: boolean, writer: Writer): boo
   const wording = DECISIONS.get(type);
   if (wording) return wording.test(reason);
   const caught = CAUGHT_ERRORS.get(type);
-  if (caught) return !caught.test(reason);
+  if (caught?.test(reason) || (!MODEL_GRADED.test(type) && tellsOfError(reason))) return false;
+  if (caught) return mayTellOfError(reason) ? null : true;
   if (RUBRIC.test(type) && writer.marksDecisions) return false;
   if ((MODEL_GRADED.test(type) && writer.marksFailures) || SCRIPT_DECISION.test(reason))
     return true;
@@ -99,10 +111,7 @@ export function verdictOf(
   const negated = assertion?.type?.startsWith("not-") === true;
   const shown = decided(result, negated, writer);
   if (shown === false) return { answer: BROKE };
-  const doubt =
-    shown === null
-      ? "taken as decided, though the file cannot show that the judge did not fail"
-      : undefined;
+  const doubt = shown === null ? MAY_HAVE_BROKEN : undefined;
   const threshold = assertion?.threshold ?? undefined;
   if (assertion?.weight === 0) {
     // The pass is forced, so only the score is the judge's.

@@ -1,15 +1,12 @@
+import { jsonIn } from "../json.ts";
 import { isRecord, type Table } from "./rows.ts";
 
 const MOST_LEVELS = 3;
 
 /** A JSON object, or the text of one, as in a CSV cell or a model's reply. */
 function objectIn(cell: unknown): Record<string, unknown> | undefined {
-  if (typeof cell !== "string") return isRecord(cell) ? cell : undefined;
-  try {
-    return cell.trimStart().startsWith("{") ? JSON.parse(cell) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = typeof cell === "string" && cell.trimStart().startsWith("{") ? jsonIn(cell) : cell;
+  return isRecord(value) ? value : undefined;
 }
 
 /** Gives each member of an object in a cell a column of its own, such as `result.score`. */

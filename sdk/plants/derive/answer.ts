@@ -1,5 +1,5 @@
-import { columnKey } from "../../core/text/words.ts";
-import type { WorkItem } from "../plants/blind.ts";
+import { columnKey } from "../../../core/text/words.ts";
+import type { WorkItem } from "../blind.ts";
 
 /** What must be known of a good answer before it can safely be spoiled. */
 export interface Answer {

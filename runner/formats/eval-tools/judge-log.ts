@@ -1,4 +1,5 @@
 import { nameSome, plural } from "../../../core/text/format.ts";
+import { mayTellOfError, tellsOfError } from "../tables/failures.ts";
 
 export type JudgeFormat = "promptfoo" | "inspect" | "deepeval";
 
@@ -52,6 +53,25 @@ export type Answer = "accept" | "reject" | "partial" | number | { indecisive: st
 export const indecisive = (why: string): Answer => ({ indecisive: why });
 
 export const BROKE = indecisive("the judge failed, or its reply could not be parsed");
+
+export const REFUSED = indecisive("the model refused");
+
+export const cutOff = (ending: unknown): Answer =>
+  indecisive(`the model's reply was cut off (${ending})`);
+
+export const MAY_HAVE_BROKEN =
+  "taken as decided, though the file cannot show that the judge did not fail";
+
+/** A scorer of the user's own may catch its judge's error, and give that as the reason for a 0. */
+export function checkedByReason<Given extends Pick<Grade, "answer" | "reason">>(
+  grade: Given,
+): Given & Pick<Grade, "doubt"> {
+  if (isIndecisive(grade.answer) || !mayTellOfError(grade.reason)) return grade;
+  return {
+    ...grade,
+    ...(tellsOfError(grade.reason) ? { answer: BROKE } : { doubt: MAY_HAVE_BROKEN }),
+  };
+}
 
 export const shortfall = (unit: string, announced: number, held: number): string[] =>
   announced > held ? [`The file announces ${plural(announced, unit)} and holds ${held}.`] : [];

@@ -1,5 +1,5 @@
-import type { BatteryKind } from "../../core/kinds/plants/battery.ts";
-import type { ExpectedVerdict } from "../../schemas/plants.ts";
+import type { BatteryKind } from "../../../core/kinds/plants/battery.ts";
+import type { ExpectedVerdict } from "../../../schemas/plants.ts";
 import { type Answer, type Draw, textOf, wordsOf } from "./answer.ts";
 import { cutShort } from "./cut.ts";
 import { breakJson, indentJson, withMember } from "./json.ts";

@@ -1,4 +1,4 @@
-import { quote } from "../../core/text/format.ts";
+import { quote } from "../../../core/text/format.ts";
 import { cellError, cellText, type Row, type Table } from "./rows.ts";
 
 const PLAIN = /^[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/;
@@ -82,8 +82,13 @@ export function fromPercent(value: number): number {
 /** Reads a column of numbers with no declared scale. `85%` is 0.85; a blank is null, never 0. */
 export function numberReader(table: Table, column: string): (row: Row) => number | null {
   const quantityAt = quantityReader(table, column);
+  const hasPercent = table.rows.some(({ cells }) => cellText(cells.get(column)).includes("%"));
   return (row) => {
     const quantity = quantityAt(row);
+    if (quantity && hasPercent && !quantity.percent && quantity.value > 1) {
+      const fault = `${quantity.value} may be a percentage, as others here are. Write them all alike.`;
+      throw cellError(table, row, column, fault);
+    }
     if (quantity) return quantity.percent ? fromPercent(quantity.value) : quantity.value;
     const cell = row.cells.get(column);
     if (meansNoValue(plainText(cell))) return null;

@@ -2,7 +2,14 @@ import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { anyObject } from "../json.ts";
 import { ID_FIELD } from "./choices.ts";
-import { BROKE, type Grade, indecisive, type JudgeLog, shortfall } from "./judge-log.ts";
+import {
+  BROKE,
+  checkedByReason,
+  type Grade,
+  indecisive,
+  type JudgeLog,
+  shortfall,
+} from "./judge-log.ts";
 
 const metric = z.object({
   name: z.string(),
@@ -10,6 +17,7 @@ const metric = z.object({
   score: z.number().nullish(),
   reason: z.string().nullish(),
   error: z.string().nullish(),
+  verboseLogs: z.string().nullish(),
 });
 
 const testCases = z
@@ -31,11 +39,19 @@ const testRun = z.object({
   testFailed: z.int().nullish(),
 });
 
+/** Most metrics count the judge's verdicts, and give a score even where it gave none. */
+const NO_VERDICTS = /\bVerdicts:\s*\[(?:\s*\{\s*"verdicts": \[\]\s*\},?)*\s*\]/;
+
 /** A metric that broke has `success: false` too. Only a score shows that it decided. */
-function gradeOf({ name, success, score, reason, error }: z.output<typeof metric>): Grade {
+function gradeOf(given: z.output<typeof metric>): Grade {
+  const { name, success, score, reason, error, verboseLogs } = given;
   const grade = { grader: name, reason: error ?? reason ?? undefined };
-  if (typeof error === "string" || typeof score !== "number") return { ...grade, answer: BROKE };
-  if (typeof success === "boolean") return { ...grade, answer: success ? "accept" : "reject" };
+  if (typeof error === "string" || typeof score !== "number" || score < 0)
+    return { ...grade, answer: BROKE };
+  if (success === false && NO_VERDICTS.test(verboseLogs ?? ""))
+    return { ...grade, answer: indecisive("the judge gave the metric no verdicts to count") };
+  if (typeof success === "boolean")
+    return checkedByReason({ ...grade, answer: success ? "accept" : "reject" } as Grade);
   return { ...grade, answer: indecisive("the metric has no threshold, and so no verdict") };
 }
 

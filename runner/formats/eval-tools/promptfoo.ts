@@ -1,8 +1,21 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { anyObject, isObject, textOf } from "../json.ts";
-import { type Grade, isIndecisive, type JudgeLog, type JudgeRow, shortfall } from "./judge-log.ts";
-import { isDecidedRubric, verdictOf, type Writer } from "./promptfoo-verdict.ts";
+import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
+import { mayTellOfError } from "../tables/failures.ts";
+import {
+  BROKE,
+  cutOff,
+  type Grade,
+  indecisive,
+  isIndecisive,
+  type JudgeLog,
+  type JudgeRow,
+  MAY_HAVE_BROKEN,
+  REFUSED,
+  shortfall,
+} from "./judge-log.ts";
+import { isDecidedRubric, readsReply, verdictOf, type Writer } from "./promptfoo-verdict.ts";
 
 const fields = anyObject.nullish();
 const anything = z.unknown().optional();
@@ -34,9 +47,17 @@ const row = z.object({
   failureReason: z.number().nullish(),
   error: anything,
   gradingResult: holding(holding(holding(outcome))).nullish(),
-  response: z.object({ error: anything, output: anything }).nullish(),
+  response: z
+    .object({
+      error: anything,
+      output: anything,
+      finishReason: anything,
+      isRefusal: anything,
+      tokenUsage: z.object({ completion: z.number().nullish() }).nullish(),
+    })
+    .nullish(),
   provider: z.object({ id: z.string().nullish(), label: z.string().nullish() }).nullish(),
-  prompt: z.object({ label: z.string().nullish() }).nullish(),
+  prompt: z.object({ label: z.string().nullish(), raw: anything }).nullish(),
   promptIdx: z.int().nullish(),
   testIdx: z.int().nullish(),
   vars: fields,
@@ -69,7 +90,39 @@ export function readPromptfoo(document: unknown, name: string): JudgeLog {
 const ROW_ERRORED = 2;
 const SCORING_BROKE = /^(?:Scoring function|Assertion aggregation) error/;
 
-function readRow(result: z.output<typeof row>, writer: Writer): JudgeRow {
+type Row = z.output<typeof row>;
+
+/** What is wrong with the provider's reply, if the provider is a model. */
+function replyFault({ response }: Row): Partial<Grade> | undefined {
+  const { isRefusal, finishReason, output, tokenUsage } = response ?? {};
+  if (isRefusal) return { answer: REFUSED };
+  if (!finishReason) return undefined;
+  if (output === "") return { answer: BROKE };
+  const isOneWord =
+    finishReason === "length" && (tokenUsage?.completion ?? Infinity) <= ONE_WORD_TOKENS;
+  if (endedEarly(finishReason) && !isOneWord) return { answer: cutOff(finishReason) };
+  return mayTellOfError(output) ? { doubt: MAY_HAVE_BROKEN } : undefined;
+}
+
+const TEMPLATE = /\{[{%#]/;
+
+/** promptfoo runs a variable as a template, and the verdict is then on another text. */
+function wasRewritten({ testCase, prompt }: Row): boolean {
+  const [label, sent] = [prompt?.label ?? "", textOf(prompt?.raw)];
+  return Object.entries(testCase?.vars ?? {}).some(([name, value]) => {
+    if (sent === undefined || typeof value !== "string" || !TEMPLATE.test(value)) return false;
+    // A prompt's label is its template, unless the user gave it one.
+    if (TEMPLATE.test(label) && !label.includes(name)) return false;
+    const text = value.trim();
+    return !sent.includes(text) && !sent.includes(JSON.stringify(text).slice(1, -1));
+  });
+}
+
+const REWRITTEN = indecisive(
+  "promptfoo ran the text as a template, and it did not reach the judge unchanged",
+);
+
+function readRow(result: Row, writer: Writer): JudgeRow {
   const { gradingResult: grading, testCase, provider, promptIdx, success } = result;
   // `error` is also filled for a failed assertion, and older files have no failureReason.
   const errored =
@@ -77,6 +130,11 @@ function readRow(result: z.output<typeof row>, writer: Writer): JudgeRow {
     Boolean(result.response?.error) ||
     (grading ? SCORING_BROKE.test(String(grading.reason)) : Boolean(result.error));
   const parts = grading && !grading.componentResults ? [grading] : ownPartsOf(grading);
+  const [fault, isRewritten] = [replyFault(result), wasRewritten(result)];
+  const grades = gradesIn(success, parts, writer).map((grade) => {
+    if (isRewritten) return { ...grade, answer: REWRITTEN };
+    return readsReply(grade.alias) ? { ...grade, ...fault } : grade;
+  });
   return {
     id: null,
     fields: { ...testCase?.metadata, ...testCase?.vars, ...result.vars },
@@ -86,7 +144,7 @@ function readRow(result: z.output<typeof row>, writer: Writer): JudgeRow {
     reason: textOf(result.error) ?? textOf(grading?.reason),
     passed: success,
     seen: textOf(result.response?.output),
-    grades: gradesIn(success, parts, writer),
+    grades,
   };
 }
 

@@ -1,8 +1,8 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { ValidationError } from "../../core/errors.ts";
-import { nameSome, plural, quote } from "../../core/text/format.ts";
+import { ValidationError } from "../../../core/errors.ts";
+import { nameSome, plural, quote } from "../../../core/text/format.ts";
+import { warn } from "../../files/warn.ts";
 import { columnKey, lineError, type Row, type Table } from "./rows.ts";
-import { warn } from "./warn.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const LINE_END = /\r\n|\r|\n/g;

@@ -1,8 +1,8 @@
-import { option } from "../../core/errors.ts";
-import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
-import { quote } from "../../core/text/format.ts";
-import { bareWord, verdictNamed, winnerNamed } from "../../core/text/words.ts";
-import type { ExpectedVerdict, Scale } from "../../schemas/plants.ts";
+import { option } from "../../../core/errors.ts";
+import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
+import { quote } from "../../../core/text/format.ts";
+import { bareWord, verdictNamed, winnerNamed } from "../../../core/text/words.ts";
+import type { ExpectedVerdict, Scale } from "../../../schemas/plants.ts";
 import { fromPercent, meansNoValue, plainText, quantityReader } from "./numbers.ts";
 import { type ColumnSpec, cellError, cellText, type Row, type Table } from "./rows.ts";
 

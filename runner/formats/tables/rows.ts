@@ -1,6 +1,6 @@
-import { option, ValidationError } from "../../core/errors.ts";
-import { nameSome, quote } from "../../core/text/format.ts";
-import { columnKey } from "../../core/text/words.ts";
+import { option, ValidationError } from "../../../core/errors.ts";
+import { nameSome, quote } from "../../../core/text/format.ts";
+import { columnKey } from "../../../core/text/words.ts";
 
 export const TABLE_FORMATS = ["csv", "tsv", "json", "jsonl"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
@@ -22,6 +22,8 @@ export interface Table {
   semicolons?: boolean;
   /** The text stops without a line end, so its last cell may have been cut short. */
   endsAbruptly?: boolean;
+  /** The JSON object that holds the list of rows. */
+  wrapper?: Record<string, unknown>;
 }
 
 /** A JSON number that JavaScript would spell otherwise, such as `1.0` or a 20-digit id. */
@@ -133,7 +135,8 @@ export function nameAt(table: Table, row: Row, column: string): string {
   return name;
 }
 
-const TOTALS = /^(?:(?:grand |sub)?totals?|sum|average|avg|mean|overall|all):?$/i;
+export const TOTALS =
+  /^_*(?:(?:grand |sub)?totals?|sum|(?:(?:m[ai]cro|weighted)[ _-])?(?:average|avg|mean)|overall|all)_*[.:]?(?: \(.*\))?$/i;
 const SPREAD = /^(?:st\.?d(?:ev)?|std[ _.-]?(?:dev|err)|stderr|sd|variance):?$/i;
 const OTHER_SUMMARY = /^(?:count|n|median|min|max|\d\d%):?$/i;
 
@@ -182,8 +185,14 @@ export function refuseTotals(table: Table, column: string): void {
       (end) => end > 0 && isTotal(row, rows.slice(0, end), column, others, hasSpread),
     ),
   );
-  if (total)
-    throw cellError(table, total, column, "this looks like a row of totals. Remove or rename it.");
+  const summary = total ?? (hasSpread && footer.length > 1 && start > 0 ? footer[0] : undefined);
+  if (summary)
+    throw cellError(
+      table,
+      summary,
+      column,
+      "this looks like a row of totals. Remove or rename it.",
+    );
 }
 
 /** Every row's id, in order. Each must be there, and differ from the others. */

@@ -3,7 +3,7 @@ import { ValidationError } from "../../../core/errors.ts";
 import { formatPath, validate } from "../../../core/json/validate.ts";
 import { plural } from "../../../core/text/format.ts";
 import { anyObject, isObject, type JsonObject } from "../json.ts";
-import { describeFailure, isBreakdown } from "../tests/failure-kind.ts";
+import { describeFailure, isBreakdown } from "../test-reports/failure-kind.ts";
 import { auditMutants, type MutationAudit, type StatusTable } from "./audit.ts";
 
 /** Old Stryker.NET reports use numbers. */

@@ -1,0 +1,48 @@
+/** What the models' clients throw, which a harness's `except` writes beside a score of 0. */
+const CLIENT_ERROR =
+  /^(?:error|exception|timed? ?out)\.?$|^(?:[\w ]{0,30}(?:error|exception|failed)[\w ]{0,30}: )?(?:error code: [45]\d\d\b|(?:429 )?(?:rate.?limit (?:reached|exceeded)|too many requests)|(?:request timed out|connection error|fetch failed|socket hang up)\.?$|https?connectionpool\(|[45]\d\d (?:server|client) error\b|request failed with status|connect (?:econn|etimedout)|(?:\w+\.)?(?:ratelimit|api\w*)error\b|(?:judge|grader|api|llm)(?: call)? (?:error|failed)(?::|\.?$)|(?:failed to|could not|unable to) parse (?:the )?(?:judge|grader)\b|incorrect api key|invalid (?:x-)?api.key|your credit balance|you exceeded your|(?:this|the) operation was aborted)/;
+/** The grader's own error, or one that it rightly met in the answer. */
+const SOME_ERROR =
+  /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to) (?:evaluate|grade|judge|assess)\b|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
+/** A reason that opens with a failure, or has one beside a word of the machinery. */
+const FAILED_STEP =
+  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
+
+const REFUSAL =
+  /^(?:(?:i(?:'m| am) )?sorry|i apologi[sz]e)?[,. ]*(?:but )?i(?: can(?:no|')t| won't|(?:'m| am) (?:unable|not able) to) (?:assist|help|comply|provide|do that|fulfil|continue|engage)/;
+
+/** Whether a model's words decline the task. */
+export const isRefusal = (text: string): boolean =>
+  REFUSAL.test(text.trim().toLowerCase().replaceAll("’", "'"));
+
+/** Whether a judge's reason is surely the error of the call that should have made one. */
+export const isClientError = (reason: string): boolean =>
+  CLIENT_ERROR.test(reason.trim().toLowerCase());
+
+/** Whether it may be, though a judge that found a fault could have written it too. */
+export function mayBeError(reason: string): boolean {
+  const text = reason.trim().toLowerCase();
+  return (
+    isClientError(text) ||
+    isRefusal(text) ||
+    SOME_ERROR.test(text) ||
+    FAILED_STEP.test(text.slice(0, 120))
+  );
+}
+
+const MARK =
+  /^(?:error(?:_?m(?:essage|sg))?|exception|skipped|timed_?out|abstain(?:ed)?|refus(?:al|ed))$/i;
+const BROKEN = /^(?:errored|crashed|rate[ _-]?limited)$/i;
+
+/** The first sign of a judge that broke in a value, or in the members and items near its top. */
+export function errorWithin(value: unknown, depth = 3): unknown {
+  if (typeof value === "string")
+    return BROKEN.test(value) || isClientError(value.slice(0, 200)) ? value : undefined;
+  if (typeof value !== "object" || value === null || depth === 0) return undefined;
+  for (const [name, member] of Object.entries(value)) {
+    if (member && MARK.test(name)) return member === true ? `${name} is true` : member;
+    const found = errorWithin(member, depth - 1);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,201 @@
+import { errorWithin, isClientError, mayBeError } from "../../../core/text/judge-errors.ts";
+import { verdictNamed } from "../../../core/text/words.ts";
+import { endedEarly } from "../model-ending.ts";
+import { meansNoError, plainText } from "./numbers.ts";
+import { cellText, columnKey, isBlank, type Row, type Table } from "./rows.ts";
+
+// A table has no structure that shows a decision, so its other columns are searched for signs of a
+// judge that broke. A sure sign voids the row's score. Any other gives a warning.
+
+const ERROR =
+  /^(?:judge|grader|grading|scorer|eval|api|llm|model|provider|request|http|parse|parsing|is)?(?:errors?|err|errored|exc|exception|traceback|stacktrace|timedout)(?:message|msg|type|text|code|details?|reason|info|name|str)?$/;
+/** These hold true where the judge gave no verdict. */
+const NO_VERDICT =
+  /^(?:is|was|did)?(?:timeout|skip(?:ped)?|abstain(?:ed)?|refused|crashed|ratelimited|(?:judge|grader|grading|api|call|parse|parsing)fail(?:ed|ure)?)$/;
+/** A bare `finish_reason` may be that of the answer that was graded. */
+const STATUS =
+  /^(?:(?:judge|grad(?:er?|ing)|scor(?:er?|ing)|eval(?:uation)?|llm|model|api|call|run|http)?status(?:code)?|(?:judge|grader)(?:finish|stop)reason)$/;
+const BROKEN_STATUS =
+  /^(?:(?:\w+[ _-])?err(?:ored)?|[\w .-]*(?:error|exception)|(?:judge|grader|api|call|parse)[ _-]?fail\w*|running|queued|in[ _-]?progress|timed?[ _-]?out|crashed|cancell?ed|aborted|skip(?:ped)?|not[ _-]?run|pending|rate[ _-]?limit(?:ed)?|[45]\d\d(?: .*)?|length|max_tokens|content_filter)$/;
+/** Where some rows say that the call worked, any other word marks its row. */
+const CALL_STATUS = /^(?:ok|success(?:ful)?|succeeded|2\d\d)$/;
+/** These may also be a state of the graded item, so another word is only a hint. */
+const DONE_STATUS = /^(?:complete(?:d)?|done|finished|graded|scored)$/;
+export const REASON =
+  /^(?:judge|grader?|grading|scorer?|eval(?:uat(?:ion|or))?|llm|verdict)?(?:reason|reasoning|explanation|rationale|justification|critique|feedback)$/;
+const REMARK =
+  /(?:reasoning|explanation|rationale)$|^(?:judge|grader)?(?:comments?|message|notes?|details?)$|^(?:raw)?(?:judge|grader)(?:raw)?(?:response|reply|output|text)?$/;
+/** A harness writes these when its judge broke, and a judge when the answer is wrong. */
+const MAY_BE_ERROR = /^(?:ha[sd]errors?|failed|failure(?:reason|message)?)$/;
+export const NAMES_ROW = /^(?:\w*id|scenario|task|kind|name)$/;
+const SOUNDS_BROKEN =
+  /error|exception|fail|timeout|crash|abstain|skip|fallback|invalid|refus|truncat|incomplete/;
+/** These tell how a call or a process ended, though maybe that of the graded answer. */
+const ENDING = /(?:finish|stop|done)reason$/;
+const EXIT = /^(?:return|exit)code$/;
+const KILLED = /^(?:-\d+|12[4-9]|1[3-9]\d)$/;
+/** Either the verdict again, or whether the call to the judge worked. */
+const CALL_WORKED =
+  /^(?:(judge|grader|llm|model|parse|parsing|json)|(api|call|request)|is)?(?:success(?:ful)?|succeeded|ok|(parsed))$/;
+
+type WordsAt = (row: Row) => string | undefined;
+
+/** `score` for `result.score`. */
+export const memberOf = (column: string): string =>
+  columnKey(column.slice(column.lastIndexOf(".") + 1));
+
+const among = (columns: readonly string[], ...patterns: RegExp[]): string[] =>
+  columns.filter((name) => patterns.some((pattern) => pattern.test(memberOf(name))));
+
+const isTrue = (cell: unknown): boolean => /^(?:true|yes|1)$/.test(plainText(cell));
+
+const isFalse = (cell: unknown): boolean => /^(?:false|no|0)$/.test(plainText(cell));
+
+export const tellsOfError = (reason: unknown): boolean => isClientError(plainText(reason));
+
+export const mayTellOfError = (reason: unknown): boolean => mayBeError(plainText(reason));
+
+/** Gives the status by which a row differs from those that have one of the `usual` words. */
+function oddStatusReader({ rows }: Table, columns: readonly string[], usual: RegExp): WordsAt {
+  const statuses = among(columns, STATUS).filter((name) =>
+    rows.some(({ cells }) => usual.test(plainText(cells.get(name)))),
+  );
+  const isOdd = (cell: unknown): boolean =>
+    !meansNoError(cell) &&
+    !verdictNamed(cellText(cell)) &&
+    ![CALL_STATUS, DONE_STATUS].some((pattern) => pattern.test(plainText(cell)));
+  return ({ cells }) =>
+    statuses
+      .map((name) => cells.get(name))
+      .filter(isOdd)
+      .map(cellText)[0];
+}
+
+/** Gives the words by which a row shows either that its judge broke, or only what it decided. */
+function markReader(table: Table, columns: readonly string[]): WordsAt {
+  const marks = among(columns, MAY_BE_ERROR);
+  const statuses = among(columns, STATUS).filter(
+    (name) => !table.rows.some(({ cells }) => /^pass(?:ed)?$/.test(plainText(cells.get(name)))),
+  );
+  const oddStatusAt = oddStatusReader(table, statuses, CALL_STATUS);
+  return (row) => {
+    const { cells } = row;
+    const said =
+      marks.find((name) => !meansNoError(cells.get(name))) ??
+      statuses.find((name) => /^fail(?:ed|ure)?$/.test(plainText(cells.get(name))));
+    return said === undefined ? oddStatusAt(row) : cellText(cells.get(said)).trim();
+  };
+}
+
+/** Tells whether anything in one of `columns` hints that a row's judge broke. */
+export function doubtReader(table: Table, columns: readonly string[]): (row: Row) => boolean {
+  const markAt = markReader(table, columns);
+  const texts = among(columns, REASON, REMARK);
+  // What every row has is a setting, and a number is a count of what the judge found.
+  const hints = among(columns, SOUNDS_BROKEN).filter((name) =>
+    table.rows.some(({ cells }) => meansNoError(cells.get(name))),
+  );
+  const isHint = (cell: unknown): boolean => !meansNoError(cell) && !Number(plainText(cell));
+  const oddStatusAt = oddStatusReader(table, columns, DONE_STATUS);
+  // Any other column may hold what was graded, but an error is odd there too.
+  const rest = columns.filter((name) => !texts.includes(name) && !NAMES_ROW.test(memberOf(name)));
+  const [endings, exits] = [among(columns, ENDING), among(columns, EXIT)];
+  const steps = columns.filter((name) => CALL_WORKED.exec(memberOf(name))?.slice(1).some(Boolean));
+  return (row) =>
+    (markAt(row) ?? oddStatusAt(row)) !== undefined ||
+    endings.some(
+      (name) => !meansNoError(row.cells.get(name)) && endedEarly(plainText(row.cells.get(name))),
+    ) ||
+    exits.some((name) => KILLED.test(plainText(row.cells.get(name)))) ||
+    steps.some((name) => isFalse(row.cells.get(name))) ||
+    texts.some((name) => mayTellOfError(row.cells.get(name))) ||
+    rest.some((name) => errorWithin(row.cells.get(name)) !== undefined) ||
+    hints.some((name) => isHint(row.cells.get(name)));
+}
+
+/**
+ * Gives the words, in one of `columns`, by which a row shows that its judge broke. Those that match
+ * `findings` may hold what the judge found, and so count only if they hold a client's error.
+ */
+export function breakageReader(
+  table: Table,
+  columns: readonly string[],
+  scored: readonly string[],
+  findings?: RegExp,
+): WordsAt {
+  const errors = among(columns, ERROR).filter((name) => !findings?.test(name));
+  // JavaScript writes an Error as {}, unless that is how this file says that there was none.
+  const withBlanks = errors.filter((name) =>
+    table.rows.some(({ cells }) => isBlank(cells.get(name))),
+  );
+  const [flags, statuses] = [among(columns, NO_VERDICT), among(columns, STATUS)];
+  const texts = among(columns, REASON, REMARK, SOUNDS_BROKEN);
+  const markAt = markReader(table, columns);
+  const scoresAt = ({ cells }: Row): string =>
+    scored.map((name) => plainText(cells.get(name))).join();
+  const failedCallAt = failedCallReader(table, columns, scoresAt);
+  let unmarked: Set<string> | undefined;
+  return (row) => {
+    const { cells } = row;
+    const said =
+      errors.find((name) => !meansNoError(cells.get(name))) ??
+      statuses.find((name) => BROKEN_STATUS.test(plainText(cells.get(name)))) ??
+      texts.find((name) => tellsOfError(cells.get(name)));
+    if (said !== undefined) return cellText(cells.get(said)).trim();
+    const emptyError = withBlanks.find((name) => plainText(cells.get(name)) === "{}");
+    if (emptyError !== undefined) return `${emptyError} is set`;
+    const flag = flags.find((name) => isTrue(cells.get(name)));
+    if (flag !== undefined) return `${flag} is true`;
+    const mark = markAt(row);
+    if (mark === undefined) return failedCallAt(row);
+    // If the same score also comes without the mark, the mark is not the verdict.
+    unmarked ??= new Set(table.rows.filter((other) => markAt(other) === undefined).map(scoresAt));
+    return unmarked.has(scoresAt(row)) ? mark : failedCallAt(row);
+  };
+}
+
+/** A `success` of false is not the verdict if it is the call's, or the same score also comes with true. */
+function failedCallReader(
+  { rows }: Table,
+  columns: readonly string[],
+  scoresAt: (row: Row) => string,
+): WordsAt {
+  const marks = among(columns, CALL_WORKED).map((name) => ({
+    name,
+    isOfCall: CALL_WORKED.exec(memberOf(name))?.[2] !== undefined,
+    scoresWhenTrue: new Set(rows.filter(({ cells }) => isTrue(cells.get(name))).map(scoresAt)),
+  }));
+  return (row) => {
+    const mark = marks.find(
+      ({ name, isOfCall, scoresWhenTrue }) =>
+        isFalse(row.cells.get(name)) && (isOfCall || scoresWhenTrue.has(scoresAt(row))),
+    );
+    return mark && `${mark.name} is false`;
+  };
+}
+
+/** The words by which an object, such as a score's metadata or what wraps the rows, tells of a failure. */
+export function breakageIn(members: Record<string, unknown> = {}): string | undefined {
+  // A number or a list counts or names the rows that failed, and those say so themselves.
+  const cells = new Map(
+    Object.entries(members).filter(
+      ([, value]) => !Array.isArray(value) && !(Number(plainText(value)) < 400),
+    ),
+  );
+  const row = { line: 1, cells };
+  const columns = [...cells.keys()].filter((name) => !REASON.test(memberOf(name)));
+  return breakageReader({ name: "", format: "json", columns, rows: [row] }, columns, [])(row);
+}
+
+/** A file with no last line end is ordinary, but so is `0.95` cut short to `0`. */
+export function cutWarning(table: Table, column: string, max: number): string | undefined {
+  if (!table.endsAbruptly || table.columns.at(-1) !== column) return undefined;
+  const texts = table.rows.map((row) => plainText(row.cells.get(column)).replace(",", "."));
+  const last = texts.pop() ?? "";
+  const couldGoOn = (text: string): boolean =>
+    /\d\.\d/.test(text)
+      ? Number(last) < max
+      : /^\d+$/.test(text) && text.length > last.length && last !== "0" && Number(last) * 10 <= max;
+  if (!/^\d+$/.test(last) || !texts.some(couldGoOn)) return undefined;
+  return `${table.name}, line ${table.rows.at(-1)?.line}: the file stops without a line end, on a score that may be cut short. Check that it is whole.`;
+}

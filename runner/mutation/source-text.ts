@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { structuredPatch } from "diff";
+import type { Workspace } from "../process/workspace.ts";
+import { inPlace } from "../repro/commented.ts";
+import { asComments, asIdleText, withoutComments } from "../syntax/comments.ts";
+import { withDeadCode } from "../syntax/dead-code.ts";
+import { type Language, languageOf } from "../syntax/parse.ts";
+
+// A test that reads the source as text fails for every edit, and runs none. One that searches
+// for a line passes once a comment quotes it, and one that compares fails for any idle line.
+
+const QUOTED_LINES = 15;
+const COMPILED = /\.(?:go|rs|java)$/;
+const NAMES_SOURCE = /\.(?:go|rs|java)\$?["`]|go:embed|"go\/\w+"|runtime\.Caller|\bfile!/;
+
+export const OBJECTS_TO_TEXT =
+  "tests that caught a mutant also fail when only a comment and a line that does nothing are added";
+
+const namesSource = new WeakMap<Workspace, boolean>();
+
+/** Quoting takes a second build, which a compiled project is spared if none of its files names a source file. */
+export function mayBeRead(workspace: Workspace, path: string): boolean {
+  if (!COMPILED.test(path)) return true;
+  const names = (source: string): boolean =>
+    COMPILED.test(source) && NAMES_SOURCE.test(`${workspace.original(source)}`);
+  if (!namesSource.has(workspace)) namesSource.set(workspace, workspace.sources.some(names));
+  return namesSource.get(workspace) as boolean;
+}
+
+/** The source files whose code, and not only their comments, is now edited. */
+export const editedCode = (workspace: Workspace): string[] =>
+  workspace.changedSources().filter((path) => {
+    if (!languageOf(path) || !existsSync(join(workspace.directory, path))) return false;
+    const [was, is] = [workspace.original(path), readFileSync(workspace.resolve(path))];
+    return withoutComments(path, `${was}`) !== withoutComments(path, `${is}`);
+  });
+
+/** Gives an edited file its original lines back as comments, both in their place and at its end. */
+export async function quoteOriginal(workspace: Workspace, path: string): Promise<void> {
+  const [edited, original] = [readFileSync(workspace.resolve(path)), `${workspace.original(path)}`];
+  const lines = original.split("\n");
+  const { hunks } = structuredPatch("", "", `${edited}`, original, "", "", { context: 0 });
+  const around = hunks.flatMap(({ newStart, newLines }) =>
+    lines.slice(Math.max(0, newStart - QUOTED_LINES), newStart + newLines + QUOTED_LINES),
+  );
+  const lost = hunks
+    // A compiler's directive must stay on the line before its own.
+    .filter(({ newStart }) => !lines[newStart - 2]?.includes("@ts-"))
+    .map(({ oldStart, newStart, newLines }) => ({
+      oldStart,
+      added: lines.slice(newStart - 1, newStart - 1 + newLines),
+    }));
+  const content = await withDeadCode(path, await inPlace(path, edited, lost), original);
+  workspace.write(path, Buffer.concat([content, Buffer.from(asIdleText(path, around))]));
+}
+
+const IDLE_CODE: Record<Language, string> = {
+  javascript: "void 0;",
+  python: "pass",
+  go: "var _ = 0",
+  rust: "const _: () = ();",
+  java: ";",
+};
+
+/** Adds a comment and code that does nothing to each file. */
+export async function addIdleLines(workspace: Workspace, paths: Iterable<string>): Promise<void> {
+  for (const path of new Set(paths)) {
+    const content = await withDeadCode(path, readFileSync(workspace.resolve(path)), "");
+    const idle = `\n${asComments(path, ["A comment."])}\n${IDLE_CODE[languageOf(path) as Language]}\n`;
+    workspace.write(path, Buffer.concat([content, Buffer.from(idle)]));
+  }
+}

@@ -1,0 +1,46 @@
+import { expect, it } from "vitest";
+import { missingNameIn } from "../../../core/kinds/repro/new-name.ts";
+import { splitManifest } from "../../../runner/git/test-settings.ts";
+import { absentName, declaredNames, lineWithSources } from "../../../runner/repro/new-names.ts";
+
+it.each([
+  ["AttributeError: ARCHIVED", "assert not is_open(Status.ARCHIVED)", "ARCHIVED"],
+  ["KeyError: 'trial'", 'assert limit("trial") == LIMITS["trial"]', "[trial]"],
+  ["AssertionError", 'assert "a" in inspect.signature(f).parameters', "inspect.signature"],
+  ["AssertionError", "assert callable(Status.ARCHIVED)", "ARCHIVED"],
+  ["ARCHIVED does not exist", 'vi.spyOn(Status, "ARCHIVED");', "ARCHIVED"],
+  // The code under test lacked the key, which is an ordinary bug.
+  ["KeyError: 'trial'", 'assert limit("trial") == 1', undefined],
+])("takes %s at `%s` for the absence of %s", async (message, line, name) => {
+  const source = 'LIMITS = {"trial": 1}\nclass Status(Enum):\n    ARCHIVED = 2\n';
+  const added = (await declaredNames("a.py", source)).filter((one) => !/LIMITS|Status/.test(one));
+  expect(absentName(added, message, line)).toBe(name);
+});
+
+it.each([
+  ["pyproject.toml", "[project]\na = 1\n[tool.pytest.ini_options]\nb = N\n", true],
+  ["pyproject.toml", "[tool.pytest.ini_options]\nb = 1\n[project]\na = N\n", false],
+  ["setup.cfg", "[tool:pytest]\nb = N\n", true],
+  ["a/package.json", '{ "jest": { "b": N }, "scripts": { "test": "N" } }', true],
+  ["package.json", '{ "jest": { "b": N }, "keywords": ["N"] }', true],
+  ["pom.xml", "<a><plugin>maven-surefire-plugin<argLine>N</argLine><b>N</b></plugin></a>", true],
+  ["pom.xml", "<dependency>N<scope>test</scope></dependency><!-- N --><argLine>N</argLine>", true],
+  ["pom.xml", "<dependency>N</dependency><dependency><scope>test</scope></dependency>", false],
+  ["pom.xml", "<release>N</release><plugin>surefire</plugin>", false],
+  ["a/package.json", '{ "exports": "./N.js" }', false],
+  ["a/package.json", '{ "scripts": { "build": "N" } }', false],
+])("knows whether a change to %s in %j is for the tests alone", (path, text, same) => {
+  const [was, is] = ["1", "2"].map((n) => splitManifest(path, text.replaceAll("N", n)).product);
+  expect(was === is).toBe(same);
+});
+
+it("sees a new name behind its alias, and a parameter that is gone", () => {
+  const line = lineWithSources(["const { defaults: d } = lib;", "d.get(1);"], 2);
+  expect(absentName(["defaults"], "TypeError: of undefined", line)).toBe("defaults");
+  expect(missingNameIn("f() missing 1 required positional argument: 'b'")).toBeDefined();
+});
+
+it.each(["Cart() takes no arguments", "Property `addUp` does not exist in the provided object"])(
+  "takes %j for a missing name",
+  (message) => expect(missingNameIn(message)).toBeDefined(),
+);

@@ -1,0 +1,22 @@
+import { expect, it } from "vitest";
+import { checkGrader } from "../../sdk/index.ts";
+
+it.each([
+  [{ error: "the model is overloaded" }, "inconclusive"],
+  [{ reason: "Error code: 429 - Rate limit reached" }, "inconclusive"],
+  [{ status: "error" }, "inconclusive"],
+  [{ errorMessage: "quota" }, "inconclusive"],
+  [{ passed: true }, "passed"],
+  [{ skipped: true }, "inconclusive"],
+  [{ refusal: "I would rather not." }, "inconclusive"],
+  [{ metadata: { error: "quota" } }, "inconclusive"],
+  [{ reason: "Failed to parse response" }, "passed"],
+  [{ reason: "An error in the sum", error: null }, "passed", 0],
+])("takes a rejection with %j to be %s", async (members, outcome, warnings = 1) => {
+  const verdict = await checkGrader({
+    plants: [{ id: "bad", kind: "wrong", content: { total: 8 } }],
+    items: [{ id: "real", content: { total: 7 } }],
+    grade: ({ total }) => (total === 7 ? 1 : { score: 0, ...members }),
+  });
+  expect([verdict.outcome, verdict.warnings.length]).toEqual([outcome, warnings]);
+});
