@@ -14,6 +14,7 @@ export const TONES: Record<Standing, Tone> = {
   erased: "unsure",
   unsupported: "unsure",
   partial: "unsure",
+  moved: "unsure",
 };
 
 export const standingLabel = (standing: Standing, outcome: Outcome | null): string =>
@@ -23,6 +24,7 @@ const LEADS: Partial<Record<Standing, string>> = {
   withdrawn: "Withdrawn.",
   unsupported: "Its baseline was withdrawn or erased.",
   partial: "Only part of the plan was run.",
+  moved: "The project has moved, so ask at its new address.",
 };
 
 export const headlineFor = (standing: Standing, { headline }: Summary): string =>

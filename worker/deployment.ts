@@ -1,7 +1,7 @@
 import { sha256 } from "../core/crypto/hash.ts";
 import { importSigner, type Signer } from "../core/crypto/keys.ts";
 import { CatchproofError } from "../core/errors.ts";
-import { Issuers } from "./keyless/issuers.ts";
+import { Issuers } from "./ci-sign-in/issuers.ts";
 import { type RateLimiter, RateLimits } from "./rate-limits.ts";
 import { type Database, query } from "./store/database.ts";
 import { selectProject } from "./store/projects.ts";

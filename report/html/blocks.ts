@@ -27,19 +27,33 @@ function cellHtml(cell: Cell): Markup {
 const widthOf = (cell: Cell): number =>
   cellLines(cell).reduce((most, { length }) => Math.max(most, length), 0);
 
+/** In characters. A column with a longer cell wraps. */
+const SHORT_CELL = 24;
+/** How many characters fit across a card. */
+const ROOM = { tablet: 86, phone: 40 };
+
+/** The widest screen that cannot hold the columns. There, each row is a list of labelled values. */
+function stackedOn(columns: readonly string[], widths: readonly number[]): string | undefined {
+  const needed = columns.reduce((sum, name, at) => {
+    const width = Math.max(widthOf(name.split(" ")), Math.min(widths[at] ?? 0, SHORT_CELL));
+    return sum + width + 1;
+  }, 0);
+  return Object.entries(ROOM).find(([, room]) => needed > room)?.[0];
+}
+
 function tableHtml(title: string, { columns, rows }: Table): Markup {
-  const classes = columns.map((_, at) => {
-    const cells = rows.map((row) => row[at] ?? null);
-    if (at > 0 && cells.every((cell) => cell === null || typeof cell === "number"))
-      return "short number";
-    return cells.some((cell) => widthOf(cell) > 24) ? "wide" : "short";
+  const cells = columns.map((_, at) => rows.map((row) => row[at] ?? null));
+  const widths = cells.map((own) =>
+    own.reduce<number>((most, cell) => Math.max(most, widthOf(cell)), 0),
+  );
+  const classes = cells.map((own, at) => {
+    if (at > 0 && own.every((cell) => !cell || typeof cell === "number")) return "short number";
+    return (widths[at] ?? 0) > SHORT_CELL ? "wide" : "short";
   });
-  // On a phone, each row of a table with sentences or many words becomes a short list.
-  const worded = classes.filter((name) => name === "short").length;
-  const stacked = worded > 3 || (columns.length > 2 && classes.includes("wide"));
+  const screen = stackedOn(columns, widths);
   const cellAt = (cell: Cell, at: number): Markup =>
-    html`<td class="${classes[at]}"${stacked && html` data-label="${columns[at]}"`}><div>${cellHtml(cell)}</div></td>`;
-  return html`<div class="scroll" role="group" aria-label="${title}" tabindex="0"><table${stacked && html` class="stacked"`}>
+    html`<td class="${classes[at]}"${screen && cell !== "" && html` data-label="${columns[at]}"`}>${cellHtml(cell)}</td>`;
+  return html`<div class="scroll" role="group" aria-label="${title}" tabindex="0"><table${screen && html` class="stacked-${screen}"`}>
     <thead><tr>${columns.map((name, at) => html`<th scope="col" class="${classes[at]}">${name}</th>`)}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${row.map(cellAt)}</tr>`)}</tbody>
   </table></div>`;

@@ -44,8 +44,11 @@ export function figureInterval(figure: Summary["figure"]): string | null {
     : `${roughly(interval.lower)} to ${roughly(interval.upper)}`;
 }
 
-export const figureHtml = ({ text, label }: Summary["figure"]): Markup =>
-  html`<p class="figure${(text.length > 9 || /[a-z]/.test(text)) && " long"}"><b>${text}</b> <small>${label}</small></p>`;
+export function figureHtml(figure: Summary["figure"] | undefined): Content {
+  if (!figure) return null;
+  const { text, label } = figure;
+  return html`<p class="figure${(text.length > 9 || /[a-z]/.test(text)) && " long"}"><b>${text}</b> <small>${label}</small></p>`;
+}
 
 export function recordHtml(record: TrackRecord, hrefOf?: (standing: Standing) => string): Markup[] {
   return recordTerms(record).map(([standing, text]) => {
@@ -86,7 +89,7 @@ export function heroHtml(hero: Hero): Markup {
         ${listed.length === 1 && html`<p>${listed}</p>`}
         ${listed.length > 1 && html`<ul>${listed.map((reason) => html`<li>${reason}</li>`)}</ul>`}
       </div>
-      ${figure && figureHtml(figure)}
+      ${figureHtml(figure)}
     </div>
     ${context.length > 0 && html`<div class="stack">${context}</div>`}
   </section>`;

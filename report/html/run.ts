@@ -94,7 +94,7 @@ const verifyCard = (url: string, bundle?: string): Markup =>
     "verify",
   );
 
-function progressCard({ answered, total, state }: Run): Markup {
+function progressCard({ run, answered, total, state }: Run): Markup {
   const why =
     state === "open"
       ? "Nothing about the plan or the scores is shown until the run closes, so that a runner cannot probe it."
@@ -105,9 +105,14 @@ function progressCard({ answered, total, state }: Run): Markup {
         <rect class="track" width="100%" height="12" rx="6"/>
         <rect class="solid" width="${across(total === 0 ? 0 : answered / total)}" height="12" rx="6"/>
       </svg>
-      <p class="muted">${why}</p>`,
+      <p class="muted">${why}</p>
+      <p>Its sealer can end it as it stands, and get a verdict:</p>
+      <pre>catchproof close ${run}</pre>`,
   );
 }
+
+export const baselineHtml = (run: string, href?: string): Markup =>
+  html`<p>The test's baseline is now ${linkHtml({ text: run, href })}.</p>`;
 
 function presentHtml({ notes, next }: Present, baseline: Content): Content[] {
   const todo =
@@ -116,7 +121,7 @@ function presentHtml({ notes, next }: Present, baseline: Content): Content[] {
 }
 
 export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): Page {
-  const { label, tone, headline, reasons, rule, caveats, present, blocks } = describeRun(
+  const { standing, label, tone, headline, reasons, rule, caveats, present, blocks } = describeRun(
     run,
     history?.baseline,
   );
@@ -141,11 +146,7 @@ export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): 
       : `${run.kind} · unsealed`,
     figure: run.outcome ? run.summary.figure : undefined,
     context: [
-      ...presentHtml(
-        present,
-        baseline &&
-          html`<p>The test's baseline is now ${linkHtml({ text: baseline, href: project?.run(baseline) })}.</p>`,
-      ),
+      ...presentHtml(present, baseline && baselineHtml(baseline, project?.run(baseline))),
       history &&
         html`<p class="row"><small>This checker's runs${branch && ", on all branches"}:</small> ${recordHtml(history.record, project?.runsWith)}</p>`,
       rule && html`<p class="muted">${rule}</p>`,
@@ -161,7 +162,7 @@ export function runPage(run: Reported, history?: RunHistory, links?: RunLinks): 
     trail: sealed && [{ text: sealed.project }, { text: sealed.run, href: sealed.url }],
     main: [
       hero,
-      sealed && sealed.state !== "judged" && progressCard(sealed),
+      sealed && standing === "unfinished" && progressCard(sealed),
       blocksHtml(blocks, links?.paging),
       history && historyCard(history, sealed?.job),
       sealed?.state === "judged" && verifyCard(links?.self ?? sealed.url, links?.bundle),

@@ -1,3 +1,12 @@
+/** Lays out each row of a table as labelled values that wrap. */
+const stacked = (table: string): string => `
+${table}, ${table} tbody { display: block } ${table} thead, ${table} td:not([data-label]) { display: none }
+${table} tr { display: flex; flex-wrap: wrap; gap: 4px 18px; padding: 8px 0; border-top: 1px solid var(--line) }
+${table} tr td[data-label] { min-width: 0; padding: 0; border: 0; text-align: left; white-space: normal }
+${table} td::before { content: attr(data-label); display: block; color: var(--muted); font-size: 13px; font-weight: 400 }
+${table} td:is(.wide, :first-child) { flex-basis: 100% } ${table} td:first-child { font-weight: 600 }
+${table} td:first-child::before { display: inline; margin-right: 8px }`;
+
 /** The one style sheet. The content security policy admits it by its digest, and nothing else. */
 export const STYLE = `
 :root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --inset: #f1f3f6; --line: #dde1e7;
@@ -20,7 +29,7 @@ h2, h3 { font-size: 16px; font-weight: 650 }
 code, pre { font: 13px/1.6 var(--mono) }
 pre { padding: 10px 14px; border-radius: 8px; background: var(--inset); white-space: pre-wrap; overflow-wrap: anywhere }
 small, .muted { color: var(--muted); font-size: 13.5px }
-svg { display: block; overflow: visible }
+svg { display: block; overflow: visible } img { max-width: 100%; object-fit: contain }
 header { background: var(--card); border-bottom: 1px solid var(--line) }
 header > *, main, footer { max-width: 1040px; margin: 0 auto; padding: 12px 20px }
 header ol, .row { display: flex; flex-wrap: wrap; align-items: center; gap: 6px 10px; list-style: none; padding: 0 }
@@ -43,7 +52,7 @@ main, .results { gap: 16px } .results { outline: 0; scroll-margin-top: 150px } .
 .hero ul:not(.row), .prose ul { padding-left: 20px }
 .pill, .chip { display: inline-block; padding: 2px 10px; border-radius: 99px; font-size: 13px; font-weight: 600;
   color: var(--tone); background: var(--tint); text-decoration: none }
-.pill { border: 1px solid color-mix(in srgb, var(--tone) 35%, var(--card)) }
+.pill { white-space: nowrap; border: 1px solid color-mix(in srgb, var(--tone) 35%, var(--card)) }
 .pill svg { display: inline; vertical-align: -1px; margin-right: 6px }
 .chip.none { --tone: var(--muted); font-weight: 400 } a.chip:hover { text-decoration: underline }
 .mark { fill: none; stroke: var(--tone); stroke-width: 2; stroke-linecap: round; stroke-linejoin: round }
@@ -77,14 +86,14 @@ svg text { fill: var(--muted); font-size: 12px } .trend { padding-left: 44px }
 .difference b { color: var(--tone) } mark { color: inherit; border-radius: 3px; background: color-mix(in srgb, var(--tone) 24%, var(--card)) }
 .list { list-style: none; padding: 0 }
 .list > li { display: grid; grid-template-columns: 140px minmax(0, 1fr) auto; gap: 4px 16px; align-items: start; padding: 12px 0; border-top: 1px solid var(--line) }
-.list .stack { gap: 3px } .list.tight > li { grid-template-columns: 96px minmax(0, 1fr); padding: 7px 0 } .list .name { font-weight: 600 }
+.list .stack { gap: 3px } .list.tight > li { grid-template-columns: 100px minmax(0, 1fr); padding: 7px 0 } .list .name { font-weight: 600 }
 .list .figure b { font-size: 18px; letter-spacing: 0; line-height: 1.4 }
 .steps { list-style: none; padding: 0 }
 .steps > li { position: relative; padding: 0 0 14px 26px } .steps > li:last-child { padding-bottom: 0 }
 .steps > li::before { content: ""; position: absolute; left: 0; top: 6px; width: 12px; height: 12px; border-radius: 50%; background: var(--tone) }
 .steps > li:not(:last-child)::after { content: ""; position: absolute; left: 5px; top: 22px; bottom: -2px; width: 2px; background: var(--line) }
 .steps .pairs div { padding: 0; font-size: 13.5px; grid-template-columns: 110px minmax(0, 1fr) }
-.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); gap: 16px }
+.columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(220px, 100%), 1fr)); gap: 16px }
 .spread { justify-content: space-between } form.row { align-items: end }
 label { display: grid; gap: 2px; font-size: 13.5px; color: var(--muted); min-width: 0 }
 form.row label { flex: 1 1 120px } form.row label.tick { flex: none; display: flex; gap: 6px; align-items: center; height: 36px }
@@ -97,17 +106,17 @@ button { background: var(--link); border-color: var(--link); color: var(--card);
 ::file-selector-button { font: inherit; color: inherit; margin-right: 12px; padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px; background: var(--inset) }
 .drop.over { border-color: var(--link); background: var(--inset) }
 .intro { padding: 28px 0 16px; max-width: 760px; gap: 14px } .intro h1 { font-size: 36px } .intro p { font-size: 17px; color: var(--muted) }
-@media (max-width: 900px) { th { white-space: normal; vertical-align: bottom } th, td { padding-right: 10px } .absent { white-space: normal } }
+@media (max-width: 900px) {
+  th { white-space: normal; vertical-align: bottom } th, td { padding-right: 10px }
+  ${stacked(".stacked-tablet")}
+}
 @media (max-width: 640px) {
   header > *, main, footer { padding-inline: 12px } main { padding-top: 12px; gap: 12px } .card { padding: 16px }
   h1, .hero h2 { font-size: 21px } .intro h1 { font-size: 27px }
   .lead, .pairs div { grid-template-columns: minmax(0, 1fr) } .lead .figure { text-align: left }
   :is(.steps, .finding) .pairs div { grid-template-columns: 84px minmax(0, 1fr); gap: 8px }
-  .facts { gap: 12px 28px } header ol { flex-wrap: nowrap } header b { position: absolute; opacity: 0 } header svg { margin: 0 } header li:first-child { flex: none } header li:nth-child(4) { display: none }
-  .stacked :is(tbody, tr), table.stacked { display: block } .stacked thead { display: none }
-  .stacked tr { padding: 8px 0; border-top: 1px solid var(--line) }
-  .stacked td { display: grid; grid-template-columns: 88px minmax(0, 1fr); gap: 10px; padding: 2px 0; border: 0; text-align: left; white-space: normal }
-  .stacked td::before { content: attr(data-label); color: var(--muted); font-size: 13px }
+  .facts { gap: 12px 28px } header ol { flex-wrap: nowrap } header li:not(:only-child) b { position: absolute; opacity: 0 } header li:not(:only-child) svg { margin: 0 } header li:first-child { flex: none } header li:nth-child(4) { display: none }
+  ${stacked(".stacked-phone")}
   .rate, .list > li { grid-template-columns: minmax(0, 1fr) auto }
   .rate > svg, .list > li > .stack { grid-row: 2; grid-column: 1 / -1 } .rate.axis > svg { grid-row: 1 }
   .list .figure { max-width: 190px } .list .figure small { font-size: 12px } .point { transform: scale(.65) }

@@ -13,6 +13,9 @@ export interface Present {
   next?: { text: string; command: string };
 }
 
+const ROLLS_BACK = "Accepting this run would roll the baseline back.";
+const DEFECT_AS_BASELINE = "With a defect as the baseline, the run that fixes it will fail.";
+
 function describeDecision({ decision, key, at }: LoggedDecision): string[] {
   const what = {
     "accept-baseline": "Accepted as the baseline",
@@ -37,12 +40,20 @@ export function adaptationNow(
     const current =
       baseline === undefined ? "was accepted as" : baseline?.run === run ? "is" : "used to be";
     const headline = `This run ${current} the test's baseline.`;
+    if (ruling === "defect") notes.push(`${DEFECT_AS_BASELINE} Accept a sound run instead.`);
+    else if (baseline?.isNewer) notes.push(ROLLS_BACK);
+    else if (baseline && baseline.run !== run)
+      notes.push(`The baseline was rolled back to an older run. To undo that: ${accept}`);
     return outcome === "inconclusive" ? { headline, notes } : { notes: [headline, ...notes] };
   }
   if (ruling === "defect")
     return {
       headline: "A defect: the system broke one of its claims.",
-      notes: [...notes, "Next, fix the system and run the test again."],
+      notes: [
+        ...notes,
+        "Next, fix the system and run the test again.",
+        `Do not accept this run. ${DEFECT_AS_BASELINE}`,
+      ],
     };
   if (ruling === "intended")
     return {
@@ -60,7 +71,7 @@ export function adaptationNow(
   const isFirst = summary.waitsFor === FIRST_BASELINE;
   if (waiting === false || (baseline && (isFirst || baseline.isNewer)))
     return {
-      notes,
+      notes: baseline?.isNewer ? [...notes, ROLLS_BACK] : notes,
       ...(baseline && {
         headline: "Superseded: another run has been accepted as the baseline since.",
       }),

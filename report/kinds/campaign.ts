@@ -21,7 +21,7 @@ export function describeSpend({ usd, isFloor }: Spend): string | null {
 const COLUMNS = ["n", "Mean", "95% interval", "Std dev", "Min", "Median", "p90", "Max"];
 
 function figuresOf(aggregate: Aggregate | undefined): Cell[] {
-  if (!aggregate) return COLUMNS.map((_, index) => (index === 0 ? 0 : null));
+  if (!aggregate) return [0, null, ...COLUMNS.slice(2).map(() => "")];
   const { n, mean, ci95, stdev, distribution } = aggregate;
   const { min, p50, p90, max } = distribution;
   return [

@@ -52,13 +52,20 @@ function findingsOf(
   const [first, ...further] = one.differences ?? [];
   const group = one.path ? { group: one.path } : {};
   const hasText = first && (first.before !== null || first.after !== null);
+  // A deleted or created file looks like an edit to its first line, so it needs words too.
+  const mayBeWholeFile = one.differences?.some(
+    ({ line, before, after }) => line === 1 && (before === null || after === null),
+  );
   return [
     {
       ...group,
       title: placeOf(one),
       ...(label && { label }),
       ...(hasText && { difference: first }),
-      facts: [...(hasText ? [] : [["Change", one.description] as const]), ...(facts ?? [])],
+      facts: [
+        ...(hasText && !mayBeWholeFile ? [] : [["Change", one.description] as const]),
+        ...(facts ?? []),
+      ],
     },
     ...further.map((difference) => ({
       ...group,
@@ -163,7 +170,7 @@ function tallyBlocks(result: MutationResult): Block[] {
   // The headline has already counted generated mutants.
   if (change) {
     const rows = change.excuses.map((excuse) => [placeOf({ id: "", ...excuse }), excuse.reason]);
-    return tableBlock("excuses", "Lines that this change excused", ["Line", "Reason"], rows);
+    return tableBlock("excuses", "Changed lines that were not mutated", ["Line", "Reason"], rows);
   }
   const mutants = mutantsOf(result);
   const facts: [string, Cell][] = [["Caught", mutants.filter(isCaught).length]];

@@ -73,7 +73,8 @@ export function histogramChart({ title, bins }: Extract<Block, { type: "histogra
       ${labelled && axisLabel((index + 0.5) * width, FLOOR - height - 5, String(short))}`;
   });
   const edges = [...bins.map(({ from }) => from), ...bins.slice(-1).map(({ to }) => to)];
-  const stride = Math.ceil(bins.length / 5);
+  const mostTicks = edges.every((edge) => roughly(edge).length <= 3) ? 8 : 5;
+  const stride = Math.ceil(bins.length / mostTicks);
   const ticks = edges.map(
     (edge, index) =>
       (index === bins.length || (index % stride === 0 && index + stride <= bins.length)) &&

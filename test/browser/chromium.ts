@@ -27,12 +27,16 @@ export function useBrowser() {
   };
 }
 
-/** What is wrong with the page when wide and light, and when narrow and dark. */
+const CUT_TABLES = `[...document.querySelectorAll(".scroll")]
+  .filter((table) => table.scrollWidth > table.clientWidth).map((table) => table.ariaLabel)`;
+
+/** What is wrong with the page on a desktop, a tablet and a phone, in light and dark. */
 export async function faultsOf(page) {
   const faults = [];
   await page.evaluate(axe.source);
   for (const [width, colorScheme] of [
     [1280, "light"],
+    [768, "light"],
     [375, "dark"],
   ]) {
     await page.setViewportSize({ width, height: 800 });
@@ -43,6 +47,8 @@ export async function faultsOf(page) {
     for (const { id, nodes } of violations) faults.push(`${width}px ${id}: ${nodes[0].html}`);
     const drawn = await page.evaluate("document.documentElement.scrollWidth");
     if (drawn > width) faults.push(`${width}px: the page is ${drawn}px wide`);
+    for (const title of await page.evaluate(CUT_TABLES))
+      faults.push(`${width}px: "${title}" scrolls sideways`);
   }
   return faults;
 }

@@ -33,6 +33,13 @@ it("fails a Playwright test whose declaration was not awaited or was refused, or
   expect(JSON.parse(stdout).suites[0].specs.map(({ tests }) => tests[0].results[0])).toMatchObject([
     { error: { message: expect.stringContaining("No observer reported") } },
     { error: { message: expect.stringContaining("at least one claim") } },
-    { error: { message: expect.stringMatching(/^Error: .*expect\(.*toBe/) } },
+    {
+      error: {
+        message: expect.stringMatching(
+          /the test itself failed.*\n"go" stopped with: .*expect\(.*toBe/,
+        ),
+        cause: { stack: expect.stringContaining("revoke.spec.mjs:13:") },
+      },
+    },
   ]);
 });

@@ -44,3 +44,16 @@ test("survivors lead the page by file, each with its line and what differs, and 
     "[...document.querySelectorAll('main *')].filter((one) => one.getBoundingClientRect().right > 768).length";
   expect(await page.evaluate(overflowing)).toBe(0);
 });
+
+test("a deleted file does not pass for the loss of its first line", async () => {
+  const path = "config.json";
+  const cases = [definition({ description: `Delete ${path}.`, edits: [{ kind: "delete", path }] })];
+  const differences = [{ path, line: 1, before: "{", after: null }];
+  const survived = evidence([tested({ failedIds: [] }, exit(0))], {
+    mutation: { kind: "changed", differences },
+  });
+  const { client } = await newProject(service);
+  const { run, url } = await client.seal({ kind: "mutation", plan: { cases }, checker: "tests" });
+  await client.submit(run, { cases: [{ id: "m", evidence: survived }] });
+  expect(await (await open(url)).page.innerText("#survivors")).toContain("Delete config.json.");
+});

@@ -81,3 +81,64 @@ it("seals and submits when a project is set up", async () => {
   await project.client.adaptation.acceptBaseline(first.verdict.run);
   expect(await run()).toMatchObject({ code: 0, verdict: { state: "judged", outcome: "passed" } });
 });
+
+it("does not let a retry pass against the baseline that its first try wrote", async () => {
+  const run = newTester();
+  expect((await run({ flags: ["--retries=1"] })).code).toBe(1);
+  expect((await run({ flags: ["--retries=1"] })).code).toBe(0);
+});
+
+it("gives no passing verdict to a test that fails a check of its own inside an action", async () => {
+  const run = newTester();
+  await run();
+  const edit = [CLICK, `${CLICK}.then(() => test.expect(undefined).toHaveLength(1))`];
+  expect(await run({ edit, flags: ["-u"] })).toMatchObject({
+    code: 1,
+    message: expect.stringContaining("toHaveLength"),
+    verdict: { outcome: "inconclusive" },
+  });
+  for (const check of [
+    "test.expect.soft(1).toBe(2)",
+    'page.locator("#none").waitFor({ timeout: 1 })',
+  ]) {
+    const { verdict } = await run({ edit: [CLICK, `${CLICK}.then(() => ${check})`] });
+    expect(verdict.outcome).toBe("inconclusive");
+  }
+});
+
+it("is not fooled by clean-up, by a failure in another fixture, or by an API in place of the page", async () => {
+  const run = newTester();
+  await run();
+  const opening = 'test("revoking';
+  const cleanUp = [opening, `test.afterEach(() => store.readers.clear());\n${opening}`];
+  expect((await run({ release: "leaky", edit: cleanUp })).verdict.outcome).toBe("failed");
+  const strict =
+    "test.extend({ page: async ({ page }, use) => { await use(page); throw Error(); } })";
+  for (const edit of [
+    [opening, `${strict}("revoking`],
+    [CLICK, "page.request.post(url)"],
+  ])
+    expect((await run({ edit })).verdict.outcome).toBe("inconclusive");
+});
+
+it("gives no pass to a healer that goes round a button which no user can press", async () => {
+  const run = newTester();
+  await run();
+  const button = 'page.locator("button")';
+  const spoilt = (attribute, healer) =>
+    `page.addScriptTag({ content: 'document.querySelector("button").${attribute} = true' }).then(${healer}).then(() => page.waitForTimeout(300))`;
+  const afterFailure = (other) => `() => ${button}.click({ timeout: 100 }).catch(() => ${other})`;
+  for (const actor of [
+    spoilt("hidden", `() => ${button}.dispatchEvent("click")`),
+    spoilt("disabled", afterFailure('page.locator("form").evaluate((form) => form.submit())')),
+    spoilt("disabled", afterFailure("page.request.post(url)")),
+  ]) {
+    const { verdict } = await run({ edit: [CLICK, actor] });
+    expect([verdict.outcome, JSON.stringify(verdict)]).toEqual([
+      "inconclusive",
+      expect.stringContaining("turned to a script"),
+    ]);
+  }
+  const reading = `${button}.evaluate((one) => one.id).then(() => ${CLICK}).then(() => page.evaluate("1"))`;
+  expect(await run({ edit: [CLICK, reading] })).toMatchObject({ code: 0 });
+});

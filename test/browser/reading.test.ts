@@ -15,6 +15,14 @@ async function click(page, name) {
   await page.waitForLoadState();
 }
 
+const userOf = ({ project, key, logKey }) =>
+  newUser({
+    CATCHPROOF_URL: service.url,
+    CATCHPROOF_PROJECT: project,
+    CATCHPROOF_KEY: key,
+    CATCHPROOF_LOG_KEY: logKey,
+  });
+
 async function heroOf(url) {
   const { page } = await open(url);
   const text = await page.innerText(".hero");
@@ -97,32 +105,66 @@ test("a self-healing test's pages say how things stand now, and what to run", as
   expect((await project.client.listRuns({ waiting: true })).runs).toEqual([]);
   const { page } = await open(older.url);
   expect(await page.innerText(".hero")).not.toContain("adaptation accept");
+  expect(await page.innerText(".hero")).toContain("would roll the baseline back");
   await click(page, accepted.run);
   expect(page.url()).toBe(accepted.url);
 
   const leak = await runTest("FAIL");
   expect(await heroOf(leak.url)).toContain(`adaptation adjudicate ${leak.run}`);
+  await click(page, "sharing");
+  expect(await page.innerText(".hero")).toContain(`baseline is now ${accepted.run}`);
+  await click(page, "See what to run");
+  expect(page.url()).toBe(leak.url);
   await project.client.adaptation.adjudicate(leak.run, { as: "defect" });
-  expect(await heroOf(leak.url)).toMatch(/A defect.*fix the system/s);
+  expect(await heroOf(leak.url)).toMatch(/A defect.*fix the system.*Do not accept/s);
 
-  const user = newUser({
-    CATCHPROOF_URL: service.url,
-    CATCHPROOF_PROJECT: project.project,
-    CATCHPROOF_KEY: project.key,
-  });
+  const user = userOf(project);
   const accept = async ({ run }) => (await user.run(["adaptation", "accept", run])).stderr;
   expect(await accept(leak)).toMatch(new RegExp(`judged a defect.*accept ${accepted.run}`));
+  expect(await heroOf(leak.url)).toContain("Accept a sound run instead");
   expect(await accept(older)).toMatch(new RegExp(`rolls the baseline back.*accept ${leak.run}`));
-  expect(await heroOf(accepted.url)).toContain("used to be the test's baseline");
+  expect(await heroOf(accepted.url)).toMatch(
+    new RegExp(`used to be.*undo.*accept ${accepted.run}`, "s"),
+  );
+  const undone = await user.run(["adaptation", "accept", accepted.run]);
+  expect([undone.stderr, undone.stdout]).toEqual(["", expect.stringContaining("#key=")]);
+  expect(await heroOf(accepted.url)).toContain("This run is the test's baseline");
+  expect(await heroOf(leak.url)).not.toContain(`accept ${leak.run}`);
+});
+
+test("a key that cannot read is told that its acceptance went unchecked", async () => {
+  const project = await newProject(service, { visibility: "private" });
+  const { run } = await exampleRun(project.client, "adaptation");
+  const { key } = await project.withKey(["decide"]);
+  const { code, stderr } = await userOf({ ...project, key }).run(["adaptation", "accept", run]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("To undo this")]);
+});
+
+test("an unfinished run says how to end it, and a withdrawn one shows no progress or figure", async () => {
+  const { client, project } = await newProject(service);
+  const { plan } = KINDS.repro.example;
+  const { run, url } = await client.seal({ kind: "repro", checker: "bug", plan });
+  const { page } = await open(url);
+  expect(await page.innerText("main")).toContain(`catchproof close ${run}`);
+  await client.withdraw(run, "given up");
+  await client.withdraw((await client.plants.check(graded())).run, "mislabelled");
+  await page.reload();
+  expect(await page.innerText("main")).not.toContain("Progress");
+  await click(page, project);
+  expect(await page.innerText("main")).not.toContain("10/10");
 });
 
 test("all that a shared run's page offers works for its receiver", async () => {
   const project = await newProject(service, { visibility: "private" });
   await project.client.plants.check(graded());
   const { run } = await project.client.plants.check(graded({ provenance: { branch: "main" } }));
-  const { page } = await open(
-    `${(await project.client.access.share({ run })).url}#key=${project.logKey}`,
-  );
+  const owner = newUser({
+    CATCHPROOF_URL: service.url,
+    CATCHPROOF_PROJECT: project.project,
+    CATCHPROOF_KEY: project.key,
+    CATCHPROOF_LOG_KEY: project.logKey,
+  });
+  const { page } = await open((await owner.run(["share", "run", run])).stdout.split("\n")[0]);
   const links = await page.locator("a").evaluateAll((all) => all.map(({ href }) => href));
   for (const link of links)
     expect([link, (await page.request.get(link)).status()]).toEqual([link, 200]);
@@ -153,5 +195,26 @@ test("a dead end offers a way on", async () => {
   }
   await page.goto(`${service.url}/v1/projects/hidden/runs/${run}/bundle?token=expired`);
   expect(await page.innerText(".hero")).toContain("catchproof token");
+  expect(await faultsOf(page)).toEqual([]);
+});
+
+test("a campaign's tables and a long badge fit every screen", async () => {
+  const project = await newProject(service);
+  const user = userOf(project);
+  const rows = [
+    "angry-customer,1,steady,4.1,",
+    "angry-customer,1,strict,1,",
+    "refund,1,strict,,late",
+  ];
+  user.write("scores.csv", ["scenario,rep,judge,score,error", ...rows].join("\n"));
+  const { page } = await open((await user.run(["campaign", "scores.csv", "--json"])).json.url);
+  expect(await faultsOf(page)).toEqual([]);
+  expect(await page.innerText("#scenarios tbody tr")).toMatch(/^refund\s+0\s+not measured\s*$/);
+  expect(await page.locator("svg[role=img]").first().locator("text").allTextContents()).toContain(
+    "4",
+  );
+
+  await project.client.plants.check(graded({ grade: () => 0 }));
+  await page.goto(`${service.url}/p/${project.project}/checkers/judge`);
   expect(await faultsOf(page)).toEqual([]);
 });

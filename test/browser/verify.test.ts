@@ -95,6 +95,7 @@ test("it tells a forgery from a wrong key and a wrong file", async () => {
     expect(text).toMatch(/^Not verified/);
     expect(await page.innerText("#result .hero h2")).toContain(headline);
     expect(text).toContain(reason);
+    expect(await page.locator("#result .list").count()).toBe(reason.includes("altered") ? 1 : 0);
   }
   expect(await faultsOf(page)).toEqual([]);
 });
@@ -116,6 +117,9 @@ test("the link that the CLI prints verifies in one click, and its key never reac
   expect(requests.map((request) => request.split("#")[0]).join()).not.toContain(
     logKey.split("+")[1],
   );
+
+  await page.getByRole("link", { name: "Back to the run" }).click();
+  await page.waitForURL(link.split("#")[0]);
 
   const stranger = await newUser().run(["verify", link]);
   expect([stranger.code, stranger.stderr]).toEqual([0, expect.stringContaining("in the link")]);

@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
 import { LIMITS } from "../../schemas/limits.ts";
-import { PROBLEMS } from "../../schemas/problems.ts";
 import { readPage } from "./samples.ts";
 
 const sectionOf = (page, heading) => readPage(page).split(`\n## ${heading}\n`)[1].split("\n## ")[0];
@@ -8,14 +7,6 @@ const sectionOf = (page, heading) => readPage(page).split(`\n## ${heading}\n`)[1
 /** A section's table rows, without their padding. */
 const rowsUnder = (page, heading) =>
   sectionOf(page, heading).replace(/ +/g, " ").match(/^\|.*/gm).slice(2);
-
-it("docs/reference/http.md lists every error code as the worker gives it", () => {
-  expect(rowsUnder("docs/reference/http.md", "Errors")).toEqual(
-    Object.entries(PROBLEMS).map(
-      ([code, [status, title]]) => `| ${status} | \`${code}\` | ${title} |`,
-    ),
-  );
-});
 
 it("docs/reference/reliability.md lists every limit, under the name that its error gives", () => {
   const rows = rowsUnder("docs/reference/reliability.md", "Limits");

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { DICTIONARY_VALUES } from "../../schemas/dictionary.ts";
-import { Problem } from "../../schemas/problems.ts";
+import { PROBLEMS, Problem } from "../../schemas/problems.ts";
 import { Statement } from "../../schemas/receipts.ts";
 import {
   PARAMETER_EXAMPLES,
@@ -10,6 +10,10 @@ import {
 } from "./openapi-examples.ts";
 import { JSON_TYPE } from "./respond.ts";
 import type { Operation, Route } from "./route.ts";
+
+const PROBLEM_CODES = Object.entries(PROBLEMS)
+  .map(([code, [status, title]]) => `- ${status} \`${code}\`: ${title}`)
+  .join("\n");
 
 type JsonSchema = Record<string, unknown>;
 
@@ -141,7 +145,7 @@ export function openApiDocument(routes: readonly Route[], base: string): unknown
     components: {
       schemas: components.schemas,
       responses: {
-        Problem: { description: "A problem", content: { "application/problem+json": problem } },
+        Problem: { description: PROBLEM_CODES, content: { "application/problem+json": problem } },
       },
       securitySchemes: SECURITY_SCHEMES,
     },

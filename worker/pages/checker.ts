@@ -4,6 +4,7 @@ import { quote } from "../../core/text/format.ts";
 import { formatTime } from "../../report/cells.ts";
 import { html, type Markup } from "../../report/html/markup.ts";
 import { card, heroHtml, recordHtml } from "../../report/html/parts.ts";
+import { baselineHtml } from "../../report/html/run.ts";
 import { markdownLink } from "../../report/markdown.ts";
 import { shellWord } from "../../report/shell.ts";
 import { describeRecord } from "../../report/standing.ts";
@@ -12,8 +13,8 @@ import { ALL_BRANCHES, type CheckerStatus, type LatestQuery } from "../../schema
 import { respond } from "../http/respond.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { type Form, Links } from "./links.ts";
-import { listRuns, readChecker } from "./queries.ts";
-import { filterOf, headlineOf, runListCard } from "./run-list.ts";
+import { listRuns, readBaseline, readChecker } from "./queries.ts";
+import { figureOf, filterOf, headlineOf, runListCard } from "./run-list.ts";
 import { send, sendPage } from "./send.ts";
 import { RUNS_IN_TREND, trendCard } from "./trend.ts";
 
@@ -91,7 +92,7 @@ export async function serveChecker(
   const branch = status.branch ?? ALL_BRANCHES;
   const listed = { ...filter, branch: listsAll ? ALL_BRANCHES : branch };
   const { latest, branchRecord } = status;
-  const [list, trend] = await Promise.all([
+  const [list, trend, baseline] = await Promise.all([
     listRuns(request, listed),
     listRuns(request, {
       checker: name,
@@ -100,6 +101,7 @@ export async function serveChecker(
       order: "newest",
       limit: RUNS_IN_TREND,
     }),
+    readBaseline(request, latest),
   ]);
   const links = new Links(request);
   const here = (parameters = {}): string =>
@@ -114,8 +116,11 @@ export async function serveChecker(
       ? html`<a href="${links.run(latest.run)}">Latest verdict${where}</a> · <bdi>${latest.checker}</bdi> · sealed ${formatTime(latest.sealedAt)}`
       : html`<bdi>${name}</bdi>${where}`,
     headline,
-    figure: latest?.summary?.figure,
+    figure: figureOf(latest),
     context: [
+      latest?.waiting &&
+        html`<p><b>Waits for a person.</b> <a href="${links.run(latest.run)}">See what to run</a>.</p>`,
+      baseline && baselineHtml(baseline, links.run(baseline)),
       html`<p class="row"><small>${where ? html`Runs${where}` : "All its runs"}:</small> ${recordHtml(branchRecord, (outcome) => `${here({ ...scope, branch, outcome })}#runs`)}</p>`,
       where &&
         html`<p><small><a href="${here({ ...scope, branch: ALL_BRANCHES })}">On all branches</a>: ${describeRecord(status.record)}.</small></p>`,

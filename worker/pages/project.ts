@@ -6,7 +6,7 @@ import type { RouteRequest } from "../http/route.ts";
 import { describeNewer } from "./checker.ts";
 import { Links } from "./links.ts";
 import { listCheckers, listRuns } from "./queries.ts";
-import { filterOf, runListCard } from "./run-list.ts";
+import { figureOf, filterOf, runListCard } from "./run-list.ts";
 import { sendPage } from "./send.ts";
 
 function checkerItem(status: CheckerStatus, links: Links): Markup {
@@ -19,7 +19,7 @@ function checkerItem(status: CheckerStatus, links: Links): Markup {
       <p><a class="name" href="${links.checker(checker)}"><bdi>${checker}</bdi></a>${newer && html` <small>${newer}</small>`}</p>
       <p class="row">${branch && html`<small>On <bdi>${branch}</bdi>:</small>`}${recordHtml(branchRecord, (outcome) => `${links.checker(checker, undefined, { branch, outcome })}#runs`)}</p>
     </div>
-    ${latest?.summary && figureHtml(latest.summary.figure)}
+    ${figureHtml(figureOf(latest))}
   </li>`;
 }
 

@@ -17,6 +17,7 @@ import type {
 } from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";
 import { type CheckerState, checkerStates, defaultBranches, recordOf } from "../runs/checkers.ts";
+import { standingIn } from "../runs/settle.ts";
 import { isWaiting, runUrl } from "../runs/view.ts";
 import { selectBaseline } from "../store/baselines.ts";
 import { selectPrevious, selectTallies } from "../store/checkers.ts";
@@ -54,13 +55,13 @@ function pageOf<Row>(
 }
 
 function listedRun({ base, project }: RouteRequest, row: ListedRow): ListedRun {
-  const { id, kind, checker, branch, sealedAt, answered, total, standing, outcome } = row;
+  const { id, kind, checker, branch, sealedAt, answered, total, outcome } = row;
   return {
     run: id,
     kind,
     checker,
     url: runUrl(base, project.name, id),
-    standing,
+    standing: standingIn(project, row),
     outcome,
     summary: row.summary === null ? null : JSON.parse(row.summary),
     waiting: isWaiting(row),
@@ -123,6 +124,17 @@ export async function readChecker(
     "not_found",
     `The project ${project.name} has no checker ${quote(name)}.${hint}`,
   );
+}
+
+/** The baseline of a run's checker, for the kinds that have one. */
+export async function readBaseline(
+  { project }: RouteRequest,
+  run: ListedRun | null,
+): Promise<string | undefined> {
+  const topic = run && KINDS[run.kind].decisions?.baselineTopic(checkerName(run.checker));
+  if (!topic) return undefined;
+  const [baseline] = await query(project.database, selectBaseline(project.name, topic));
+  return baseline?.id;
 }
 
 export async function readHistory({ project }: RouteRequest, run: RunRow): Promise<RunHistory> {

@@ -5,8 +5,14 @@ import { type Content, html, type Markup } from "../../report/html/markup.ts";
 import { buttons, card, figureHtml, pill } from "../../report/html/parts.ts";
 import { linkHtml } from "../../report/html/shell.ts";
 import { headlineFor, TONES } from "../../report/standing.ts";
-import { KindName, Standing } from "../../schemas/common.ts";
-import { ALL_BRANCHES, type ListedRun, type RunList, RunQuery } from "../../schemas/lists.ts";
+import { KindName, type Summary } from "../../schemas/common.ts";
+import {
+  ALL_BRANCHES,
+  FiledStanding,
+  type ListedRun,
+  type RunList,
+  RunQuery,
+} from "../../schemas/lists.ts";
 import type { RouteRequest } from "../http/route.ts";
 import type { Links } from "./links.ts";
 
@@ -22,6 +28,10 @@ export function headlineOf({ standing, summary, waiting, answered, total }: List
     return "Settled: this run, or another, has since been accepted as the baseline.";
   return headlineFor(standing, summary);
 }
+
+/** As on a badge, a verdict that was taken back shows no figure. */
+export const figureOf = (run: ListedRun | null): Summary["figure"] | undefined =>
+  run?.standing === "withdrawn" || run?.standing === "erased" ? undefined : run?.summary?.figure;
 
 type Here = (parameters?: Partial<RunQuery>) => string;
 
@@ -40,7 +50,7 @@ function runItem(run: ListedRun, links: Links, here: Here, ranked: boolean): Mar
       <p>${headlineOf(run)}</p>
       <small>${about.map((part, index) => [index > 0 && " · ", part])}</small>
     </div>
-    ${summary && figureHtml(summary.figure)}
+    ${figureHtml(figureOf(run))}
   </li>`;
 }
 
@@ -56,7 +66,7 @@ function filterForm(filter: RunQuery, action: string, anyChecker: boolean): Mark
     ([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`,
   );
   return html`<form class="row" action="${action}#runs" aria-label="Filter runs">
-    ${kept}${select("Kind", "kind", KindName.options)}${select("Outcome", "outcome", Standing.options)}
+    ${kept}${select("Kind", "kind", KindName.options)}${select("Outcome", "outcome", FiledStanding.options)}
     ${anyChecker && input("Checker", "checker")}${input("Branch", "branch")}
     <label class="tick"><input type="checkbox" name="waiting" value="true"${filter.waiting && " checked"}>Waits for a person</label>
     <button>Filter</button>

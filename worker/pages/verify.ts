@@ -19,8 +19,10 @@ function bundleOf(address: string): string | undefined {
 
 const mainHtml = (
   address: string,
+  isOwn: boolean,
   bundle = "",
-): Markup => html`<div class="stack"><h1>Verify a run</h1><p class="muted">${PURPOSE}</p></div>
+): Markup => html`<div class="stack"><h1>Verify a run</h1><p class="muted">${PURPOSE}</p>
+    ${isOwn && html`<p><a href="${address}">Back to the run</a></p>`}</div>
   <noscript><p class="warning unsure">This page needs JavaScript. The command below does the same.</p></noscript>
   <div id="result" class="results" tabindex="-1" aria-live="polite"></div>
   <form id="form" class="card" aria-label="Run and key">
@@ -39,11 +41,13 @@ export async function serveVerify(request: RouteRequest): Promise<Response> {
   // The key is never read from the query, since a server could put one there.
   const [address = ""] = (request.c.req.query("run") ?? "").split("#");
   const bundle = bundleOf(address);
+  // Only a run of this service is linked, since anyone can write the query.
+  const isOwn = bundle !== undefined && address.startsWith(`${request.base}/p/`);
   const page = {
     title: "Verify a run",
     description: PURPOSE,
     trail: [{ text: "Verify" }],
-    main: mainHtml(address, bundle),
+    main: mainHtml(address, isOwn, bundle),
     script: await request.deployment.verifierScript(),
     mayFetch: bundle,
   };

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { Grant, GrantRequest, TrustedRepository } from "../../schemas/keyless.ts";
+import { grantKey } from "../ci-sign-in/grant.ts";
+import { trustsOf } from "../ci-sign-in/store.ts";
 import { respondJson } from "../http/respond.ts";
 import { defineRoute, type Route } from "../http/route.ts";
-import { grantKey } from "../keyless/grant.ts";
-import { trustsOf } from "../keyless/store.ts";
 
 export const keylessRoutes: Route[] = [
   defineRoute({

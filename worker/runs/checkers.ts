@@ -63,15 +63,21 @@ export async function checkerStates(
     const counted = on(followed).filter(({ kind }) => kind === (asked.kind ?? kind));
     const branch = followed === ALL_BRANCHES ? null : followed;
     const kinds = [...new Set(counted.map(({ kind }) => kind))];
-    return { checker, branch, kinds, all: on(ALL_BRANCHES), counted };
+    // A run that names no branch may be of this one, so it can spoil a pass but never give one.
+    const unplaced = branch === null || asked.branch ? [] : on(NO_BRANCH);
+    const strays = [...new Set(unplaced.map(({ kind }) => kind))].filter(
+      (kind) => kind === (asked.kind ?? kind) && !kinds.includes(kind),
+    );
+    return { checker, branch, kinds, strays, all: on(ALL_BRANCHES), counted };
   });
-  const series = checkers.flatMap(({ checker, kinds, branch }) =>
-    kinds.map((kind): Series => [checker, kind, branch, asked.branch === undefined]),
-  );
+  const series = checkers.flatMap(({ checker, kinds, strays, branch }) => [
+    ...kinds.map((kind): Series => [checker, kind, branch, asked.branch === undefined]),
+    ...strays.map((kind): Series => [checker, kind, NO_BRANCH, true]),
+  ]);
   const select = (onBranch: boolean) =>
     selectLatest(
       project.name,
-      series.filter(([, , branch]) => (branch !== null) === onBranch),
+      series.filter(([, , branch]) => Boolean(branch) === onBranch),
       { onBranch, mostCounted: UNFINISHED_COUNTED },
     );
   const found = (await batch(project.database, [select(true), select(false)]))
@@ -79,7 +85,9 @@ export async function checkerStates(
     .sort((a, b) => badness(b) - badness(a) || b.sealPosition - a.sealPosition);
 
   return checkers.map(({ checker, branch, kinds, all, counted }) => {
-    const speaking = found.filter(({ checkerName }) => checkerName === checker);
+    const speaking = found.filter(
+      (row) => row.checkerName === checker && (kinds.includes(row.kind) || badness(row) > 0),
+    );
     const silent = kinds.filter((kind) => !speaking.some((row) => row.kind === kind));
     const newer =
       speaking.reduce((sum, row) => sum + row.newer, 0) +
@@ -92,7 +100,7 @@ export async function checkerStates(
       branchRecord,
       latest: speaking[0],
       newer: Math.min(newer, UNFINISHED_COUNTED),
-      unfinished: Math.min(branchRecord.runs.unfinished, UNFINISHED_COUNTED),
+      unfinished: Math.min(Math.max(branchRecord.runs.unfinished, newer), UNFINISHED_COUNTED),
     };
   });
 }

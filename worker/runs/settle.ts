@@ -4,7 +4,8 @@ import { KINDS } from "../../core/kinds/index.ts";
 import type { Judgement } from "../../core/kinds/kind.ts";
 import { isPartial } from "../../core/runs/decisions.ts";
 import { type Judged, summarize } from "../../core/runs/judge.ts";
-import type { Outcome, Summary } from "../../schemas/common.ts";
+import { isSuccess } from "../../core/runs/standing.ts";
+import type { Outcome, Standing, Summary } from "../../schemas/common.ts";
 import type { Body } from "../../schemas/receipts.ts";
 import type { Project } from "../deployment.ts";
 import { append, entryOf, signOwn } from "../log/append.ts";
@@ -28,6 +29,10 @@ export interface SettledRun {
 
 const verdictIdentity = (run: string): string => `verdict:${run}`;
 
+/** A row knows nothing of its project's move. */
+export const standingIn = ({ state }: Project, { standing }: Pick<RunRow, "standing">): Standing =>
+  state === "frozen" && isSuccess(standing) ? "moved" : standing;
+
 /** Reads a run. Every read passes through here, so any request finishes an interrupted close. */
 export async function readRun(
   project: Project,
@@ -39,8 +44,8 @@ export async function readRun(
     project.database,
     selectRunWithVerdict({ project: project.name, run, ...most }),
   );
-  const [row] = rows;
-  if (!row) throw noSuchRun(project, run);
+  if (!rows[0]) throw noSuchRun(project, run);
+  const row = { ...rows[0], standing: standingIn(project, rows[0]) };
   if (row.state !== "judged") return settle(project, row);
   if (row.erased) throw wasErased(row);
   const verdict = row.text === null ? null : rows.map(({ text }) => text as string);

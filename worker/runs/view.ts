@@ -104,13 +104,14 @@ export async function readView(
   return { ...viewWithout(row, base), ...JSON.parse(text) };
 }
 
-/** Changes with a verdict's decisions, which only grow, with its baseline, and with the key behind its proof. */
+/** Changes with a verdict's decisions, which only grow, with its standing, and with the key behind its proof. */
 export const runEtag = ({
   verdictDigest,
   decisions,
   proofKey,
   lostBaseline,
+  standing,
   answered,
   state,
 }: RunRow): string =>
-  `${verdictDigest?.slice(0, 24) ?? state + answered}-${decisions.length}-${proofKey?.slice(0, 8)}-${lostBaseline}`;
+  `${verdictDigest?.slice(0, 24) ?? state + answered}-${decisions.length}-${proofKey?.slice(0, 8)}-${lostBaseline}-${standing}`;

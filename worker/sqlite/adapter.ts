@@ -38,6 +38,8 @@ export function transaction<Result>(sqlite: Sqlite, writes: boolean, work: () =>
   }
 }
 
+const ENOUGH_FOR_A_COMMIT = 64;
+
 type Results = { results: unknown[] }[];
 
 interface Write {
@@ -47,8 +49,8 @@ interface Write {
 }
 
 /**
- * Gives an embedded SQLite database the shape and the guarantees of D1. Writes that arrive before
- * `defer` calls back share one commit, and so one wait for the disk. It applies no migrations.
+ * Gives an embedded SQLite database the shape and the guarantees of D1. Writes that keep arriving
+ * before `defer` calls back share one commit, and so one wait for the disk. It applies no migrations.
  *
  * @example
  * ```js
@@ -104,13 +106,22 @@ export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTime
     }
   }
 
+  /** The wait for the disk is most of a write, so a commit is put off while others keep joining. */
+  function commitWhenStill(seen: number): void {
+    defer(() => {
+      if (waiting.length > seen && waiting.length < ENOUGH_FOR_A_COMMIT)
+        commitWhenStill(waiting.length);
+      else commitWaiting();
+    });
+  }
+
   return {
     prepare: (sql) => new BoundStatement(sql),
     async batch(given) {
       const statements = given as BoundStatement[];
       if (statements.some(({ sql }) => !/^select/i.test(sql))) {
         return new Promise((resolve, reject) => {
-          if (waiting.push({ statements, resolve, reject }) === 1) defer(commitWaiting);
+          if (waiting.push({ statements, resolve, reject }) === 1) commitWhenStill(1);
         });
       }
       const read = (): Results => statements.map(run);

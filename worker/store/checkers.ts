@@ -26,7 +26,7 @@ export function selectTallies(
     AND checkerName IN (${names}) AND runs > 0 ORDER BY checkerName`);
 }
 
-/** One checker's runs of one kind, on one branch or on all. With `orNone`, a later failure that names no branch counts too. */
+/** One checker's runs of one kind, on one branch, on NO_BRANCH or on all. With `orNone`, a later run that names no branch counts against it too. */
 export type Series = [checker: string, kind: KindName, branch: string | null, orNone?: boolean];
 
 export type LatestRow = ListedRow & { checkerName: string; newer: number };
@@ -42,17 +42,18 @@ export function selectLatest(
 ): Statement<LatestRow> {
   const own = (index: string, branch = sql`branch = value ->> 2`): SQL =>
     sql`runs INDEXED BY ${sql.raw(index)} WHERE project = ${project} AND checkerName = value ->> 0
-      AND kind = value ->> 1 ${onBranch ? sql`AND ${branch}` : sql``}`;
+      AND kind = value ->> 1 AND ${onBranch ? branch : sql`(value ->> 2 IS NULL OR branch IS NULL)`}`;
+  const orNone = sql`COALESCE(branch = value ->> 2, value ->> 3)`;
   const judged = sql`SELECT sealPosition FROM ${own(onBranch ? "runs_by_checker_branch" : "runs_by_checker")} AND state = 'judged'`;
   return compile(sql`SELECT ${listedColumns}, listed.checkerName,
-      (SELECT COUNT(*) FROM (SELECT 1 FROM ${own("runs_by_checker_standing")}
+      (SELECT COUNT(*) FROM (SELECT 1 FROM ${own("runs_by_checker_standing", orNone)}
         AND standing = 'unfinished' AND sealPosition > last.sealPosition LIMIT ${mostCounted})) AS newer
     FROM json_each(${JSON.stringify(series)})
     CROSS JOIN runs AS last INDEXED BY runs_by_seal ON last.project = ${project} AND last.sealPosition = COALESCE(
       (${judged} AND NOT (partial AND outcome = 'passed') ORDER BY sealPosition DESC LIMIT 1),
       (${judged} ORDER BY sealPosition DESC LIMIT 1))
     CROSS JOIN runs AS listed INDEXED BY runs_by_seal ON listed.project = ${project} AND listed.sealPosition = COALESCE(
-      (SELECT sealPosition FROM ${own("runs_not_passed", sql`COALESCE(branch = value ->> 2, value ->> 3)`)} AND outcome IN ('failed', 'inconclusive')
+      (SELECT sealPosition FROM ${own("runs_not_passed", orNone)} AND outcome IN ('failed', 'inconclusive')
         AND verdictPosition > last.verdictPosition AND NOT withdrawn AND last.standing != 'failed'
         ORDER BY outcome = 'failed' DESC, verdictPosition DESC LIMIT 1),
       last.sealPosition)`);

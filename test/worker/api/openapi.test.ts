@@ -199,3 +199,9 @@ it("would notice a member that is missing or not described", () => {
   expect(faultsOf(schema, { ...example, extra: 1 })).toContain("additional");
   expect(faultsOf(schema, { ...example, origin: undefined })).toContain("required");
 });
+
+it("lists each error code with its status and meaning", () => {
+  const lines = document.components.responses.Problem.description.split("\n");
+  expect(lines).toContain("- 410 `erased`: An admin erased this run's contents");
+  expect(lines).toHaveLength(document.components.schemas.Problem.properties.code.enum.length);
+});

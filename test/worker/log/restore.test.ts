@@ -7,7 +7,10 @@ import { startServer } from "../../../worker/entry/node.ts";
 import { newUser } from "../../support/cli.ts";
 import { checksTheSum, sums } from "../../support/plants.ts";
 
-it("reports a log that shrank, and then one that forked, keeping both checkpoints", async () => {
+const check = (options) => createClient(options).plants.check({ ...sums(), grade: checksTheSum });
+
+/** A live service with one run, and a backup of it to start later. */
+async function backedUp() {
   const root = mkdtempSync(join(tmpdir(), "catchproof-restore-"));
   const start = async (folder) => {
     const server = await startServer({ data: join(root, folder), port: 0 });
@@ -15,12 +18,23 @@ it("reports a log that shrank, and then one that forked, keeping both checkpoint
     return server;
   };
   onTestFinished(() => rmSync(root, { recursive: true }));
-  const check = (options) => createClient(options).plants.check({ ...sums(), grade: checksTheSum });
-
   const live = await start("live");
   const access = { ...(await createProject({ ...live, project: "p" })), checkpoints: new Map() };
   const kept = await check(access);
   cpSync(join(root, "live"), join(root, "backup"), { recursive: true });
+  return { live, access, kept, start };
+}
+
+it("does not bring back a pass whose withdrawal a restore lost", async () => {
+  const { access, kept, start } = await backedUp();
+  await createClient(access).withdraw(kept.run, "the plants leaked");
+  const restored = createClient({ ...access, url: (await start("backup")).url });
+  await expect(restored.verdict(kept.run)).rejects.toThrow(LogConflictError);
+  await expect(restored.bundle(kept.run)).rejects.toThrow(LogConflictError);
+});
+
+it("reports a log that shrank, and then one that forked, keeping both checkpoints", async () => {
+  const { live, access, kept, start } = await backedUp();
   await check(access);
   const auditor = newUser();
   const audit = (url) => auditor.run(["audit", `${url}/p/p`, "--log-key", access.logKey, "--json"]);

@@ -88,6 +88,11 @@ describe("a pass", () => {
     await expectEverywhere(project, run, "withdrawn", { erased: true });
   });
 
+  it("does not stand where its project has left, though a failure does", () => {
+    const there = (outcome) => standingFrom({ outcome, moved: true });
+    expect([there("passed"), there("failed")]).toEqual(["moved", "failed"]);
+  });
+
   it("of part of a plan is partial", async () => {
     const project = await newProject(service);
     await expectEverywhere(project, (await partOf(project.client, 2)).run, "partial");
@@ -219,6 +224,25 @@ describe("a checker's badge", () => {
     await client.configure({ defaultBranch: "trunk" });
     expect(await badgeOf(project, "judge")).toContain("no verdict");
     expect((await auditProject(project)).faults).toEqual([]);
+  });
+
+  it.each([
+    ["an open run with no branch", (client) => client.plants.seal(graded())],
+    [
+      "a failure of another kind with no branch",
+      (client) => partOf(client, 0, { checker: "judge", evidence: failing }),
+    ],
+    [
+      "a failure on the branch's full name",
+      (client) =>
+        client.plants.check(graded({ miss: [0], provenance: { branch: "refs/heads/main" } })),
+    ],
+  ])("is not green after %s", async (_, spoil) => {
+    const project = await newProject(service);
+    await project.client.plants.check(graded({ provenance: { branch: "main" } }));
+    expect(await badgeOf(project, "judge")).toContain(GREEN);
+    await spoil(project.client);
+    expect(await badgeOf(project, "judge")).not.toContain(GREEN);
   });
 
   it("waits for an open run, until that is withdrawn", async () => {

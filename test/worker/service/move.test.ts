@@ -42,7 +42,16 @@ it("moves a private project from D1 to SQLite and back, with every bundle still 
   expect((await exporting(d1, sqlite)).code).toBe(0);
   expect((await fetch(link.url)).status).toBe(404);
   await expect(check(d1)).rejects.toMatchObject({ code: "project_frozen" });
-  expect((await auditProject(accessAt(d1))).valid).toBe(true);
+  const left = await auditProject(accessAt(d1));
+  const leftBundle = await at(d1).bundle(first.run);
+  expect([
+    left.valid,
+    left.runs[0].standing,
+    (await at(d1).verdict(first.run)).standing,
+    (await at(d1).listRuns()).runs.at(-1).standing,
+    (await verifyBundle(leftBundle, { logKey })).verdict.standing,
+    (await verifyBundle(leftBundle, { logKey, require: "passed" })).valid,
+  ]).toEqual([true, "moved", "moved", "moved", "moved", false]);
   expect((await exporting(d1, elsewhere)).stderr).toMatch(/already handed to another deployment/);
   expect((await importing(elsewhere)).stderr).toMatch(/another deployment's key/);
   user.write("short.jsonl", user.read("move.jsonl").slice(0, -200));
@@ -64,7 +73,9 @@ it("moves a private project from D1 to SQLite and back, with every bundle still 
   const third = await check(d1);
 
   expect((await verifyBundle(savedBundle, { logKey })).valid).toBe(true);
-  expect((await at(d1).verdict(second.run)).outcome).toBe("passed");
+  expect((await at(d1).verdict(second.run)).standing).toBe("passed");
+  const returned = await at(d1).bundle(first.run);
+  expect((await verifyBundle(returned, { logKey, require: "passed" })).valid).toBe(true);
   const audit = await auditProject({ ...accessAt(d1), checkpoints });
   expect(audit.faults).toEqual([]);
   expect(audit.runs.map(({ run, state }) => [run, state])).toEqual(

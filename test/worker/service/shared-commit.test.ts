@@ -29,3 +29,32 @@ it("acknowledges no batch when SQLite drops the whole transaction, as on a full 
     stored: [],
   });
 });
+
+/** Sends a write at each turn of the event loop, and gives how many were stored by each commit. */
+async function commitsOfSteadyWrites(count) {
+  const sqlite = new Sqlite(":memory:");
+  sqlite.exec("CREATE TABLE t (n INTEGER PRIMARY KEY)");
+  const stored = [];
+  function exec(sql) {
+    sqlite.exec(sql);
+    if (sql === "COMMIT") stored.push(sqlite.prepare("SELECT n FROM t").all().length);
+  }
+  const turns = [];
+  const database = asD1({ exec, prepare: (sql) => sqlite.prepare(sql) }, (work) =>
+    turns.push(work),
+  );
+  const write = (n) => database.batch([database.prepare(insert(n))]);
+  const writes = [write(1)];
+  while (turns.length > 0) {
+    if (writes.length < count) writes.push(write(writes.length + 1));
+    turns.shift()();
+    if (turns.length === 0 && writes.length < count) writes.push(write(writes.length + 1));
+  }
+  await Promise.all(writes);
+  return stored;
+}
+
+it("puts a commit off while writes keep coming, but not for ever", async () => {
+  expect(await commitsOfSteadyWrites(1)).toEqual([1]);
+  expect(await commitsOfSteadyWrites(100)).toEqual([64, 100]);
+});

@@ -67,6 +67,9 @@ export function verificationHtml(verification: Verification, keyFromLink: boolea
     ({ name, status, detail }) =>
       html`<li><p>${pill(status === "passed" ? "holds" : status, CHECK_TONES[status])}</p><p><b>${name}</b> <small>${detail}</small></p></li>`,
   );
-  return html`${answerHtml(verification, keyFromLink)}${card("Checks", html`<ol class="list tight">${checks}</ol>`)}`
-    .source;
+  // After a slip, a list of skipped checks would only push the form out of sight.
+  const list =
+    !refusalOf(verification).isMishap &&
+    card("Checks", html`<ol class="list tight">${checks}</ol>`);
+  return html`${answerHtml(verification, keyFromLink)}${list}`.source;
 }
