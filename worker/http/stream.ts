@@ -78,9 +78,12 @@ const sizeOf = (piece: string | Deferred): number =>
 
 /** A short answer is read whole before it is sent, so that a failure can still have its status. */
 export async function bodyFrom(pieces: Pieces): Promise<BodyInit> {
-  const rest = (async function* () {
-    yield* pieces;
-  })();
+  // Most answers are a short list, and a generator around it would slow every one of them.
+  const rest = Array.isArray(pieces)
+    ? (pieces as (string | Deferred)[]).values()
+    : (async function* () {
+        yield* pieces;
+      })();
   let text = "";
   for (let next = await rest.next(); !next.done; next = await rest.next()) {
     const piece = next.value;

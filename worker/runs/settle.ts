@@ -44,8 +44,10 @@ export async function readRun(
     project.database,
     selectRunWithVerdict({ project: project.name, run, ...most }),
   );
-  if (!rows[0]) throw noSuchRun(project, run);
-  const row = { ...rows[0], standing: standingIn(project, rows[0]) };
+  const [row] = rows;
+  if (!row) throw noSuchRun(project, run);
+  // In place, since copying so wide a row costs half as much as the query.
+  row.standing = standingIn(project, row);
   if (row.state !== "judged") return settle(project, row);
   if (row.erased) throw wasErased(row);
   const verdict = row.text === null ? null : rows.map(({ text }) => text as string);

@@ -18,14 +18,12 @@ export const runUrl = (base: string, project: string, run: string): string =>
 export const isWaiting = ({ waiting, standing }: Pick<RunRow, "waiting" | "standing">): boolean =>
   waiting === 1 && standing !== "withdrawn";
 
-export function factsOf(row: RunRow, base: string): RunFacts {
-  const { project, id: run, kind, checker, answered, total, sealedAt, closedAt, sealer } = row;
+/** The facts that a verdict does not repeat. */
+function unsignedFacts(row: RunRow, base: string): Omit<RunFacts, "run" | "kind" | "checker"> {
+  const { project, answered, total, sealedAt, closedAt, sealer } = row;
   return {
     project,
-    run,
-    kind,
-    checker,
-    url: runUrl(base, project, run),
+    url: runUrl(base, project, row.id),
     answered,
     total,
     sealedAt,
@@ -41,6 +39,13 @@ export function factsOf(row: RunRow, base: string): RunFacts {
   };
 }
 
+export const factsOf = (row: RunRow, base: string): RunFacts => ({
+  run: row.id,
+  kind: row.kind,
+  checker: row.checker,
+  ...unsignedFacts(row, base),
+});
+
 /** Built from public columns alone: nothing here may depend on the secret plan. */
 function pendingRun(row: RunRow, base: string): PendingRun {
   const progress = `${formatCount(row.answered)} of ${plural(row.total, KINDS[row.kind].unit)} answered`;
@@ -54,9 +59,8 @@ function pendingRun(row: RunRow, base: string): PendingRun {
 
 /** All that a judged run says beside its verdict, as JSON that lacks its closing brace. */
 function headOf(row: RunRow, base: string): string {
-  const { run: _run, kind: _kind, checker: _checker, ...facts } = factsOf(row, base);
-  const unsigned = JSON.stringify({ state: "judged", ...facts, reusedIn: row.reusedIn });
-  return `${unsigned.slice(0, -1)},"summary":${row.summary},"proof":${row.proof}`;
+  const facts = JSON.stringify(unsignedFacts(row, base)).slice(1, -1);
+  return `{"state":"judged",${facts},"reusedIn":${row.reusedIn},"summary":${row.summary},"proof":${row.proof}`;
 }
 
 /** The run as pieces of JSON. The stored verdict is spliced in as it is, since it can be megabytes. */

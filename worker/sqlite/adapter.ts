@@ -69,11 +69,14 @@ export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTime
 
   function run({ sql, params }: BoundStatement): { results: unknown[] } {
     const statement = compiled.get(sql) ?? sqlite.prepare(sql);
-    // A statement that failed is not reused, since not every driver resets it.
-    compiled.delete(sql);
-    const results = statement.all(...params);
     compiled.set(sql, statement);
-    return { results };
+    try {
+      return { results: statement.all(...params) };
+    } catch (error) {
+      // A statement that failed is not reused, since not every driver resets it.
+      compiled.delete(sql);
+      throw error;
+    }
   }
 
   /** Gives the answer to send after the commit. Throws if the whole transaction is lost. */
