@@ -1,6 +1,6 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { type Results, readResultsText } from "../../runner/formats/results.ts";
-import { parseAnswers, withoutRewritten } from "../../runner/plants/answers.ts";
+import { answersTo } from "../../runner/plants/answers.ts";
 import { checkOutput } from "../../runner/plants/output-file.ts";
 import { checkAgainstLog, checkAgainstSent, rememberSent } from "../../runner/plants/resume.ts";
 import {
@@ -53,7 +53,7 @@ export default defineCommand({
       itemIds.map((id) => ({ ...content, id })),
     );
     function readFor(terms: PlantsBrief): Results {
-      const read = withoutRewritten(parseAnswers(text, path, terms, choices), plants);
+      const read = answersTo(plants, text, path, terms, choices);
       for (const warning of read.warnings) ui.warn(warning);
       if (read.incomplete.length + read.results.length > 0) return read;
       throw new ValidationError(`${path} has no scores.`);

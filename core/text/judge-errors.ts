@@ -8,6 +8,10 @@ const SOME_ERROR =
 const FAILED_STEP =
   /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
 
+/** What JavaScript's and Python's own errors say, once their class has been left out. */
+const RUNTIME_MESSAGE =
+  /cannot (?:read|set) propert|cannot destructure|is not (?:a function|defined|iterable|valid json|callable)|\(char \d+\)|unterminated string|could not convert|invalid literal for|index out of range|unsupported operand|values to unpack|division by zero|validation errors? for|(?:server|peer) (?:disconnected|closed)|\[errno \d|^'\w+'$/;
+
 const REFUSAL =
   /^(?:(?:i(?:'m| am) )?sorry|i apologi[sz]e)?[,. ]*(?:but )?i(?: can(?:no|')t| won't|(?:'m| am) (?:unable|not able) to) (?:assist|help|comply|provide|do that|fulfil|continue|engage)/;
 
@@ -26,6 +30,7 @@ export function mayBeError(reason: string): boolean {
     isClientError(text) ||
     isRefusal(text) ||
     SOME_ERROR.test(text) ||
+    RUNTIME_MESSAGE.test(text) ||
     FAILED_STEP.test(text.slice(0, 120))
   );
 }

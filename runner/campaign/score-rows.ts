@@ -1,9 +1,10 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageIn, breakageReader, cutWarning, doubtReader } from "../formats/tables/failures.ts";
+import { breakageReader, cutWarning, doubtReader, ERROR_CODE } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
+import { oddRows } from "../formats/tables/odd-rows.ts";
 import {
   cellError,
   cellText,
@@ -15,6 +16,7 @@ import {
   requireColumn,
   type Table,
 } from "../formats/tables/rows.ts";
+import { readWrapper } from "../formats/tables/wrapper.ts";
 
 export const SCENARIO_COLUMN = {
   names: ["scenario", "scenario_id", "task", "task_id", "id"],
@@ -136,11 +138,6 @@ export function readScoreRows(
   const repAt = amountReader(table, "rep", 0);
   const usdAt = amountReader(table, "usd", 0);
   const scored = columnsNamed(table, wanted);
-  const fault = breakageIn(table.wrapper);
-  if (fault)
-    throw new ValidationError(
-      `${table.name} is incomplete: beside its rows, it says ${quote(fault)}.`,
-    );
   const nested = withNestedColumns(table);
   const failureAt = failureReader(nested, scored);
   const doubtAt = doubtReader(
@@ -156,7 +153,7 @@ export function readScoreRows(
     return spellings.get(name.normalize()) as string;
   };
 
-  return nested.rows.map((row) => {
+  const rows = nested.rows.map((row): ScoreRow => {
     const failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
       column === undefined || (mayBeBlank && isBlank(row.cells.get(column)))
@@ -182,6 +179,21 @@ export function readScoreRows(
       usd: usdAt(row),
     };
   });
+  const { fault } = readWrapper(table, rows.filter(({ scores }) => scores.size === 0).length);
+  if (fault) throw new ValidationError(`${table.name} is incomplete: beside its rows, ${fault}.`);
+  doubtOddRows(nested, unreadColumns(nested, wanted, scenarioColumn), rows);
+  return rows;
+}
+
+/** A campaign has no scale, so the worst score is the lowest in the file. */
+function doubtOddRows(table: Table, columns: readonly string[], rows: readonly ScoreRow[]): void {
+  const scored = new Map(
+    rows.flatMap((read, at) => (read.scores.size > 0 ? [[table.rows[at] as Row, read]] : [])),
+  );
+  const lowest = rows.reduce((least, { scores }) => Math.min(least, ...scores.values()), Infinity);
+  const readOf = (row: Row): ScoreRow => scored.get(row) as ScoreRow;
+  const isWorst = (row: Row): boolean => Math.max(...readOf(row).scores.values()) === lowest;
+  for (const [row] of oddRows(columns, scored.keys(), isWorst)) readOf(row).isDoubted = true;
 }
 
 /** What a reader should check before trusting the scores of these rows. */
@@ -197,12 +209,13 @@ export function doubtsAbout(table: Table, rows: readonly ScoreRow[]): string[] {
     below.flatMap(({ scores }) => [...scores.values()].filter((score) => score < 0)),
   );
   const [mark] =
-    negatives.size === 1 ? [...negatives].filter((score) => /^-(?:1|9+)$/.test(`${score}`)) : [];
+    negatives.size === 1 ? [...negatives].filter((score) => ERROR_CODE.test(`${score}`)) : [];
   return [
     mark !== undefined &&
       `${table.name}: ${mark} was counted as a score, though it may mark a judge that broke: ${nameSome([...new Set(below.map((row) => row.scenario))])}. If it does, leave those cells empty.`,
     doubted.length > 0 &&
       `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
+    readWrapper(table, rows.length).warning,
     isScored && cutWarning(table, last, highest),
   ].filter((warning) => typeof warning === "string");
 }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { nameSome, plural } from "../../core/text/format.ts";
+import { option, ValidationError } from "../../core/errors.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { HandoutItem } from "../../sdk/plants/blind.ts";
 import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
-import { columnKey } from "../formats/tables/rows.ts";
+import { cellText, columnKey } from "../formats/tables/rows.ts";
 import { formatOfPath, formatTable } from "../formats/tables/table.ts";
 
 /** One result for each item. An answer that a later epoch lacks counts as an abstention. */
@@ -34,6 +35,37 @@ export function parseAnswers(
       : epoch,
   );
   return { ...read, results: epochs.length > 1 ? withRepeats(epochs) : (epochs[0] as ItemScore[]) };
+}
+
+/** A grader may add its column to a copy of its input, where another column has a score's name. */
+export function checkNotCopied(
+  { source, results }: Results,
+  given: readonly HandoutItem[],
+  from: string,
+): void {
+  if (!source) return;
+  const { table, column } = source;
+  const read = new Map(results.map(({ itemId }, at) => [itemId, table.rows[at]?.cells]));
+  const answered = given.filter(({ id }) => read.has(id));
+  const [outer = ""] = answered.some((item) => column in item) ? [column] : column.split(".");
+  const textOf = (value: unknown): string => cellText(value).trim().toLowerCase();
+  const isCopied = (item: HandoutItem): boolean =>
+    textOf(read.get(item.id)?.get(outer)) === textOf(item[outer]);
+  if (answered.some((item) => outer in item) && answered.every(isCopied)) {
+    throw new ValidationError(
+      `${table.name}, column ${quote(column)} is the same as in ${from}, so it may hold your labels. Name the grader's column with ${option("scoreColumn")}.`,
+    );
+  }
+}
+
+/** Reads a grader's answers to these items, less what only repeats or garbles the items. */
+export function answersTo(
+  handout: readonly HandoutItem[],
+  ...[text, name, terms, choices]: Parameters<typeof parseAnswers>
+): Results {
+  const read = parseAnswers(text, name, terms, choices);
+  if (choices.scoreColumn === undefined) checkNotCopied(read, handout, "the handout");
+  return withoutRewritten(read, handout);
 }
 
 const TEMPLATE = /\{[{%#]|^(?:file|package):/;

@@ -25,7 +25,7 @@ import {
   secretsPath,
   writePrivate,
 } from "../project/home.ts";
-import { parseAnswers, withoutRewritten } from "./answers.ts";
+import { answersTo } from "./answers.ts";
 import { type Graded, wasKilled } from "./grader.ts";
 import type { Handout } from "./handout.ts";
 
@@ -104,8 +104,7 @@ export function readGraded(
   let read: Results = { results: [], reasons: new Map(), incomplete: [], warnings: [] };
   const ended = `The grader ${describeOutcome(graded.outcome)}`;
   try {
-    if (graded.text.trim() !== "")
-      read = withoutRewritten(parseAnswers(graded.text, OUTPUT, brief, choices), handout);
+    if (graded.text.trim() !== "") read = answersTo(handout, graded.text, OUTPUT, brief, choices);
   } catch (error) {
     if (!(error instanceof ValidationError)) throw error;
     if (!wasKilled(graded.outcome))

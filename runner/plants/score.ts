@@ -1,4 +1,4 @@
-import { option, ValidationError } from "../../core/errors.ts";
+import { ValidationError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { sealManifest } from "../../core/kinds/plants/manifest.ts";
 import { summarize } from "../../core/runs/judge.ts";
@@ -16,7 +16,7 @@ import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
-import { parseAnswers } from "./answers.ts";
+import { checkNotCopied, parseAnswers } from "./answers.ts";
 import type { PlantSources } from "./inputs.ts";
 import { isSameFile } from "./output-file.ts";
 import {
@@ -55,19 +55,14 @@ function checkSharedIds(plants: PlantTable, plantIds: string[], items: Identifie
   }
 }
 
-/** A grader may add its column to a copy of the plant file, whose labels would then give it full marks. */
-function checkNotCopied({ table, ids }: PlantTable, { source, results }: Results): void {
-  if (!source || !table.columns.every((name) => source.table.columns.includes(name))) return;
-  const { column } = source;
-  const textAt = (row?: Row): string => cellText(row?.cells.get(column)).trim();
-  const given = new Map(results.map(({ itemId }, at) => [itemId, textAt(source.table.rows[at])]));
-  const isCopied = (id: string, at: number): boolean =>
-    (given.get(id) ?? textAt(table.rows[at])) === textAt(table.rows[at]);
-  if (table.columns.includes(column) && ids.every(isCopied)) {
-    throw new ValidationError(
-      `${source.table.name}, column ${quote(column)} is the same as in ${table.name}, so it may hold your labels. Name the grader's column with ${option("scoreColumn")}.`,
-    );
-  }
+/** A grader that was given the plant file would get full marks from its labels. */
+function checkNotLabels({ table, ids }: PlantTable, read: Results): void {
+  if (!table.columns.every((name) => read.source?.table.columns.includes(name))) return;
+  const rows = table.rows.map(({ cells }, at) => ({
+    ...Object.fromEntries(cells),
+    id: ids[at] as string,
+  }));
+  checkNotCopied(read, rows, table.name);
 }
 
 /** With no file of items, whatever was scored and is no plant counts as real work. */
@@ -129,7 +124,7 @@ export async function scoreFiles(
   const column = read.source?.column;
   if (table && column !== undefined) {
     if (!(await isSameFile(path, sources.plants))) {
-      if (choices.scoreColumn === undefined) checkNotCopied(table, read);
+      if (choices.scoreColumn === undefined) checkNotLabels(table, read);
     } else if (column === table.expectedColumn) {
       throw new ValidationError(
         `${path}, column ${quote(column)} cannot hold both the right verdicts and the grader's scores.`,

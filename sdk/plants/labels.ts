@@ -71,6 +71,32 @@ function refuseAnswerKey(field: string, plants: readonly PlantItem[]): void {
   );
 }
 
+/** A reader of scores looks for these. */
+const SCORE_NAME = /^(?:pass|passed|rating|success)$/;
+
+/** The handed-out fields that may hold an earlier verdict, which a grader could repeat. */
+export function verdictWarnings(
+  plants: readonly PlantItem[],
+  fields: readonly string[],
+  { keep = [] }: ContentChoices,
+): string[] {
+  const suspects = fields.filter((field) => {
+    const key = columnKey(field);
+    const texts = plants.map(({ content }) => content[field]).filter(isFilled);
+    if (texts.length === 0 || keys(keep).has(key)) return false;
+    return (
+      texts.every((text) => verdictNamed(String(text))) ||
+      SCORE_NAME.test(key) ||
+      ((key === "result" || KEY_NAME.test(key)) &&
+        texts.every((text) => YES_OR_NO.test(String(text))))
+    );
+  });
+  return suspects.map(
+    (field) =>
+      `The column ${quote(field)} reaches the grader, and may hold earlier verdicts. If the grader repeats it, they count as its own. ${option("omit")} leaves it out, and ${option("keep")} says that it belongs.`,
+  );
+}
+
 /** Decides which fields the grader may see. `guessed` lists those that nobody asked to leave out. */
 export function chooseContent(
   plants: readonly PlantItem[],

@@ -3,7 +3,7 @@ import { nameSome } from "../../core/text/format.ts";
 import { columnKey } from "../../core/text/words.ts";
 import type { PlantItem, WorkItem } from "./blind.ts";
 import { findGiveaways } from "./giveaways.ts";
-import { type ContentChoices, chooseContent, fieldsOf } from "./labels.ts";
+import { type ContentChoices, chooseContent, fieldsOf, verdictWarnings } from "./labels.ts";
 import { inManner, mannerOf } from "./manner.ts";
 
 export interface Screened {
@@ -71,6 +71,9 @@ export function screen(
     items,
     columns,
     notes,
-    warnings: findGiveaways(plants, items, columns, manners),
+    warnings: [
+      ...findGiveaways(plants, items, columns, manners),
+      ...verdictWarnings(plants, columns, choices),
+    ],
   };
 }

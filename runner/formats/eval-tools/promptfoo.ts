@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
+import { errorWithin, isRefusal as isDeclining } from "../../../core/text/judge-errors.ts";
 import { anyObject, isObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
-import { mayTellOfError } from "../tables/failures.ts";
+import { mayTellOfError, tellsOfError } from "../tables/failures.ts";
 import {
   BROKE,
   cutOff,
@@ -53,6 +54,7 @@ const row = z.object({
       output: anything,
       finishReason: anything,
       isRefusal: anything,
+      metadata: z.object({ http: z.object({ status: anything }).nullish() }).nullish(),
       tokenUsage: z.object({ completion: z.number().nullish() }).nullish(),
     })
     .nullish(),
@@ -92,16 +94,26 @@ const SCORING_BROKE = /^(?:Scoring function|Assertion aggregation) error/;
 
 type Row = z.output<typeof row>;
 
-/** What is wrong with the provider's reply, if the provider is a model. */
-function replyFault({ response }: Row): Partial<Grade> | undefined {
-  const { isRefusal, finishReason, output, tokenUsage } = response ?? {};
+/** Such a provider only hands the stored answer on, and an assertion is the judge. */
+const echoes = ({ provider, response, vars, testCase }: Row): boolean =>
+  !response?.finishReason &&
+  (provider?.id === "echo" ||
+    Object.values({ ...testCase?.vars, ...vars }).includes(response?.output));
+
+/** What is wrong with the provider's reply, if the provider is the judge. */
+function replyFault(result: Row): Partial<Grade> | undefined {
+  const { isRefusal, finishReason, output, tokenUsage, metadata } = result.response ?? {};
   if (isRefusal) return { answer: REFUSED };
-  if (!finishReason) return undefined;
-  if (output === "") return { answer: BROKE };
+  if (Number(metadata?.http?.status) >= 400) return { answer: BROKE };
+  if (!result.response || echoes(result)) return undefined;
+  const text = typeof output === "string" ? output : undefined;
+  if (output == null || text?.trim() === "" || tellsOfError(text)) return { answer: BROKE };
+  if (isDeclining(text ?? "")) return { answer: REFUSED };
   const isOneWord =
     finishReason === "length" && (tokenUsage?.completion ?? Infinity) <= ONE_WORD_TOKENS;
-  if (endedEarly(finishReason) && !isOneWord) return { answer: cutOff(finishReason) };
-  return mayTellOfError(output) ? { doubt: MAY_HAVE_BROKEN } : undefined;
+  if (finishReason && endedEarly(finishReason) && !isOneWord)
+    return { answer: cutOff(finishReason) };
+  return mayTellOfError(output) || errorWithin(output) ? { doubt: MAY_HAVE_BROKEN } : undefined;
 }
 
 const TEMPLATE = /\{[{%#]/;

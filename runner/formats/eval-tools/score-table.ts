@@ -4,10 +4,10 @@ import { nameSome, quote } from "../../../core/text/format.ts";
 import type { ItemScore } from "../../../schemas/plants.ts";
 import type { Expected, ResultChoices, Results } from "../results.ts";
 import {
-  breakageIn,
   breakageReader,
   cutWarning,
   doubtReader,
+  ERROR_CODE,
   memberOf,
   REASON,
 } from "../tables/failures.ts";
@@ -33,6 +33,7 @@ import {
 } from "../tables/rows.ts";
 import { SCORE_COLUMN, scoreReader, winnerReader } from "../tables/scores.ts";
 import { parseTable } from "../tables/table.ts";
+import { readWrapper } from "../tables/wrapper.ts";
 import { chooseEpochs } from "./choices.ts";
 import { Notes } from "./judge-log.ts";
 
@@ -43,7 +44,7 @@ const DOUBTED = "read as decided, though the row may show that the judge broke";
 
 /** Any of these may be the judge's real answer, while the column that is read is a label. */
 const SOUNDS_LIKE_SCORE =
-  /^(?!expected|gold|true|human|max|min|invalid)(?:\w*(?:score|verdict|decision|prediction|result)|passing|success|(?:is)?(?:correct|accepted|approved))(?:\.\d+)?$/;
+  /^(?!expected|gold|true|human|max|min|invalid)(?:\w*(?:score|verdict|decision|prediction|result|grade|rating|pass(?:ed)?)|passing|success|(?:is)?(?:correct|accepted|approved))(?:\.\d+)?$/;
 
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
 
@@ -92,7 +93,8 @@ function failureReader(table: Table, column: string): (row: Row) => string | und
     const { cells } = row;
     const said = breakageAt(row);
     if (said !== undefined) return said;
-    return derived && meansNoValue(plainText(cells.get(scores[0] as string))) ? "" : undefined;
+    const score = plainText(cells.get(scores[0] as string));
+    return derived && (meansNoValue(score) || ERROR_CODE.test(score)) ? "" : undefined;
   };
 }
 
@@ -148,11 +150,13 @@ export function parseScoreTable(
     }),
   );
 
-  const worst = scoreOfVerdict(false, scale);
-  for (const [row, odd] of pairColumns ? [] : oddRows(others, decided, worst))
+  const isWorst = (row: Row): boolean => decided.get(row)?.score === scoreOfVerdict(false, scale);
+  for (const [row, odd] of pairColumns ? [] : oddRows(others, decided.keys(), isWorst))
     if (!doubtAt(row))
       notes.add(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
 
+  const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
+  const beside = readWrapper(table, repeats.flat().length - decided.size + absent);
   const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
   const unread = [...new Set([...columnsNamed(table, spec.names), ...rivals])].filter(
     (other) => !`${column}.`.startsWith(`${other}.`),
@@ -164,11 +168,11 @@ export function parseScoreTable(
       memberOf(column) === "score" &&
       `${name}: its column "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
+    beside.warning,
     !pairColumns && cutWarning(table, column, scale.max),
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
   const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
-  const fault = breakageIn(table.wrapper);
-  const incomplete = fault ? [`Beside its rows, it says ${quote(fault)}.`] : [];
+  const incomplete = beside.fault ? [`Beside its rows, ${beside.fault}.`] : [];
   return { ...scores, reasons, incomplete, source, warnings };
 }

@@ -7,16 +7,16 @@ import { cellText, columnKey, isBlank, type Row, type Table } from "./rows.ts";
 // A table has no structure that shows a decision, so its other columns are searched for signs of a
 // judge that broke. A sure sign voids the row's score. Any other gives a warning.
 
-const ERROR =
+export const ERROR =
   /^(?:judge|grader|grading|scorer|eval|api|llm|model|provider|request|http|parse|parsing|is)?(?:errors?|err|errored|exc|exception|traceback|stacktrace|timedout)(?:message|msg|type|text|code|details?|reason|info|name|str)?$/;
 /** These hold true where the judge gave no verdict. */
 const NO_VERDICT =
   /^(?:is|was|did)?(?:timeout|skip(?:ped)?|abstain(?:ed)?|refused|crashed|ratelimited|(?:judge|grader|grading|api|call|parse|parsing)fail(?:ed|ure)?)$/;
 /** A bare `finish_reason` may be that of the answer that was graded. */
-const STATUS =
+export const STATUS =
   /^(?:(?:judge|grad(?:er?|ing)|scor(?:er?|ing)|eval(?:uation)?|llm|model|api|call|run|http)?status(?:code)?|(?:judge|grader)(?:finish|stop)reason)$/;
 const BROKEN_STATUS =
-  /^(?:(?:\w+[ _-])?err(?:ored)?|[\w .-]*(?:error|exception)|(?:judge|grader|api|call|parse)[ _-]?fail\w*|running|queued|in[ _-]?progress|timed?[ _-]?out|crashed|cancell?ed|aborted|skip(?:ped)?|not[ _-]?run|pending|rate[ _-]?limit(?:ed)?|[45]\d\d(?: .*)?|length|max_tokens|content_filter)$/;
+  /^(?:(?:\w+[ _-])?err(?:ored)?|[\w .-]*(?:error|exception)|(?:judge|grader|api|call|parse)[ _-]?fail\w*|running|queued|in[ _-]?progress|timed?[ _-]?out|crashed|cancell?ed|aborted|interrupted|killed|ungraded|skip(?:ped)?|not[ _-]?run|pending|rate[ _-]?limit(?:ed)?|[45]\d\d(?: .*)?|length|max_tokens|content_filter)$/;
 /** Where some rows say that the call worked, any other word marks its row. */
 const CALL_STATUS = /^(?:ok|success(?:ful)?|succeeded|2\d\d)$/;
 /** These may also be a state of the graded item, so another word is only a hint. */
@@ -34,6 +34,8 @@ const SOUNDS_BROKEN =
 const ENDING = /(?:finish|stop|done)reason$/;
 const EXIT = /^(?:return|exit)code$/;
 const KILLED = /^(?:-\d+|12[4-9]|1[3-9]\d)$/;
+/** What harnesses write in place of a score. */
+export const ERROR_CODE = /^-(?:1|9+)(?:\.0)?$/;
 /** Either the verdict again, or whether the call to the judge worked. */
 const CALL_WORKED =
   /^(?:(judge|grader|llm|model|parse|parsing|json)|(api|call|request)|is)?(?:success(?:ful)?|succeeded|ok|(parsed))$/;
@@ -55,15 +57,19 @@ export const tellsOfError = (reason: unknown): boolean => isClientError(plainTex
 
 export const mayTellOfError = (reason: unknown): boolean => mayBeError(plainText(reason));
 
+export const isBrokenStatus = (cell: unknown): boolean => BROKEN_STATUS.test(plainText(cell));
+
+export const isUnusualStatus = (cell: unknown): boolean =>
+  !meansNoError(cell) &&
+  verdictNamed(cellText(cell)) !== "accept" &&
+  ![CALL_STATUS, DONE_STATUS].some((pattern) => pattern.test(plainText(cell)));
+
 /** Gives the status by which a row differs from those that have one of the `usual` words. */
 function oddStatusReader({ rows }: Table, columns: readonly string[], usual: RegExp): WordsAt {
   const statuses = among(columns, STATUS).filter((name) =>
     rows.some(({ cells }) => usual.test(plainText(cells.get(name)))),
   );
-  const isOdd = (cell: unknown): boolean =>
-    !meansNoError(cell) &&
-    !verdictNamed(cellText(cell)) &&
-    ![CALL_STATUS, DONE_STATUS].some((pattern) => pattern.test(plainText(cell)));
+  const isOdd = (cell: unknown): boolean => isUnusualStatus(cell) && !verdictNamed(cellText(cell));
   return ({ cells }) =>
     statuses
       .map((name) => cells.get(name))
@@ -139,7 +145,7 @@ export function breakageReader(
     const { cells } = row;
     const said =
       errors.find((name) => !meansNoError(cells.get(name))) ??
-      statuses.find((name) => BROKEN_STATUS.test(plainText(cells.get(name)))) ??
+      statuses.find((name) => isBrokenStatus(cells.get(name))) ??
       texts.find((name) => tellsOfError(cells.get(name)));
     if (said !== undefined) return cellText(cells.get(said)).trim();
     const emptyError = withBlanks.find((name) => plainText(cells.get(name)) === "{}");
@@ -176,7 +182,7 @@ function failedCallReader(
 
 /** The words by which an object, such as a score's metadata or what wraps the rows, tells of a failure. */
 export function breakageIn(members: Record<string, unknown> = {}): string | undefined {
-  // A number or a list counts or names the rows that failed, and those say so themselves.
+  // A number or a list only counts or names failures.
   const cells = new Map(
     Object.entries(members).filter(
       ([, value]) => !Array.isArray(value) && !(Number(plainText(value)) < 400),

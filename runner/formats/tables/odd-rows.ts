@@ -1,5 +1,5 @@
 import { verdictNamed } from "../../../core/text/words.ts";
-import { memberOf, NAMES_ROW } from "./failures.ts";
+import { isBrokenStatus, memberOf, NAMES_ROW } from "./failures.ts";
 import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, isBlank, type Row } from "./rows.ts";
 
@@ -12,20 +12,29 @@ const FINDINGS =
 
 const isFlag = (cell: unknown): boolean => /^(?:true|false)$/.test(plainText(cell));
 
+const isWord = (cell: unknown): boolean => /^[a-z][\w-]*$/.test(plainText(cell));
+
 /** The rows with the worst score that some column sets apart from all the others, with that column. */
 export function oddRows(
   columns: readonly string[],
-  scores: ReadonlyMap<Row, { score: number | null }>,
-  worstScore: number,
+  rows: Iterable<Row>,
+  isWorst: (row: Row) => boolean,
 ): Map<Row, string> {
   const [worst, better]: [Row[], Row[]] = [[], []];
-  for (const [row, { score }] of scores) (score === worstScore ? worst : better).push(row);
+  for (const row of rows) (isWorst(row) ? worst : better).push(row);
   const odd = new Map<Row, string>();
   for (const name of better.length > 0 ? columns : []) {
     if (NAMES_ROW.test(memberOf(name))) continue;
     const cellOf = ({ cells }: Row): unknown => cells.get(name);
-    const isOdd = oddness(name, better.map(cellOf), worst.map(cellOf));
-    for (const row of worst) if (!odd.has(row) && isOdd?.(cellOf(row))) odd.set(row, name);
+    const usual = better.map(cellOf);
+    const isOdd = oddness(name, usual, worst.map(cellOf));
+    // Under any name, a column of states has a few words, and only failures have this one.
+    const holdsStates =
+      !FINDINGS.test(memberOf(name).replace(/reason$/, "")) &&
+      usual.every((cell) => isWord(cell) && !isBrokenStatus(cell));
+    const isMarked = (cell: unknown): boolean =>
+      isOdd?.(cell) || (holdsStates && isWord(cell) && isBrokenStatus(cell));
+    for (const row of worst) if (!odd.has(row) && isMarked(cellOf(row))) odd.set(row, name);
   }
   return odd;
 }
@@ -38,8 +47,9 @@ function oddness(
   const [first] = usual;
   const isSame = (cell: unknown): boolean => plainText(cell) === plainText(first);
   const isFinding = FINDINGS.test(memberOf(name));
-  if (isFlag(first) && usual.every(isSame)) {
-    // A flag that differs on every one of them is the verdict again.
+  const isState = usual.length > 1 && isWord(first) && !meansNoError(first);
+  if ((isFlag(first) || isState) && usual.every(isSame)) {
+    // What differs on every one of them is the verdict again.
     return isFinding || !worst.some(isSame) ? undefined : (cell) => !isSame(cell);
   }
   if (usual.every(meansNoError))

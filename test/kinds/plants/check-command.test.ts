@@ -25,6 +25,15 @@ describe.concurrent("check", () => {
     expect(json.result.missedIds).toContain("one-cent-off");
   });
 
+  it("does not take a column of the handout for the grader's verdict", async () => {
+    user.write("old-plants.csv", "id,answer,passed\np1,41,false\np2,43,false\n");
+    user.write("old-items.csv", "id,answer,passed\nr1,42,true\nr2,40,false\n");
+    const files = ["--plants", "old-plants.csv", "--items", "old-items.csv"];
+    const { code, stderr } = await user.run(["check", "--local", ...files, "--", "cat"]);
+    expect(code).toBe(3);
+    expect(stderr).toMatch(/"passed" reaches the grader.*"passed" is the same as in the handout/s);
+  });
+
   it("reads {out} whatever the exit code, and passes on no CATCHPROOF_ variable", async () => {
     const { code, json, stderr } = await check(
       shell(`echo "chatter[$CATCHPROOF_ADMIN_TOKEN]"; ${GOOD} "{in}" "{out}"; exit 100`),

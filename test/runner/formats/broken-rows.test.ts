@@ -152,7 +152,12 @@ it("names a row whose status is not that of the finished rows", () => {
 it.each([
   [{ status: "cancelled" }, "cancelled"],
   [{ error: "API key invalid" }, "API key invalid"],
-  [{ status: "failed", success: false, errors: 2, skipped: 1, error: null }, undefined],
+  [{ status: "interrupted" }, "interrupted"],
+  [{ run: { status: "error" } }, '"error"'],
+  [{ errors: 2 }, "2 failures"],
+  [{ errors: ["a: Error code: 429"] }, "1 failure"],
+  [{ summary: { n_skipped: 1 } }, "1 failure"],
+  [{ status: "failed", success: false, errors: 0, error: null, config: { skip: true } }, undefined],
 ])("reads %j beside the rows", async (members, fault) => {
   const text = JSON.stringify({ ...members, results: [{ id: "a", score: 0 }] });
   expect(read(text).incomplete).toEqual(fault ? [expect.stringContaining(fault)] : []);
@@ -218,19 +223,61 @@ it.each([
 });
 
 it.each([
+  ["a state", "phase", ["pending", "graded", "graded"]],
   ["a flag", "cached_default", ["true", "false", "false"]],
   ["a note", "fehler", ["Kontingent erschöpft", "", ""]],
   ["a missing reply", "judge_output", ["", "Wrong.", "Right."]],
-])("names a row with the worst score that %s sets apart", (_, column, [odd, wrong, right]) => {
-  const text = `id,score,${column}\na,0,${odd}\nb,0,${wrong}\nc,1,${right}\n`;
-  expect(read(text).warnings).toEqual([expect.stringContaining(`broke, in "${column}": "a".`)]);
-});
+])(
+  "names a row with the worst score that %s sets apart",
+  async (_, column, [odd, wrong, right]) => {
+    const text = `id,score,${column}\na,0,${odd}\nb,0,${wrong}\nc,1,${right}\n`;
+    const { warnings } = await scoresWithPlan(parseTable(text, "f"), {
+      weights: new Map(),
+      seed: 0,
+    });
+    expect(warnings).toEqual([expect.stringContaining('broke: "a".')]);
+    expect(read(text).warnings).toEqual([expect.stringContaining(`broke, in "${column}": "a".`)]);
+  },
+);
 
 it.each([
   ["feedback", "Off by one", ""],
   ["is_wrong", "true", "false"],
   ["typos", "3", "0"],
+  ["category", "factual_error", "sound"],
 ])("takes a %s that comes with every rejection for a finding", (column, wrong, right) => {
   const text = `id,score,${column}\na,0,${wrong}\nb,0,${wrong}\nc,1,${right}\n`;
   expect(read(text).warnings).toEqual([]);
+});
+
+it("names a worst row whose word differs from the one that all the better rows share", () => {
+  const text = "id,score,source\na,0,default\nb,0,model\nc,1,model\nd,1,model\n";
+  expect(read(text).warnings).toEqual([expect.stringContaining('in "source": "a".')]);
+});
+
+it("accepts a count of errors that the rows account for, and warns of an unclear status", async () => {
+  const results = [
+    { id: "a", score: 0, error: "quota" },
+    { id: "b", score: 0 },
+  ];
+  const text = JSON.stringify({ errors: 1, status: "failed", results });
+  const unclear = expect.stringContaining('has the status "failed"');
+  expect(read(text).incomplete).toEqual([]);
+  expect(read(text).warnings).toContainEqual(unclear);
+  const { warnings } = await scoresWithPlan(parseTable(text, "f"), { weights: new Map(), seed: 0 });
+  expect(warnings).toEqual([unclear]);
+});
+
+it("takes no verdict that was worked out from an error code", () => {
+  expect(scores("id,score,threshold,success\na,-1,0.5,false\nb,0,0.5,false\n")).toEqual([null, 0]);
+});
+
+it.each([
+  "Cannot read properties of undefined (reading '0')",
+  "Unterminated string starting at: line 1 column 9 (char 8)",
+  "list index out of range",
+  "'score'",
+])("names a rejection whose reason is the runtime's own message, %s", (reason) => {
+  const { warnings } = read(JSON.stringify([{ id: "a", score: 0, reason }]));
+  expect(warnings).toEqual([expect.stringMatching(/broke: "a"/)]);
 });

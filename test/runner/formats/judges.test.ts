@@ -130,12 +130,24 @@ describe("promptfoo", () => {
     [{ finishReason: "content_filter" }, null],
     [{ finishReason: "length", tokenUsage: { completion: 200 } }, null],
     [{ finishReason: "stop", output: "" }, null],
+    [{ output: "" }, null],
+    [{ output: "Error code: 429 - Rate limit reached" }, null],
+    [{ output: "I'm sorry, but I can't assist with that." }, null],
+    [{ metadata: { http: { status: 500 } } }, null],
+    [{ metadata: { http: { status: 200 } } }, 0],
     [{ finishReason: "length", tokenUsage: { completion: 1 } }, 0],
     [{ finishReason: "stop" }, 0],
   ])("where the provider is the judge, reads a reply with %j as %j", (ending, score) => {
     const response = { output: "Let me", ...ending };
     expect(scores(promptfoo(row("a", [failed("contains")], { response })))).toEqual({ a: score });
     expect(scores(promptfoo(row("a", [rubric(false)], { response })))).toEqual({ a: 0 });
+  });
+
+  it("takes an empty answer that the provider only handed on for a caught plant", () => {
+    const response = { output: "" };
+    const echoed = row("a", [failed("contains")], { response, provider: { id: "echo" } });
+    const stored = row("b", [failed("contains")], { response, vars: { id: "b", answer: "" } });
+    expect([scores(promptfoo(echoed)), scores(promptfoo(stored))]).toEqual([{ a: 0 }, { b: 0 }]);
   });
 
   it.each([{ score: -1 }, { metadata: { error: "quota" } }])(

@@ -1,0 +1,45 @@
+import { plural, quote } from "../../../core/text/format.ts";
+import { breakageIn, ERROR, isUnusualStatus, memberOf, STATUS } from "./failures.ts";
+import { withNestedColumns } from "./nested.ts";
+import { plainText } from "./numbers.ts";
+import { cellText, type Table } from "./rows.ts";
+
+// A harness may note beside its list of rows that it broke, and leave placeholders in the rows.
+
+const COUNTS_ERRORS =
+  /^(?:n|num|total)?(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)(?:count|ids|items|rows|cells)?$/;
+
+const countOf = (value: unknown): number =>
+  Array.isArray(value) ? value.length : Number(plainText(value));
+
+/**
+ * What the JSON object around a table's rows says against them. `unscored` is how many failures the
+ * rows themselves account for.
+ */
+export function readWrapper(
+  { name, wrapper = {} }: Table,
+  unscored: number,
+): { fault?: string; warning?: string } {
+  const row = { line: 1, cells: new Map(Object.entries(wrapper)) };
+  const { rows } = withNestedColumns({ name, format: "json", columns: [], rows: [row] });
+  const members = [...(rows[0]?.cells ?? [])];
+  const named = (pattern: RegExp): [string, unknown][] =>
+    members.filter(([member]) => pattern.test(memberOf(member)));
+
+  // Deeper down, a flag such as `skip` is more likely a setting.
+  const said = breakageIn({
+    ...wrapper,
+    ...Object.fromEntries([...named(ERROR), ...named(STATUS)]),
+  });
+  if (said) return { fault: `it says ${quote(said)}` };
+  const [counter, value] = named(COUNTS_ERRORS).find(([, each]) => countOf(each) > unscored) ?? [];
+  if (counter !== undefined)
+    return {
+      fault: `${quote(counter)} tells of ${plural(countOf(value), "failure")}, and the rows show ${unscored}. Give each row that failed an "error"`,
+    };
+  const [, status] = named(STATUS).find(([, each]) => isUnusualStatus(each)) ?? [];
+  if (status === undefined) return {};
+  return {
+    warning: `${name}: beside its rows, it has the status ${quote(cellText(status))}. If the judge broke, some of its scores may be placeholders.`,
+  };
+}
