@@ -1,5 +1,7 @@
-import type { Locator, Page } from "@playwright/test";
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { ElementHandle, Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
+import { Bypass } from "./bypass.ts";
 
 const ELEMENT_ACTIONS = [
   "check",
@@ -21,101 +23,131 @@ const ELEMENT_ACTIONS = [
   "uncheck",
 ];
 
-type Describe = (target: unknown, firstArgument: unknown) => string;
+const SCRIPTS = [
+  ...["evaluate", "evaluateAll", "evaluateHandle", "$eval", "$$eval"],
+  ...["addScriptTag", "addStyleTag"],
+];
+
+type Describe = (target: unknown, firstArgument: unknown) => string | undefined;
 /** Makes a call of the actor's, and notes what it means for the use of the page. */
-type Follow = (
-  call: () => Promise<unknown>,
-  target: unknown,
-  firstArgument: unknown,
-) => Promise<unknown>;
+type Follow = (call: () => Promise<unknown>, target: unknown, args: unknown[]) => Promise<unknown>;
+type Element = Locator | ElementHandle;
+type ElementOf = (target: unknown, firstArgument: unknown) => Element;
+
+const TRIAL_MS = 1000;
+
+/**
+ * Whose call it is. Playwright's methods call each other, and an app that is served from the test's
+ * own process has no caller here.
+ */
+const caller = new AsyncLocalStorage<"actor" | "library">();
 
 /** Without its host, since a test server's port differs from run to run. */
 const routeOf = (url: unknown): string => new URL(String(url), "http://host").pathname;
 
 /** A script can fire an event at an element that no user could reach. */
-const isUsable = (element: Locator): Promise<boolean> =>
-  element.isVisible().then(
-    (isShown) => isShown && element.isEnabled(),
+const isUsable = (element: Element): Promise<boolean> =>
+  element.click({ trial: true, timeout: TRIAL_MS }).then(
+    () => true,
     () => false,
   );
 
+const optionIn = (args: unknown[], name: string): unknown =>
+  args.map((argument) => Object(argument)[name]).find(Boolean);
+
+const onlyReads = (args: unknown[]): boolean =>
+  /^(?:get|head)$/i.test(String(optionIn(args.toReversed(), "method") ?? "get"));
+
 /**
  * Runs the actor, and notes each element that it acts on, page that it opens and API that it calls.
- * Gives whether it turned to a script or an API where it had not used the page, or had failed to.
+ * Gives whether the effect may have come from a script or an API in place of the page.
  */
 export async function recordLocators(
   page: Page,
   surface: Surface,
   actor: () => unknown,
+  hasEffect: () => Promise<boolean>,
 ): Promise<{ wentRound: boolean }> {
-  let usedPage: boolean | undefined;
-  let wentRound = false;
-  const asUser: Follow = async (call) => {
-    usedPage = false;
-    const answer = await call();
-    [usedPage, wentRound] = [true, false];
-    return answer;
-  };
-  const asVisit: Follow = (call) => {
-    usedPage ??= true;
-    return call();
-  };
-  const asScript: Follow = (call) => {
-    wentRound ||= !usedPage;
-    return call();
-  };
+  const bypass = new Bypass(hasEffect, () => page.content().catch(() => ""));
+  const asUser: Follow = (call) => bypass.asUser(call);
+  const asScript: Follow = (call) => bypass.asScript(call);
+  const asRequest: Follow = (call, _, args) =>
+    onlyReads(args) ? bypass.asRead(call) : bypass.asShortcut(call);
   const asEventAt =
-    (elementOf: (target: unknown, firstArgument: unknown) => Locator): Follow =>
-    async (call, target, first) => {
-      if (await isUsable(elementOf(target, first))) return asUser(call, target, first);
-      usedPage = false;
-      return asScript(call, target, first);
-    };
+    (elementOf: ElementOf): Follow =>
+    async (call, target, [first]) =>
+      (await isUsable(elementOf(target, first))) ? bypass.asUser(call) : bypass.asShortcut(call);
+  // A styled checkbox is always forced. Force after a failure gets past whatever stopped a user.
+  const asActionOn =
+    (elementOf: ElementOf): Follow =>
+    (call, target, args) =>
+      (bypass.hasFailed && optionIn(args, "force") ? asEventAt(elementOf) : asUser)(
+        call,
+        target,
+        args,
+      );
 
   const undo: (() => void)[] = [];
-  function watch(
-    sample: object,
+  function replace(
+    holder: object,
     methods: readonly string[],
     describe: Describe,
-    follow = asUser,
+    follow: Follow,
   ): void {
-    // On the prototype, so that locators made earlier and pages opened later are covered too.
-    const prototype = Object.getPrototypeOf(sample);
-    for (const method of methods.filter((name) => name in prototype)) {
-      const original = prototype[method];
-      prototype[method] = function (this: unknown, ...args: unknown[]): unknown {
-        surface.record(describe(this, args[0]));
-        return follow(() => original.apply(this, args), this, args[0]);
-      };
-      undo.push(() => Object.assign(prototype, { [method]: original }));
+    for (const method of methods.filter((name) => name in holder)) {
+      const original = Reflect.get(holder, method);
+      function followed(this: unknown, ...args: unknown[]): unknown {
+        const call = (): Promise<unknown> => original.apply(this, args);
+        const isActors =
+          caller.getStore() === "actor" || (!caller.getStore() && holder !== globalThis);
+        if (!isActors) return call();
+        const step = describe(this, args[0]);
+        if (step) surface.record(step);
+        return caller.run("library", follow, call, this, args);
+      }
+      Object.assign(holder, { [method]: followed });
+      undo.push(() => Object.assign(holder, { [method]: original }));
     }
   }
-  const element = page.locator("body");
+  // On the prototype, so that locators made earlier and pages opened later are covered too.
+  const watch: typeof replace = (sample, ...rest) =>
+    replace(Object.getPrototypeOf(sample), ...rest);
+  const unrecorded: Describe = () => undefined;
+  const itself: ElementOf = (element) => element as Element;
   const selected = (_: unknown, selector: unknown): Locator => page.locator(String(selector));
-  watch(element, ELEMENT_ACTIONS, String);
-  watch(
-    element,
-    ["dispatchEvent"],
-    (locator) => `an event at ${locator}`,
-    asEventAt((locator) => locator as Locator),
-  );
-  watch(element, ["evaluate", "evaluateAll"], (locator) => `a script on ${locator}`, asScript);
-  watch(page, ELEMENT_ACTIONS, (...given) => String(selected(...given)));
+
+  const handle = await page.$("html").catch(() => null);
+  if (handle) {
+    watch(handle, ELEMENT_ACTIONS, unrecorded, asActionOn(itself));
+    watch(handle, ["dispatchEvent"], unrecorded, asEventAt(itself));
+    watch(handle, SCRIPTS, unrecorded, asScript);
+  }
+  const element = page.locator("body");
+  watch(element, ELEMENT_ACTIONS, String, asActionOn(itself));
+  watch(element, ["dispatchEvent"], (locator) => `an event at ${locator}`, asEventAt(itself));
+  watch(element, SCRIPTS, (locator) => `a script on ${locator}`, asScript);
+  watch(page, ELEMENT_ACTIONS, (...given) => String(selected(...given)), asActionOn(selected));
   watch(
     page,
     ["dispatchEvent"],
     (...given) => `an event at ${selected(...given)}`,
     asEventAt(selected),
   );
-  watch(page, ["goto"], (_, url) => `goto ${routeOf(url)}`, asVisit);
-  watch(page, ["evaluate", "$eval", "$$eval"], () => "a script in the page", asScript);
-  watch(page.keyboard, ["press"], (_, key) => `key ${key}`);
-  watch(page.keyboard, ["type", "insertText"], () => "the keyboard");
-  watch(page.mouse, ["click", "dblclick", "down"], () => "the mouse");
-  watch(page.request, ["fetch"], (_, url) => `request ${routeOf(url)}`, asScript);
+  watch(
+    page,
+    ["goto"],
+    (_, url) => `goto ${routeOf(url)}`,
+    (call) => call(),
+  );
+  watch(page, SCRIPTS, () => "a script in the page", asScript);
+  watch(page.keyboard, ["press"], (_, key) => `key ${key}`, asUser);
+  watch(page.keyboard, ["type", "insertText"], () => "the keyboard", asUser);
+  watch(page.mouse, ["click", "dblclick", "down"], () => "the mouse", asUser);
+  watch(page.request, ["fetch"], (_, url) => `request ${routeOf(url)}`, asRequest);
+  replace(globalThis, ["fetch"], unrecorded, asRequest);
   try {
-    await actor();
-    return { wentRound };
+    await caller.run("actor", actor);
+    return { wentRound: bypass.wentRound };
   } finally {
     for (const restore of undo) restore();
   }

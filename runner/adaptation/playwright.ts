@@ -13,7 +13,7 @@ import type {
 } from "../../schemas/adaptation.ts";
 import type { Classification, Verdict } from "../../schemas/api.ts";
 import { createRecorder } from "../../sdk/adaptation/recorder.ts";
-import type { ActionWatch, ClaimCheck } from "../../sdk/adaptation/watchers.ts";
+import { type ActionWatch, type ClaimCheck, hasEffect } from "../../sdk/adaptation/watchers.ts";
 import type { IntentInput } from "../../sdk/adaptation.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { projectSettings } from "../project/config.ts";
@@ -65,13 +65,18 @@ async function nameFor(words: string): Promise<string> {
   return `${readable ?? "text"}-${(await sha256Hex(words)).slice(0, 6)}`;
 }
 
-/** The first try leaves a mark where it found no baseline, since its retries run in new processes. */
+/** Whether something is so in this try or was in an earlier one. Retries run in new processes. */
+async function inAnyTry(name: string, isSo: boolean, info: TestInfo): Promise<boolean> {
+  const mark = join(info.project.outputDir, `.${name}-${info.testId}`);
+  if (isSo) await mkdir(mark, { recursive: true });
+  else if (info.retry === 0) await rm(mark, { force: true, recursive: true });
+  return existsSync(mark);
+}
+
 async function snapshotOf(checker: string, info: TestInfo): Promise<Snapshot> {
   const path = info.snapshotPath(`${checker}.json`);
-  const mark = join(info.project.outputDir, `.no-baseline-${info.testId}`);
-  if (info.retry === 0 && existsSync(path)) await rm(mark, { force: true, recursive: true });
-  else if (!existsSync(path)) await mkdir(mark, { recursive: true });
-  return { path, update: info.config.updateSnapshots, isUnseen: existsSync(mark) };
+  const isUnseen = await inAnyTry("no-baseline", !existsSync(path), info);
+  return { path, update: info.config.updateSnapshots, isUnseen };
 }
 
 /** Seals the intent if a project is set up. Gives the way to a verdict. */
@@ -105,7 +110,7 @@ function doubtOf(
   const bypass = actions.find(({ id, surfaceUsed }) => bypassed.has(id) && surfaceUsed === "ui");
   return (
     bypass &&
-    `the observer says that ${bypass.id} used the page, but the test turned to a script or an API`
+    `the observer says that ${bypass.id} used the page, but the test turned to a script or an API, or failed on the page, before the effect was there`
   );
 }
 
@@ -165,10 +170,14 @@ async function start(
     errors,
     async act(action, actor) {
       await recorder.act(action, async (surface) => {
-        const { wentRound } = await recordLocators(page, surface, actor).catch((error: unknown) => {
-          errors.push(error);
-          throw error;
-        });
+        const watch = watched.find(({ id }) => id === action) as ActionWatch;
+        const effectIsThere = (): Promise<boolean> => hasEffect(watch);
+        const { wentRound } = await recordLocators(page, surface, actor, effectIsThere).catch(
+          (error: unknown) => {
+            errors.push(error);
+            throw error;
+          },
+        );
         if (wentRound) bypassed.add(action);
       });
       // Any later, the test's clean-up could have made the claims true.
@@ -176,7 +185,10 @@ async function start(
     },
     async finish() {
       const evidence = await recorder.finish();
-      const doubt = doubtOf(evidence, bypassed, info);
+      const isRefuted = evidence.verdicts.some(({ verdict }) => verdict === "FAIL");
+      const doubt = (await inAnyTry("refuted", isRefuted, info))
+        ? "an earlier try of this test refuted a claim"
+        : doubtOf(evidence, bypassed, info);
       return judge(doubt ? inDoubt(evidence, doubt) : evidence);
     },
   };

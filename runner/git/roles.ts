@@ -105,6 +105,16 @@ const namesFile = (line: string, word: string): boolean =>
   IMPORT.test(line) ||
   line.split(/["'`/]/).some((part) => part === word || part.startsWith(`${word}.`));
 
+/** What opens a comment or a docstring. An address's `//` and Go's `//go:embed` do not. */
+const REMARK = /(?:^|\s)(?:\/\/(?!go:)|#+\s|\/\*)|^\s*(?:\*\s|"""|''')/;
+
+/** Whether a line has a word in its code, and not only in a comment or in a docstring's prose. */
+function isInCode({ path, line }: Mention, word: string): boolean {
+  const before = line.slice(0, line.indexOf(word));
+  const isProse = /^\s*(?:[\w,]+ ){3,}[\w./-]*$/.test(before) && !path.endsWith(".sh");
+  return !REMARK.test(before) && (!isProse || IMPORT.test(line));
+}
+
 function imports({ path: user, line }: Mention, path: string): boolean {
   const { dir, name } = posix.parse(path);
   if (path.endsWith(".py")) {
@@ -168,7 +178,8 @@ export async function roleOf(
   for (const text of texts.filter(Boolean)) {
     const uses = (await mentioning(text))
       .filter(({ line }) => text === base || !isUsedByPath || namesFile(line, text))
-      .filter((use) => use.path !== path && isCode(use.path));
+      .filter((use) => use.path !== path && isCode(use.path))
+      .filter((use) => roleByName(use.path) !== "source" || isInCode(use, text));
     const byProduct = uses.filter(
       (use) => roleByName(use.path) === "source" && !(isCode(path) && MOCKS.test(use.path)),
     );

@@ -1,11 +1,14 @@
+import { readFileSync } from "node:fs";
 import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
-import { definitionFault } from "../../core/kinds/mutation/definition.ts";
+import { definitionFault, witnessOf } from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { buildErrorIn } from "../test-runners/load-errors.ts";
 import type { Baseline } from "./baseline.ts";
+import { firstUncompilable } from "./compiles.ts";
 import { applyEdits, messageIn } from "./edits.ts";
+import { editedCode } from "./source-text.ts";
 import { readsReport, type StageRun, testRunOf } from "./stages.ts";
 
 export interface MutantRuns {
@@ -19,8 +22,8 @@ export interface Tester {
   /** The whole of the tests, with no edit. `cases` all share their commands. */
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   mutant(definition: CaseDefinition): Promise<MutantRuns>;
-  /** What has just failed, once more. Null if the runner has already tried it twice. */
-  repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[] | null>;
+  /** What has just failed, once more. */
+  repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[]>;
   /** At least the tests that caught something, with no edit. */
   closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
@@ -111,6 +114,13 @@ export class Job {
     test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
   }
 
+  #editsHold(text: string): boolean {
+    const workspace = this.#workspace;
+    return editedCode(workspace).some((path) =>
+      readFileSync(workspace.resolve(path)).includes(text),
+    );
+  }
+
   /** Fills in `evidence` as it goes, so that an error leaves what was learnt before it. */
   async #attempt(
     definition: CaseDefinition,
@@ -133,9 +143,16 @@ export class Job {
     const { verdict, control } = classifyCase(definition, evidence);
     if (verdict !== "caught" || control) return runs;
     // A test that only starts the program fails too, when the program cannot be read.
-    const broken = readsReport(definition) && (await unparsable());
+    // And its error quotes the broken line, which may hold the very words that a case expects.
+    const witness = witnessOf(definition.expect);
+    const broken =
+      (readsReport(definition) || (witness && this.#editsHold(witness))) &&
+      ((await unparsable()) ?? (await firstUncompilable(this.#workspace)));
     if (broken) {
-      evidence.mutation = { kind: "rejected", message: `it leaves a syntax error in ${broken}` };
+      evidence.mutation = {
+        kind: "rejected",
+        message: `it leaves a syntax or build error in ${broken}`,
+      };
       return runs;
     }
     this.#withCatches.add(baseline);
@@ -143,7 +160,7 @@ export class Job {
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
       this.#workspace.restoreAroundEdits();
       const again = await this.#tester.repeat(definition, evidence);
-      if (again) evidence.repeat = again.map(({ stage }) => stage);
+      evidence.repeat = again.map(({ stage }) => stage);
     }
     return runs;
   }

@@ -7,7 +7,7 @@ import type { CaseDefinition, Stage, StageName } from "../../schemas/mutation.ts
 import { firstLine, isBreakdown } from "../formats/test-reports/failure-kind.ts";
 import type { TestReport } from "../formats/test-reports/test-report.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../process/run.ts";
-import { runTests } from "../process/run-tests.ts";
+import { runTests, uncached } from "../process/run-tests.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { selectionFrom } from "./selection.ts";
 
@@ -95,7 +95,7 @@ async function runStage(
 ): Promise<StageRun> {
   const { report: path, reportFormat } = definition;
   if (!path || !readsReport(definition) || (name !== "test" && name !== "replay"))
-    return stageFrom(name, await runProcess(argv, options));
+    return stageFrom(name, await runProcess(argv, { ...options, env: uncached(options.env) }));
   const run = stageFrom(name, await runTests(argv, { ...options, report: path, reportFormat }));
   const { stage, report, log } = run;
   if (report && stage.selection) {

@@ -63,7 +63,7 @@ function joinReports([first, ...rest]: [TestReport, ...TestReport[]]): TestRepor
  * `go test` prints an earlier pass again without running anything, unless GODEBUG has changed. Go
  * ignores a setting that it does not know, and unlike `-count=1` this reaches it through a script.
  */
-function uncached(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+export function uncached(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const settings = [env.GODEBUG, `catchproofrun=${randomUUID()}`];
   return { ...env, GODEBUG: settings.filter(Boolean).join(",") };
 }

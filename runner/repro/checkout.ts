@@ -7,8 +7,8 @@ import { type Snapshot, takeSnapshot } from "../process/snapshot.ts";
 import type { Workspace } from "../process/workspace.ts";
 import type { TestRunner } from "../test-runners/index.ts";
 import { type Layout, withSlashes } from "./frames.ts";
+import { inlineTestsOf, withInlineTests } from "./inline-tests.ts";
 import { readResults } from "./results.ts";
-import { splitRustTests } from "./rust-tests.ts";
 import {
   NO_TESTS,
   readEntry,
@@ -160,9 +160,9 @@ export class Checkout {
     const wanted = new Map(files);
     for (const [path, tests] of inline) {
       const own = readEntry(this.root, path);
-      const split = own && (await splitRustTests(path, `${own.content}`));
-      if (own && split && split.tests !== tests)
-        wanted.set(path, { ...own, content: Buffer.from(`${split.code}\n${tests}`) });
+      if (!own || (await inlineTestsOf(path, `${own.content}`)) === tests) continue;
+      const content = Buffer.from(await withInlineTests(path, `${own.content}`, tests));
+      wanted.set(path, { ...own, content });
     }
     const earlier = this.#placed;
     this.#placed = new Map();

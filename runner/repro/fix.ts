@@ -12,8 +12,8 @@ import {
   type SyntaxNode,
   walk,
 } from "../syntax/parse.ts";
+import { belongsToInlineTest, inlineTestsOf } from "./inline-tests.ts";
 import { declaredNames } from "./new-names.ts";
-import { belongsToRustTest, splitRustTests } from "./rust-tests.ts";
 import { readEntry } from "./shared-tests.ts";
 
 /** A changed source on both revisions. A side is null where the file does not exist. */
@@ -29,7 +29,7 @@ export interface Fix {
   changedCode: string[];
   /** Functions, classes, members and files that only the fixed revision has. */
   newNames: string[];
-  /** The tests inside each Rust source whose tests changed. */
+  /** The tests inside each source whose tests changed. */
   inlineTests: Map<string, string>;
 }
 
@@ -37,9 +37,11 @@ export interface Fix {
 const DIRECTIVE = /^(?:\/\/(?:go:|export | ?\+build)|#!)|@jsx|#cgo|#include/;
 
 const isRemark = (node: SyntaxNode): boolean =>
-  (isComment(node) && !DIRECTIVE.test(node.text())) || isDocstring(node) || belongsToRustTest(node);
+  (isComment(node) && !DIRECTIVE.test(node.text())) ||
+  isDocstring(node) ||
+  belongsToInlineTest(node);
 
-/** A text that two files share if they differ only in comments, layout and Rust's inline tests. */
+/** A text that two files share if they differ only in comments, layout and inline tests. */
 export async function codeOf(path: string, text: string): Promise<string> {
   const tokens: string[] = [];
   walk(await parseSource(path, text), (node) => {
@@ -66,9 +68,9 @@ async function readSyntax(
   const [old, now] = [`${before ?? ""}`, `${after ?? ""}`];
   for (const name of await declaredNames(path, old)) known.add(name);
   fix.newNames.push(...(await declaredNames(path, now)));
-  if (languageOf(path) === "rust" && before && after) {
-    const [was, is] = [await splitRustTests(path, old), await splitRustTests(path, now)];
-    if (was.tests !== is.tests) fix.inlineTests.set(path, is.tests);
+  if (before && after) {
+    const [was, is] = [await inlineTestsOf(path, old), await inlineTestsOf(path, now)];
+    if (was !== is) fix.inlineTests.set(path, is);
   }
   return (await codeOf(path, old)) !== (await codeOf(path, now));
 }

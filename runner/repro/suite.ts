@@ -1,4 +1,5 @@
 import type { SuiteTest, TestState } from "../../schemas/repro.ts";
+import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { NO_TESTS, readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
@@ -26,6 +27,15 @@ const statesIn = ({ report }: Attempt): Map<string, TestState> =>
     report?.tests
       .filter(({ failure }) => failure?.kind !== "load")
       .map((test) => [test.id, stateOf(test)]),
+  );
+
+/** How each test failed, less the paths and addresses that differ from run to run. */
+const failuresIn = ({ report }: Attempt): Map<string, string> =>
+  new Map(
+    report?.tests.map(({ id, failure }) => [
+      id,
+      firstLine(failure?.message ?? "").replace(/\/\S+|0x[\da-f]+/gi, ""),
+    ]),
   );
 
 /** Signs that a run stopped short of some tests. */
@@ -95,15 +105,23 @@ export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt):
   // Other files may hold a test of the same name. The first run had only the changed ones.
   const mayBeEdited = (id: string): boolean => before.has(id) || troubleIn(first) > 0;
   const [oldText, newText] = texts.map(definitionsOf);
+  // Its cases or helpers may lie elsewhere in the file, and then only its failure shows the edit.
+  const [oldFailures, newFailures] = [failuresIn(base), failuresIn(after)];
+  const failsAnew = (id: string): boolean =>
+    was.get(id) === "failed" &&
+    now.get(id) === "failed" &&
+    oldFailures.has(id) &&
+    oldFailures.get(id) !== newFailures.get(id);
 
   const rows = [...new Set([...was.keys(), ...now.keys()])].map((id): SuiteTest => {
     const name = names.get(id) as string;
+    const isEdited = oldText?.(name) !== newText?.(name) || failsAnew(id);
     return {
       id,
       base: was.get(id) ?? "missing",
       before: before.get(id) ?? "missing",
       after: now.get(id) ?? unreported,
-      ...(mayBeEdited(id) && oldText?.(name) !== newText?.(name) && { edited: true }),
+      ...(mayBeEdited(id) && isEdited && { edited: true }),
     };
   });
   const known = new Set(base.report?.setupErrors.map(({ where }) => where));

@@ -8,7 +8,14 @@ import {
   type SyntaxNode,
   walk,
 } from "./parse.ts";
-import { CALLS, calleeOf, isRustTest, isSetAside, isUntestable, surelyLogs } from "./untestable.ts";
+import {
+  CALLS,
+  calleeOf,
+  isInlineTest,
+  isSetAside,
+  isUntestable,
+  surelyLogs,
+} from "./untestable.ts";
 
 /** One small wrong version of a file: `text` in the place of the characters from `start` to `end`. */
 export interface SourceMutant {
@@ -90,7 +97,7 @@ export function linesLeftAlone(
       mutants.some((mutant) => mutant.start <= start.index && end.index <= mutant.end);
     if (isSetAside(node))
       for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
-    if (isRustTest(node) || hasIncidentalParts(node)) return false;
+    if (isInlineTest(node) || hasIncidentalParts(node)) return false;
     // Even a type, or what a logger is given, can hold a call that matters.
     const computes = CALLS.has(kindOf(node))
       ? !surelyLogs(node)

@@ -41,8 +41,10 @@ export const surelyLogs = (call: SyntaxNode): boolean =>
   LOGGING.test(calleeOf(call)) &&
   (kindOf(call) === "macro_invocation" || /\W|^require$/.test(calleeOf(call)));
 
-/** An item under `#[cfg(test)]` or `#[test]`, which Rust keeps beside the code that it tests. */
-export function isRustTest(node: SyntaxNode): boolean {
+/** A test beside the code that it tests: under Rust's `#[cfg(test)]` or `#[test]`, or Vitest's guard. */
+export function isInlineTest(node: SyntaxNode): boolean {
+  if (kindOf(node) === "if_statement")
+    return /^\(\s*import\.meta\.vitest\b/.test(node.field("condition")?.text() ?? "");
   if (!kindOf(node).endsWith("_item")) return false;
   for (let before = node.prev(); before; before = before.prev()) {
     if (isComment(before)) continue;
@@ -64,7 +66,7 @@ function onlyLogs(node: SyntaxNode): boolean {
 export function isUntestable(node: SyntaxNode): boolean {
   if (!node.isNamed()) return false;
   const kind = kindOf(node);
-  if (DECLARATIVE.has(kind) || isComment(node) || isRustTest(node) || onlyLogs(node)) return true;
+  if (DECLARATIVE.has(kind) || isComment(node) || isInlineTest(node) || onlyLogs(node)) return true;
   if (kind === "export_statement") return partsOf(node).every(isReexportOrType);
   // A string that stands alone is a docstring or a directive, and `satisfies` is for the compiler.
   if (kind === "expression_statement")

@@ -11,9 +11,14 @@ import {
   type Step,
 } from "../../schemas/adaptation.ts";
 import { lookUp } from "../../schemas/dictionary.ts";
-import { type ActionWatch, type ClaimCheck, consult, fitText, observe } from "./watchers.ts";
-
-const DEFAULT_TIMEOUT_MS = 10_000;
+import {
+  type ActionWatch,
+  type ClaimCheck,
+  consult,
+  DEFAULT_TIMEOUT_MS,
+  fitText,
+  observe,
+} from "./watchers.ts";
 
 /** The ids of an intent, which is all that a recorder needs of it. */
 export interface Outline<ActionId extends string = string, ClaimId extends string = string> {

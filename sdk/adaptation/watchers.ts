@@ -15,6 +15,8 @@ export interface ActionWatch {
 export type ClaimCheck<ActionId extends string = string> =
   Answer<boolean | null> | { after: ActionId; holds: Answer<boolean | null> };
 
+export const DEFAULT_TIMEOUT_MS = 10_000;
+
 const ALREADY_THERE =
   "it gave the same answer before the action. Reset the state first, or have it look for this action alone";
 
@@ -46,6 +48,10 @@ const isTruth = (answer: unknown): answer is boolean | null =>
 
 const isRoute = (answer: unknown): answer is string | null =>
   answer === null || (typeof answer === "string" && answer !== "" && answer.length <= 200);
+
+/** An observer that does not answer has not seen it. */
+export const hasEffect = async (watch: ActionWatch): Promise<boolean> =>
+  Boolean((await ask(() => watch.tookEffectVia(), isRoute, DEFAULT_TIMEOUT_MS)).answer);
 
 /** Asks the observer before the action and after it, since only a new effect is the actor's. */
 export async function observe(

@@ -82,10 +82,12 @@ it("seals and submits when a project is set up", async () => {
   expect(await run()).toMatchObject({ code: 0, verdict: { state: "judged", outcome: "passed" } });
 });
 
-it("does not let a retry pass against the baseline that its first try wrote", async () => {
+it("does not let a retry pass against the baseline that its first try wrote, or after a refuted claim", async () => {
   const run = newTester();
   expect((await run({ flags: ["--retries=1"] })).code).toBe(1);
   expect((await run({ flags: ["--retries=1"] })).code).toBe(0);
+  const leaksOnce = ['!store.readers.has("reader")', "test.info().retry > 0"];
+  expect((await run({ flags: ["--retries=1"], edit: leaksOnce })).code).toBe(1);
 });
 
 it("gives no passing verdict to a test that fails a check of its own inside an action", async () => {
@@ -131,7 +133,13 @@ it("gives no pass to a healer that goes round a button which no user can press",
   for (const actor of [
     spoilt("hidden", `() => ${button}.dispatchEvent("click")`),
     spoilt("disabled", afterFailure('page.locator("form").evaluate((form) => form.submit())')),
-    spoilt("disabled", afterFailure("page.request.post(url)")),
+    spoilt("disabled", afterFailure('fetch(url, { method: "POST" })')),
+    spoilt(
+      "disabled",
+      afterFailure(`${button}.evaluate((one) => (one.disabled = false)).then(() => ${CLICK})`),
+    ),
+    spoilt("hidden", '() => page.keyboard.press("Escape").then(() => page.request.post(url))'),
+    spoilt("disabled", afterFailure('page.request.post(url).then(() => page.click("body"))')),
   ]) {
     const { verdict } = await run({ edit: [CLICK, actor] });
     expect([verdict.outcome, JSON.stringify(verdict)]).toEqual([
@@ -140,5 +148,6 @@ it("gives no pass to a healer that goes round a button which no user can press",
     ]);
   }
   const reading = `${button}.evaluate((one) => one.id).then(() => ${CLICK}).then(() => page.evaluate("1"))`;
-  expect(await run({ edit: [CLICK, reading] })).toMatchObject({ code: 0 });
+  const healing = `page.click("#old", { timeout: 100 }).catch(() => ${reading})`;
+  expect(await run({ edit: [CLICK, healing] })).toMatchObject({ code: 0 });
 });

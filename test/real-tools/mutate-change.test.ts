@@ -82,9 +82,35 @@ it("takes no catch from a Vitest test that fails once", async () => {
         expect(1).toBe(2);
       });`,
   });
-  expect((await mutateChange(root)).result.cases.map(({ verdict }) => verdict)).toEqual([
-    "survived",
+  const { outcome, result } = await mutateChange(root);
+  expect([outcome, result.cases.map(({ gate }) => gate)]).toEqual(["inconclusive", ["repeat"]]);
+});
+
+it("takes no catch from what a mutant left behind, though another test file clears it", async () => {
+  const row = JSON.stringify(join(project(), "row"));
+  const store = `import os\ndef remove():\n    os.remove(${row})\ndef unused():\n    return True\n`;
+  const { root } = projectFor("pytest", {
+    "src/store.py": store,
+    "tests/test_reset.py": `import pathlib, time\ndef test_reset():\n    pathlib.Path(${row}).unlink(True)\n    time.sleep(1)\n`,
+    "tests/test_store.py": `from store import remove\nimport os\ndef test_remove():\n    open(${row}, "x").close()\n    remove()\n    assert not os.path.exists(${row})\n`,
+  });
+  const { outcome, reasons } = await mutateChange(root, {}, 1);
+  expect([outcome, reasons.join()]).toEqual([
+    "inconclusive",
+    expect.stringContaining("left something behind"),
   ]);
+});
+
+it("takes no catch from a Go test that starts a program which does not build", async () => {
+  const main = "package main\n\nfunc main() {\n\tvar all [1]int\n\tprintln(all[0])\n}\n";
+  const { root } = projectFor("go test", {
+    "cmd/main.go": main,
+    "other/start_test.go":
+      'package half\n\nimport (\n\t"os/exec"\n\t"testing"\n)\n\nfunc TestStarts(t *testing.T) {\n\tif exec.Command("go", "run", "../cmd").Run() != nil {\n\t\tt.Fail()\n\t}\n}\n',
+  });
+  const verdicts = (await mutateChange(root)).result.cases.map(({ verdict }) => verdict);
+  expect(verdicts).toContain("invalid-mutation");
+  expect(verdicts).not.toContain("caught");
 });
 
 it("neither stops at nor forgets a Rust test program with a harness of its own", async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { classifyRepro } from "../../core/kinds/repro/classify.ts";
 import { reproduce } from "../../runner/repro/reproduce.ts";
@@ -84,4 +85,69 @@ test.each([
     tree = ast.parse(inspect.getsource(half))\n    assert ${claim}\n`;
   const edit = (text, path) => (path.startsWith("tests") ? reads : text);
   expect((await judge("pytest", edit)).reason).toContain("reads the source as text");
+});
+
+async function judgeChange(name, before, after) {
+  const { root, write } = projectFor(name, before);
+  execFileSync("git", ["add", "-A"], { cwd: root });
+  execFileSync(
+    "git",
+    ["-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "old"],
+    { cwd: root },
+  );
+  write(after);
+  const { plan, evidence } = await reproduce({ cwd: root, base: "HEAD", minRuns: 2 });
+  return classifyRepro(plan, evidence).result;
+}
+
+test("a test that passes alone, and fails in the fixed suite, is not verified", async () => {
+  const cached = "seen = []\ndef half(n):\n    seen.append(n)\n    return (seen[0] + 1) // 2\n";
+  const { reason } = await judgeChange(
+    "pytest",
+    { "tests/test_other.py": "def test_other(): pass\n" },
+    {
+      "src/half.py": cached,
+      "tests/test_odd.py": "from half import half\ndef test_odd(): assert half(5) == 3\n",
+    },
+  );
+  expect(reason).toMatch(/The fixed revision fails .*test_odd/);
+});
+
+test("an old failure is not excused once the change makes it fail otherwise", async () => {
+  const table = (more) =>
+    `from half import half\nCASES = [(2, 1), (3, 2)]\ndef test_table():\n    for n, h in CASES: assert half(n) == h\n${more}`;
+  const { reason } = await judgeChange(
+    "pytest",
+    { "pyproject.toml": "", "tests/test_half.py": table("") },
+    {
+      "src/half.py": "def half(n):\n    return n\n",
+      "tests/test_half.py": table("def test_one(): assert half(1) == 1\n"),
+    },
+  );
+  expect(reason).toMatch(/The fixed revision fails .*test_table/);
+});
+
+test.each([
+  [
+    "cargo test",
+    "src/lib.rs",
+    "pub fn half(n: u32) -> u32 { n / 2 }\npub mod m {\n  pub fn add(a: u8, b: u8) -> u8 { SUM }\n  #[test] fn adds() { assert_eq!(add(1, 2), WANT); }\n}\n",
+  ],
+  [
+    "Vitest",
+    "add.mjs",
+    'const add = (a, b) => SUM;\nif (import.meta.vitest) import.meta.vitest.test("adds", ({ expect }) => expect(add(1, 2)).toBe(WANT));\n',
+  ],
+])("%s: both revisions run the new form of a test inside the source", async (name, path, text) => {
+  const source = (sum, want) => ({ [path]: text.replace("SUM", sum).replace("WANT", want) });
+  const config = {
+    "vitest.config.mjs": 'export default { test: { globals: true, includeSource: ["*.mjs"] } };',
+  };
+  const corrected = await judgeChange(
+    name,
+    { ...config, ...source("a + b", 4) },
+    source("b + a", 3),
+  );
+  const fixed = await judgeChange(name, { ...config, ...source("a * b", 2) }, source("a + b", 3));
+  expect([corrected.verdict, fixed.verdict]).toEqual(["NOT_REPRODUCED", "VERIFIED"]);
 });

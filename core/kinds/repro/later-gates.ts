@@ -45,7 +45,8 @@ export const hasMessage: Gate = (plan, evidence) => {
 };
 
 export const breaksNoTest: Gate = ({ tests }, { suite = [] }) => {
-  const others = suite.filter((test) => !tests.includes(test.id) && !isOldFailure(test));
+  // A declared test may pass alone, and fail among the others.
+  const others = suite.filter((test) => tests.includes(test.id) || !isOldFailure(test));
   const failing = others.filter(({ after }) => after === "failed").map(({ id }) => id);
   if (failing.length > 0) return `The fixed revision fails ${nameSome(failing, 3)}.`;
   const skipped = others.filter(({ base, after }) => base === "passed" && after === "skipped");

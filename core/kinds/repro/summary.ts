@@ -55,7 +55,7 @@ export const GATE_TEXT: Record<GateName, { asks: string; stopped: string }> = {
   },
   "breaks-no-test": {
     asks: "No other test is newly skipped or failing",
-    stopped: "the change skips or fails another test",
+    stopped: "the change skips or fails a test of the suite",
   },
 };
 

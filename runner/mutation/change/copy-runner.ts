@@ -66,17 +66,6 @@ export class CopyRunner {
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
     }
-    // Vitest, kept running, tries a failing test twice. If that hid a failure, only whole runs will do.
-    if (
-      isResident &&
-      run.report?.tests.some(({ flaky }) => flaky) &&
-      failedIn(run).length === 0 &&
-      suite.idsIn([]).length > 0
-    ) {
-      suite.isResident = false;
-      this.#workspace.restoreAroundEdits();
-      return this.run(selection, patience);
-    }
     const byName = runner.command(selection).join() !== runner.command({ files }).join();
     if (run.stage.selection && (byName || files.length > 0))
       run.stage.selection.wantedIds = byName ? only.map(({ id }) => id) : suite.idsIn(files);
@@ -106,6 +95,18 @@ export class CopyRunner {
       );
     }
     return (await suite.passesAlone.get(key)) ? run : this.runEdit(path, []);
+  }
+
+  /** Whether some files fail with no edit, and not merely because they need the others' company. */
+  async failsFromLeftovers(path: string, files: Files): Promise<boolean> {
+    const pass = async (some: Files): Promise<boolean> =>
+      this.isClean(await this.#runWith(path, null, some), some);
+    if (await pass(files)) return false;
+    const { passesAlone } = this.suite;
+    if ((await passesAlone.get(files.join())) || !(await pass([])) || (await pass(files)))
+      return true;
+    passesAlone.set(files.join(), Promise.resolve(false));
+    return false;
   }
 
   /** The tests that notice when a file cannot be loaded. No other test can notice an edit to it. */

@@ -74,11 +74,10 @@ function vitest() {
     const { filter, options } = parseCLI(["vitest", ...args]);
     let unshare;
     if (!instance) {
-      // A second try in place costs nothing, where a second run costs a thread. The cache of
-      // results would only have to be cleared away after each run.
+      // The cache of results would only have to be cleared away after each run.
       instance = await createVitest(
         "test",
-        { ...options, watch: false, retry: 1, cache: false },
+        { ...options, watch: false, cache: false },
         { plugins: [THREADS] },
       );
       // It would run once, and what it made would be swept away with the first mutant.

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
+import { nameSome } from "../../../core/text/format.ts";
 import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
@@ -14,8 +15,6 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
   return { path, line };
 }
 
-const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
-
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
   readonly #workspace: Workspace;
@@ -24,8 +23,10 @@ export class ChangeTester implements Tester {
   readonly #runners = new Map<Suite, CopyRunner>();
   /** The tests that have shown a catch twice. */
   readonly #objectors = new Set<string>();
-  /** The least that should show the latest failure again, or null if it has been shown twice. */
-  #failing: Selection | null = {};
+  /** The least that should show the latest failure again. */
+  #failing: Selection = {};
+  /** The files that gave the latest catches, until they are seen to pass again. */
+  #lastFailed: { runner: CopyRunner; files: Files } | undefined;
   /** The file of each mutant that the latest baseline stands for. */
   #paths: readonly string[] = [];
 
@@ -66,8 +67,10 @@ export class ChangeTester implements Tester {
     const reaching = (): Files => (reachingIds ? suite.filesOf(reachingIds) : []);
     const likeliest = suite.likeliest(path, line, reachingIds);
     const first = suite.isWorthTryingFirst(likeliest, reaching()) ? likeliest : reaching();
+    await this.#checkLeftovers(path, first);
     let run = await runner.runEdit(path, first);
     if (exitedWith(run.stage.outcome, 0)) {
+      this.#lastFailed = undefined;
       const mutants = this.#paths.filter((one) => one === path).length;
       if (!suite.reach.has(path) && suite.isWorthProbing(path, mutants))
         suite.reach.set(path, runner.probe(path));
@@ -81,8 +84,7 @@ export class ChangeTester implements Tester {
     return { runs: [await this.#narrowed(runner, run, definition)], reachingIds };
   }
 
-  async repeat(definition: CaseDefinition): Promise<StageRun[] | null> {
-    if (this.#failing === null) return null;
+  async repeat(definition: CaseDefinition): Promise<StageRun[]> {
     const { path } = placeOf(definition);
     const runner = this.#runnerFor(definition);
     // A command with no report may be any script.
@@ -90,6 +92,8 @@ export class ChangeTester implements Tester {
       await quoteOriginal(this.#workspace, path);
     const run = await runner.run(this.#failing);
     for (const id of failedIn(run)) this.#objectors.add(id);
+    const { files = [] } = this.#failing;
+    if (files.length > 0) this.#lastFailed = { runner, files };
     return [run];
   }
 
@@ -102,8 +106,10 @@ export class ChangeTester implements Tester {
       await addIdleLines(this.#workspace, paths);
       return runner.run(selection);
     };
+    await this.#checkLeftovers(paths[0] as string, files);
     const run = await runCommented({ files });
     if (runner.isClean(run, files)) return [run];
+    await this.#checkLeftovers(paths[0] as string);
 
     // Or the files may need the others' company.
     this.#workspace.restore();
@@ -139,25 +145,21 @@ export class ChangeTester implements Tester {
     this.#failing = objector ? { files, ...(!isWhole && { only: [objector] }) } : {};
     if (run.stage.outcome.kind === "exit" && run.stage.outcome.code > 0)
       suite.noteCatch(path, line, failed);
-    if (!objector) return run;
-    if (!isWhole) {
-      this.#workspace.restoreAroundEdits();
-      return runner.run(this.#failing, 1);
-    }
-    // A file that shared its thread with others must also fail alone.
-    const ranAlone = run.report?.tests.every(({ file }) => file === objector.file);
-    const isRepeated = suite.isResident && ranAlone && objector.retries > 0;
-    if (isRepeated && !this.#mayReadSource(suite.runner.fileOf(objector))) {
-      this.#objectors.add(objector.id);
-      this.#failing = null;
-    }
-    return run;
+    if (!objector || isWhole) return run;
+    this.#workspace.restoreAroundEdits();
+    return runner.run(this.#failing, 1);
   }
 
-  /** Such a test's own retry is not enough: it must also meet the quoted line. */
-  #mayReadSource(file: string | null): boolean {
-    const path = file && this.#workspace.resolve(file);
-    return !path || !existsSync(path) || READS_TEXT.test(readFileSync(path, "utf8"));
+  /** Other files might clear away what made the last ones fail, so those must pass again first. */
+  async #checkLeftovers(path: string, next?: Files): Promise<void> {
+    if (!this.#lastFailed) return;
+    const { runner, files } = this.#lastFailed;
+    if (next?.join() === files.join()) return;
+    this.#lastFailed = undefined;
+    if (await runner.failsFromLeftovers(path, files))
+      throw new Error(
+        `${nameSome([...files], 2)} still failed once the edit was gone, so an earlier mutant may have left something behind that gave the later catches`,
+      );
   }
 
   #runnerFor(definition: CaseDefinition | undefined): CopyRunner {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { mutate, project, sh } from "./project.ts";
@@ -39,6 +40,37 @@ it.each([
     expect((await mutate(root, suite("node less.js", edit))).verdicts).toEqual({ edit: verdict });
   },
 );
+
+it("gives no catch to an edit that only the compiler refuses, under a test that starts the program", async () => {
+  const root = project({ "cli.js": "const a = 1;\nconst b = 2;\n", "test.sh": "node cli.js" });
+  const edit = { id: "edit", edits: [{ path: "cli.js", find: "b =", replace: "a =" }] };
+  const { verdicts } = await mutate(root, suite("sh test.sh", edit));
+  expect(verdicts).toEqual({ edit: "invalid-mutation" });
+});
+
+it.each([
+  ["(n > 0)", "caught"],
+  ["(n > 0", "invalid-mutation"],
+])("takes the expected words from %s to be %s", async (replace, verdict) => {
+  const root = project({ "pay.js": 'const n = 5;\nif (n < 0) throw new Error("negative");\n' });
+  const edit = {
+    id: "edit",
+    edits: [{ path: "pay.js", find: "(n < 0)", replace }],
+    expect: { kind: "diagnostic", stage: "test", exitCode: 1, outputContains: "negative" },
+  };
+  const { verdicts } = await mutate(root, { test: ["node", "pay.js"], cases: [edit] });
+  expect(verdicts).toEqual({ edit: verdict });
+});
+
+it("keeps Go's test cache from answering a command that has no report", async () => {
+  const seen = join(project(), "seen");
+  const plan = {
+    test: sh(`echo "$GODEBUG" >> ${seen}`),
+    cases: [{ ...harmless, expect: { kind: "any-test" } }],
+  };
+  await mutate(project(files), plan);
+  expect(new Set(readFileSync(seen, "utf8").trim().split("\n")).size).toBe(3);
+});
 
 it("gives no catch to an edit that leaves a JSON file unreadable", async () => {
   const root = project({ "a.json": '{"a": 1, "b": 2}' });

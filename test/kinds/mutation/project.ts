@@ -45,9 +45,9 @@ export async function mutate(root, planFile, options = {}) {
 }
 
 /** Mutates what is not committed yet. */
-export async function mutateChange(root, options = {}) {
+export async function mutateChange(root, options = {}, jobs = 2) {
   const { plan, testerFor } = await planFromChange({ directory: root, base: "HEAD", ...options });
-  return classifyMutation(plan, await gatherEvidence(plan, { root, testerFor, jobs: 2 }));
+  return classifyMutation(plan, await gatherEvidence(plan, { root, testerFor, jobs }));
 }
 
 /** A killed process stays in the table until something reaps it. */

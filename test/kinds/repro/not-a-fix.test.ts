@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { missingNameIn } from "../../../core/kinds/repro/new-name.ts";
+import { roleOf } from "../../../runner/git/roles.ts";
 import { splitManifest } from "../../../runner/git/test-settings.ts";
 import { absentName, declaredNames, lineWithSources } from "../../../runner/repro/new-names.ts";
 
@@ -44,3 +45,18 @@ it.each(["Cart() takes no arguments", "Property `addUp` does not exist in the pr
   "takes %j for a missing name",
   (message) => expect(missingNameIn(message)).toBeDefined(),
 );
+
+it.each([
+  ["// Checked against data/totals.json", "support"],
+  ["total = 0  # see data/totals.json", "support"],
+  [" * As in data/totals.json.", "support"],
+  ["    These must agree with data/totals.json.", "support"],
+  ['const totals = read("data/totals.json"); // cached', "source"],
+  ["//go:embed data/totals.json", "source"],
+])("takes a data file that the product names in `%s` for %s", async (line, role) => {
+  const mentions = [
+    { path: "src/total.js", line },
+    { path: "test/total.test.js", line: 'read("data/totals.json")' },
+  ];
+  expect(await roleOf("data/totals.json", async () => mentions)).toBe(role);
+});

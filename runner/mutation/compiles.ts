@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { devNull } from "node:os";
+import { basename, dirname } from "node:path";
+import { exitedWith } from "../../core/kinds/process-outcome.ts";
+import { runProcess } from "../process/run.ts";
+import type { Workspace } from "../process/workspace.ts";
+import { editedCode } from "./source-text.ts";
+
+const TIMEOUT_SECONDS = 120;
+/** A program that a test starts is compiled out of the test runner's sight. */
+const STARTS_PROGRAM = /child_process|\bexeca\b|\bzx\b|"os\/exec"/;
+
+function checkOf(path: string): string[] | undefined {
+  if (/\.[cm]?js$/.test(path)) return [process.execPath, "--check", basename(path)];
+  return path.endsWith(".go") ? ["go", "build", "-o", devNull, "."] : undefined;
+}
+
+const startsPrograms = new WeakMap<Workspace, boolean>();
+
+function mayStartProgram(workspace: Workspace): boolean {
+  const starts = (path: string): boolean =>
+    /\.(?:sh|bats|py)$|Makefile$/.test(path) ||
+    (/\.(?:[cm]?[jt]sx?|go)$/.test(path) && STARTS_PROGRAM.test(`${workspace.original(path)}`));
+  if (!startsPrograms.has(workspace)) startsPrograms.set(workspace, workspace.sources.some(starts));
+  return startsPrograms.get(workspace) as boolean;
+}
+
+/** The first edited file that its own compiler refuses, though it takes the original. */
+export async function firstUncompilable(workspace: Workspace): Promise<string | undefined> {
+  if (!mayStartProgram(workspace)) return undefined;
+  const paths = editedCode(workspace);
+  const compiles = async (path: string): Promise<boolean> => {
+    const argv = checkOf(path);
+    const options = { cwd: dirname(workspace.resolve(path)), timeoutSeconds: TIMEOUT_SECONDS };
+    return (
+      !argv || exitedWith((await runProcess(argv, { ...options, env: workspace.env })).outcome, 0)
+    );
+  };
+  for (const path of paths) {
+    if (await compiles(path)) continue;
+    const edited = paths.map((each) => [each, readFileSync(workspace.resolve(each))] as const);
+    for (const each of paths) workspace.write(each, workspace.original(each) ?? "");
+    const compiledBefore = await compiles(path);
+    for (const [each, content] of edited) workspace.write(each, content);
+    if (compiledBefore) return path;
+  }
+  return undefined;
+}
