@@ -88,7 +88,7 @@ it("takes no catch from a Vitest test that fails once", async () => {
 
 it("takes no catch from what a mutant left behind, though another test file clears it", async () => {
   const row = JSON.stringify(join(project(), "row"));
-  const store = `import os\ndef remove():\n    os.remove(${row})\ndef unused():\n    return True\n`;
+  const store = `import os\ndef unused():\n    return True\ndef remove():\n    os.remove(${row})\n`;
   const { root } = projectFor("pytest", {
     "src/store.py": store,
     "tests/test_reset.py": `import pathlib, time\ndef test_reset():\n    pathlib.Path(${row}).unlink(True)\n    time.sleep(1)\n`,

@@ -149,5 +149,6 @@ test.each([
     source("b + a", 3),
   );
   const fixed = await judgeChange(name, { ...config, ...source("a * b", 2) }, source("a + b", 3));
-  expect([corrected.verdict, fixed.verdict]).toEqual(["NOT_REPRODUCED", "VERIFIED"]);
+  expect(corrected.grid[0].runs[0].state).toBe("passed");
+  expect([corrected.verdict, fixed.verdict]).toEqual(["UNCERTAIN", "VERIFIED"]);
 });
