@@ -88,11 +88,11 @@ it("takes no catch from a Vitest test that fails once", async () => {
 
 it("takes no catch from what a mutant left behind, though another test file clears it", async () => {
   const row = JSON.stringify(join(project(), "row"));
-  const store = `import os\ndef unused():\n    return True\ndef remove():\n    os.remove(${row})\n`;
+  const store = `import os\ndef add():\n    os.mkdir(${row})\ndef remove():\n    os.rmdir(${row})\ndef unused():\n    return True\n`;
   const { root } = projectFor("pytest", {
     "src/store.py": store,
-    "tests/test_reset.py": `import pathlib, time\ndef test_reset():\n    pathlib.Path(${row}).unlink(True)\n    time.sleep(1)\n`,
-    "tests/test_store.py": `from store import remove\nimport os\ndef test_remove():\n    open(${row}, "x").close()\n    remove()\n    assert not os.path.exists(${row})\n`,
+    "tests/test_reset.py": `import shutil, time\ndef test_reset():\n    shutil.rmtree(${row}, True)\n    time.sleep(1)\n`,
+    "tests/test_store.py": `from store import add, remove\nimport os\ndef test_remove():\n    add()\n    remove()\n    assert not os.path.exists(${row})\n`,
   });
   const { outcome, reasons } = await mutateChange(root, {}, 1);
   expect([outcome, reasons.join()]).toEqual([
