@@ -22,8 +22,8 @@ export interface Tester {
   /** The whole of the tests, with no edit. `cases` all share their commands. */
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   mutant(definition: CaseDefinition): Promise<MutantRuns>;
-  /** What has just failed, once more. */
-  repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[]>;
+  /** What has just failed, once more. Null if the runner has already run it twice. */
+  repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[] | null>;
   /** At least the tests that caught something, with no edit. */
   closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
@@ -160,7 +160,7 @@ export class Job {
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
       this.#workspace.restoreAroundEdits();
       const again = await this.#tester.repeat(definition, evidence);
-      evidence.repeat = again.map(({ stage }) => stage);
+      if (again) evidence.repeat = again.map(({ stage }) => stage);
     }
     return runs;
   }

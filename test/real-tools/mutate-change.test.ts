@@ -82,8 +82,31 @@ it("takes no catch from a Vitest test that fails once", async () => {
         expect(1).toBe(2);
       });`,
   });
-  const { outcome, result } = await mutateChange(root);
-  expect([outcome, result.cases.map(({ gate }) => gate)]).toEqual(["inconclusive", ["repeat"]]);
+  expect((await mutateChange(root)).result.cases.map(({ verdict }) => verdict)).toEqual([
+    "survived",
+  ]);
+});
+
+it.each([
+  [
+    "a later test of its file clears away",
+    'test("empty", () => expect(fs.existsSync(row)).toBe(false)); test("clears", () => fs.rmSync(row, { force: true }));',
+  ],
+  [
+    "it reads once, as its file loads",
+    'const was = fs.existsSync(row); fs.rmSync(row, { force: true }); test("empty", () => expect(was).toBe(false));',
+  ],
+])("takes no catch from a Vitest test that fails on a leftover which %s", async (_, tests) => {
+  const row = JSON.stringify(join(project(), "row"));
+  const { root } = projectFor("Vitest", {
+    "store.js": `exports.tidy = () => {\n  require("node:fs").rmSync(${row});\n};\n`,
+    "unused.js": "exports.isOn = () => true;\n",
+    "test/store.test.js": `const fs = require("node:fs"), row = ${row}; ${tests}
+      test("tidies", () => { fs.writeFileSync(row, ""); require("../store.js").tidy(); });`,
+  });
+  const { result } = await mutateChange(root, {}, 1);
+  const unused = result.cases.filter(({ path }) => path === "unused.js");
+  expect(unused[0].verdict).toMatch(/survived|wrong-failure/);
 });
 
 it("takes no catch from what a mutant left behind, though another test file clears it", async () => {

@@ -34,6 +34,7 @@ export class CopyRunner {
   readonly resident = new Resident();
   readonly #workspace: Workspace;
   readonly #signal: AbortSignal | undefined;
+  readonly #ranTwice = new WeakMap<StageRun, Files>();
 
   constructor(suite: Suite, workspace: Workspace, signal: AbortSignal | undefined) {
     this.suite = suite;
@@ -47,16 +48,26 @@ export class CopyRunner {
     );
   }
 
+  /** Whether a run has had its repeat already, of a file that is known to pass such a repeat. */
+  wasRepeated(run: StageRun): boolean {
+    const files = this.#ranTwice.get(run);
+    return files !== undefined && this.suite.passesTwice.get(files.join()) === true;
+  }
+
   async run(selection: Selection, patience = PATIENCE): Promise<StageRun> {
     const { suite } = this;
     const { runner, takesTurns, isResident } = suite;
     const { files = [], only = [] } = selection;
+    const { resident } = this;
+    const byName = runner.command(selection).join() !== runner.command({ files }).join();
+    resident.wantsTwice = !byName && suite.isWorthRunningTwice(files);
+    resident.twice = undefined;
     const result = await suite.inTurn(() =>
       runner.run(this.#workspace, {
         ...selection,
         timeoutSeconds: suite.limitFor(files) * patience,
         signal: this.#signal,
-        via: isResident ? this.resident.run : undefined,
+        via: isResident ? resident.run : undefined,
       }),
     );
     const run = stageFrom("test", runner.hasReport ? result : { ...result, report: undefined });
@@ -66,7 +77,13 @@ export class CopyRunner {
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
     }
-    const byName = runner.command(selection).join() !== runner.command({ files }).join();
+    if (resident.twice && (passed || resident.twice === "unlike"))
+      suite.passesTwice.set(files.join(), resident.twice === "alike");
+    if (resident.twice === "unlike") {
+      this.#workspace.restoreAroundEdits();
+      return this.run(selection, patience);
+    }
+    if (resident.twice) this.#ranTwice.set(run, files);
     if (run.stage.selection && (byName || files.length > 0))
       run.stage.selection.wantedIds = byName ? only.map(({ id }) => id) : suite.idsIn(files);
     if (passed && !byName) suite.noteTime(files, result.durationSeconds);

@@ -1,5 +1,6 @@
 // Runs in the project's copy. Each line on descriptor 3 holds a runner's arguments, and is answered
 // with the exit code that the runner would have given. If this throws, the runner is started plainly.
+// A line may ask for a lone test file to be run twice, and the answer then says how that went.
 const { statSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const { Socket } = require("node:net");
@@ -15,10 +16,8 @@ const THREADS = {
   config: ({ test }) => (test?.pool ? null : { test: { pool: "threads" } }),
 };
 
-/** Vitest would put the last run's failures first, and a run must not depend on the one before. */
-class ByPath {
-  sort = (files) => files.toSorted((a, b) => (a.moduleId < b.moduleId ? -1 : 1));
-}
+const statesIn = (module) =>
+  [module.state(), ...[...module.children.allTests()].map((test) => test.result().state)].join();
 
 /** Lets a run's files share one thread, whose modules are reset for each. Gives the way back. */
 function shareThread({ projects, configOverride }) {
@@ -43,6 +42,19 @@ function vitest() {
   Object.assign(process.env, { TEST: "true", VITEST: "true" });
   let instance;
   let lastStart = 0;
+  let unshare;
+  let isTwice = false;
+  let endings = [];
+
+  class Order {
+    sort(files) {
+      // The thread loads every module anew for the second time, and starting it is most of a run.
+      if (isTwice && unshare && files.length === 1) return [...files, ...files];
+      isTwice = false;
+      // Vitest would put the last run's failures first, and a run must not depend on the one before.
+      return files.toSorted((a, b) => (a.moduleId < b.moduleId ? -1 : 1));
+    }
+  }
 
   function forgetChangedFiles() {
     const since = lastStart;
@@ -63,17 +75,22 @@ function vitest() {
     forgetChangedFiles();
     instance.state.filesMap.clear();
     process.exitCode = 0;
+    endings = [];
     await instance.start(filter);
-    return process.exitCode;
+    if (!isTwice) return { code: process.exitCode };
+    const isSame = endings.length === 2 && endings[0] === endings[1];
+    const twice = isSame && instance.state.getUnhandledErrors().length === 0 ? "alike" : "unlike";
+    return { code: process.exitCode, twice };
   }
 
-  return async (args) => {
+  return async (args, twice) => {
     const { createVitest, parseCLI } = await import(
       pathToFileURL(inProject.resolve("vitest/node"))
     );
     const { filter, options } = parseCLI(["vitest", ...args]);
-    let unshare;
-    if (!instance) {
+    const isFirst = !instance;
+    isTwice = twice && !isFirst;
+    if (isFirst) {
       // The cache of results would only have to be cleared away after each run.
       instance = await createVitest(
         "test",
@@ -83,13 +100,15 @@ function vitest() {
       // It would run once, and what it made would be swept away with the first mutant.
       if (instance.projects.some(({ config }) => config.globalSetup.length > 0))
         throw new Error("The project has a global set-up.");
-      instance.config.sequence.sequencer = ByPath;
+      instance.config.sequence.sequencer = Order;
+      instance.reporters.push({ onTestModuleEnd: (module) => endings.push(statesIn(module)) });
       unshare = shareThread(instance);
     }
-    const code = await run(filter);
-    if (code === 0 || !unshare) return code;
+    const answer = await run(filter);
+    if (answer.code === 0 || !isFirst || !unshare) return answer;
     // The first run has no edit, so the files may have got in each other's way.
     unshare();
+    unshare = undefined;
     return run(filter);
   };
 }
@@ -102,7 +121,7 @@ function jest() {
       { ...argv, runInBand: true, watchman: false },
       argv.projects ?? [process.cwd()],
     );
-    return results.success ? 0 : 1;
+    return { code: results.success ? 0 : 1 };
   };
 }
 
@@ -118,7 +137,7 @@ async function serve() {
   const run = { vitest, jest }[process.argv[2]]();
   const channel = new Socket({ fd: 3 });
   for await (const line of createInterface({ input: channel }))
-    channel.write(String(await run(JSON.parse(line))));
+    channel.write(JSON.stringify(await run(...JSON.parse(line))));
 }
 
 serve().then(

@@ -30,6 +30,10 @@ interface Server {
 /** Keeps Vitest or Jest running between mutants, since starting them takes longer than most tests. */
 export class Resident {
   #server: Server | undefined;
+  /** Set this to have the next run's file, if it has only one, run twice over. */
+  wantsTwice = false;
+  /** Whether the last run's tests ended alike both times, if it was run twice. */
+  twice: "alike" | "unlike" | undefined;
 
   /** As `runProcess`. A run that is cut short ends the server, and the next starts another. */
   readonly run = async (
@@ -42,13 +46,17 @@ export class Resident {
     const server = this.#server ?? this.#start(argv.slice(0, at), argv[at] as string, options);
     const channel = server.child.stdio[3] as Duplex;
     server.log = new BoundedLog();
-    channel.write(`${JSON.stringify(argv.slice(at + 1))}\n`);
+    channel.write(`${JSON.stringify([argv.slice(at + 1), this.wantsTwice])}\n`);
 
     const over = new AbortController();
     const limit = setTimeout(() => over.abort(), options.timeoutSeconds * 1000);
     const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
     const answered = once(channel, "data", { signal }).then(
-      ([code]): ProcessOutcome => ({ kind: "exit", code: Number(code) }),
+      ([answer]): ProcessOutcome => {
+        const { code, twice } = JSON.parse(answer);
+        this.twice = twice;
+        return { kind: "exit", code };
+      },
       (): ProcessOutcome | Promise<ProcessOutcome> =>
         signal.aborted ? { kind: options.signal?.aborted ? "cancelled" : "timeout" } : server.ended,
     );

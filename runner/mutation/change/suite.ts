@@ -14,6 +14,7 @@ const SPARE_SECONDS = 2;
 /** A first try at one file must be this much quicker than the whole suite to be worth a second run. */
 const WORTHWHILE_SHARE = 0.7;
 const MANY_MUTANTS = 10;
+const QUICK_SECONDS = 1.5;
 
 const keyOf = (files: Files): string => files.join("\0");
 
@@ -29,6 +30,8 @@ export class Suite {
   readonly runner: TestRunner;
   /** Whether some files pass by themselves, as they do among the others. */
   readonly passesAlone = new Map<string, Promise<boolean>>();
+  /** Whether a file passes twice over in one thread. */
+  readonly passesTwice = new Map<string, boolean>();
   /** By source file: the tests that break with it, if that could be told. */
   readonly reach = new Map<string, Promise<string[] | undefined>>();
   /** Whether the runner is kept running between mutants. It stops being so if that changes a result. */
@@ -125,6 +128,12 @@ export class Suite {
   isWorthTryingFirst(files: Files, rest: Files): boolean {
     const [part = 0, whole = Infinity] = [files, rest].map((one) => this.#quickest.get(keyOf(one)));
     return files.length > 0 && keyOf(files) !== keyOf(rest) && part < whole * WORTHWHILE_SHARE;
+  }
+
+  /** A catch needs a second run, which for a quick file is cheaper straight after the first. */
+  isWorthRunningTwice(files: Files): boolean {
+    const seconds = this.#quickest.get(keyOf(files)) ?? 0;
+    return seconds < QUICK_SECONDS && this.passesTwice.get(files.join()) !== false;
   }
 
   /** First what caught the nearest mutant, then what the change touched, then what is named alike. */

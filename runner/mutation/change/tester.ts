@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import { nameSome } from "../../../core/text/format.ts";
 import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
@@ -15,6 +15,8 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
   return { path, line };
 }
 
+const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
+
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
   readonly #workspace: Workspace;
@@ -25,6 +27,8 @@ export class ChangeTester implements Tester {
   readonly #objectors = new Set<string>();
   /** The least that should show the latest failure again. */
   #failing: Selection = {};
+  /** The test that has shown it twice already, if one has. */
+  #repeater: string | undefined;
   /** The files that gave the latest catches, until they are seen to pass again. */
   #lastFailed: { runner: CopyRunner; files: Files } | undefined;
   /** The file of each mutant that the latest baseline stands for. */
@@ -84,16 +88,20 @@ export class ChangeTester implements Tester {
     return { runs: [await this.#narrowed(runner, run, definition)], reachingIds };
   }
 
-  async repeat(definition: CaseDefinition): Promise<StageRun[]> {
+  async repeat(definition: CaseDefinition): Promise<StageRun[] | null> {
     const { path } = placeOf(definition);
     const runner = this.#runnerFor(definition);
+    const { files = [] } = this.#failing;
+    if (files.length > 0) this.#lastFailed = { runner, files };
+    if (this.#repeater !== undefined) {
+      this.#objectors.add(this.#repeater);
+      return null;
+    }
     // A command with no report may be any script.
     if (!runner.suite.runner.hasReport || mayBeRead(this.#workspace, path))
       await quoteOriginal(this.#workspace, path);
     const run = await runner.run(this.#failing);
     for (const id of failedIn(run)) this.#objectors.add(id);
-    const { files = [] } = this.#failing;
-    if (files.length > 0) this.#lastFailed = { runner, files };
     return [run];
   }
 
@@ -145,9 +153,21 @@ export class ChangeTester implements Tester {
     this.#failing = objector ? { files, ...(!isWhole && { only: [objector] }) } : {};
     if (run.stage.outcome.kind === "exit" && run.stage.outcome.code > 0)
       suite.noteCatch(path, line, failed);
+    const isRepeated =
+      objector &&
+      isWhole &&
+      runner.wasRepeated(run) &&
+      !this.#mayReadSource(suite.runner.fileOf(objector));
+    this.#repeater = isRepeated ? objector.id : undefined;
     if (!objector || isWhole) return run;
     this.#workspace.restoreAroundEdits();
     return runner.run(this.#failing, 1);
+  }
+
+  /** Such a test's second run must also meet the quoted line. */
+  #mayReadSource(file: string | null): boolean {
+    const path = file && this.#workspace.resolve(file);
+    return !path || !existsSync(path) || READS_TEXT.test(readFileSync(path, "utf8"));
   }
 
   /** Other files might clear away what made the last ones fail, so those must pass again first. */
