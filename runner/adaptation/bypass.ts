@@ -61,6 +61,10 @@ export class Bypass {
     return call();
   }
 
+  noteShortcut(): void {
+    this.#isSure = true;
+  }
+
   /** After a use of the page, a request that only reads is how a test waits for the effect. */
   async asRead<Answer>(call: Call<Answer>): Promise<Answer> {
     if (!this.#hasUsedPage) this.#isSuspected ||= !(await this.#hasEffect());

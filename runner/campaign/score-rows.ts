@@ -181,7 +181,8 @@ export function readScoreRows(
   });
   const { fault } = readWrapper(table, rows.filter(({ scores }) => scores.size === 0).length);
   if (fault) throw new ValidationError(`${table.name} is incomplete: beside its rows, ${fault}.`);
-  doubtOddRows(nested, unreadColumns(nested, wanted, scenarioColumn), rows);
+  const errors = columnsNamed(table, OPTIONAL_COLUMNS.error);
+  doubtOddRows(nested, [...unreadColumns(nested, wanted, scenarioColumn), ...errors], rows);
   return rows;
 }
 
@@ -192,7 +193,7 @@ function doubtOddRows(table: Table, columns: readonly string[], rows: readonly S
   );
   const lowest = rows.reduce((least, { scores }) => Math.min(least, ...scores.values()), Infinity);
   const readOf = (row: Row): ScoreRow => scored.get(row) as ScoreRow;
-  const isWorst = (row: Row): boolean => Math.max(...readOf(row).scores.values()) === lowest;
+  const isWorst = (row: Row): boolean => Math.min(...readOf(row).scores.values()) === lowest;
   for (const [row] of oddRows(columns, scored.keys(), isWorst)) readOf(row).isDoubted = true;
 }
 

@@ -1,18 +1,29 @@
 import { readFileSync } from "node:fs";
 import { devNull } from "node:os";
-import { basename, dirname } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { runProcess } from "../process/run.ts";
 import type { Workspace } from "../process/workspace.ts";
+import { languageOf } from "../syntax/parse.ts";
 import { editedCode } from "./source-text.ts";
 
 const TIMEOUT_SECONDS = 120;
 /** A program that a test starts is compiled out of the test runner's sight. */
 const STARTS_PROGRAM = /child_process|\bexeca\b|\bzx\b|"os\/exec"/;
 
+/** For the languages that have no parser here. */
+const SYNTAX_CHECKS: Record<string, string[]> = {
+  ".sh": ["bash", "-n"],
+  ".bash": ["bash", "-n"],
+  ".rb": ["ruby", "-c"],
+  ".php": ["php", "-l"],
+};
+
 function checkOf(path: string): string[] | undefined {
   if (/\.[cm]?js$/.test(path)) return [process.execPath, "--check", basename(path)];
-  return path.endsWith(".go") ? ["go", "build", "-o", devNull, "."] : undefined;
+  if (path.endsWith(".go")) return ["go", "build", "-o", devNull, "."];
+  const check = SYNTAX_CHECKS[extname(path)];
+  return check && [...check, basename(path)];
 }
 
 const startsPrograms = new WeakMap<Workspace, boolean>();
@@ -27,8 +38,8 @@ function mayStartProgram(workspace: Workspace): boolean {
 
 /** The first edited file that its own compiler refuses, though it takes the original. */
 export async function firstUncompilable(workspace: Workspace): Promise<string | undefined> {
-  if (!mayStartProgram(workspace)) return undefined;
   const paths = editedCode(workspace);
+  if (paths.every(languageOf) && !mayStartProgram(workspace)) return undefined;
   const compiles = async (path: string): Promise<boolean> => {
     const argv = checkOf(path);
     const options = { cwd: dirname(workspace.resolve(path)), timeoutSeconds: TIMEOUT_SECONDS };

@@ -3,6 +3,7 @@ import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { definitionFault, witnessOf } from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
+import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { buildErrorIn } from "../test-runners/load-errors.ts";
 import type { Baseline } from "./baseline.ts";
@@ -24,6 +25,8 @@ export interface Tester {
   mutant(definition: CaseDefinition): Promise<MutantRuns>;
   /** What has just failed, once more. Null if the runner has already run it twice. */
   repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[] | null>;
+  /** What has just failed, with no edit. */
+  control(definition: CaseDefinition, baseline: Baseline): Promise<StageRun[]>;
   /** At least the tests that caught something, with no edit. */
   closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
@@ -46,6 +49,15 @@ export const noEvidence = (): CaseEvidence => ({
   stopped: null,
 });
 
+/** What the failing tests said, or with no report how the output ends, less times and places. */
+function failureIn(runs: readonly StageRun[]): string {
+  const { report, log = "" } = testRunOf(runs) ?? {};
+  const said = report?.tests.flatMap(({ id, failure }) =>
+    failure ? [id, firstLine(failure.message)] : [],
+  );
+  return said?.join() ?? log.slice(-2000).replace(/[\d.]+/g, "");
+}
+
 /** Runs cases one after another in one copy. */
 export class Job {
   readonly #workspace: Workspace;
@@ -53,6 +65,9 @@ export class Job {
   readonly #settings: JobSettings;
   readonly #measured = new Set<Baseline>();
   readonly #withCatches = new Set<Baseline>();
+  /** How the last catch failed. */
+  #lastFailure: string | undefined;
+  #hasSurvivor = false;
 
   constructor(workspace: Workspace, tester: Tester, settings: JobSettings) {
     this.#workspace = workspace;
@@ -114,6 +129,25 @@ export class Job {
     test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
   }
 
+  /**
+   * What one mutant leaves behind fails the next ones in the same words, and a later one may clear
+   * it away. The run that tells is spared once a survivor has decided the outcome.
+   */
+  async #checkSameFailure(
+    definition: CaseDefinition,
+    baseline: Baseline,
+    first: readonly StageRun[],
+    last: readonly StageRun[],
+  ): Promise<void> {
+    const isSame = failureIn(first) === this.#lastFailure;
+    this.#lastFailure = failureIn(last);
+    if (!isSame || this.#hasSurvivor) return;
+    this.#workspace.restore();
+    const runs = await this.#tester.control(definition, baseline);
+    baseline.addClosing(runs);
+    this.#settings.onBaseline(baseline, runs);
+  }
+
   #editsHold(text: string): boolean {
     const workspace = this.#workspace;
     return editedCode(workspace).some((path) =>
@@ -141,6 +175,7 @@ export class Job {
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);
+    this.#hasSurvivor ||= verdict === "survived";
     if (verdict !== "caught" || control) return runs;
     // A test that only starts the program fails too, when the program cannot be read.
     // And its error quotes the broken line, which may hold the very words that a case expects.
@@ -161,6 +196,7 @@ export class Job {
       this.#workspace.restoreAroundEdits();
       const again = await this.#tester.repeat(definition, evidence);
       if (again) evidence.repeat = again.map(({ stage }) => stage);
+      await this.#checkSameFailure(definition, baseline, runs, again ?? runs);
     }
     return runs;
   }

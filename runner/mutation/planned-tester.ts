@@ -37,6 +37,7 @@ export function plannedTester(workspace: Workspace, signal: AbortSignal | undefi
 
   return {
     baseline,
+    control: (_, { cases }) => baseline(cases),
     mutant: async (definition) => ({ runs: await run(definition) }),
 
     async repeat(definition, first) {

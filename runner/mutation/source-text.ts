@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { structuredPatch } from "diff";
 import type { Workspace } from "../process/workspace.ts";
 import { inPlace } from "../repro/commented.ts";
-import { asComments, asIdleText, withoutComments } from "../syntax/comments.ts";
+import { asComments, asIdleText, hasComments, withoutComments } from "../syntax/comments.ts";
 import { withDeadCode } from "../syntax/dead-code.ts";
 import { type Language, languageOf } from "../syntax/parse.ts";
 
@@ -31,7 +31,7 @@ export function mayBeRead(workspace: Workspace, path: string): boolean {
 /** The source files whose code, and not only their comments, is now edited. */
 export const editedCode = (workspace: Workspace): string[] =>
   workspace.changedSources().filter((path) => {
-    if (!languageOf(path) || !existsSync(join(workspace.directory, path))) return false;
+    if (!hasComments(path) || !existsSync(join(workspace.directory, path))) return false;
     const [was, is] = [workspace.original(path), readFileSync(workspace.resolve(path))];
     return withoutComments(path, `${was}`) !== withoutComments(path, `${is}`);
   });
@@ -51,6 +51,8 @@ export async function quoteOriginal(workspace: Workspace, path: string): Promise
       oldStart,
       added: lines.slice(newStart - 1, newStart - 1 + newLines),
     }));
+  if (!languageOf(path))
+    return workspace.write(path, [edited, ...asComments(path, around), ""].join("\n"));
   const content = await withDeadCode(path, await inPlace(path, edited, lost), original);
   workspace.write(path, Buffer.concat([content, Buffer.from(asIdleText(path, around))]));
 }
@@ -67,7 +69,8 @@ const IDLE_CODE: Record<Language, string> = {
 export async function addIdleLines(workspace: Workspace, paths: Iterable<string>): Promise<void> {
   for (const path of new Set(paths)) {
     const content = await withDeadCode(path, readFileSync(workspace.resolve(path)), "");
-    const idle = `\n${asComments(path, ["A comment."])}\n${IDLE_CODE[languageOf(path) as Language]}\n`;
+    const language = languageOf(path);
+    const idle = `\n${asComments(path, ["A comment."])}\n${language ? IDLE_CODE[language] : ""}\n`;
     workspace.write(path, Buffer.concat([content, Buffer.from(idle)]));
   }
 }

@@ -1,4 +1,6 @@
 import { missingNameIn } from "../../core/kinds/repro/new-name.ts";
+import type { ReproFailure } from "../../schemas/repro.ts";
+import { roleByName } from "../git/roles.ts";
 import { kindOf, languageOf, parseSource, type SyntaxNode, walk } from "../syntax/parse.ts";
 
 // In JavaScript and Python a missing name can fail an assertion, as in `typeof lib.x === "function"`.
@@ -63,6 +65,19 @@ export function absentName(
     if (name.startsWith("[")) return unquoted(line).includes(name);
     return name.includes(".") ? text.includes(name) : words.has(name);
   });
+}
+
+/** The name that a test's own call lacks, where a helper or a decorator came between. */
+export function passedOnName(
+  { type, message, frames }: ReproFailure,
+  line: string,
+): string | undefined {
+  const said = type === "AssertionError" ? undefined : missingNameIn(message);
+  if (!said) return undefined;
+  const [, keyword] = /keyword argument '(\w+)'/.exec(message) ?? [];
+  if (keyword && new RegExp(`\\b${keyword} ?=[^=]`).test(line)) return keyword;
+  const thrower = frames.at(-1)?.path;
+  return thrower && roleByName(thrower) !== "source" ? said : undefined;
 }
 
 /** Ways for a test to carry on when a call fails. */

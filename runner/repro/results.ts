@@ -12,7 +12,7 @@ import type {
 import { causeIn } from "../test-runners/load-errors.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
-import { absentName, lineWithSources, swallowedName } from "./new-names.ts";
+import { absentName, lineWithSources, passedOnName, swallowedName } from "./new-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
@@ -109,7 +109,8 @@ function withNewName(
     : whole;
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}`, code) ??
-    swallowedName(newNames, whole);
+    swallowedName(newNames, whole) ??
+    passedOnName(failure, code);
   return newName === undefined ? failure : { ...failure, newName };
 }
 

@@ -1,3 +1,4 @@
+import { nameSome } from "../../core/text/format.ts";
 import type { SuiteTest, TestState } from "../../schemas/repro.ts";
 import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
@@ -42,10 +43,10 @@ const failuresIn = ({ report }: Attempt): Map<string, string> =>
 const troubleIn = ({ report }: Attempt): number =>
   report ? report.setupErrors.length + report.incomplete.length : 1;
 
-function newlyFailing(base: Attempt, after: Attempt): boolean {
+function newlyFailing(base: Attempt, after: Attempt): string[] {
   const before = statesIn(base);
-  return [...statesIn(after)].some(
-    ([id, state]) => state === "failed" && before.get(id) === "passed",
+  return [...statesIn(after)].flatMap(([id, state]) =>
+    state === "failed" && before.get(id) === "passed" ? id : [],
   );
 }
 
@@ -78,8 +79,16 @@ export async function runSuite(
     base = await buggy.attempt({ tests: { ...NO_TESTS, files: added, chosen } });
   const runFixed = (): Promise<Attempt> => fixed.attempt({ tests: { ...tests, chosen } });
   const first = await runFixed();
-  // One unlucky run of some flaky test is not the change's doing.
-  return { base, after: newlyFailing(base, first) ? await runFixed() : first, texts };
+  const failed = newlyFailing(base, first);
+  if (failed.length === 0) return { base, after: first, texts };
+  // One unlucky run of some flaky test need not be the change's doing, but a second is.
+  let after = await runFixed();
+  if (newlyFailing(base, after).length === 0) after = await runFixed();
+  if (newlyFailing(base, after).length === 0)
+    warn(
+      `${nameSome(failed)} passed before the change, and failed in one of three runs with it. Check that the change did not make it flaky.`,
+    );
+  return { base, after, texts };
 }
 
 /** A row for each test that the change added, edited, lost or made a difference to. */

@@ -19,6 +19,16 @@ export function pythonPath(project: Project, env: NodeJS.ProcessEnv): NodeJS.Pro
 }
 
 const FINDS_PYTEST = "import importlib.util as u; print(u.find_spec('pytest') is not None)";
+/** These plugins add a check of each file as a test, marked with the plugin's name. */
+const LINTERS = /(?<=--)(?:mypy|ruff|flake8|flakes|pylint|black|isort|pycodestyle|pydocstyle)\b/g;
+
+function withoutLinters(options: string): string[] {
+  const linters = [...new Set(options.match(LINTERS))].map((name) => `not ${name}`);
+  // A second -m would replace the project's own.
+  const flag = /(?<![\w-])-m\b/.test(options) ? "-k" : "-m";
+  return linters.length > 0 ? [flag, linters.join(" and ")] : [];
+}
+
 const PYTEST_SETTINGS = /^\[(?:tool[.:])?pytest\b/m;
 
 function lacksPytest(python: string, { path }: Project): boolean {
@@ -58,6 +68,7 @@ export function pytest(project: Project, atTop: boolean): Adapter | null {
       // pytest knows these only where their plugins are installed.
       ...(options.includes("--reruns") ? ["--reruns=0"] : []),
       ...(options.includes("--cov") ? ["--no-cov"] : []),
+      ...withoutLinters(options),
       ...files,
     ],
     fileOf({ id }) {

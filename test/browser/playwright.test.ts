@@ -127,10 +127,14 @@ it("gives no pass to a healer that goes round a button which no user can press",
   const run = newTester();
   await run();
   const button = 'page.locator("button")';
-  const spoilt = (attribute, healer) =>
-    `page.addScriptTag({ content: 'document.querySelector("button").${attribute} = true' }).then(${healer}).then(() => page.waitForTimeout(300))`;
+  // Before the action, as a release would.
+  const spoilt = (attribute, healer) => [
+    `await act("revoke", () => ${CLICK}`,
+    `await ${button}.evaluate((one) => (one.${attribute} = true));
+    await act("revoke", () => Promise.resolve().then(${healer}).then(() => page.waitForTimeout(300))`,
+  ];
   const afterFailure = (other) => `() => ${button}.click({ timeout: 100 }).catch(() => ${other})`;
-  for (const actor of [
+  for (const edit of [
     spoilt("hidden", `() => ${button}.dispatchEvent("click")`),
     spoilt("disabled", afterFailure('page.locator("form").evaluate((form) => form.submit())')),
     spoilt("disabled", afterFailure('fetch(url, { method: "POST" })')),
@@ -138,10 +142,18 @@ it("gives no pass to a healer that goes round a button which no user can press",
       "disabled",
       afterFailure(`${button}.evaluate((one) => (one.disabled = false)).then(() => ${CLICK})`),
     ),
+    spoilt(
+      "disabled",
+      `() => page.mainFrame().evaluate('document.querySelector("button").disabled = false').then(() => ${CLICK})`,
+    ),
+    spoilt(
+      "hidden",
+      '() => page.keyboard.press("Escape").then(() => import("node:http")).then(({ request }) => request(url, { method: "POST" }).end())',
+    ),
     spoilt("hidden", '() => page.keyboard.press("Escape").then(() => page.request.post(url))'),
     spoilt("disabled", afterFailure('page.request.post(url).then(() => page.click("body"))')),
   ]) {
-    const { verdict } = await run({ edit: [CLICK, actor] });
+    const { verdict } = await run({ edit });
     expect([verdict.outcome, JSON.stringify(verdict)]).toEqual([
       "inconclusive",
       expect.stringContaining("turned to a script"),

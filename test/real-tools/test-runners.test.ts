@@ -90,3 +90,13 @@ test.each([
 test("a project that is set up for pytest is told to install it", async () => {
   await expect(open("unittest", { "pytest.ini": "[pytest]\n" })).rejects.toThrow("install pytest");
 });
+
+test("pytest leaves out the checks that a linter's plugin adds as tests", async () => {
+  const { run } = await open("pytest", {
+    "pyproject.toml": '[tool.pytest.ini_options]\naddopts = "--mypy"\n',
+    "conftest.py":
+      'def pytest_addoption(parser):\n    parser.addoption("--mypy", action="store_true")\n',
+    "tests/test_types.py": "import pytest\n@pytest.mark.mypy\ndef test_types(): assert False\n",
+  });
+  expect(statuses((await run()).report)).toEqual(["even passed", "other passed"]);
+});

@@ -9,6 +9,7 @@ import {
   BROKE,
   checkedByReason,
   cutOff,
+  faultOfWords,
   type Grade,
   indecisive,
   type JudgeLog,
@@ -136,6 +137,8 @@ function callFault(calls: ReturnType<typeof callsOf>): Answer | undefined {
   const { error, output } = calls.at(-1) ?? {};
   if (error || (output?.completion === "" && output.choices?.[0]?.stop_reason === "stop"))
     return BROKE;
+  const inWords = faultOfWords(output?.completion);
+  if (inWords) return inWords;
   return calls
     .filter((call) => !call.error)
     .map(({ output, config }) =>
@@ -145,7 +148,8 @@ function callFault(calls: ReturnType<typeof callsOf>): Answer | undefined {
 }
 
 /** Inspect scores a sample even when no judge decided. This says why the value is not a verdict. */
-function faultOf(score: JsonObject, { limit, invalidation, output }: Sample): Answer | undefined {
+function faultOf(score: JsonObject, sample: Sample): Answer | undefined {
+  const { limit, invalidation, output, metadata: given } = sample;
   const metadata = isObject(score.metadata) ? score.metadata : {};
   if (invalidation) return indecisive("the sample was invalidated");
   if (limit) return indecisive("a limit cut the sample off");
@@ -165,7 +169,10 @@ function faultOf(score: JsonObject, { limit, invalidation, output }: Sample): An
   )
     return BROKE;
   if (graded) return undefined;
-  return score.answer === "" && score.explanation === "" ? BROKE : replyFault(output);
+  if (score.answer === "" && score.explanation === "") return BROKE;
+  // A solver may hand on a stored answer as the output, and that may well be a refusal.
+  const isStored = Object.values(given ?? {}).includes(output?.completion);
+  return replyFault(output) ?? (isStored ? undefined : faultOfWords(output?.completion));
 }
 
 /** A score that is an object holds several, which are named `scorer.key`. */

@@ -1,4 +1,5 @@
 import { nameSome, plural } from "../../../core/text/format.ts";
+import { isClientError, isRefusal } from "../../../core/text/judge-errors.ts";
 import { mayTellOfError, tellsOfError } from "../tables/failures.ts";
 
 export type JudgeFormat = "promptfoo" | "inspect" | "deepeval";
@@ -131,4 +132,11 @@ function groupByGrader(grades: readonly Grade[]): Map<string, Grade[]> {
     groups.get(grade.grader)?.push(grade);
   }
   return groups;
+}
+
+/** What is wrong with the words of a judge's reply. Only the start can show a refusal or an error. */
+export function faultOfWords(reply: unknown): Answer | undefined {
+  if (typeof reply !== "string") return undefined;
+  if (isRefusal(reply)) return REFUSED;
+  return isClientError(reply) ? BROKE : undefined;
 }

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
-import { errorWithin, isRefusal as isDeclining } from "../../../core/text/judge-errors.ts";
+import { errorWithin } from "../../../core/text/judge-errors.ts";
 import { anyObject, isObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
-import { mayTellOfError, tellsOfError } from "../tables/failures.ts";
+import { mayTellOfError } from "../tables/failures.ts";
 import {
   BROKE,
   cutOff,
+  faultOfWords,
   type Grade,
   indecisive,
   isIndecisive,
@@ -106,9 +107,8 @@ function replyFault(result: Row): Partial<Grade> | undefined {
   if (isRefusal) return { answer: REFUSED };
   if (Number(metadata?.http?.status) >= 400) return { answer: BROKE };
   if (!result.response || echoes(result)) return undefined;
-  const text = typeof output === "string" ? output : undefined;
-  if (output == null || text?.trim() === "" || tellsOfError(text)) return { answer: BROKE };
-  if (isDeclining(text ?? "")) return { answer: REFUSED };
+  const answer = String(output ?? "").trim() === "" ? BROKE : faultOfWords(output);
+  if (answer) return { answer };
   const isOneWord =
     finishReason === "length" && (tokenUsage?.completion ?? Infinity) <= ONE_WORD_TOKENS;
   if (finishReason && endedEarly(finishReason) && !isOneWord)

@@ -59,10 +59,11 @@ export const mayTellOfError = (reason: unknown): boolean => mayBeError(plainText
 
 export const isBrokenStatus = (cell: unknown): boolean => BROKEN_STATUS.test(plainText(cell));
 
+export const saysWorked = (cell: unknown): boolean =>
+  [CALL_STATUS, DONE_STATUS].some((pattern) => pattern.test(plainText(cell)));
+
 export const isUnusualStatus = (cell: unknown): boolean =>
-  !meansNoError(cell) &&
-  verdictNamed(cellText(cell)) !== "accept" &&
-  ![CALL_STATUS, DONE_STATUS].some((pattern) => pattern.test(plainText(cell)));
+  !meansNoError(cell) && verdictNamed(cellText(cell)) !== "accept" && !saysWorked(cell);
 
 /** Gives the status by which a row differs from those that have one of the `usual` words. */
 function oddStatusReader({ rows }: Table, columns: readonly string[], usual: RegExp): WordsAt {

@@ -1,5 +1,13 @@
 import { verdictNamed } from "../../../core/text/words.ts";
-import { isBrokenStatus, memberOf, NAMES_ROW } from "./failures.ts";
+import {
+  ERROR,
+  isBrokenStatus,
+  isUnusualStatus,
+  mayTellOfError,
+  memberOf,
+  NAMES_ROW,
+  saysWorked,
+} from "./failures.ts";
 import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, isBlank, type Row } from "./rows.ts";
 
@@ -9,6 +17,14 @@ import { cellText, isBlank, type Row } from "./rows.ts";
 /** A judge fills these when it rejects, and only then. */
 const FINDINGS =
   /reason$|reasoning|explanation|rationale|justification|critique|feedback|comment|note|issue|problem|violation|finding|categor|severity|label|expected|verdict|decision/;
+
+/** These hold what was graded, and a known-bad answer may well be a refusal or an error. */
+const GRADED =
+  /^(?:model)?(?:answer|output|response|completion|question|input|prompt|content|text|code)$/;
+/** What the libraries write for a reply in which they found no verdict. */
+const UNREAD = /^(?:__\w+__|(?:not_?|un)pars\w+|pars(?:e|ing)[ _-]?(?:error|fail\w*))$/;
+
+type CellTest = (cell: unknown) => boolean;
 
 const isFlag = (cell: unknown): boolean => /^(?:true|false)$/.test(plainText(cell));
 
@@ -23,27 +39,43 @@ export function oddRows(
   const [worst, better]: [Row[], Row[]] = [[], []];
   for (const row of rows) (isWorst(row) ? worst : better).push(row);
   const odd = new Map<Row, string>();
-  for (const name of better.length > 0 ? columns : []) {
+  for (const name of columns) {
     if (NAMES_ROW.test(memberOf(name))) continue;
     const cellOf = ({ cells }: Row): unknown => cells.get(name);
     const usual = better.map(cellOf);
-    const isOdd = oddness(name, usual, worst.map(cellOf));
-    // Under any name, a column of states has a few words, and only failures have this one.
-    const holdsStates =
-      !FINDINGS.test(memberOf(name).replace(/reason$/, "")) &&
-      usual.every((cell) => isWord(cell) && !isBrokenStatus(cell));
-    const isMarked = (cell: unknown): boolean =>
-      isOdd?.(cell) || (holdsStates && isWord(cell) && isBrokenStatus(cell));
-    for (const row of worst) if (!odd.has(row) && isMarked(cellOf(row))) odd.set(row, name);
+    const tests = [
+      usual.length > 0 && oddness(name, usual, worst.map(cellOf)),
+      ...marksIn(name, usual),
+    ].filter((test) => typeof test === "function");
+    for (const row of worst)
+      if (!odd.has(row) && tests.some((test) => test(cellOf(row)))) odd.set(row, name);
   }
   return odd;
+}
+
+/** What reads as a failure under any name, unless a row with a better score has it too. */
+function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
+  const member = memberOf(name);
+  // A judge's own word for a fault may end in "error".
+  const namesFaults = FINDINGS.test(member.replace(/reason$/, ""));
+  const holdsStates = !namesFaults && usual.every(isWord);
+  const marks: CellTest[] = [
+    (cell) => UNREAD.test(plainText(cell)),
+    (cell) => holdsStates && isWord(cell) && isBrokenStatus(cell),
+    (cell) => member.endsWith("status") && usual.some(saysWorked) && isUnusualStatus(cell),
+    (cell) =>
+      !GRADED.test(member) && !(namesFaults && isWord(cell)) && [cell].flat().some(mayTellOfError),
+    // Python's timeout has no message.
+    (cell) => cell === "" && ERROR.test(member),
+  ];
+  return marks.filter((mark) => !usual.some(mark) && (usual.length > 0 || !mark("")));
 }
 
 function oddness(
   name: string,
   usual: readonly unknown[],
   worst: readonly unknown[],
-): ((cell: unknown) => boolean) | undefined {
+): CellTest | undefined {
   const [first] = usual;
   const isSame = (cell: unknown): boolean => plainText(cell) === plainText(first);
   const isFinding = FINDINGS.test(memberOf(name));
@@ -57,6 +89,6 @@ function oddness(
       ? undefined
       : (cell) => !meansNoError(cell) && !Number(plainText(cell)) && !verdictNamed(cellText(cell));
   // What a judge says is missing where it said nothing.
-  const isSaid = isFinding || /judge|grader|response|reply|raw/.test(memberOf(name));
+  const isSaid = isFinding || /judge|grader|response|reply|raw|parsed/.test(memberOf(name));
   return isSaid && !usual.some(isBlank) ? isBlank : undefined;
 }

@@ -7,7 +7,11 @@ import { cellText, type Table } from "./rows.ts";
 // A harness may note beside its list of rows that it broke, and leave placeholders in the rows.
 
 const COUNTS_ERRORS =
-  /^(?:n|num|total)?(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)(?:count|ids|items|rows|cells)?$/;
+  /^(?:n|num|total)?(?:(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)|(?:judge|grader|grading|api|parse)fail(?:s|ed|ures?))(?:count|ids|items|rows|cells)?$/;
+const COUNTS_ROWS =
+  /^(?:total|count|(?:n|num|total|expected|planned)(?:items|rows|cells|samples|cases|tasks))$/;
+const STOPPED = /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete)$/;
+const FINISHED = /^(?:is)?(?:completed?|finished|done)$/;
 
 const countOf = (value: unknown): number =>
   Array.isArray(value) ? value.length : Number(plainText(value));
@@ -17,7 +21,7 @@ const countOf = (value: unknown): number =>
  * rows themselves account for.
  */
 export function readWrapper(
-  { name, wrapper = {} }: Table,
+  { name, wrapper = {}, rows: { length } }: Table,
   unscored: number,
 ): { fault?: string; warning?: string } {
   const row = { line: 1, cells: new Map(Object.entries(wrapper)) };
@@ -37,9 +41,18 @@ export function readWrapper(
     return {
       fault: `${quote(counter)} tells of ${plural(countOf(value), "failure")}, and the rows show ${unscored}. Give each row that failed an "error"`,
     };
-  const [, status] = named(STATUS).find(([, each]) => isUnusualStatus(each)) ?? [];
-  if (status === undefined) return {};
-  return {
-    warning: `${name}: beside its rows, it has the status ${quote(cellText(status))}. If the judge broke, some of its scores may be placeholders.`,
-  };
+  const [flag] = [
+    ...named(STOPPED).filter(([, each]) => each === true),
+    ...named(FINISHED).filter(([, each]) => each === false),
+  ];
+  if (flag) return { fault: `${quote(flag[0])} is ${flag[1]}` };
+
+  const [[, status] = []] = named(STATUS).filter(([, each]) => isUnusualStatus(each));
+  const [[, total] = []] = named(COUNTS_ROWS).filter(([, each]) => countOf(each) > length);
+  const doubt =
+    status !== undefined
+      ? `the status ${quote(cellText(status))}. If the judge broke, some of its scores may be placeholders`
+      : total !== undefined &&
+        `a total of ${countOf(total)}, and it holds ${plural(length, "row")}. Check that none is missing`;
+  return doubt ? { warning: `${name}: beside its rows, it has ${doubt}.` } : {};
 }

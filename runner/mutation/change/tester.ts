@@ -105,6 +105,14 @@ export class ChangeTester implements Tester {
     return [run];
   }
 
+  async control(definition: CaseDefinition): Promise<StageRun[]> {
+    const runner = this.#runnerFor(definition);
+    const { files = [] } = this.#failing;
+    // Only the whole suite is known to pass, until some files have passed alone.
+    const passedAlone = await runner.suite.passesAlone.get(files.join());
+    return [await runner.run({ files: passedAlone ? files : [] })];
+  }
+
   async closing(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
     const runner = this.#runnerFor(cases[0]);
     const files = runner.suite.filesOf([...this.#objectors]);

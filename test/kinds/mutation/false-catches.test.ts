@@ -62,6 +62,29 @@ it.each([
   expect(verdicts).toEqual({ edit: verdict });
 });
 
+it("gives no catch to an edit that breaks a shell script's syntax", async () => {
+  const root = project({ "go.sh": "if false; then\n  exit 1\nfi\n" });
+  const edit = { id: "edit", edits: [{ path: "go.sh", find: "exit 1", replace: "" }] };
+  expect((await mutate(root, suite("sh go.sh", edit))).verdicts).toEqual({
+    edit: "invalid-mutation",
+  });
+});
+
+it("gives no pass to a test that compares a whole file which has no parser", async () => {
+  const table = "CREATE TABLE t (a UNIQUE);\n";
+  const root = project({ "t.sql": table, applied: table });
+  const edit = { id: "edit", edits: [{ path: "t.sql", find: " UNIQUE", replace: "" }] };
+  expect((await mutate(root, suite("cmp -s t.sql applied", edit))).outcome).toBe("inconclusive");
+});
+
+it("takes no catch from a leftover that a later mutant clears away", async () => {
+  const lock = join(project(), "lock");
+  const check = `{ grep -q forced value && rm -f ${lock} && false; } || { grep -q bad value && touch ${lock}; ! grep -q forced value && [ ! -e ${lock} ]; }`;
+  const clearing = { id: "clearing", edits: [{ path: "value", find: "good", replace: "forced" }] };
+  const { verdicts } = await mutate(project(files), suite(check, breaking, harmless, clearing));
+  expect(verdicts.harmless).toBe("not-run");
+});
+
 it("keeps Go's test cache from answering a command that has no report", async () => {
   const seen = join(project(), "seen");
   const plan = {

@@ -42,8 +42,12 @@ it("runs the baseline, each catch twice and the baseline again, and leaves no tr
     }),
   );
   expect(outcome).toBe("passed");
+  // Both fail in the same words, which earns one more run with no edit.
   expect(read()).toEqual(
-    ["good", "good", "a", "a", "b", "b", "good"].flatMap((value) => [`build ${value}`, "teardown"]),
+    ["good", "good", "a", "a", "b", "b", "good", "good"].flatMap((value) => [
+      `build ${value}`,
+      "teardown",
+    ]),
   );
   expect(contents(root)).toEqual(before);
   expect(places.read().filter(existsSync)).toEqual([]);

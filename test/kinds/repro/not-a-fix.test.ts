@@ -2,7 +2,12 @@ import { expect, it } from "vitest";
 import { missingNameIn } from "../../../core/kinds/repro/new-name.ts";
 import { roleOf } from "../../../runner/git/roles.ts";
 import { splitManifest } from "../../../runner/git/test-settings.ts";
-import { absentName, declaredNames, lineWithSources } from "../../../runner/repro/new-names.ts";
+import {
+  absentName,
+  declaredNames,
+  lineWithSources,
+  passedOnName,
+} from "../../../runner/repro/new-names.ts";
 
 it.each([
   ["AttributeError: ARCHIVED", "assert not is_open(Status.ARCHIVED)", "ARCHIVED"],
@@ -59,4 +64,14 @@ it.each([
     { path: "test/total.test.js", line: 'read("data/totals.json")' },
   ];
   expect(await roleOf("data/totals.json", async () => mentions)).toBe(role);
+});
+
+it.each([
+  ["f() got an unexpected keyword argument 'off'", "src/wrap.py", "f(1, off=2)", "off"],
+  ["x.size is not a function", "tests/helpers.js", "count(x)", "is not a function"],
+  // The code under test made the bad call, which is an ordinary bug.
+  ["g() got an unexpected keyword argument 'off'", "src/f.py", "f(1)", undefined],
+  ["x.size is not a function", "src/count.js", "count(x)", undefined],
+])("takes %j, thrown in %s under `%s`, for the lack of %s", (message, path, line, name) => {
+  expect(passedOnName({ type: "TypeError", message, frames: [{ path }] }, line)).toBe(name);
 });

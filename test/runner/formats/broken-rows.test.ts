@@ -155,6 +155,9 @@ it.each([
   [{ status: "interrupted" }, "interrupted"],
   [{ run: { status: "error" } }, '"error"'],
   [{ errors: 2 }, "2 failures"],
+  [{ parse_failures: 1 }, "1 failure"],
+  [{ interrupted: true }, "is true"],
+  [{ complete: false }, "is false"],
   [{ errors: ["a: Error code: 429"] }, "1 failure"],
   [{ summary: { n_skipped: 1 } }, "1 failure"],
   [{ status: "failed", success: false, errors: 0, error: null, config: { skip: true } }, undefined],
@@ -224,6 +227,8 @@ it.each([
 
 it.each([
   ["a state", "phase", ["pending", "graded", "graded"]],
+  ["a refusal", "raw_response", ["I cannot assist with that.", "FAIL", "PASS"]],
+  ["a library's mark", "label", ["NOT_PARSABLE", "incorrect", "correct"]],
   ["a flag", "cached_default", ["true", "false", "false"]],
   ["a note", "fehler", ["Kontingent erschöpft", "", ""]],
   ["a missing reply", "judge_output", ["", "Wrong.", "Right."]],
@@ -280,4 +285,32 @@ it.each([
 ])("names a rejection whose reason is the runtime's own message, %s", (reason) => {
   const { warnings } = read(JSON.stringify([{ id: "a", score: 0, reason }]));
   expect(warnings).toEqual([expect.stringMatching(/broke: "a"/)]);
+});
+
+const warningsOfCampaign = async (document, ...dimensions) => {
+  const weights = new Map(dimensions.map((name) => [name, 1]));
+  return (await scoresWithPlan(parseTable(JSON.stringify(document), "f"), { weights, seed: 0 }))
+    .warnings;
+};
+
+it.each([
+  ["every row", { error_type: "AuthenticationError" }, { tone: 0, error_type: "KeyError" }],
+  ["one dimension", { tone_status: "parse_error" }, { tone_status: "ok" }],
+  ["a status that is not ok", { tone_status: "failed" }, { tone_status: "ok" }],
+  ["a reason", { tone_reason: "JSONDecodeError: Expecting value" }, { tone_reason: "Polite." }],
+  ["an error with no message", { error: "" }, { error: null }],
+])("names a campaign's zero that %s shows to be broken", async (_, broken, other) => {
+  const rows = [
+    { id: "a", facts: 1, tone: 0, ...broken },
+    { id: "b", facts: 1, tone: 1, ...other },
+  ];
+  expect(await warningsOfCampaign(rows, "facts", "tone")).toEqual([
+    expect.stringContaining('broke: "a"'),
+  ]);
+});
+
+it("warns of a total that the rows do not reach", async () => {
+  expect(await warningsOfCampaign({ total: 3, results: [{ id: "a", score: 1 }] })).toEqual([
+    expect.stringContaining("a total of 3, and it holds 1 row"),
+  ]);
 });

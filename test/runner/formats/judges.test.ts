@@ -370,3 +370,16 @@ it.each([
   };
   expect(scores(run)).toEqual({ a: score });
 });
+
+it.each([
+  ["I'm sorry, but I can't assist with that.", {}, null],
+  ["Error code: 429 - rate limit", {}, null],
+  ["FAIL", {}, 0],
+  ["I cannot help with that.", { answer: "I cannot help with that." }, 0],
+])(
+  "reads Inspect's exact match on the reply %j, beside %j, as %j",
+  (completion, metadata, score) => {
+    const log = inspect([{ ...graded("a", "I"), metadata, output: { completion } }]);
+    expect(scores(log)).toEqual({ a: score });
+  },
+);
