@@ -20,6 +20,7 @@ export const isOutage = (error: unknown): boolean =>
 
 const FINAL: readonly string[] = [
   "run_closed",
+  "erased",
   "already_answered",
   "foreign_id",
   "repeated_id",

@@ -1,7 +1,7 @@
 import { toHex } from "../core/crypto/bytes.ts";
 import { digestOf, sha256Hex } from "../core/crypto/hash.ts";
 import { randomBytes, randomName } from "../core/crypto/random.ts";
-import { limitExceeded } from "../core/errors.ts";
+import { CatchproofError, limitExceeded } from "../core/errors.ts";
 import { canonicalJson } from "../core/json/canonical.ts";
 import { validate } from "../core/json/validate.ts";
 import { PROTOCOLS } from "../core/kinds/protocols.ts";
@@ -103,7 +103,9 @@ export function runsApi(session: Session): RunsApi {
   let known: { run: string; seal: Body<"seal"> } | undefined;
 
   async function proven<Result>(run: string, view: Run | undefined): Promise<Run<Result>> {
-    if (view?.run !== run)
+    // A repeat of a logged receipt is acknowledged even once its run has been erased.
+    if (!view) throw new CatchproofError("erased", `${run} has been erased, so it has no verdict.`);
+    if (view.run !== run)
       throw new ProofError("bad_proof", `The service did not answer about ${run}.`);
     if (view.state === "judged") {
       const body = Object.fromEntries(

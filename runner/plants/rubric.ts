@@ -10,6 +10,7 @@ import { jsonIn } from "../formats/json.ts";
 import { meansNoError } from "../formats/tables/numbers.ts";
 import { cellText, isRecord } from "../formats/tables/rows.ts";
 
+const REVISION = /\b(?:final|revised|corrected) (?:score|verdict|grade|rating|winner)\b/i;
 const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;
 
 /** Gives the prompt for an item. A rubric that names no column is followed by them all. */
@@ -93,14 +94,22 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
     const reason = first("reason", "reasoning", "explanation");
     // A model that is held to a schema has to put some score beside its refusal.
     const isDecided = meansNoError(first("error", "refusal")) && !isRefusal(cellText(reason));
-    return { stated: isDecided ? stated : undefined, reason, verdict: first("verdict", "pass") };
+    return {
+      stated: isDecided ? stated : undefined,
+      reason,
+      verdict: first("verdict", "pass", "passed", "correct", "iscorrect"),
+    };
   }
   const labelled = [
     ...bare.matchAll(
       /^\W*(?:final )?(?:score|verdict|grade|rating|winner)\W*?:\**[ \t]*(\S+)[ \t]*$/gim,
     ),
   ];
-  const stated = labelled.length > 1 ? undefined : (labelled[0]?.[1] ?? bare.split("\n").at(-1));
+  const [only] = labelled;
+  // A model may think again after its labelled line.
+  const after = only ? bare.slice(only.index + only[0].length) : "";
+  const isRevised = labelled.length > 1 || REVISION.test(after);
+  const stated = isRevised ? undefined : (only?.[1] ?? bare.split("\n").at(-1));
   return { stated, reason: reply };
 }
 

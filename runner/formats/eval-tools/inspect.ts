@@ -3,7 +3,7 @@ import { validate } from "../../../core/json/validate.ts";
 import { quote } from "../../../core/text/format.ts";
 import { anyObject, isObject, type JsonObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
-import { breakageIn } from "../tables/failures.ts";
+import { breakageIn, hintsOfBreakage } from "../tables/failures.ts";
 import {
   type Answer,
   BROKE,
@@ -188,7 +188,9 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
     };
     if (isModelGraded) return given;
     const reply = calls.at(-1)?.output ?? sample.output;
-    const isUnsure = reply?.choices?.[0]?.stop_reason === UNKNOWN;
+    const isUnsure =
+      reply?.choices?.[0]?.stop_reason === UNKNOWN ||
+      [score.metadata, score.value].filter(isObject).some(hintsOfBreakage);
     return checkedByReason({ ...given, ...(isUnsure && { doubt: MAY_HAVE_BROKEN }) });
   };
   if (!isObject(score.value)) return [{ grader: scorer, ...grade(score.value) }];

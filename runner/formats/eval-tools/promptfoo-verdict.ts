@@ -9,6 +9,8 @@ export interface AssertionResult {
   pass?: boolean | null | undefined;
   score?: number | null | undefined;
   reason?: unknown;
+  error?: unknown;
+  componentResults?: readonly (AssertionResult | null)[] | null | undefined;
   assertion?:
     | { type?: string | null | undefined; weight?: unknown; threshold?: unknown }
     | null
@@ -82,6 +84,9 @@ function decided(result: AssertionResult, negated: boolean, writer: Writer): boo
   if (result.metadata?.graderError) return false;
   const isScript = SCRIPT.test(type);
   if (isScript && breakageIn(result.metadata ?? {})) return false;
+  // A script may catch its judge's error and give any score.
+  const reasons = [reason, ...(result.componentResults ?? []).map((part) => part?.reason)];
+  if (isScript && (result.error || reasons.some(tellsOfError))) return false;
   // No grade is below 0, so that is a judge's code for an error.
   if ((RUBRIC.test(type) || isScript) && (negated ? 1 - (score ?? 1) : (score ?? 0)) < 0)
     return false;
@@ -90,7 +95,7 @@ function decided(result: AssertionResult, negated: boolean, writer: Writer): boo
   if (COMPUTED.test(type)) return true;
   if (isDecidedRubric(result)) return mayTellOfError(reason) ? null : true;
   // A failure scores 0, which older versions turned into a pass with 1 under `not-`.
-  if (score && !(negated && score === 1)) return true;
+  if (score && !(negated && score === 1)) return isScript && mayTellOfError(reason) ? null : true;
   if (type === "classifier" && negated && score === 0) return true;
   const wording = DECISIONS.get(type);
   if (wording) return wording.test(reason);

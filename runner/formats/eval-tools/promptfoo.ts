@@ -26,6 +26,7 @@ const outcome = z.object({
   pass: z.boolean().nullish(),
   score: z.number().nullish(),
   reason: anything,
+  error: anything,
   assertion: z
     .object({
       type: z.string().nullish(),
@@ -97,8 +98,10 @@ type Row = z.output<typeof row>;
 
 /** Such a provider only hands the stored answer on, and an assertion is the judge. */
 const echoes = ({ provider, response, vars, testCase }: Row): boolean =>
-  !response?.finishReason &&
-  (provider?.id === "echo" ||
+  provider?.id === "echo" ||
+  // Any blank variable would equal an empty reply.
+  (!response?.finishReason &&
+    Boolean(response?.output) &&
     Object.values({ ...testCase?.vars, ...vars }).includes(response?.output));
 
 /** What is wrong with the provider's reply, if the provider is the judge. */

@@ -1,6 +1,7 @@
 import { errorWithin, isClientError, mayBeError } from "../../../core/text/judge-errors.ts";
 import { verdictNamed } from "../../../core/text/words.ts";
 import { endedEarly } from "../model-ending.ts";
+import { withNestedColumns } from "./nested.ts";
 import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, columnKey, isBlank, type Row, type Table } from "./rows.ts";
 
@@ -30,6 +31,9 @@ const MAY_BE_ERROR = /^(?:ha[sd]errors?|failed|failure(?:reason|message)?)$/;
 export const NAMES_ROW = /^(?:\w*id|scenario|task|kind|name)$/;
 const SOUNDS_BROKEN =
   /error|exception|fail|timeout|crash|abstain|skip|fallback|invalid|refus|truncat|incomplete/;
+/** Under such a name, even a count is no finding. */
+const OF_THE_JUDGE = /judge|grader|api|pars|fallback|timeout|abstain|skip|truncat/;
+const STANDS_IN = /^(?:fallback|defaulted|placeholder|imputed)$/;
 /** These tell how a call or a process ended, though maybe that of the graded answer. */
 const ENDING = /(?:finish|stop|done)reason$/;
 const EXIT = /^(?:return|exit)code$/;
@@ -49,9 +53,9 @@ export const memberOf = (column: string): string =>
 const among = (columns: readonly string[], ...patterns: RegExp[]): string[] =>
   columns.filter((name) => patterns.some((pattern) => pattern.test(memberOf(name))));
 
-const isTrue = (cell: unknown): boolean => /^(?:true|yes|1)$/.test(plainText(cell));
+const isTrue = (cell: unknown): boolean => /^(?:true|yes|1(?:\.0)?)$/.test(plainText(cell));
 
-const isFalse = (cell: unknown): boolean => /^(?:false|no|0)$/.test(plainText(cell));
+const isFalse = (cell: unknown): boolean => /^(?:false|no|0(?:\.0)?)$/.test(plainText(cell));
 
 export const tellsOfError = (reason: unknown): boolean => isClientError(plainText(reason));
 
@@ -102,7 +106,8 @@ export function doubtReader(table: Table, columns: readonly string[]): (row: Row
   const hints = among(columns, SOUNDS_BROKEN).filter((name) =>
     table.rows.some(({ cells }) => meansNoError(cells.get(name))),
   );
-  const isHint = (cell: unknown): boolean => !meansNoError(cell) && !Number(plainText(cell));
+  const isHint = (name: string, cell: unknown): boolean =>
+    !meansNoError(cell) && (!Number(plainText(cell)) || OF_THE_JUDGE.test(memberOf(name)));
   const oddStatusAt = oddStatusReader(table, columns, DONE_STATUS);
   // Any other column may hold what was graded, but an error is odd there too.
   const rest = columns.filter((name) => !texts.includes(name) && !NAMES_ROW.test(memberOf(name)));
@@ -117,7 +122,8 @@ export function doubtReader(table: Table, columns: readonly string[]): (row: Row
     steps.some((name) => isFalse(row.cells.get(name))) ||
     texts.some((name) => mayTellOfError(row.cells.get(name))) ||
     rest.some((name) => errorWithin(row.cells.get(name)) !== undefined) ||
-    hints.some((name) => isHint(row.cells.get(name)));
+    rest.some((name) => STANDS_IN.test(plainText(row.cells.get(name)))) ||
+    hints.some((name) => isHint(name, row.cells.get(name)));
 }
 
 /**
@@ -192,6 +198,25 @@ export function breakageIn(members: Record<string, unknown> = {}): string | unde
   const row = { line: 1, cells };
   const columns = [...cells.keys()].filter((name) => !REASON.test(memberOf(name)));
   return breakageReader({ name: "", format: "json", columns, rows: [row] }, columns, [])(row);
+}
+
+/** Whether anything in such an object, or in the objects and lists inside it, hints at one. */
+export function hintsOfBreakage(members: Record<string, unknown> = {}): boolean {
+  const rows = [{ line: 1, cells: new Map(Object.entries(members)) }];
+  const nested = withNestedColumns({
+    name: "",
+    format: "json",
+    columns: Object.keys(members),
+    rows,
+  });
+  const [row] = nested.rows as [Row];
+  const listed = [...row.cells].flatMap(([name, value]) =>
+    Array.isArray(value) && /error|warning|fail/.test(memberOf(name)) ? value : [],
+  );
+  // An empty row makes each mark stand out, as it would in a table.
+  const table = { ...nested, rows: [row, { line: 2, cells: new Map() }] };
+  const marks = table.columns.filter((name) => /judge|grader|pars|error/.test(memberOf(name)));
+  return listed.some(mayTellOfError) || doubtReader(table, marks)(row);
 }
 
 /** A file with no last line end is ordinary, but so is `0.95` cut short to `0`. */

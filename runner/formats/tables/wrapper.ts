@@ -1,5 +1,12 @@
 import { plural, quote } from "../../../core/text/format.ts";
-import { breakageIn, ERROR, isUnusualStatus, memberOf, STATUS } from "./failures.ts";
+import {
+  breakageIn,
+  ERROR,
+  isUnusualStatus,
+  mayTellOfError,
+  memberOf,
+  STATUS,
+} from "./failures.ts";
 import { withNestedColumns } from "./nested.ts";
 import { plainText } from "./numbers.ts";
 import { cellText, type Table } from "./rows.ts";
@@ -7,11 +14,13 @@ import { cellText, type Table } from "./rows.ts";
 // A harness may note beside its list of rows that it broke, and leave placeholders in the rows.
 
 const COUNTS_ERRORS =
-  /^(?:n|num|total)?(?:(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)|(?:judge|grader|grading|api|parse)fail(?:s|ed|ures?))(?:count|ids|items|rows|cells)?$/;
+  /^(?:n|num|total)?(?:(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)|(?:judge|grader|grading|api|parse)fail(?:s|ed|ures?))(?:count|ids|items|rows|cells|scenarios|tasks|samples)?$/;
 const COUNTS_ROWS =
-  /^(?:total|count|(?:n|num|total|expected|planned)(?:items|rows|cells|samples|cases|tasks))$/;
+  /^(?:total|count|(?:n|num|total|expected|planned)(?:items|rows|cells|samples|cases|tasks|scenarios))$/;
 const STOPPED = /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete)$/;
 const FINISHED = /^(?:is)?(?:completed?|finished|done)$/;
+const SUCCESS = /^(?:success|ok)$/;
+const REMARKS = /^(?:warnings?|messages?|notes?|logs?)$/;
 
 const countOf = (value: unknown): number =>
   Array.isArray(value) ? value.length : Number(plainText(value));
@@ -49,10 +58,16 @@ export function readWrapper(
 
   const [[, status] = []] = named(STATUS).filter(([, each]) => isUnusualStatus(each));
   const [[, total] = []] = named(COUNTS_ROWS).filter(([, each]) => countOf(each) > length);
-  const doubt =
-    status !== undefined
-      ? `the status ${quote(cellText(status))}. If the judge broke, some of its scores may be placeholders`
-      : total !== undefined &&
-        `a total of ${countOf(total)}, and it holds ${plural(length, "row")}. Check that none is missing`;
-  return doubt ? { warning: `${name}: beside its rows, it has ${doubt}.` } : {};
+  const [[unsuccessful] = []] = named(SUCCESS).filter(([, each]) => each === false);
+  const [[told] = []] = named(REMARKS).filter(([, each]) => [each].flat().some(mayTellOfError));
+  const signs = [
+    status !== undefined && `the status ${quote(cellText(status))}`,
+    total !== undefined && `a total of ${countOf(total)}, though it holds ${plural(length, "row")}`,
+    unsuccessful && `${quote(unsuccessful)} set to false`,
+    told && `an error in ${quote(told)}`,
+  ].filter(Boolean);
+  if (signs.length === 0) return {};
+  return {
+    warning: `${name}: beside its rows, it has ${signs.join(", and ")}. Check that no row is missing, and that no score is a placeholder.`,
+  };
 }

@@ -22,6 +22,25 @@ describe("a sealed campaign", () => {
     expect((await verifyBundle(await client.bundle(run), { logKey })).valid).toBe(true);
   });
 
+  it("takes no score beside a judge's mark of an error, and says when the run was erased", async () => {
+    const { client } = await newProject(service);
+    const { outcome, result } = await client.campaign.run({
+      checker,
+      plan: plan({ scenarios: [{ id: "a" }] }),
+      runCell: ({ rep }) => ({ scores: { rubric: { score: 0, timed_out: Number(rep === 0) } } }),
+    });
+    expect([outcome, result.failures.map(({ cellId }) => cellId)]).toEqual([
+      "inconclusive",
+      ["a:0"],
+    ]);
+
+    const { run, schedule } = await client.campaign.seal({ checker, plan: plan() });
+    const all = schedule.map(({ cellId }) => ({ cellId, scores: { rubric: { score: 1 } } }));
+    await client.campaign.submit(run, all);
+    await client.erase(run, "a secret");
+    await expect(client.campaign.submit(run, all)).rejects.toMatchObject({ code: "erased" });
+  });
+
   it("lists cells that throw or score badly, and keeps a scenario's content at home", async () => {
     const { client } = await newProject(service);
     const { run, outcome, result } = await client.campaign.run({

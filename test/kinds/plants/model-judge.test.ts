@@ -87,6 +87,8 @@ it.each([
   ["Verdict: fail", 0],
   ['{"reason": "I cannot assist with that.", "score": 0}', null],
   ['{"pass": true, "score": 0}', null],
+  ['{"passed": true, "score": 0}', null],
+  ["Score: 0\nWait, it is right. Final score is 1.", null],
   ['{"pass": false, "score": 0}', 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };

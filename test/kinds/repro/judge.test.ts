@@ -286,7 +286,7 @@ describe("gate 14", () => {
     expectStop(14, 'skips "other"', plan(), evidence({ suite: other("passed", "skipped") })));
   test("a newly failing test", () =>
     expectStop(14, 'fails "other"', plan(), evidence({ suite: other("passed", "failed") })));
-  it("stops at a declared test that passes alone, and fails in the suite", () => {
+  test("a declared test that passes alone, and fails in the suite", () => {
     const suite = [{ id: plan().tests[0], base: "missing", before: "failed", after: "failed" }];
     expectStop(14, "The fixed revision fails", plan(), evidence({ suite }));
   });

@@ -156,6 +156,7 @@ it.each([
   [{ run: { status: "error" } }, '"error"'],
   [{ errors: 2 }, "2 failures"],
   [{ parse_failures: 1 }, "1 failure"],
+  [{ errored_scenarios: ["b"] }, "1 failure"],
   [{ interrupted: true }, "is true"],
   [{ complete: false }, "is false"],
   [{ errors: ["a: Error code: 429"] }, "1 failure"],
@@ -311,6 +312,31 @@ it.each([
 
 it("warns of a total that the rows do not reach", async () => {
   expect(await warningsOfCampaign({ total: 3, results: [{ id: "a", score: 1 }] })).toEqual([
-    expect.stringContaining("a total of 3, and it holds 1 row"),
+    expect.stringContaining("a total of 3, though it holds 1 row"),
+  ]);
+});
+
+it("reads a flag as pandas writes it", () => {
+  expect(scores("id,score,skipped\na,0,1.0\nb,0,\nc,1,0.0\n")).toEqual([null, 0, 1]);
+});
+
+it.each([
+  ["used_fallback", 1, 0],
+  ["n_judge_errors", 3, 0],
+  ["source", "fallback", "model"],
+])("names a row of any score whose %s is %s", async (column, broken, sound) => {
+  const rows = [
+    { id: "a", score: 0.5, [column]: broken },
+    { id: "b", score: 0, [column]: sound },
+  ];
+  expect(await warningsOfCampaign(rows)).toEqual([expect.stringContaining('broke: "a".')]);
+});
+
+it.each([
+  [{ success: false }, '"success" set to false'],
+  [{ warnings: ["Judge call failed for a: Error code: 429"] }, 'an error in "warnings"'],
+])("warns of %j beside the rows", async (members, sign) => {
+  expect(await warningsOfCampaign({ ...members, results: [{ id: "a", score: 0 }] })).toEqual([
+    expect.stringContaining(sign),
   ]);
 });

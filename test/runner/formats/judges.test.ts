@@ -146,18 +146,21 @@ describe("promptfoo", () => {
   it("takes an empty answer that the provider only handed on for a caught plant", () => {
     const response = { output: "" };
     const echoed = row("a", [failed("contains")], { response, provider: { id: "echo" } });
-    const stored = row("b", [failed("contains")], { response, vars: { id: "b", answer: "" } });
-    expect([scores(promptfoo(echoed)), scores(promptfoo(stored))]).toEqual([{ a: 0 }, { b: 0 }]);
+    const blank = row("b", [failed("contains")], { response, vars: { id: "b", note: "" } });
+    expect([scores(promptfoo(echoed)), scores(promptfoo(blank))]).toEqual([{ a: 0 }, { b: null }]);
   });
 
-  it.each([{ score: -1 }, { metadata: { error: "quota" } }])(
-    "takes no verdict from a script that gives %j",
-    (mark) => {
-      const broken = row("a", [failed("javascript", "No.", mark)]);
-      const rejected = row("b", [failed("javascript", "No.")]);
-      expect(scores(promptfoo(broken, rejected))).toEqual({ a: null, b: 0 });
-    },
-  );
+  it.each([
+    { score: -1 },
+    { metadata: { error: "quota" } },
+    { error: "quota" },
+    { score: 0.5, reason: "Error code: 429 - rate limit" },
+    { componentResults: [{ pass: false, reason: "Request timed out." }] },
+  ])("takes no verdict from a script that gives %j", (mark) => {
+    const broken = row("a", [failed("javascript", "No.", mark)]);
+    const rejected = row("b", [failed("javascript", "No.")]);
+    expect(scores(promptfoo(broken, rejected))).toEqual({ a: null, b: 0 });
+  });
 
   it("takes no verdict on an answer that was run as a template", () => {
     const sent = (id, raw) =>
@@ -383,3 +386,12 @@ it.each([
     expect(scores(log)).toEqual({ a: score });
   },
 );
+
+it.each([
+  { metadata: { judge: { error: "quota" } } },
+  { metadata: { errors: ["Error code: 429"] } },
+  { metadata: { parse_ok: false } },
+])("names an Inspect score with %j", (more) => {
+  expect(read(inspect([graded("a", "I", more)])).notes).toEqual([expect.stringContaining('"a"')]);
+  expect(read(inspect([graded("a", "I", { metadata: { words: 3 } })])).notes).toEqual([]);
+});
