@@ -1,8 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import type { ElementHandle, Locator, Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
+import { type Element, isOffered, isUsable, stateOf } from "./page-state.ts";
 
 const ELEMENT_ACTIONS = [
   "check",
@@ -37,44 +38,21 @@ type Follow = (
   args: unknown[],
   method: string,
 ) => Promise<unknown>;
-type Element = Locator | ElementHandle;
 type ElementOf = (target: unknown, firstArgument: unknown) => Element;
 
-const TRIAL_MS = 1000;
-const HTTP_REQUESTS = "http.client.request.start";
-
-/** Markup alone lacks what was typed, and what lies in a shadow root. */
-const READ_STATE = `(function read(root) {
-  return [...root.querySelectorAll("*")].map((one) =>
-    [one.tagName, [...one.attributes].map(({ name, value }) => name + value), one.value, one.checked, one.shadowRoot && read(one.shadowRoot)]
-  ).join();
-})(document)`;
-
-async function stateOf(page: Page): Promise<string> {
-  const frames = page
-    .context()
-    .pages()
-    .flatMap((each) => each.frames());
-  return (
-    await Promise.all(frames.map((frame) => frame.evaluate(READ_STATE).catch(() => "")))
-  ).join();
-}
+const REWRITES = ["addInitScript", "route", "routeFromHAR", "setContent"];
+/** A script that does a user's work, which may take effect long after it has returned. */
+const ACTS = /\.(?:click|submit|requestSubmit|dispatchEvent|sendBeacon)\(|\bmethod["']?\s*:/;
+const HTTP_REQUESTS = ["http.client.request.start", "undici:request:create"];
 
 /**
- * Whose call it is. Playwright's methods call each other, and an app that is served from the test's
+ * "actor", or the method of Playwright's that is calling another. An app that is served from the test's
  * own process has no caller here.
  */
-const caller = new AsyncLocalStorage<"actor" | "library">();
+const caller = new AsyncLocalStorage<string>();
 
 /** Without its host, since a test server's port differs from run to run. */
 const routeOf = (url: unknown): string => new URL(String(url), "http://host").pathname;
-
-/** A script can fire an event at an element that no user could reach. */
-const isUsable = (element: Element): Promise<boolean> =>
-  element.click({ trial: true, timeout: TRIAL_MS }).then(
-    () => true,
-    () => false,
-  );
 
 const optionIn = (args: unknown[], name: string): unknown =>
   args.map((argument) => Object(argument)[name]).find(Boolean);
@@ -94,26 +72,30 @@ export async function recordLocators(
 ): Promise<{ wentRound: boolean }> {
   const bypass = new Bypass(hasEffect, () => stateOf(page));
   const asUser: Follow = (call) => bypass.asUser(call);
-  const asScript: Follow = (call) => bypass.asScript(call);
+  const asShortcut: Follow = (call) => bypass.asShortcut(call);
+  const acts = (args: unknown[]): boolean => args.some((one) => ACTS.test(String(one)));
+  const asScript: Follow = (call, _, args) =>
+    acts(args) ? bypass.asShortcut(call) : bypass.asScript(call);
+  const asWait: Follow = (call, _, args) => (acts(args) ? bypass.asShortcut(call) : call());
   const asRequest: Follow = (call, _, args) =>
     onlyReads(args) ? bypass.asRead(call) : bypass.asShortcut(call);
   const asEventAt =
     (elementOf: ElementOf): Follow =>
-    async (call, target, [first]) =>
-      (await isUsable(elementOf(target, first))) ? bypass.asUser(call) : bypass.asShortcut(call);
+    async (call, target, args) =>
+      !args.includes("submit") && (await isUsable(elementOf(target, args[0])))
+        ? bypass.asUser(call)
+        : bypass.asShortcut(call);
   const asActionOn =
     (elementOf: ElementOf): Follow =>
     async (call, target, args, method) => {
-      const isForced = optionIn(args, "force");
-      // Force after a failure gets past whatever stopped a user.
-      if (isForced && bypass.hasFailed) return asEventAt(elementOf)(call, target, args, method);
-      // A styled checkbox is covered, and a file input hidden, but a user still reaches both.
       const element = elementOf(target, args[0]);
-      const isOffered =
-        !(isForced || method === "setInputFiles") ||
-        ((await element.isEnabled().catch(() => true)) &&
-          (!isForced || (await element.isVisible())));
-      return isOffered ? bypass.asUser(call) : bypass.asShortcut(call);
+      const isForced = Boolean(optionIn(args, "force"));
+      // Playwright checks less before these, so they get past whatever just stopped a click.
+      const isFair =
+        bypass.hasFailed && (isForced || method === "press")
+          ? await isUsable(element)
+          : !(isForced || method === "setInputFiles") || (await isOffered(element, isForced));
+      return isFair ? bypass.asUser(call) : bypass.asShortcut(call);
     };
 
   const undo: (() => void)[] = [];
@@ -127,12 +109,14 @@ export async function recordLocators(
       const original = Reflect.get(holder, method);
       function followed(this: unknown, ...args: unknown[]): unknown {
         const call = (): Promise<unknown> => original.apply(this, args);
-        const isActors =
-          caller.getStore() === "actor" || (!caller.getStore() && holder !== globalThis);
+        const from = caller.getStore();
+        // A locator handler runs inside the click that it unblocks.
+        const isHandlers = ELEMENT_ACTIONS.includes(from ?? "") && SCRIPTS.includes(method);
+        const isActors = from === "actor" || isHandlers || (!from && holder !== globalThis);
         if (!isActors) return call();
         const step = describe(this, args[0]);
         if (step) surface.record(step);
-        return caller.run("library", follow, call, this, args, method);
+        return caller.run(method, follow, call, this, args, method);
       }
       Object.assign(holder, { [method]: followed });
       undo.push(() => Object.assign(holder, { [method]: original }));
@@ -169,7 +153,9 @@ export async function recordLocators(
     );
     watch(holder, ["goto"], (_, url) => `goto ${routeOf(url)}`, unfollowed);
     watch(holder, SCRIPTS, () => "a script in the page", asScript);
+    watch(holder, ["waitForFunction"], unrecorded, asWait);
   }
+  for (const holder of [page, page.context()]) watch(holder, REWRITES, unrecorded, asShortcut);
   watch(page.keyboard, ["press"], (_, key) => `key ${key}`, asUser);
   watch(page.keyboard, ["type", "insertText"], () => "the keyboard", asUser);
   watch(page.mouse, ["click", "dblclick", "down"], () => "the mouse", asUser);
@@ -180,8 +166,10 @@ export async function recordLocators(
     if (caller.getStore() === "actor" && !onlyReads([(message as { request: unknown }).request]))
       bypass.noteShortcut();
   };
-  subscribe(HTTP_REQUESTS, onRequest);
-  undo.push(() => unsubscribe(HTTP_REQUESTS, onRequest));
+  for (const channel of HTTP_REQUESTS) {
+    subscribe(channel, onRequest);
+    undo.push(() => unsubscribe(channel, onRequest));
+  }
   try {
     await caller.run("actor", actor);
     return { wentRound: bypass.wentRound };

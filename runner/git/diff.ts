@@ -1,5 +1,5 @@
 import { fields, git, type Repository } from "./git.ts";
-import { type FileRole, isOnlyNamedAsTest, type Mention, roleOf } from "./roles.ts";
+import { type FileRole, isCode, isOnlyNamedAsTest, type Mention, roleOf } from "./roles.ts";
 import { mayHoldTestSettings, splitManifest } from "./test-settings.ts";
 
 /** Lines that took the place of others. Where a side is empty, its start is the line that follows. */
@@ -19,6 +19,7 @@ export interface FileChange {
   hunks: Hunk[];
 }
 
+const DIFF = ["diff-tree", "-r", "-M", "--diff-filter=AMDR"];
 const STATUSES = { A: "added", M: "modified", D: "deleted", R: "renamed" } as const;
 /** Beyond this many files, a change is not worth a search of the tree for each. */
 const MOST_SEARCHES = 300;
@@ -52,7 +53,7 @@ export async function changesBetween(
 ): Promise<FileChange[]> {
   // Plumbing, so that the user's diff settings change nothing.
   const diff = (...format: string[]): Promise<string> =>
-    git(root, ["diff-tree", "-r", "-M", "--diff-filter=AMDR", ...format, from, to], env);
+    git(root, [...DIFF, ...format, from, to], env);
   const searches = new Map<string, Mention[]>();
   async function mentioning(text: string): Promise<Mention[]> {
     if (!searches.has(text) && searches.size < MOST_SEARCHES) {
@@ -120,7 +121,25 @@ export async function changesBetween(
     const status = STATUSES[next()[0] as keyof typeof STATUSES];
     const oldPath = next();
     const path = status === "renamed" ? next() : oldPath;
-    const hunks = section.split("\n@@ ").slice(1).map(readHunk);
+    // To git, code is binary if it holds a NUL or is marked `-diff`.
+    const isHidden = isCode(path) && /^Binary files /m.test(section);
+    const text = isHidden
+      ? await git(
+          root,
+          [
+            ...DIFF,
+            "-p",
+            "-U0",
+            "--text",
+            from,
+            to,
+            "--",
+            ...[oldPath, path].map((one) => `:(literal)${one}`),
+          ],
+          env,
+        )
+      : section;
+    const hunks = text.split("\n@@ ").slice(1).map(readHunk);
     const isSetting = status === "modified" && (await changesOnlyTestSettings(path));
     const named = isSetting ? "support" : await roleOf(path, mentioning);
     changes.push({ path, oldPath, status, role: await roleInRust(path, named), hunks });

@@ -78,6 +78,8 @@ export const isOnlyNamedAsTest = (path: string): boolean =>
 /** Whether a file that was taken for the tests' own could be the product's code. */
 export function mayBeProduct(path: string, read: () => string): boolean {
   if (isOnlyNamedAsTest(path)) return !HOLDS_TESTS.test(read());
+  if (/(?:^|\/)(?:src|lib)\/(?:.*\/)?e2e\//.test(path) && !TEST_NAME.test(path))
+    return isCode(path) && !HOLDS_TESTS.test(read());
   const isDoubtful = /(?:^|\/)(?:specs?\/|vite\.config)/.test(path) && !TEST_NAME.test(path);
   return isCode(path) && (isDoubtful || roleByName(path) === "source");
 }

@@ -48,6 +48,9 @@ export function plannedTester(workspace: Workspace, signal: AbortSignal | undefi
       for (const path of paths) await quoteOriginal(workspace, path);
       const runs = await run(definition);
       const { verdict } = classifyCase(definition, { ...first, repeat: stagesOf(runs) });
+      // Only the tests that got past this check may vouch for the catch at the next.
+      if (verdict === "caught")
+        catches.set(definition, { paths, failures: failuresIn(stagesOf(runs)) });
       if (verdict === "caught" || allSucceed(runs)) return runs;
       // The comments upset a linter, or satisfied only some of the tests.
       workspace.restore();

@@ -92,15 +92,31 @@ export const swallowedName = (newNames: readonly string[], code: string): string
 
 const LINES_BACK = 10;
 
-/** A test's line, with those just before it that give its variables their values, and the names behind its aliases. */
+const openBrackets = (text: string): number =>
+  (text.match(/[([]/g)?.length ?? 0) - (text.match(/[)\]]/g)?.length ?? 0);
+
+/** A line with those that its open brackets run on to. */
+function statementAt(lines: readonly string[], index: number): string {
+  let text = lines[index] ?? "";
+  for (const line of lines.slice(index + 1, index + 1 + LINES_BACK)) {
+    if (openBrackets(text) <= 0) break;
+    text += `\n${line}`;
+  }
+  return text;
+}
+
+/** A test's statement, with those just before it that give its variables their values, and the names behind its aliases. */
 export function lineWithSources(lines: readonly string[], number: number): string {
-  let text = lines[number - 1] ?? "";
-  for (const line of lines
-    .slice(0, Math.max(0, number - 1))
-    .slice(-LINES_BACK)
-    .reverse()) {
-    const [, variable] = /^\s*(?:(?:const|let|var) )?([\w$]+) ?=[^=]/.exec(line) ?? [];
-    if (variable && text.match(/[\w$]+/g)?.includes(variable)) text += `\n${line}`;
+  let text = statementAt(lines, number - 1);
+  for (let index = number - 2; index >= Math.max(0, number - 1 - LINES_BACK); index--) {
+    const line = lines[index] ?? "";
+    const [, variable] =
+      /^\s*(?:for \(?)?(?:(?:const|let|var) )?([\w$]+) ?(?:=[^=]|\b(?:of|in) )/.exec(line) ?? [];
+    // A chained check, such as `).toBe(1)`, is reported at its own line.
+    const isStart = /^\s*[).]/.test(lines[number - 1] ?? "") && !/\bexpect\(/.test(text);
+    if (isStart) text += `\n${line}`;
+    else if (variable && text.match(/[\w$]+/g)?.includes(variable))
+      text += `\n${statementAt(lines, index)}`;
   }
   const words = new Set(text.match(/[\w$]+/g));
   const renamed = lines

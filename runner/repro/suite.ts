@@ -12,6 +12,8 @@ export interface SuiteRuns {
   after: Attempt;
   /** The changed test files, before and after. */
   texts: [old: string[], now: string[]];
+  /** New test files that the base was given, since its command ran nothing without them. */
+  lent: string[];
 }
 
 /** A suite that takes longer is not worth the wait, and only the changed files are compared. */
@@ -75,12 +77,13 @@ export async function runSuite(
     chosen = tests.chosen;
   }
   // A command that names a new file runs nothing without it.
-  if (chosen.length > 0 || (statesIn(base).size === 0 && added.size > 0))
+  const lent = chosen.length > 0 || statesIn(base).size === 0 ? [...added.keys()] : [];
+  if (chosen.length + lent.length > 0)
     base = await buggy.attempt({ tests: { ...NO_TESTS, files: added, chosen } });
   const runFixed = (): Promise<Attempt> => fixed.attempt({ tests: { ...tests, chosen } });
   const first = await runFixed();
   const failed = newlyFailing(base, first);
-  if (failed.length === 0) return { base, after: first, texts };
+  if (failed.length === 0) return { base, after: first, texts, lent };
   // One unlucky run of some flaky test need not be the change's doing, but a second is.
   let after = await runFixed();
   if (newlyFailing(base, after).length === 0) after = await runFixed();
@@ -88,11 +91,12 @@ export async function runSuite(
     warn(
       `${nameSome(failed)} passed before the change, and failed in one of three runs with it. Check that the change did not make it flaky.`,
     );
-  return { base, after, texts };
+  return { base, after, texts, lent };
 }
 
 /** A row for each test that the change added, edited, lost or made a difference to. */
-export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt): SuiteTest[] {
+export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
+  const { base, after, texts, lent } = runs;
   const [was, before, now] = [statesIn(base), statesIn(first), statesIn(after)];
   const names = new Map(
     [base, after].flatMap(
@@ -116,11 +120,13 @@ export function compareSuite({ base, after, texts }: SuiteRuns, first: Attempt):
   const [oldText, newText] = texts.map(definitionsOf);
   // Its cases or helpers may lie elsewhere in the file, and then only its failure shows the edit.
   const [oldFailures, newFailures] = [failuresIn(base), failuresIn(after)];
+  const files = new Map(after.report?.tests.map(({ id, file }) => [id, file]));
+  const mayBeLent = (id: string): boolean =>
+    lent.some((path) => path.endsWith(files.get(id) ?? ""));
   const failsAnew = (id: string): boolean =>
     was.get(id) === "failed" &&
     now.get(id) === "failed" &&
-    oldFailures.has(id) &&
-    oldFailures.get(id) !== newFailures.get(id);
+    (mayBeLent(id) || (oldFailures.has(id) && oldFailures.get(id) !== newFailures.get(id)));
 
   const rows = [...new Set([...was.keys(), ...now.keys()])].map((id): SuiteTest => {
     const name = names.get(id) as string;

@@ -18,7 +18,7 @@ export const CALLS = new Set(["call_expression", "call", "method_invocation", "m
 
 /** `warnings.push` and `log.append` add to a list and Go's `log.Fatal` exits, so the method counts too. */
 const LOGGING =
-  /(?:^|\.|::)_*(?:s?log|logger|logging|klog|glog|logrus|tracing|warnings)(?:\.|::)(?:log|debug|info|warn|error|trace|print|exception|critical|notice|verbose|silly|fine[rs]?t?$|severe|getLogger|basicConfig|set_?Level|\w*span$)\w*$|(?:^|\.)console\.\w+$|^System\.err\.|^(?:debug|debuglog|trace|info|warn|dbg|eprintln|debug_assert\w*|require)$/i;
+  /(?:^|\.|::)_*(?:s?log|logger|logging|klog|glog|logrus|tracing|warnings)(?:\.|::)(?:log|debug|info|warn|error|trace|print|exception|critical|notice|verbose|silly|fine[rs]?t?$|severe|getLogger|basicConfig|set_?Level|\w*span$)\w*$|(?:^|\.)console\.\w+$|^System\.err\.|^(?:debug|debuglog|trace|info|warn|dbg|eprintln|debug_assert\w*)$/i;
 
 /** Python's constructs that no test runs or reads. */
 const PYTHON_ASIDE =
@@ -36,10 +36,15 @@ export function calleeOf(call: SyntaxNode): string {
   return [call.field("object"), call.field("name")].flatMap((part) => part?.text() ?? []).join(".");
 }
 
+/** With anything but one argument that is a string, `require` is a guard of the product's own. */
+const isImport = (call: SyntaxNode): boolean =>
+  /^require\((?:"[^"]*"|'[^']*'|`[^`]*`)\)$/.test(call.text());
+
 /** A call that is a logger's beyond doubt. A bare `warn` may be the product's own function. */
 export const surelyLogs = (call: SyntaxNode): boolean =>
-  LOGGING.test(calleeOf(call)) &&
-  (kindOf(call) === "macro_invocation" || /\W|^require$/.test(calleeOf(call)));
+  isImport(call) ||
+  (LOGGING.test(calleeOf(call)) &&
+    (kindOf(call) === "macro_invocation" || /\W/.test(calleeOf(call))));
 
 /** A test beside the code that it tests: under Rust's `#[cfg(test)]` or `#[test]`, or Vitest's guard. */
 export function isInlineTest(node: SyntaxNode): boolean {
@@ -56,7 +61,7 @@ export function isInlineTest(node: SyntaxNode): boolean {
 
 function onlyLogs(node: SyntaxNode): boolean {
   const kind = kindOf(node);
-  if (CALLS.has(kind)) return LOGGING.test(calleeOf(node));
+  if (CALLS.has(kind)) return isImport(node) || LOGGING.test(calleeOf(node));
   if (!/^(?:expression_statement|statement_block|block|statement_list)$/.test(kind)) return false;
   const parts = partsOf(node);
   return parts.length > 0 && parts.every(onlyLogs);

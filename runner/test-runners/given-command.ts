@@ -15,7 +15,7 @@ const TRAILING = new Map([
   ["ava", [STANDARD_OUTPUT, "--tap"]],
   ["tap", [STANDARD_OUTPUT]],
   ["tape", [STANDARD_OUTPUT]],
-  ["pytest", [JUNIT_FILE, `--junitxml=${JUNIT_FILE}`]],
+  ["pytest", [JUNIT_FILE, `--junitxml=${JUNIT_FILE}`, "--maxfail=0"]],
   ["mvn", [SUREFIRE_REPORTS]],
   ["mvnw", [SUREFIRE_REPORTS]],
   ["gradle", [GRADLE_REPORTS]],

@@ -150,6 +150,16 @@ it("gives no pass to a healer that goes round a button which no user can press",
       "hidden",
       '() => page.keyboard.press("Escape").then(() => import("node:http")).then(({ request }) => request(url, { method: "POST" }).end())',
     ),
+    spoilt(
+      "disabled",
+      afterFailure(
+        'page.locator("form").dispatchEvent("submit").then(() => page.goto(url)).then(() => page.click("button"))',
+      ),
+    ),
+    spoilt(
+      "hidden",
+      `() => page.waitForFunction('document.querySelector("button").click() ?? true')`,
+    ),
     spoilt("hidden", '() => page.keyboard.press("Escape").then(() => page.request.post(url))'),
     spoilt("disabled", afterFailure('page.request.post(url).then(() => page.click("body"))')),
   ]) {

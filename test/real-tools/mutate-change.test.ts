@@ -124,6 +124,17 @@ it("takes no catch from what a mutant left behind, though another test file clea
   ]);
 });
 
+it("takes no catch from a Vitest test whose helper reads the source", async () => {
+  const { root } = projectFor("Vitest", {
+    "fee.js": "exports.fee = (n) => n * 2 + 1;\n",
+    "test/helpers.js": 'exports.source = (path) => require("node:fs").readFileSync(path, "utf8");',
+    "test/fee.test.js":
+      'test("fee", () => expect(require("./helpers.js").source("fee.js")).toContain("n * 2 + 1"));',
+  });
+  const verdicts = (await mutateChange(root)).result.cases.map(({ verdict }) => verdict);
+  expect(new Set(verdicts)).toEqual(new Set(["wrong-failure"]));
+});
+
 it("takes no catch from a Go test that starts a program which does not build", async () => {
   const main = "package main\n\nfunc main() {\n\tvar all [1]int\n\tprintln(all[0])\n}\n";
   const { root } = projectFor("go test", {

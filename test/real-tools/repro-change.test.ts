@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { classifyRepro } from "../../core/kinds/repro/classify.ts";
 import { reproduce } from "../../runner/repro/reproduce.ts";
+import { tool } from "../support/tools.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
 
 async function judge(name, edit = (text) => text, options = {}) {
@@ -151,4 +152,14 @@ test.each([
   const fixed = await judgeChange(name, { ...config, ...source("a * b", 2) }, source("a + b", 3));
   expect(corrected.grid[0].runs[0].state).toBe("passed");
   expect([corrected.verdict, fixed.verdict]).toEqual(["UNCERTAIN", "VERIFIED"]);
+});
+
+test("a new row that still fails is not excused, though the command names its file", async () => {
+  const { root } = projectFor("pytest", PROJECTS.pytest.fix, {
+    "tests/test_rows.py":
+      'import pytest\nfrom half import half\n@pytest.mark.parametrize("n,h", [(3, 2), (5, 9)])\ndef test_row(n, h): assert half(n) != n // 2 and n < 5\n',
+  });
+  const command = [tool("python"), "-m", "pytest", "-x", "tests/test_rows.py"];
+  const { plan, evidence } = await reproduce({ cwd: root, base: "base", minRuns: 2, command });
+  expect(classifyRepro(plan, evidence).result.reason).toMatch(/fixed revision fails .*5-9/);
 });

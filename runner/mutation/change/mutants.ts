@@ -40,6 +40,8 @@ const OTHER_CODE =
 const DATA =
   /(?:^|\/)(?:[^./]*|\.[^/]*)$|\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|lock|sum|mod|work|in|txt|[ct]sv|xml|html?|s?css|less|svg|po|map|typed)$/;
 
+const PAGE_LOGIC = /\{%|\{\{|<%|<script\b(?![^>]*\bsrc=)|\s(?:\*ng|th:|v-|x-|on)[\w-]+=/i;
+
 const isScript = (path: string): boolean =>
   !extname(path) && !path.includes("/.husky/") && readFileSync(path, "latin1").startsWith("#!");
 
@@ -123,7 +125,7 @@ export async function mutantsOfChange(
     }
     if (DECLARATIONS.test(path)) continue;
     if (!isCode(path) && !OTHER_CODE.test(path) && !isScript(join(root, path))) {
-      if (!DATA.test(path)) others.push(path);
+      if (!DATA.test(path) || (/\.html?$/.test(path) && PAGE_LOGIC.test(read()))) others.push(path);
       continue;
     }
     if (isBesideTheProduct(root, path)) {

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import { nameSome } from "../../../core/text/format.ts";
 import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
+import { isCode, roleByName } from "../../git/roles.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
 import type { MutantRuns, Tester } from "../job.ts";
@@ -15,7 +16,11 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
   return { path, line };
 }
 
+const READS_FILE = /readFile|\?raw/;
 const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
+
+const isHelper = (path: string): boolean =>
+  roleByName(path) !== "source" && !/\.(?:test|spec)\.\w+$/.test(path);
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
@@ -29,6 +34,7 @@ export class ChangeTester implements Tester {
   #failing: Selection = {};
   /** The test that has shown it twice already, if one has. */
   #repeater: string | undefined;
+  #helperReadsFiles: boolean | undefined;
   /** The files that gave the latest catches, until they are seen to pass again. */
   #lastFailed: { runner: CopyRunner; files: Files } | undefined;
   /** The file of each mutant that the latest baseline stands for. */
@@ -174,8 +180,12 @@ export class ChangeTester implements Tester {
 
   /** Such a test's second run must also meet the quoted line. */
   #mayReadSource(file: string | null): boolean {
-    const path = file && this.#workspace.resolve(file);
-    return !path || !existsSync(path) || READS_TEXT.test(readFileSync(path, "utf8"));
+    const workspace = this.#workspace;
+    this.#helperReadsFiles ??= workspace.sources.some(
+      (path) => isCode(path) && isHelper(path) && READS_FILE.test(`${workspace.original(path)}`),
+    );
+    const text = file && workspace.original(file);
+    return this.#helperReadsFiles || !text || READS_TEXT.test(`${text}`);
   }
 
   /** Other files might clear away what made the last ones fail, so those must pass again first. */

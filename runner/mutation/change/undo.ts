@@ -1,7 +1,7 @@
 import type { Hunk } from "../../git/diff.ts";
 import { applyMutant, type SourceMutant } from "../../syntax/mutants.ts";
 import { kindOf, lineOf, parseSource, type SyntaxNode, walk } from "../../syntax/parse.ts";
-import { behaviourOf, isUntestable } from "../../syntax/untestable.ts";
+import { behaviourOf, isInlineTest, isUntestable } from "../../syntax/untestable.ts";
 
 const DECLARES = /_(?:declaration|definition|item|spec)$|^export_statement$/;
 
@@ -23,6 +23,16 @@ function onlyDeclare(root: SyntaxNode, first: number, last: number): boolean {
     return false;
   });
   return !acts;
+}
+
+/** Whether these lines open a test, which would go with them. */
+function touchesTests(root: SyntaxNode, first: number, last: number): boolean {
+  let found = false;
+  walk(root, (node) => {
+    found ||= lineOf(node) >= first && lineOf(node) <= last && isInlineTest(node);
+    return !found && lineOf(node) <= last;
+  });
+  return found;
 }
 
 const METHOD = /^(?:function_(?:definition|item)|method_(?:definition|declaration))$/;
@@ -50,7 +60,7 @@ function mayOverride(root: SyntaxNode, first: number, last: number): boolean {
 
 /**
  * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
- * it, or it only takes away a new name or brings back an unused one.
+ * it, it takes tests along, or it only takes away a new name or brings back an unused one.
  */
 export async function undoHunk(
   path: string,
@@ -69,6 +79,7 @@ export async function undoHunk(
   const [lastNew, lastOld] = [newStart + added.length - 1, newStart + removed.length - 1];
   const showsNothing =
     errorsIn(undone) > errorsIn(root) ||
+    touchesTests(root, newStart, lastNew) ||
     behaviourOf(root, [newStart - 1, lastNew + 1]) ===
       behaviourOf(undone, [newStart - 1, lastOld + 1]) ||
     (removed.length === 0 && onlyDeclare(root, newStart, lastNew)) ||

@@ -35,6 +35,31 @@ it.each([
 });
 
 describe("the plan", () => {
+  it.each([
+    ["code that git takes for binary", "a.js", 'x = "\0";\n', 'x = "\0";\ngo();\n'],
+    ["a guard that is named require", "a.py", "x = 1\n", "x = 1\nrequire(x > 0)\n"],
+  ])("mutates %s", async (_, path, before, after) => {
+    const made = await planFor(changed({ [path]: before }, { [path]: after }));
+    expect(placesIn(made)).toContain(`${path}:2`);
+  });
+
+  it.each([
+    ["{% if admin %}", "page.html"],
+    ["export const key = 1;", "src/e2e/keys.js"],
+  ])("names %s in %s as not mutated", async (text, path) => {
+    const { plan } = await planFor(changed({ "a.js": "" }, { "a.js": "go();\n", [path]: text }));
+    expect(JSON.stringify({ ...plan, cases: [] })).toContain(path);
+  });
+
+  it("does not undo a hunk together with the tests in it", async () => {
+    const code = "pub fn one() -> u8 { 1 }\n#[test]\nfn is_one() { assert_eq!(one(), 1); }\n";
+    const { plan } = await planFor(
+      changed({ "src/lib.rs": "// To do.\n" }, { "src/lib.rs": code }),
+    );
+    expect(plan.cases.length).toBeGreaterThan(0);
+    expect(plan.cases.filter(({ description }) => /undone/.test(description))).toEqual([]);
+  });
+
   it("does not let a change hide behind a mark of generated code", async () => {
     const marked = "// @generated\ngo();\n";
     const made = await planFor(

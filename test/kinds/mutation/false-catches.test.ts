@@ -205,3 +205,24 @@ it.each([
   };
   expect((await mutate(project(files), plan)).verdicts).toEqual({ breaking: verdict });
 });
+
+it("lets no two tests that read the source cover for each other", async () => {
+  const source = "exports.fee = 5;\n";
+  const one = (name, check) =>
+    `if ${check}; then echo ok - ${name}; else echo not ok - ${name}; bad=1; fi`;
+  const plan = {
+    test: sh(
+      `echo 1..2; ${one("search", "grep -q '= 5' fee.js")}; ${one("compare", "cmp -s fee.js copy")}; exit \${bad:-0}`,
+    ),
+    report: "-",
+    cases: [
+      {
+        id: "six",
+        edits: [{ path: "fee.js", find: "5", replace: "6" }],
+        expect: { kind: "any-test" },
+      },
+    ],
+  };
+  const { outcome } = await mutate(project({ "fee.js": source, copy: source }), plan);
+  expect(outcome).toBe("inconclusive");
+});

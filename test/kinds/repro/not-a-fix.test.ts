@@ -75,3 +75,11 @@ it.each([
 ])("takes %j, thrown in %s under `%s`, for the lack of %s", (message, path, line, name) => {
   expect(passedOnName({ type: "TypeError", message, frames: [{ path }] }, line)).toBe(name);
 });
+
+it.each([
+  ["a wrapped call", ["assert.equal(", "  lib.MOST,", "  50,", ");"], 1],
+  ["a wrapped chain", ["expect(", "  lib.MOST,", ").toBe(50);"], 3],
+  ["a loop", ['for (const name of ["MOST"]) {', "  assert.ok(lib[name]);", "}"], 2],
+])("sees a new name in %s", (_, lines, number) => {
+  expect(absentName(["MOST"], "undefined !== 50", lineWithSources(lines, number))).toBe("MOST");
+});

@@ -1,0 +1,35 @@
+import type { ElementHandle, Locator, Page } from "@playwright/test";
+
+export type Element = Locator | ElementHandle;
+
+const TRIAL_MS = 1000;
+
+/** Markup alone lacks what was typed, and what lies in a shadow root. */
+const READ_STATE = `(function read(root) {
+  return [...root.querySelectorAll("*")].map((one) =>
+    [one.tagName, [...one.attributes].map(({ name, value }) => name + value), one.value, one.checked, one.shadowRoot && read(one.shadowRoot)]
+  ).join();
+})(document)`;
+
+export async function stateOf(page: Page): Promise<string> {
+  const frames = page
+    .context()
+    .pages()
+    .flatMap((each) => each.frames());
+  return (
+    await Promise.all(frames.map((frame) => frame.evaluate(READ_STATE).catch(() => "")))
+  ).join();
+}
+
+/** A script can fire an event at an element that no user could reach. */
+export const isUsable = (element: Element): Promise<boolean> =>
+  element.click({ trial: true, timeout: TRIAL_MS }).then(
+    () => true,
+    () => false,
+  );
+
+/** A styled checkbox is covered, and a file input may be hidden, but a user still reaches both. */
+export async function isOffered(element: Element, mustShow: boolean): Promise<boolean> {
+  const isEnabled = await element.isEnabled().catch(() => true);
+  return isEnabled && (!mustShow || (await element.isVisible()));
+}
