@@ -60,7 +60,7 @@ test.each([
     "npx vitest run a.js --retry=0 --reporter=./.catchproof-reporters/vitest.cjs",
   ],
   ["vitest --retry 2", "vitest --retry 2 --reporter=./.catchproof-reporters/vitest.cjs"],
-  ["python3 -m pytest -q", "python3 -m pytest -q --junitxml=catchproof-report.xml"],
+  ["python3 -m pytest -q", "python3 -m pytest -q --junitxml=catchproof-report.xml --maxfail=0"],
   ["node --test a.js", "node --test --test-reporter=tap a.js"],
   ["go test ./...", "go test -json ./..."],
   ["npm test", "npm test -- --retry=0 --reporter=./.catchproof-reporters/vitest.cjs"],
