@@ -39,7 +39,6 @@ export function transaction<Result>(sqlite: Sqlite, writes: boolean, work: () =>
 }
 
 const ENOUGH_FOR_A_COMMIT = 64;
-const MOST_PATIENCE_MS = 0.2;
 
 type Results = { results: unknown[] }[];
 
@@ -67,8 +66,6 @@ export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTime
     PRAGMA secure_delete = ON; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY`);
   const compiled = new Map<string, ReturnType<Sqlite["prepare"]>>();
   const waiting: Write[] = [];
-  /** How long a commit is held for another write. A lone writer is never held. */
-  let patienceMs = 0;
 
   function run({ sql, params }: BoundStatement): { results: unknown[] } {
     const statement = compiled.get(sql) ?? sqlite.prepare(sql);
@@ -101,14 +98,11 @@ export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTime
 
   function commitWaiting(): void {
     const writes = waiting.splice(0);
-    const started = performance.now();
     try {
       const answers = transaction(sqlite, true, () => writes.map(attempt));
       // An erased body would otherwise linger in the write-ahead log.
       if (writes.some(({ statements }) => statements.some(({ sql }) => sql.startsWith("delete"))))
         sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-      patienceMs =
-        writes.length > 1 ? Math.min(MOST_PATIENCE_MS, (performance.now() - started) / 4) : 0;
       for (const answer of answers) answer();
     } catch (error) {
       for (const { reject } of writes) reject(error);
@@ -116,11 +110,10 @@ export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTime
   }
 
   /** The wait for the disk is most of a write, so a commit is put off while others keep joining. */
-  function commitWhenStill(seen: number, since = performance.now()): void {
+  function commitWhenStill(seen: number): void {
     defer(() => {
-      if (waiting.length >= ENOUGH_FOR_A_COMMIT) commitWaiting();
-      else if (waiting.length > seen) commitWhenStill(waiting.length);
-      else if (performance.now() - since < patienceMs) commitWhenStill(seen, since);
+      if (waiting.length > seen && waiting.length < ENOUGH_FOR_A_COMMIT)
+        commitWhenStill(waiting.length);
       else commitWaiting();
     });
   }
