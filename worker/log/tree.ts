@@ -118,30 +118,33 @@ export class Tree {
   /** The hashes of each list of spans, in at most one query of O(log n) rows for each. */
   async #hashesOf(proofs: Span[][]): Promise<string[][]> {
     const { database, name: project } = this.#project;
-    const spans = new Map(
-      proofs.flat().map((span) => [`${span.start}-${span.end}`, nodesOf(span)]),
-    );
-    const lacking = new Map(
-      [...spans.values()]
-        .flat()
-        .filter((id) => !this.#hashes.has(nameOf(id)))
-        .map((id) => [nameOf(id), [id.level, id.index]]),
-    );
+    const nodes = proofs.map((proof) => proof.map(nodesOf));
+    const lacking = new Map<string, string>();
+    for (const proof of nodes)
+      for (const span of proof)
+        for (const id of span)
+          if (!this.#hashes.has(nameOf(id))) lacking.set(nameOf(id), `[${id.level},${id.index}]`);
     if (lacking.size > 0) {
-      const ids = JSON.stringify([...lacking.values()]);
+      const ids = `[${[...lacking.values()]}]`;
       for (const { level, offset, hash } of await query(database, selectNodes({ project, ids }))) {
         this.#hashes.set(nameOf({ level, index: offset }), hash);
       }
     }
+    // Only a span at the tree's right edge has several nodes, and many proofs share it.
     const joined = new Map<string, string>();
-    for (const [span, ids] of spans) {
-      const hashes = ids.map((id) => this.#stored(id));
-      const whole = hashes.length === 1 ? hashes[0] : undefined;
-      joined.set(span, whole ?? toBase64(await joinHashes(hashes.map(parseHash))));
+    const hashes: string[][] = [];
+    for (const proof of nodes) {
+      const path: string[] = [];
+      for (const span of proof) {
+        const parts = span.map((id) => this.#stored(id));
+        const name = parts.join();
+        if (parts.length > 1 && !joined.has(name))
+          joined.set(name, toBase64(await joinHashes(parts.map(parseHash))));
+        path.push(parts.length > 1 ? (joined.get(name) as string) : name);
+      }
+      hashes.push(path);
     }
-    return proofs.map((proof) =>
-      proof.map(({ start, end }) => joined.get(`${start}-${end}`) as string),
-    );
+    return hashes;
   }
 
   #stored(id: NodeId): string {

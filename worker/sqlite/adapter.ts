@@ -64,6 +64,8 @@ interface Write {
 export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTimeout): Database {
   sqlite.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
     PRAGMA secure_delete = ON; PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY`);
+  // A proof reads scattered pages of a long log, which the cache cannot all hold.
+  sqlite.exec("PRAGMA mmap_size = 1000000000");
   const compiled = new Map<string, ReturnType<Sqlite["prepare"]>>();
   const waiting: Write[] = [];
 
@@ -96,10 +98,29 @@ export function asD1(sqlite: Sqlite, defer: (work: () => void) => void = setTime
     }
   }
 
+  /** Few writes are refused, so the savepoints that keep them apart are for a second try. */
+  function commitAll(writes: readonly Write[]): (() => void)[] {
+    let isRefused = false;
+    try {
+      return transaction(sqlite, true, () => {
+        isRefused = true;
+        const answers = writes.map(({ statements, resolve }) => {
+          const results = statements.map(run);
+          return () => resolve(results);
+        });
+        isRefused = false;
+        return answers;
+      });
+    } catch (error) {
+      if (!isRefused || writes.length === 1) throw error;
+      return transaction(sqlite, true, () => writes.map(attempt));
+    }
+  }
+
   function commitWaiting(): void {
     const writes = waiting.splice(0);
     try {
-      const answers = transaction(sqlite, true, () => writes.map(attempt));
+      const answers = commitAll(writes);
       // An erased body would otherwise linger in the write-ahead log.
       if (writes.some(({ statements }) => statements.some(({ sql }) => sql.startsWith("delete"))))
         sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
