@@ -22,7 +22,7 @@ export interface MutantRuns {
 export interface Tester {
   /** The whole of the tests, with no edit. `cases` all share their commands. */
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
-  mutant(definition: CaseDefinition): Promise<MutantRuns>;
+  mutant(definition: CaseDefinition, progress: Progress): Promise<MutantRuns>;
   /** What has just failed, once more. Null if the runner has already run it twice. */
   repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[] | null>;
   /** What has just failed, with no edit. */
@@ -33,10 +33,17 @@ export interface Tester {
   stop?(): void;
 }
 
+export interface Progress {
+  /** The run can then no longer pass, so the extra runs that only guard a pass are spared. */
+  hasSurvivor: boolean;
+}
+
 export interface JobSettings {
   /** How often this copy runs a baseline before its first edit. */
   baselineRuns(baseline: Baseline): number;
   repeat: boolean;
+  /** Shared by all the copies. */
+  progress: Progress;
   onBaseline(baseline: Baseline, runs: StageRun[]): void;
 }
 
@@ -67,7 +74,6 @@ export class Job {
   readonly #withCatches = new Set<Baseline>();
   /** How the last catch failed. */
   #lastFailure: string | undefined;
-  #hasSurvivor = false;
 
   constructor(workspace: Workspace, tester: Tester, settings: JobSettings) {
     this.#workspace = workspace;
@@ -129,10 +135,7 @@ export class Job {
     test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
   }
 
-  /**
-   * What one mutant leaves behind fails the next ones in the same words, and a later one may clear
-   * it away. The run that tells is spared once a survivor has decided the outcome.
-   */
+  /** What one mutant leaves behind fails the next in the same words, and a later one may clear it away. */
   async #checkSameFailure(
     definition: CaseDefinition,
     baseline: Baseline,
@@ -141,7 +144,7 @@ export class Job {
   ): Promise<void> {
     const isSame = failureIn(first) === this.#lastFailure;
     this.#lastFailure = failureIn(last);
-    if (!isSame || this.#hasSurvivor) return;
+    if (!isSame || this.#settings.progress.hasSurvivor) return;
     this.#workspace.restore();
     const runs = await this.#tester.control(definition, baseline);
     baseline.addClosing(runs);
@@ -168,14 +171,14 @@ export class Job {
     const { mutation, isUndone, unparsable } = applyEdits(this.#workspace, definition.edits);
     evidence.mutation = mutation;
     if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
-    const { runs, reachingIds } = await this.#tester.mutant(definition);
+    const { runs, reachingIds } = await this.#tester.mutant(definition, this.#settings.progress);
     if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
     if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);
-    this.#hasSurvivor ||= verdict === "survived";
+    this.#settings.progress.hasSurvivor ||= verdict === "survived";
     if (verdict !== "caught" || control) return runs;
     // A test that only starts the program fails too, when the program cannot be read.
     // And its error quotes the broken line, which may hold the very words that a case expects.

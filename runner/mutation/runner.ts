@@ -91,6 +91,7 @@ async function runCases(
   const starters = cases.slice(0, jobs).map(baselineOf);
   const settings: JobSettings = {
     repeat,
+    progress: { hasSurvivor: false },
     baselineRuns: (baseline) =>
       Math.ceil(baselineRuns / (starters.filter((one) => one === baseline).length || 1)),
     onBaseline(baseline, runs) {

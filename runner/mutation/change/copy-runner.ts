@@ -17,6 +17,10 @@ const PATIENCE = 10;
 
 export const failedIn = ({ stage }: StageRun): string[] => stage.selection?.failedIds ?? [];
 
+/** What another copy has found out, without waiting for one that is still at it. */
+export const ifKnown = <Fact>(fact: Promise<Fact> | undefined): Promise<Fact | undefined> =>
+  Promise.race([fact, undefined]);
+
 export function missingFrom({ stage }: StageRun, ids: readonly string[]): string[] {
   const executed = new Set(stage.selection?.executedIds);
   return ids.filter((id) => !executed.has(id));
@@ -94,7 +98,7 @@ export class CopyRunner {
   async runEdit(path: string, files: Files): Promise<StageRun> {
     const { suite } = this;
     const key = files.join();
-    if ((await suite.passesAlone.get(key)) === false) return this.runEdit(path, []);
+    if ((await ifKnown(suite.passesAlone.get(key))) === false) return this.runEdit(path, []);
     const limit = suite.limitFor(files);
     this.#workspace.restoreAroundEdits();
     let run = await this.run({ files }, 1);

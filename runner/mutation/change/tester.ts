@@ -5,10 +5,10 @@ import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
 import { isCode, roleByName } from "../../git/roles.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
-import type { MutantRuns, Tester } from "../job.ts";
+import type { MutantRuns, Progress, Tester } from "../job.ts";
 import { addIdleLines, mayBeRead, OBJECTS_TO_TEXT, quoteOriginal } from "../source-text.ts";
 import type { StageRun } from "../stages.ts";
-import { CopyRunner, failedIn, missingFrom } from "./copy-runner.ts";
+import { CopyRunner, failedIn, ifKnown, missingFrom } from "./copy-runner.ts";
 import type { Files, Suite } from "./suite.ts";
 
 function placeOf(definition: CaseDefinition | undefined): { path: string; line: number } {
@@ -66,18 +66,18 @@ export class ChangeTester implements Tester {
     return [run];
   }
 
-  async mutant(definition: CaseDefinition): Promise<MutantRuns> {
+  async mutant(definition: CaseDefinition, { hasSurvivor }: Progress): Promise<MutantRuns> {
     const { path, line } = placeOf(definition);
     const runner = this.#runnerFor(definition);
     const { suite } = runner;
-    let reachingIds = await suite.reach.get(path);
+    let reachingIds = await ifKnown(suite.reach.get(path));
     if (reachingIds?.length === 0) return { runs: [], reachingIds };
 
     const { isResident } = suite;
     const reaching = (): Files => (reachingIds ? suite.filesOf(reachingIds) : []);
     const likeliest = suite.likeliest(path, line, reachingIds);
     const first = suite.isWorthTryingFirst(likeliest, reaching()) ? likeliest : reaching();
-    await this.#checkLeftovers(path, first);
+    if (!hasSurvivor) await this.#checkLeftovers(path, first);
     let run = await runner.runEdit(path, first);
     if (exitedWith(run.stage.outcome, 0)) {
       this.#lastFailed = undefined;
@@ -184,7 +184,7 @@ export class ChangeTester implements Tester {
     this.#helperReadsFiles ??= workspace.sources.some(
       (path) => isCode(path) && isHelper(path) && READS_FILE.test(`${workspace.original(path)}`),
     );
-    const text = file && workspace.original(file);
+    const text = file && workspace.sources.includes(file) && workspace.original(file);
     return this.#helperReadsFiles || !text || READS_TEXT.test(`${text}`);
   }
 
