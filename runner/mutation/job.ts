@@ -28,7 +28,7 @@ export interface Tester {
   /** What has just failed, with no edit. */
   control(definition: CaseDefinition, baseline: Baseline): Promise<StageRun[]>;
   /** At least the tests that caught something, with no edit. */
-  closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
+  closing(cases: readonly CaseDefinition[], progress: Progress): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
   stop?(): void;
 }
@@ -102,7 +102,7 @@ export class Job {
   async close(): Promise<void> {
     for (const baseline of this.#withCatches) {
       if (!baseline.holds) continue;
-      const runs = await this.#tester.closing(baseline.cases);
+      const runs = await this.#tester.closing(baseline.cases, this.#settings.progress);
       this.#workspace.restore();
       baseline.addClosing(runs);
       this.#settings.onBaseline(baseline, runs);

@@ -119,7 +119,7 @@ export class ChangeTester implements Tester {
     return [await runner.run({ files: passedAlone ? files : [] })];
   }
 
-  async closing(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
+  async closing(cases: readonly CaseDefinition[], { hasSurvivor }: Progress): Promise<StageRun[]> {
     const runner = this.#runnerFor(cases[0]);
     const files = runner.suite.filesOf([...this.#objectors]);
     const paths = cases.map((definition) => placeOf(definition).path);
@@ -128,7 +128,7 @@ export class ChangeTester implements Tester {
       await addIdleLines(this.#workspace, paths);
       return runner.run(selection);
     };
-    await this.#checkLeftovers(paths[0] as string, files);
+    if (!hasSurvivor) await this.#checkLeftovers(paths[0] as string, files);
     const run = await runCommented({ files });
     if (runner.isClean(run, files)) return [run];
     await this.#checkLeftovers(paths[0] as string);
