@@ -1,4 +1,5 @@
-import { Parser, type Result } from "tap-parser";
+import { createRequire } from "node:module";
+import type { Parser, Result } from "tap-parser";
 import { CatchproofError, messageOf, ValidationError } from "../../../core/errors.ts";
 import { plural, quote } from "../../../core/text/format.ts";
 import { checkReportLimit } from "../../files/limits.ts";
@@ -25,7 +26,9 @@ export interface TapLevel {
 }
 
 export function parseTap(text: string, name: string): TapLevel {
-  const parser = new Parser();
+  // It is slow to load, and most runners write no TAP.
+  const tap = createRequire(import.meta.url)("tap-parser") as typeof import("tap-parser");
+  const parser = new tap.Parser();
   const top = watch(parser, 1, name);
   try {
     // Line by line, since the parser copies what is left of its buffer for every line.

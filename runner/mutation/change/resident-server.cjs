@@ -45,6 +45,7 @@ function vitest() {
   let unshare;
   let isTwice = false;
   let endings = [];
+  const parsed = new Map();
 
   class Order {
     sort(files) {
@@ -87,7 +88,8 @@ function vitest() {
     const { createVitest, parseCLI } = await import(
       pathToFileURL(inProject.resolve("vitest/node"))
     );
-    const { filter, options } = parseCLI(["vitest", ...args]);
+    if (!parsed.has(`${args}`)) parsed.set(`${args}`, parseCLI(["vitest", ...args]));
+    const { filter, options } = parsed.get(`${args}`);
     const isFirst = !instance;
     isTwice = twice && !isFirst;
     if (isFirst) {
