@@ -64,10 +64,10 @@ function vitest() {
       Object.values(vite.environments ?? [vite]).map(({ moduleGraph }) => moduleGraph),
     );
     for (const graph of graphs) {
-      for (const [file, modules] of graph.fileToModulesMap) {
+      for (const file of graph.fileToModulesMap.keys()) {
         const isLocal = !file.includes("\0") && !file.includes("/node_modules/");
         if (isLocal && !(statSync(file, { throwIfNoEntry: false })?.ctimeMs < since - 20))
-          for (const module of modules) graph.invalidateModule(module);
+          instance.invalidateFile(file);
       }
     }
   }
