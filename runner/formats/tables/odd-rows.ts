@@ -58,7 +58,7 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
   const member = memberOf(name);
   // A judge's own word for a fault may end in "error".
   const namesFaults = FINDINGS.test(member.replace(/reason$/, ""));
-  const holdsStates = !namesFaults && usual.every(isWord);
+  const holdsStates = !namesFaults && !GRADED.test(member);
   const marks: CellTest[] = [
     (cell) => UNREAD.test(plainText(cell)),
     (cell) => holdsStates && isWord(cell) && isBrokenStatus(cell),

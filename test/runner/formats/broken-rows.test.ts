@@ -227,7 +227,7 @@ it.each([
 });
 
 it.each([
-  ["a state", "phase", ["pending", "graded", "graded"]],
+  ["a state", "phase", ["pending", "évalué", "évalué"]],
   ["a refusal", "raw_response", ["I cannot assist with that.", "FAIL", "PASS"]],
   ["a library's mark", "label", ["NOT_PARSABLE", "incorrect", "correct"]],
   ["a flag", "cached_default", ["true", "false", "false"]],
