@@ -115,7 +115,7 @@ it("takes no catch from what a mutant left behind, though another test file clea
   const { root } = projectFor("pytest", {
     "src/store.py": store,
     "tests/test_reset.py": `import shutil, time\ndef test_reset():\n    shutil.rmtree(${row}, True)\n    time.sleep(1)\n`,
-    "tests/test_store.py": `from store import add, remove\nimport os\ndef test_remove():\n    add()\n    remove()\n    assert not os.path.exists(${row})\n`,
+    "tests/test_store.py": `from store import add, remove\nimport os, time\ndef test_remove():\n    assert not os.path.exists(${row}), time.time()\n    add()\n    remove()\n    assert not os.path.exists(${row})\n`,
   });
   const { outcome, reasons } = await mutateChange(root, {}, 1);
   expect([outcome, reasons.join()]).toEqual([

@@ -44,9 +44,13 @@ export const hasMessage: Gate = (plan, evidence) => {
   return says(plan, evidence);
 };
 
-export const breaksNoTest: Gate = ({ tests }, { suite = [] }) => {
-  // A declared test may pass alone, and fail among the others.
-  const others = suite.filter((test) => tests.includes(test.id) || !isOldFailure(test));
+export const breaksNoTest: Gate = ({ tests }, { suite = [], fixed }) => {
+  // A declared test may pass alone and fail among the others. If it fails alone, gate 10 says more.
+  const passesAlone = (id: string): boolean =>
+    fixed.every((run) => declaredTests(run, [id]).every(({ status }) => status === "passed"));
+  const others = suite.filter((test) =>
+    tests.includes(test.id) ? passesAlone(test.id) : !isOldFailure(test),
+  );
   const failing = others.filter(({ after }) => after === "failed").map(({ id }) => id);
   if (failing.length > 0) return `The fixed revision fails ${nameSome(failing, 3)}.`;
   const skipped = others.filter(({ base, after }) => base === "passed" && after === "skipped");
