@@ -125,7 +125,7 @@ test("an old failure is not excused once the change makes it fail otherwise", as
       "tests/test_half.py": table("def test_one(): assert half(1) == 1\n"),
     },
   );
-  expect(reason).toMatch(/The fixed revision fails .*test_table/);
+  expect(reason).toMatch(/fixed revision still fails .*test_table/);
 });
 
 test.each([
@@ -161,5 +161,5 @@ test("a new row that still fails is not excused, though the command names its fi
   });
   const command = [tool("python"), "-m", "pytest", "-x", "tests/test_rows.py"];
   const { plan, evidence } = await reproduce({ cwd: root, base: "base", minRuns: 2, command });
-  expect(classifyRepro(plan, evidence).result.reason).toMatch(/fixed revision fails .*5-9/);
+  expect(classifyRepro(plan, evidence).result.reason).toMatch(/fixed revision still fails .*5-9/);
 });
