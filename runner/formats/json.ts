@@ -50,3 +50,7 @@ export function parseReportJson(text: string, name: string): unknown {
   if (values.length === 1) return values[0];
   throw new ValidationError(`${name} does not hold one JSON value.`, "malformed_json");
 }
+
+/** Members that another tool may leave out. */
+export const fields = anyObject.nullish();
+export const anything = z.unknown().optional();

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { quote } from "../../../core/text/format.ts";
-import { anyObject, isObject, type JsonObject, textOf } from "../json.ts";
+import { anything, fields, isObject, type JsonObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
 import { breakageIn, hintsOfBreakage } from "../tables/failures.ts";
 import {
@@ -17,9 +17,6 @@ import {
   REFUSED,
   shortfall,
 } from "./judge-log.ts";
-
-const fields = anyObject.nullish();
-const anything = z.unknown().optional();
 
 const modelOutput = z.object({
   error: anything,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { errorWithin } from "../../../core/text/judge-errors.ts";
-import { anyObject, isObject, textOf } from "../json.ts";
+import { anything, fields, isObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
 import { mayTellOfError } from "../tables/failures.ts";
 import {
@@ -18,9 +18,6 @@ import {
   shortfall,
 } from "./judge-log.ts";
 import { isDecidedRubric, readsReply, verdictOf, type Writer } from "./promptfoo-verdict.ts";
-
-const fields = anyObject.nullish();
-const anything = z.unknown().optional();
 
 const outcome = z.object({
   pass: z.boolean().nullish(),

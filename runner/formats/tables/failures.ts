@@ -1,7 +1,7 @@
 import { errorWithin, isClientError, mayBeError } from "../../../core/text/judge-errors.ts";
 import { verdictNamed } from "../../../core/text/words.ts";
 import { endedEarly } from "../model-ending.ts";
-import { withNestedColumns } from "./nested.ts";
+import { asOneRow, withNestedColumns } from "./nested.ts";
 import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, columnKey, isBlank, type Row, type Table } from "./rows.ts";
 
@@ -190,25 +190,17 @@ function failedCallReader(
 /** The words by which an object, such as a score's metadata or what wraps the rows, tells of a failure. */
 export function breakageIn(members: Record<string, unknown> = {}): string | undefined {
   // A number or a list only counts or names failures.
-  const cells = new Map(
-    Object.entries(members).filter(
-      ([, value]) => !Array.isArray(value) && !(Number(plainText(value)) < 400),
-    ),
+  const said = Object.entries(members).filter(
+    ([, value]) => !Array.isArray(value) && !(Number(plainText(value)) < 400),
   );
-  const row = { line: 1, cells };
-  const columns = [...cells.keys()].filter((name) => !REASON.test(memberOf(name)));
-  return breakageReader({ name: "", format: "json", columns, rows: [row] }, columns, [])(row);
+  const table = asOneRow(Object.fromEntries(said));
+  const columns = table.columns.filter((name) => !REASON.test(memberOf(name)));
+  return breakageReader(table, columns, [])(table.rows[0] as Row);
 }
 
 /** Whether anything in such an object, or in the objects and lists inside it, hints at one. */
 export function hintsOfBreakage(members: Record<string, unknown> = {}): boolean {
-  const rows = [{ line: 1, cells: new Map(Object.entries(members)) }];
-  const nested = withNestedColumns({
-    name: "",
-    format: "json",
-    columns: Object.keys(members),
-    rows,
-  });
+  const nested = withNestedColumns(asOneRow(members));
   const [row] = nested.rows as [Row];
   const listed = [...row.cells].flatMap(([name, value]) =>
     Array.isArray(value) && /error|warning|fail/.test(memberOf(name)) ? value : [],

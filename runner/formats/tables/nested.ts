@@ -32,3 +32,9 @@ export function withNestedColumns(table: Table): Table {
   });
   return { ...table, columns: [...columns], rows };
 }
+
+/** An object's members as a table of one row, for the readers of rows. */
+export function asOneRow(members: Record<string, unknown>): Table {
+  const rows = [{ line: 1, cells: new Map(Object.entries(members)) }];
+  return { name: "", format: "json", columns: Object.keys(members), rows };
+}

@@ -59,10 +59,11 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
   // A judge's own word for a fault may end in "error".
   const namesFaults = FINDINGS.test(member.replace(/reason$/, ""));
   const holdsStates = !namesFaults && !GRADED.test(member);
+  const tellsOfCalls = member.endsWith("status") && usual.some(saysWorked);
   const marks: CellTest[] = [
     (cell) => UNREAD.test(plainText(cell)),
     (cell) => holdsStates && isWord(cell) && isBrokenStatus(cell),
-    (cell) => member.endsWith("status") && usual.some(saysWorked) && isUnusualStatus(cell),
+    (cell) => tellsOfCalls && isUnusualStatus(cell),
     (cell) =>
       !GRADED.test(member) && !(namesFaults && isWord(cell)) && [cell].flat().some(mayTellOfError),
     // Python's timeout has no message.

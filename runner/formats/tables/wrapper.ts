@@ -7,7 +7,7 @@ import {
   memberOf,
   STATUS,
 } from "./failures.ts";
-import { withNestedColumns } from "./nested.ts";
+import { asOneRow, withNestedColumns } from "./nested.ts";
 import { plainText } from "./numbers.ts";
 import { cellText, type Table } from "./rows.ts";
 
@@ -33,8 +33,7 @@ export function readWrapper(
   { name, wrapper = {}, rows: { length } }: Table,
   unscored: number,
 ): { fault?: string; warning?: string } {
-  const row = { line: 1, cells: new Map(Object.entries(wrapper)) };
-  const { rows } = withNestedColumns({ name, format: "json", columns: [], rows: [row] });
+  const { rows } = withNestedColumns(asOneRow(wrapper));
   const members = [...(rows[0]?.cells ?? [])];
   const named = (pattern: RegExp): [string, unknown][] =>
     members.filter(([member]) => pattern.test(memberOf(member)));
