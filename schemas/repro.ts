@@ -189,6 +189,10 @@ export const ReproEvidence = nullMeansAbsent(
         z.optional(z.object({ buggy: ReproRun, fixed: ReproRun })),
         "One more run of each revision, with the other's changed lines added as comments.",
       ),
+      trapped: described(
+        z.optional(ReproRun),
+        "One more run of the fixed revision, in which the changed code throws as soon as it runs.",
+      ),
       suite: described(
         z.optional(z.array(SuiteTest)),
         "The suite's tests, but for those that are untouched and pass throughout.",

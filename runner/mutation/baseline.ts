@@ -6,6 +6,8 @@ import { readsReport, type StageRun, testRunOf, witnessesOf } from "./stages.ts"
 
 type Findings = Pick<CaseEvidence, "baseline" | "infrastructureErrors">;
 
+const LEFTOVER = "; or a mutant left something behind outside the copy";
+
 /** Cases with the same key run the same commands, and so share a baseline. */
 export function baselineKey(definition: CaseDefinition): string {
   const { id, description, edits, expect, replay, ...settings } = definition;
@@ -57,7 +59,7 @@ export class Baseline {
 
   /** Takes in a run that came after them, which shows state that was left outside the copy. */
   addClosing(runs: readonly StageRun[]): void {
-    if (!runs.some(wasCancelled)) this.#judge(runs, "after the edits were undone");
+    if (!runs.some(wasCancelled)) this.#judge(runs, "after the edits were undone", LEFTOVER);
   }
 
   findingsFor(definition: CaseDefinition): Findings {
@@ -74,7 +76,7 @@ export class Baseline {
     };
   }
 
-  #judge(runs: readonly StageRun[], when: string): boolean {
+  #judge(runs: readonly StageRun[], when: string, hint = ""): boolean {
     const infrastructureErrors = runs.flatMap(({ stage }) => breakdown(stage) ?? []);
     const [fault] = runs.flatMap(({ stage }) => failure(stage) ?? []);
     if (runs.some(wasCancelled))
@@ -83,7 +85,7 @@ export class Baseline {
       this.#fault ??= { baseline: { kind: "unavailable" }, infrastructureErrors };
     else if (fault !== undefined) {
       const message =
-        this.#passes > 0 ? `flaky: the tests passed at first, but ${when}, ${fault}` : fault;
+        this.#passes > 0 ? `flaky: the tests passed at first, but ${when}, ${fault}${hint}` : fault;
       this.#fault ??= { baseline: { kind: "failed", message }, infrastructureErrors };
     }
     return this.holds;

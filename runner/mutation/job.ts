@@ -3,7 +3,6 @@ import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { definitionFault, witnessOf } from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
-import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { buildErrorIn } from "../test-runners/load-errors.ts";
 import type { Baseline } from "./baseline.ts";
@@ -22,18 +21,22 @@ export interface MutantRuns {
 export interface Tester {
   /** The whole of the tests, with no edit. `cases` all share their commands. */
   baseline(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
-  mutant(definition: CaseDefinition, progress: Progress): Promise<MutantRuns>;
+  mutant(definition: CaseDefinition): Promise<MutantRuns>;
   /** What has just failed, once more. Null if the runner has already run it twice. */
-  repeat(definition: CaseDefinition, first: CaseEvidence): Promise<StageRun[] | null>;
+  repeat(
+    definition: CaseDefinition,
+    first: CaseEvidence,
+    runs: readonly StageRun[],
+  ): Promise<StageRun[] | null>;
   /** What has just failed, with no edit. */
   control(definition: CaseDefinition, baseline: Baseline): Promise<StageRun[]>;
   /** At least the tests that caught something, with no edit. */
-  closing(cases: readonly CaseDefinition[], progress: Progress): Promise<StageRun[]>;
+  closing(cases: readonly CaseDefinition[]): Promise<StageRun[]>;
   /** Ends whatever it kept running. */
   stop?(): void;
 }
 
-export interface Progress {
+interface Progress {
   /** The run can then no longer pass, so the extra runs that only guard a pass are spared. */
   hasSurvivor: boolean;
 }
@@ -56,15 +59,6 @@ export const noEvidence = (): CaseEvidence => ({
   stopped: null,
 });
 
-/** What the failing tests said, or with no report how the output ends, less times and places. */
-function failureIn(runs: readonly StageRun[]): string {
-  const { report, log = "" } = testRunOf(runs) ?? {};
-  const said = report?.tests.flatMap(({ id, failure }) =>
-    failure ? [id, firstLine(failure.message)] : [],
-  );
-  return said?.join() ?? log.slice(-2000).replace(/[\d.]+/g, "");
-}
-
 /** Runs cases one after another in one copy. */
 export class Job {
   readonly #workspace: Workspace;
@@ -72,8 +66,6 @@ export class Job {
   readonly #settings: JobSettings;
   readonly #measured = new Set<Baseline>();
   readonly #withCatches = new Set<Baseline>();
-  /** How the last catch failed. */
-  #lastFailure: string | undefined;
 
   constructor(workspace: Workspace, tester: Tester, settings: JobSettings) {
     this.#workspace = workspace;
@@ -102,7 +94,7 @@ export class Job {
   async close(): Promise<void> {
     for (const baseline of this.#withCatches) {
       if (!baseline.holds) continue;
-      const runs = await this.#tester.closing(baseline.cases, this.#settings.progress);
+      const runs = await this.#tester.closing(baseline.cases);
       this.#workspace.restore();
       baseline.addClosing(runs);
       this.#settings.onBaseline(baseline, runs);
@@ -135,16 +127,8 @@ export class Job {
     test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
   }
 
-  /** What one mutant leaves behind fails the next in the same words, and a later one may clear it away. */
-  async #checkSameFailure(
-    definition: CaseDefinition,
-    baseline: Baseline,
-    first: readonly StageRun[],
-    last: readonly StageRun[],
-  ): Promise<void> {
-    const isSame = failureIn(first) === this.#lastFailure;
-    this.#lastFailure = failureIn(last);
-    if (!isSame || this.#settings.progress.hasSurvivor) return;
+  /** What an earlier mutant left outside the copy may have given this catch, and a later one may clear it away. */
+  async #checkLeftovers(definition: CaseDefinition, baseline: Baseline): Promise<void> {
     this.#workspace.restore();
     const runs = await this.#tester.control(definition, baseline);
     baseline.addClosing(runs);
@@ -171,7 +155,7 @@ export class Job {
     const { mutation, isUndone, unparsable } = applyEdits(this.#workspace, definition.edits);
     evidence.mutation = mutation;
     if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
-    const { runs, reachingIds } = await this.#tester.mutant(definition, this.#settings.progress);
+    const { runs, reachingIds } = await this.#tester.mutant(definition);
     if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
     if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
@@ -197,9 +181,9 @@ export class Job {
     // A replay has repeated the failure already, which a fresh random input might not.
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
       this.#workspace.restoreAroundEdits();
-      const again = await this.#tester.repeat(definition, evidence);
+      const again = await this.#tester.repeat(definition, evidence, runs);
       if (again) evidence.repeat = again.map(({ stage }) => stage);
-      await this.#checkSameFailure(definition, baseline, runs, again ?? runs);
+      if (!this.#settings.progress.hasSurvivor) await this.#checkLeftovers(definition, baseline);
     }
     return runs;
   }

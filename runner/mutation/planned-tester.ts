@@ -6,6 +6,7 @@ import { applyEdits } from "./edits.ts";
 import type { Tester } from "./job.ts";
 import {
   addIdleLines,
+  checkCodeIsRun,
   editedCode,
   mayBeRead,
   OBJECTS_TO_TEXT,
@@ -40,7 +41,8 @@ export function plannedTester(workspace: Workspace, signal: AbortSignal | undefi
     control: (_, { cases }) => baseline(cases),
     mutant: async (definition) => ({ runs: await run(definition) }),
 
-    async repeat(definition, first) {
+    async repeat(definition, first, failing) {
+      if (readsReport(definition)) await checkCodeIsRun(workspace, failing, () => run(definition));
       const edited = readsReport(definition) ? editedCode(workspace) : [];
       const paths = edited.filter((path) => !definition.report || mayBeRead(workspace, path));
       if (paths.length === 0) return run(definition);

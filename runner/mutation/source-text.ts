@@ -1,11 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { structuredPatch } from "diff";
+import type { TestResult } from "../formats/test-reports/test-report.ts";
+import { isCode, roleByName } from "../git/roles.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { inPlace } from "../repro/commented.ts";
 import { asComments, asIdleText, hasComments, withoutComments } from "../syntax/comments.ts";
 import { withDeadCode } from "../syntax/dead-code.ts";
 import { type Language, languageOf } from "../syntax/parse.ts";
+import { mayInspect, withTraps } from "../syntax/traps.ts";
+import { type StageRun, testRunOf } from "./stages.ts";
 
 // A test that reads the source as text fails for every edit, and runs none. One that searches
 // for a line passes once a comment quotes it, and one that compares fails for any idle line.
@@ -55,6 +59,46 @@ export async function quoteOriginal(workspace: Workspace, path: string): Promise
     return workspace.write(path, [edited, ...asComments(path, around), ""].join("\n"));
   const content = await withDeadCode(path, await inPlace(path, edited, lost), original);
   workspace.write(path, Buffer.concat([content, Buffer.from(asIdleText(path, around))]));
+}
+
+export const isHelper = (path: string): boolean =>
+  isCode(path) && roleByName(path) !== "source" && !/\.(?:test|spec)\.\w+$/.test(path);
+
+const testsThat = (status: string, runs: readonly StageRun[]): TestResult[] =>
+  testRunOf(runs)?.report?.tests.filter((test) => test.status === status) ?? [];
+
+/** Throws if the tests that failed in `runs` need not run the edited code to pass. Leaves the edits in place. */
+export async function checkCodeIsRun(
+  workspace: Workspace,
+  runs: readonly StageRun[],
+  rerun: (failed: readonly TestResult[]) => Promise<StageRun[]>,
+): Promise<void> {
+  const [failed, paths] = [testsThat("failed", runs), editedCode(workspace)];
+  const holdsFailure = (path: string): boolean =>
+    failed.some(({ file }) => file === null || path.endsWith(file));
+  const isSuspect = (test: string): boolean =>
+    (isHelper(test) || holdsFailure(test)) &&
+    isCode(test) &&
+    paths.some((path) => mayInspect(`${workspace.original(test)}`, path));
+  const isAllCode = paths.length === workspace.changedSources().length;
+  if (failed.length === 0 || !isAllCode || !workspace.sources.some(isSuspect)) return;
+
+  const edited = paths.map((path) => readFileSync(workspace.resolve(path)));
+  const trapped = await Promise.all(
+    paths.map((path, at) => withTraps(path, `${workspace.original(path)}`, `${edited[at]}`)),
+  );
+  if (trapped.includes(null)) return;
+  const put = (contents: readonly (string | Buffer | null)[]): void => {
+    for (const [at, path] of paths.entries()) workspace.write(path, contents[at] ?? null);
+    workspace.restoreAroundEdits();
+  };
+  put(trapped);
+  const passed = new Set(testsThat("passed", await rerun(failed)).map(({ id }) => id));
+  put(edited);
+  if (failed.every(({ id }) => passed.has(id)))
+    throw new Error(
+      "the tests that failed seem to read the source without running it, since they pass when the edited code only throws",
+    );
 }
 
 const IDLE_CODE: Record<Language, string> = {

@@ -5,6 +5,7 @@ import type { Repository } from "../git/git.ts";
 import type { TestRun } from "../process/run-tests.ts";
 import { type Snapshot, takeSnapshot } from "../process/snapshot.ts";
 import type { Workspace } from "../process/workspace.ts";
+import type { Selection } from "../test-runners/adapter.ts";
 import type { TestRunner } from "../test-runners/index.ts";
 import { type Layout, withSlashes } from "./frames.ts";
 import { inlineTestsOf, withInlineTests } from "./inline-tests.ts";
@@ -32,6 +33,7 @@ export interface RunSettings {
 /** How one run departs from the plain one. */
 export interface Variation {
   tests?: SharedTests;
+  only?: Selection["only"];
   /** Edits the sources. What it changes is not held against the run. */
   edit?: (workspace: Workspace) => void | Promise<void>;
   timeoutSeconds?: number;
@@ -121,6 +123,7 @@ export class Checkout {
     );
     const run = await runner.run(this.workspace, {
       files: tests.chosen,
+      only: variation.only,
       witnesses,
       timeoutSeconds,
       signal,

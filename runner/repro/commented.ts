@@ -5,8 +5,10 @@ import { isCode } from "../git/roles.ts";
 import { asComments, asIdleText, hasComments } from "../syntax/comments.ts";
 import { withDeadCode } from "../syntax/dead-code.ts";
 import { languageOf } from "../syntax/parse.ts";
-import type { Checkout } from "./checkout.ts";
-import { type ChangedSource, codeOf } from "./fix.ts";
+import { mayInspect, withTraps } from "../syntax/traps.ts";
+import type { Attempt, Checkout } from "./checkout.ts";
+import { type ChangedSource, codeOf, type Fix } from "./fix.ts";
+import { textsOf } from "./shared-tests.ts";
 
 // A test that searches the source for the fix's text tells the revisions apart without running the
 // code. It gives itself away when each revision holds the other's lines as comments.
@@ -76,4 +78,27 @@ export async function runCommented(
       },
     });
   return { buggy: await runWith(buggy, edits.buggy), fixed: await runWith(fixed, edits.fixed) };
+}
+
+/** A run of the fixed revision whose changed code throws, if a test may take that code apart. */
+export async function runTrapped(
+  fixed: Checkout,
+  plan: ReproPlan,
+  { sources, changedCode }: Fix,
+  { report }: Attempt,
+): Promise<ReproEvidence["trapped"]> {
+  const tests = [...textsOf(fixed.tests).values()];
+  if (!changedCode.some((path) => tests.some((test) => mayInspect(test, path)))) return undefined;
+  const edits = new Map<string, string>();
+  for (const { path, before, after } of sources.filter((one) => changedCode.includes(one.path))) {
+    const trapped = after && (await withTraps(path, `${after}`, `${before ?? ""}`));
+    if (!trapped) return undefined;
+    edits.set(path, trapped);
+  }
+  return fixed.run(plan, {
+    only: report?.tests.filter(({ id }) => plan.tests.includes(id)),
+    edit(workspace) {
+      for (const [path, content] of edits) workspace.write(path, content);
+    },
+  });
 }

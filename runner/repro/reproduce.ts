@@ -5,7 +5,7 @@ import { nameSome } from "../../core/text/format.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
 import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
-import { runCommented } from "./commented.ts";
+import { runCommented, runTrapped } from "./commented.ts";
 import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts";
 import { measure, readMeasures } from "./measure.ts";
 import type { ReproOptions } from "./options.ts";
@@ -145,6 +145,8 @@ async function gather(prepared: Prepared, options: ReproOptions): Promise<Reprod
     progress("Checking that comments do not sway the tests");
     const commented = await runCommented({ buggy, fixed }, plan, fix.sources);
     if (commented) evidence.commented = commented;
+    const trapped = await runTrapped(fixed, plan, fix, attempt);
+    if (trapped) evidence.trapped = trapped;
   }
   // A mutant or a shrunken test may loop for ever, so it gets only a few times the usual time.
   const timeoutSeconds = Math.min(prepared.settings.timeoutSeconds, 5 * slowest + 5);

@@ -61,7 +61,7 @@ export const breaksNoTest: Gate = ({ tests }, { suite = [], fixed }) => {
   )}, which passed before.`;
 };
 
-export const ignoresComments: Gate = (plan, { commented }) => {
+export const ignoresComments: Gate = (plan, { commented, trapped }) => {
   for (const role of ["buggy", "fixed"] as const) {
     const run = commented?.[role];
     if (!run) continue;
@@ -74,5 +74,9 @@ export const ignoresComments: Gate = (plan, { commented }) => {
     if (swayed)
       return `${where} ${didFail(swayed) ? "fails" : "passes"} ${quote(swayed.id, 200)}. The test reads the source as text, or is flaky.`;
   }
-  return null;
+  const unmoved =
+    trapped && declaredTests(trapped, plan.tests).filter(({ status }) => status === "passed");
+  return unmoved?.length === plan.tests.length
+    ? `The fixed revision passes ${nameSome(plan.tests, 3)} even when the changed code only throws, so the source seems to be read and not run.`
+    : null;
 };

@@ -118,16 +118,21 @@ export class CopyRunner {
     return (await suite.passesAlone.get(key)) ? run : this.runEdit(path, []);
   }
 
-  /** Whether some files fail with no edit, and not merely because they need the others' company. */
-  async failsFromLeftovers(path: string, files: Files): Promise<boolean> {
-    const pass = async (some: Files): Promise<boolean> =>
-      this.isClean(await this.#runWith(path, null, some), some);
-    if (await pass(files)) return false;
+  /** Runs some files with no edit, or all if those fail merely because they need the others' company. */
+  async runUnedited(files: Files): Promise<StageRun> {
     const { passesAlone } = this.suite;
-    if ((await passesAlone.get(files.join())) || !(await pass([])) || (await pass(files)))
-      return true;
+    const runAfresh = (some: Files): Promise<StageRun> => {
+      this.#workspace.restore();
+      return this.run({ files: some });
+    };
+    const alone = await runAfresh(files);
+    if (files.length === 0 || this.isClean(alone, files) || (await passesAlone.get(files.join())))
+      return alone;
+    const together = await runAfresh([]);
+    // If they pass alone now, the others have cleared away what made them fail.
+    if (this.isClean(await runAfresh(files), files)) return alone;
     passesAlone.set(files.join(), Promise.resolve(false));
-    return false;
+    return together;
   }
 
   /** The tests that notice when a file cannot be loaded. No other test can notice an edit to it. */

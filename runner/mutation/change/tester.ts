@@ -1,12 +1,17 @@
 import { readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
-import { nameSome } from "../../../core/text/format.ts";
-import type { CaseDefinition, Edit } from "../../../schemas/mutation.ts";
-import { isCode, roleByName } from "../../git/roles.ts";
+import type { CaseDefinition, CaseEvidence, Edit } from "../../../schemas/mutation.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
-import type { MutantRuns, Progress, Tester } from "../job.ts";
-import { addIdleLines, mayBeRead, OBJECTS_TO_TEXT, quoteOriginal } from "../source-text.ts";
+import type { MutantRuns, Tester } from "../job.ts";
+import {
+  addIdleLines,
+  checkCodeIsRun,
+  isHelper,
+  mayBeRead,
+  OBJECTS_TO_TEXT,
+  quoteOriginal,
+} from "../source-text.ts";
 import type { StageRun } from "../stages.ts";
 import { CopyRunner, failedIn, ifKnown, missingFrom } from "./copy-runner.ts";
 import type { Files, Suite } from "./suite.ts";
@@ -18,9 +23,6 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
 
 const READS_FILE = /readFile|\?raw/;
 const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
-
-const isHelper = (path: string): boolean =>
-  roleByName(path) !== "source" && !/\.(?:test|spec)\.\w+$/.test(path);
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
@@ -35,8 +37,6 @@ export class ChangeTester implements Tester {
   /** The test that has shown it twice already, if one has. */
   #repeater: string | undefined;
   #helperReadsFiles: boolean | undefined;
-  /** The files that gave the latest catches, until they are seen to pass again. */
-  #lastFailed: { runner: CopyRunner; files: Files } | undefined;
   /** The file of each mutant that the latest baseline stands for. */
   #paths: readonly string[] = [];
 
@@ -66,7 +66,7 @@ export class ChangeTester implements Tester {
     return [run];
   }
 
-  async mutant(definition: CaseDefinition, { hasSurvivor }: Progress): Promise<MutantRuns> {
+  async mutant(definition: CaseDefinition): Promise<MutantRuns> {
     const { path, line } = placeOf(definition);
     const runner = this.#runnerFor(definition);
     const { suite } = runner;
@@ -77,10 +77,8 @@ export class ChangeTester implements Tester {
     const reaching = (): Files => (reachingIds ? suite.filesOf(reachingIds) : []);
     const likeliest = suite.likeliest(path, line, reachingIds);
     const first = suite.isWorthTryingFirst(likeliest, reaching()) ? likeliest : reaching();
-    if (!hasSurvivor) await this.#checkLeftovers(path, first);
     let run = await runner.runEdit(path, first);
     if (exitedWith(run.stage.outcome, 0)) {
-      this.#lastFailed = undefined;
       const mutants = this.#paths.filter((one) => one === path).length;
       if (!suite.reach.has(path) && suite.isWorthProbing(path, mutants))
         suite.reach.set(path, runner.probe(path));
@@ -94,11 +92,16 @@ export class ChangeTester implements Tester {
     return { runs: [await this.#narrowed(runner, run, definition)], reachingIds };
   }
 
-  async repeat(definition: CaseDefinition): Promise<StageRun[] | null> {
+  async repeat(
+    definition: CaseDefinition,
+    _: CaseEvidence,
+    runs: readonly StageRun[],
+  ): Promise<StageRun[] | null> {
     const { path } = placeOf(definition);
     const runner = this.#runnerFor(definition);
-    const { files = [] } = this.#failing;
-    if (files.length > 0) this.#lastFailed = { runner, files };
+    await checkCodeIsRun(this.#workspace, runs, async (only) => [
+      await runner.run({ files: runner.suite.filesOf(only.map(({ id }) => id)), only }),
+    ]);
     if (this.#repeater !== undefined) {
       this.#objectors.add(this.#repeater);
       return null;
@@ -112,14 +115,10 @@ export class ChangeTester implements Tester {
   }
 
   async control(definition: CaseDefinition): Promise<StageRun[]> {
-    const runner = this.#runnerFor(definition);
-    const { files = [] } = this.#failing;
-    // Only the whole suite is known to pass, until some files have passed alone.
-    const passedAlone = await runner.suite.passesAlone.get(files.join());
-    return [await runner.run({ files: passedAlone ? files : [] })];
+    return [await this.#runnerFor(definition).runUnedited(this.#failing.files ?? [])];
   }
 
-  async closing(cases: readonly CaseDefinition[], { hasSurvivor }: Progress): Promise<StageRun[]> {
+  async closing(cases: readonly CaseDefinition[]): Promise<StageRun[]> {
     const runner = this.#runnerFor(cases[0]);
     const files = runner.suite.filesOf([...this.#objectors]);
     const paths = cases.map((definition) => placeOf(definition).path);
@@ -128,10 +127,8 @@ export class ChangeTester implements Tester {
       await addIdleLines(this.#workspace, paths);
       return runner.run(selection);
     };
-    if (!hasSurvivor) await this.#checkLeftovers(paths[0] as string, files);
     const run = await runCommented({ files });
     if (runner.isClean(run, files)) return [run];
-    await this.#checkLeftovers(paths[0] as string);
 
     // Or the files may need the others' company.
     this.#workspace.restore();
@@ -182,22 +179,10 @@ export class ChangeTester implements Tester {
   #mayReadSource(file: string | null): boolean {
     const workspace = this.#workspace;
     this.#helperReadsFiles ??= workspace.sources.some(
-      (path) => isCode(path) && isHelper(path) && READS_FILE.test(`${workspace.original(path)}`),
+      (path) => isHelper(path) && READS_FILE.test(`${workspace.original(path)}`),
     );
     const text = file && workspace.sources.includes(file) && workspace.original(file);
     return this.#helperReadsFiles || !text || READS_TEXT.test(`${text}`);
-  }
-
-  /** Other files might clear away what made the last ones fail, so those must pass again first. */
-  async #checkLeftovers(path: string, next?: Files): Promise<void> {
-    if (!this.#lastFailed) return;
-    const { runner, files } = this.#lastFailed;
-    if (next?.join() === files.join()) return;
-    this.#lastFailed = undefined;
-    if (await runner.failsFromLeftovers(path, files))
-      throw new Error(
-        `${nameSome([...files], 2)} still failed once the edit was gone, so an earlier mutant may have left something behind that gave the later catches`,
-      );
   }
 
   #runnerFor(definition: CaseDefinition | undefined): CopyRunner {

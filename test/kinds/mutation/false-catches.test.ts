@@ -85,6 +85,14 @@ it("takes no catch from a leftover that a later mutant clears away", async () =>
   expect(verdicts.harmless).toBe("not-run");
 });
 
+it("sees such a leftover though no two failures read alike", async () => {
+  const lock = join(project(), "lock");
+  const check = `cat value; if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ] || ! mktemp -u`;
+  const clearing = { id: "clearing", edits: [{ path: "value", find: "good", replace: "forced" }] };
+  const { verdicts } = await mutate(project(files), suite(check, breaking, harmless, clearing));
+  expect(verdicts.harmless).toBe("not-run");
+});
+
 it("keeps Go's test cache from answering a command that has no report", async () => {
   const seen = join(project(), "seen");
   const plan = {

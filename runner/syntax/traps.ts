@@ -1,0 +1,71 @@
+import { basename } from "node:path";
+import { belongsToInlineTest } from "../repro/inline-tests.ts";
+import { isComment, kindOf, languageOf, parseSource, type SyntaxNode, walk } from "./parse.ts";
+
+// A test that parses the source, or picks one of its lines, is not swayed by comments. It gives
+// itself away by passing when the code that it seems to test throws as soon as it runs.
+
+const READS =
+  /read_?(?:file|to_string|string|all)|\?raw|include_str|toString\(|addSource|\bParse|parse\(/i;
+const PARSER =
+  /["'](?:typescript|ts-morph|@babel\/(?:parser|core)|@typescript-eslint\/[\w-]+|@swc\/core|@ast-grep\/napi|acorn|espree|esprima|meriyah|recast|oxc-parser|tree-sitter|go\/parser)["']|\bsyn::|javaparser/;
+const LOADS = /^\s*import\b|\bfrom ["']|\b(?:require|import|mock)\(/;
+
+/** A Java constructor is not among these, since nothing may come before its `super()`. */
+const FUNCTION =
+  /^(?:(?:generator_)?function(?:_declaration|_expression|_item)?|arrow_function|method_(?:definition|declaration)|func_literal)$/;
+const IMPORT = /^(?:import_(?:statement|declaration)|use_declaration|export)$/;
+
+/** Each has a condition, so that no compiler objects to the code after it. */
+const TRAPS = {
+  javascript: 'if (Math.PI) throw new Error("trap");',
+  go: 'if true { panic("trap") };',
+  rust: 'if true { panic!("trap") }',
+  java: 'if (true) throw new Error("trap");',
+};
+
+/** Whether a test's text shows that it may take a source file apart. */
+export function mayInspect(test: string, path: string): boolean {
+  const namesIt = (line: string): boolean =>
+    line.includes(basename(path)) && (line.includes("?raw") || !LOADS.test(line));
+  return READS.test(test) && (PARSER.test(test) || test.split("\n").some(namesIt));
+}
+
+/** A file's outermost functions, and all its other code but the imports. */
+async function divide(path: string, text: string): Promise<[SyntaxNode[], string]> {
+  const [functions, rest]: [SyntaxNode[], string[]] = [[], []];
+  walk(await parseSource(path, text), (node) => {
+    const isFunction = FUNCTION.test(kindOf(node)) && node.field("body") !== null;
+    if (isFunction) functions.push(node);
+    if (isFunction || isComment(node) || belongsToInlineTest(node) || IMPORT.test(kindOf(node)))
+      return false;
+    if (node.isLeaf()) rest.push(node.text().trim());
+    return true;
+  });
+  return [functions, rest.filter(Boolean).join("\0")];
+}
+
+/**
+ * `text`, made to throw as soon as code runs in which it differs from `other`. Null where no trap
+ * can be set, as on a constant in Go. Python has dead code for the same purpose.
+ */
+export async function withTraps(path: string, text: string, other: string): Promise<string | null> {
+  const language = languageOf(path);
+  if (!language || language === "python") return null;
+  // The parser is an optional dependency.
+  const parts = await Promise.all([divide(path, text), divide(path, other)]).catch(() => null);
+  if (!parts) return null;
+  const [trap, [[own, ownRest], [theirs, theirRest]]] = [TRAPS[language], parts];
+  const unchanged = new Set(theirs.map((node) => node.text()));
+  const changed = own.filter((node) => !unchanged.has(node.text()));
+  if (changed.length === 0 || ownRest !== theirRest || own.length < theirs.length)
+    return language === "javascript" ? `${text}\n${trap}\n` : null;
+
+  let trapped = text;
+  for (const body of changed.map((node) => node.field("body") as SyntaxNode).reverse()) {
+    const { start, end } = body.range();
+    const rest = kindOf(body).endsWith("block") ? body.text().slice(1) : `return ${body.text()} }`;
+    trapped = `${trapped.slice(0, start.index)}{ ${trap} ${rest}${trapped.slice(end.index)}`;
+  }
+  return trapped;
+}
