@@ -46,6 +46,10 @@ const Step = described(
   z.strictObject({
     action: ItemId,
     locators: described(listOf(Text), "The selectors, routes or markup that the actor used."),
+    detours: described(
+      z.optional(listOf(Text)),
+      "Those of them that might get round a broken page, such as a typed address.",
+    ),
     error: described(z.optional(Text), "Why the actor gave up."),
   }),
   "The actor's own account. It is shown and can be frozen, and never makes a pass.",
@@ -164,6 +168,7 @@ const Finding = z.object({
     "VERDICT_MISSING",
     "VERDICT_CHANGED",
     "FINGERPRINT_MOVED",
+    "NEW_DETOUR",
     "SURFACE_CHANGED",
   ]),
   subject: described(z.nullable(z.string()), "The id of the claim or action, if it is about one."),

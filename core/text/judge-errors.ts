@@ -6,7 +6,7 @@ const SOME_ERROR =
   /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|error code: [45]\d\d|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to) (?:evaluate|grade|judge|assess)\b|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
 /** A reason that opens with a failure, or has one beside a word of the machinery. */
 const FAILED_STEP =
-  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
+  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
 
 /** What JavaScript's and Python's own errors say, once their class has been left out. */
 const RUNTIME_MESSAGE =

@@ -1,64 +1,111 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
-import { type Element, isOffered, isUsable, stateOf } from "./page-state.ts";
+import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
+import { type Element, isCovered, isOffered, isUsable, stateOf } from "./page-state.ts";
+import { effectOf } from "./scripts.ts";
 
+/** Playwright first checks that a pointer would land on the element. */
+const POINTER_ACTIONS = [
+  ...["check", "click", "dblclick", "dragAndDrop", "dragTo"],
+  ...["hover", "setChecked", "tap", "uncheck"],
+];
 const ELEMENT_ACTIONS = [
-  "check",
-  "clear",
-  "click",
-  "dblclick",
-  "dragAndDrop",
-  "dragTo",
-  "fill",
-  "focus",
-  "hover",
-  "press",
-  "pressSequentially",
-  "selectOption",
-  "setChecked",
-  "setInputFiles",
-  "tap",
-  "type",
-  "uncheck",
+  ...POINTER_ACTIONS,
+  ...["clear", "fill", "focus", "press", "pressSequentially"],
+  ...["selectOption", "setInputFiles", "type"],
 ];
-
-const SCRIPTS = [
-  ...["evaluate", "evaluateAll", "evaluateHandle", "$eval", "$$eval"],
-  ...["addScriptTag", "addStyleTag"],
+const SCRIPTS = ["evaluate", "evaluateAll", "evaluateHandle", "$eval", "$$eval"];
+const REWRITES = [
+  ...["addInitScript", "addScriptTag", "addStyleTag", "exposeBinding", "exposeFunction"],
+  ...["route", "routeFromHAR", "routeWebSocket", "setContent"],
 ];
+const SETTINGS = [
+  ...["addCookies", "clearCookies", "emulateMedia", "grantPermissions", "newCDPSession"],
+  ...["setExtraHTTPHeaders", "setGeolocation", "setOffline", "setViewportSize"],
+];
+const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
+/** These keys only move about, or close what is in the way. */
+const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 
-type Describe = (target: unknown, firstArgument: unknown) => string | undefined;
-/** Makes a call of the actor's, and notes what it means for the use of the page. */
-type Follow = (
-  call: () => Promise<unknown>,
-  target: unknown,
-  args: unknown[],
-  method: string,
-) => Promise<unknown>;
-type ElementOf = (target: unknown, firstArgument: unknown) => Element;
-
-const REWRITES = ["addInitScript", "route", "routeFromHAR", "setContent"];
-/** A script that does a user's work, which may take effect long after it has returned. */
-const ACTS = /\.(?:click|submit|requestSubmit|dispatchEvent|sendBeacon)\(|\bmethod["']?\s*:/;
-const HTTP_REQUESTS = ["http.client.request.start", "undici:request:create"];
-
-/**
- * "actor", or the method of Playwright's that is calling another. An app that is served from the test's
- * own process has no caller here.
- */
-const caller = new AsyncLocalStorage<string>();
-
-/** Without its host, since a test server's port differs from run to run. */
-const routeOf = (url: unknown): string => new URL(String(url), "http://host").pathname;
+/** Without its host and its ids, which differ from run to run. */
+const routeOf = (url: unknown): string =>
+  new URL(String(url), "http://host").pathname.replace(/[^/]*\d[^/]*/g, "*");
 
 const optionIn = (args: unknown[], name: string): unknown =>
   args.map((argument) => Object(argument)[name]).find(Boolean);
 
 const onlyReads = (args: unknown[]): boolean =>
   /^(?:get|head)$/i.test(String(optionIn(args.toReversed(), "method") ?? "get"));
+
+/** How each kind of call is recorded, and what it means for the use of the page. */
+function followers(page: Page, surface: Surface, bypass: Bypass) {
+  const detour = (step: string): void => surface.record(step, { isDetour: true });
+
+  const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
+    const { method, args, proceed } = call;
+    const isForced = Boolean(optionIn(args, "force"));
+    const isChecked = POINTER_ACTIONS.includes(method) && !isForced;
+    const moves = method === "press" && args.some((key) => MOVES.test(String(key)));
+    if (isChecked || moves) return bypass.asUser(proceed);
+    if (isForced) detour("a forced action");
+    if (method === "press") detour(`the key ${args.findLast((one) => typeof one === "string")}`);
+    // A file chooser hands its files over through a handle.
+    const skipsChooser = method === "setInputFiles" && "count" in element;
+    if (method === "setInputFiles")
+      detour(`files put into ${skipsChooser ? "an input" : "a chooser"}`);
+    // Playwright checks less before these, so they get past whatever just stopped a click.
+    const isFair =
+      bypass.hasFailed && (isForced || skipsChooser || method === "press" || method === "focus")
+        ? await isUsable(element)
+        : !(isForced || method === "setInputFiles") || (await isOffered(element, isForced));
+    const covered = await isCovered(element);
+    const answer = await (isFair && !covered ? bypass.asUser(proceed) : bypass.asShortcut(proceed));
+    // The element came too late for the first look.
+    if (covered === undefined && (await isCovered(element))) bypass.noteShortcut();
+    return answer;
+  };
+
+  const event = async ({ args, proceed }: Intercepted, element: Element): Promise<unknown> => {
+    detour("an event sent by a script");
+    const isFair = !args.includes("submit") && (await isUsable(element));
+    return isFair ? bypass.asUser(proceed) : bypass.asShortcut(proceed);
+  };
+
+  const key: Follow = async ({ method, args: [pressed], proceed }) => {
+    if (MOVES.test(String(pressed))) return bypass.asUser(proceed);
+    detour(method === "press" || method === "down" ? `the key ${pressed}` : "the keyboard");
+    const covered = await isCovered(page.locator(":focus").last());
+    return covered ? bypass.asShortcut(proceed) : bypass.asUser(proceed);
+  };
+
+  const script: Follow = ({ method, args, proceed }) => {
+    const text = String(args[method.startsWith("$") ? 1 : 0]);
+    const effect = effectOf(text);
+    if (effect === "reads") return proceed();
+    detour(`the script ${text.replace(/\s+/g, " ")}`);
+    if (effect === "acts") return bypass.asShortcut(proceed);
+    return method === "waitForFunction" ? proceed() : bypass.asScript(proceed);
+  };
+
+  const request: Follow = ({ args, proceed }) => {
+    const [wanted] = args;
+    detour(`request ${routeOf(wanted instanceof Request ? wanted.url : wanted)}`);
+    return onlyReads(args) ? bypass.asRead(proceed) : bypass.asShortcut(proceed);
+  };
+
+  const setting: Follow = ({ method, args: [first], proceed }) => {
+    detour(method === "goto" ? `goto ${routeOf(first)}` : method);
+    return proceed();
+  };
+
+  const mouse: Follow = ({ proceed }) => {
+    surface.record("the mouse");
+    return bypass.asUser(proceed);
+  };
+
+  return { detour, onElement, event, key, script, request, setting, mouse };
+}
 
 /**
  * Runs the actor, and notes each element that it acts on, page that it opens and API that it calls.
@@ -71,109 +118,45 @@ export async function recordLocators(
   hasEffect: () => Promise<boolean>,
 ): Promise<{ wentRound: boolean }> {
   const bypass = new Bypass(hasEffect, () => stateOf(page));
-  const asUser: Follow = (call) => bypass.asUser(call);
-  const asShortcut: Follow = (call) => bypass.asShortcut(call);
-  const acts = (args: unknown[]): boolean => args.some((one) => ACTS.test(String(one)));
-  const asScript: Follow = (call, _, args) =>
-    acts(args) ? bypass.asShortcut(call) : bypass.asScript(call);
-  const asWait: Follow = (call, _, args) => (acts(args) ? bypass.asShortcut(call) : call());
-  const asRequest: Follow = (call, _, args) =>
-    onlyReads(args) ? bypass.asRead(call) : bypass.asShortcut(call);
-  const asEventAt =
-    (elementOf: ElementOf): Follow =>
-    async (call, target, args) =>
-      !args.includes("submit") && (await isUsable(elementOf(target, args[0])))
-        ? bypass.asUser(call)
-        : bypass.asShortcut(call);
-  const asActionOn =
-    (elementOf: ElementOf): Follow =>
-    async (call, target, args, method) => {
-      const element = elementOf(target, args[0]);
-      const isForced = Boolean(optionIn(args, "force"));
-      // Playwright checks less before these, so they get past whatever just stopped a click.
-      const isFair =
-        bypass.hasFailed && (isForced || method === "press")
-          ? await isUsable(element)
-          : !(isForced || method === "setInputFiles") || (await isOffered(element, isForced));
-      return isFair ? bypass.asUser(call) : bypass.asShortcut(call);
-    };
-
-  const undo: (() => void)[] = [];
-  function replace(
-    holder: object,
-    methods: readonly string[],
-    describe: Describe,
-    follow: Follow,
-  ): void {
-    for (const method of methods.filter((name) => name in holder)) {
-      const original = Reflect.get(holder, method);
-      function followed(this: unknown, ...args: unknown[]): unknown {
-        const call = (): Promise<unknown> => original.apply(this, args);
-        const from = caller.getStore();
-        // A locator handler runs inside the click that it unblocks.
-        const isHandlers = ELEMENT_ACTIONS.includes(from ?? "") && SCRIPTS.includes(method);
-        const isActors = from === "actor" || isHandlers || (!from && holder !== globalThis);
-        if (!isActors) return call();
-        const step = describe(this, args[0]);
-        if (step) surface.record(step);
-        return caller.run(method, follow, call, this, args, method);
-      }
-      Object.assign(holder, { [method]: followed });
-      undo.push(() => Object.assign(holder, { [method]: original }));
-    }
-  }
+  const follow = followers(page, surface, bypass);
+  const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
-  const watch: typeof replace = (sample, ...rest) =>
-    replace(Object.getPrototypeOf(sample), ...rest);
-  const unrecorded: Describe = () => undefined;
-  const itself: ElementOf = (element) => element as Element;
-  const selected = (holder: unknown, selector: unknown): Locator =>
-    (holder as Page).locator(String(selector));
-  const unfollowed: Follow = (call) => call();
+  const watch: Interceptor["replace"] = (sample, ...rest) =>
+    interceptor.replace(Object.getPrototypeOf(sample), ...rest);
+  const watchElements = (sample: object, elementOf: (call: Intercepted) => Element): void => {
+    watch(sample, ELEMENT_ACTIONS, (call) => follow.onElement(call, elementOf(call)));
+    watch(sample, ["dispatchEvent"], (call) => follow.event(call, elementOf(call)));
+    watch(sample, SCRIPTS, follow.script, ELEMENT_ACTIONS);
+  };
+  const recorded = (locator: Locator): Locator => {
+    surface.record(String(locator));
+    return locator;
+  };
 
   const handle = await page.$("html").catch(() => null);
-  if (handle) {
-    watch(handle, ELEMENT_ACTIONS, unrecorded, asActionOn(itself));
-    watch(handle, ["dispatchEvent"], unrecorded, asEventAt(itself));
-    watch(handle, SCRIPTS, unrecorded, asScript);
-  }
+  if (handle) watchElements(handle, ({ target }) => target as Element);
   const element = page.locator("body");
-  watch(element, ELEMENT_ACTIONS, String, asActionOn(itself));
-  watch(element, ["dispatchEvent"], (locator) => `an event at ${locator}`, asEventAt(itself));
-  watch(element, SCRIPTS, (locator) => `a script on ${locator}`, asScript);
+  watchElements(element, ({ target }) => recorded(target as Locator));
   // These only read, though by a script.
-  watch(element, ["allInnerTexts", "allTextContents"], unrecorded, unfollowed);
+  watch(element, ["allInnerTexts", "allTextContents"], ({ proceed }) => proceed());
   for (const holder of [page, page.mainFrame()]) {
-    watch(holder, ELEMENT_ACTIONS, (...given) => String(selected(...given)), asActionOn(selected));
-    watch(
-      holder,
-      ["dispatchEvent"],
-      (...given) => `an event at ${selected(...given)}`,
-      asEventAt(selected),
-    );
-    watch(holder, ["goto"], (_, url) => `goto ${routeOf(url)}`, unfollowed);
-    watch(holder, SCRIPTS, () => "a script in the page", asScript);
-    watch(holder, ["waitForFunction"], unrecorded, asWait);
+    watchElements(holder, ({ target, args }) => recorded((target as Page).locator(`${args[0]}`)));
+    watch(holder, ["goto"], follow.setting);
+    watch(holder, ["waitForFunction"], follow.script);
   }
-  for (const holder of [page, page.context()]) watch(holder, REWRITES, unrecorded, asShortcut);
-  watch(page.keyboard, ["press"], (_, key) => `key ${key}`, asUser);
-  watch(page.keyboard, ["type", "insertText"], () => "the keyboard", asUser);
-  watch(page.mouse, ["click", "dblclick", "down"], () => "the mouse", asUser);
-  watch(page.request, ["fetch"], (_, url) => `request ${routeOf(url)}`, asRequest);
-  replace(globalThis, ["fetch"], unrecorded, asRequest);
-  // Clients such as axios. Their request is on its way before anything can be asked.
-  const onRequest = (message: unknown): void => {
-    if (caller.getStore() === "actor" && !onlyReads([(message as { request: unknown }).request]))
-      bypass.noteShortcut();
-  };
-  for (const channel of HTTP_REQUESTS) {
-    subscribe(channel, onRequest);
-    undo.push(() => unsubscribe(channel, onRequest));
+  for (const holder of [page, page.mainFrame(), page.context()]) {
+    watch(holder, REWRITES, ({ proceed }) => bypass.asShortcut(proceed), ELEMENT_ACTIONS);
+    watch(holder, SETTINGS, follow.setting);
   }
-  try {
-    await caller.run("actor", actor);
-    return { wentRound: bypass.wentRound };
-  } finally {
-    for (const restore of undo) restore();
-  }
+  watch(page.clock, CLOCK, follow.setting);
+  watch(page.keyboard, ["press", "down", "type", "insertText"], follow.key);
+  watch(page.mouse, ["click", "dblclick", "down"], follow.mouse);
+  watch(page.request, ["fetch"], follow.request);
+  interceptor.replace(globalThis, ["fetch"], follow.request);
+  interceptor.onRequest((request) => {
+    follow.detour(`request ${routeOf(Object(request).path)}`);
+    if (!onlyReads([request])) bypass.noteShortcut();
+  });
+  await interceptor.run(actor);
+  return { wentRound: bypass.wentRound };
 }

@@ -118,6 +118,21 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   };
 }
 
+const unscoredIn = (rows: readonly ScoreRow[]): number =>
+  rows.filter(({ scores }) => scores.size === 0).length;
+
+/** Two stray quotes make one cell of the rows between them, and with no plan nothing misses those. */
+function swallowedRows({ name, format, columns, rows }: Table): string | undefined {
+  const isRow = (line: string): boolean => {
+    const cells = line.split(/[,;\t|]/);
+    return cells.length >= columns.length && cells.slice(1).some((cell) => /^-?[\d.]+$/.test(cell));
+  };
+  const holdsRow = (cell: unknown): boolean => cellText(cell).split("\n").slice(1).some(isRow);
+  const row = /sv$/.test(format) && rows.find(({ cells }) => [...cells.values()].some(holdsRow));
+  if (!row) return undefined;
+  return `${name}, line ${row.line}: a quoted cell runs over lines that look like rows. Check that no stray quote has swallowed them.`;
+}
+
 /** Reads a table with a column for each of `dimensions`, or with `dimension` and `score` columns. */
 export function readScoreRows(
   table: Table,
@@ -179,9 +194,9 @@ export function readScoreRows(
       usd: usdAt(row),
     };
   });
-  const { fault } = readWrapper(table, rows.filter(({ scores }) => scores.size === 0).length);
+  const { fault } = readWrapper(table, unscoredIn(rows));
   if (fault) throw new ValidationError(`${table.name} is incomplete: beside its rows, ${fault}.`);
-  const errors = columnsNamed(table, OPTIONAL_COLUMNS.error);
+  const errors = columnsNamed(table, [...OPTIONAL_COLUMNS.error, ...OPTIONAL_COLUMNS.stage]);
   doubtOddRows(nested, [...unreadColumns(nested, wanted, scenarioColumn), ...errors], rows);
   return rows;
 }
@@ -216,7 +231,8 @@ export function doubtsAbout(table: Table, rows: readonly ScoreRow[]): string[] {
       `${table.name}: ${mark} was counted as a score, though it may mark a judge that broke: ${nameSome([...new Set(below.map((row) => row.scenario))])}. If it does, leave those cells empty.`,
     doubted.length > 0 &&
       `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
-    readWrapper(table, rows.length).warning,
+    readWrapper(table, unscoredIn(rows)).warning,
+    swallowedRows(table),
     isScored && cutWarning(table, last, highest),
   ].filter((warning) => typeof warning === "string");
 }

@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { definitionFault, witnessOf } from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
+import { quote } from "../../core/text/format.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
 import type { Workspace } from "../process/workspace.ts";
-import { buildErrorIn } from "../test-runners/load-errors.ts";
+import { buildErrorIn, otherCheckIn } from "../test-runners/load-errors.ts";
 import type { Baseline } from "./baseline.ts";
 import { firstUncompilable } from "./compiles.ts";
 import { applyEdits, messageIn } from "./edits.ts";
@@ -118,7 +119,13 @@ export class Job {
   /** A wrapper such as `make test` fails alike when a test objects and when the code does not build. */
   #noteBuildError(runs: readonly StageRun[]): void {
     const test = testRunOf(runs);
-    const error = test && !exitedWith(test.stage.outcome, 0) && buildErrorIn(test.log);
+    if (!test || exitedWith(test.stage.outcome, 0)) return;
+    const [error, otherCheck] = [buildErrorIn(test.log), otherCheckIn(test.log)];
+    // It may hide a survivor, so the mutant cannot be set apart as one that does not build is.
+    if (!error && otherCheck)
+      throw new Error(
+        `the command also checks coverage or style (${quote(otherCheck)}), so its exit code does not show that a test failed; give a command that only runs the tests`,
+      );
     if (!error) return;
     const [counts, ids] = [
       { discovered: null, selected: null, executed: null },

@@ -14,9 +14,10 @@ import { textsOf } from "./shared-tests.ts";
 // code. It gives itself away when each revision holds the other's lines as comments.
 
 /** What these hold often reaches the output, comments and all. A PHP file may end outside its code. */
-const SHOWS_ITS_COMMENTS = /\.(?:html?|xml|svg|css|php)$/;
+const SHOWS_ITS_COMMENTS =
+  /\.(?:html?|xml|svg|css|php|astro|ejs|erb|hbs|handlebars|mustache|njk|j2|jinja2?|twig|liquid|tmpl|tpl)$/;
 
-/** A compiler refuses a file of comments alone, and an `__init__.py` acts just by being there. */
+/** A compiler may refuse a file of comments alone, and an `__init__.py` acts just by being there. */
 const canBeHollow = (path: string): boolean =>
   !/\.(?:go|rs|java|vue|svelte)$|(?:^|\/)__init__\.py$/.test(path);
 
@@ -47,14 +48,22 @@ export async function runCommented(
   { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
   plan: ReproPlan,
   sources: readonly ChangedSource[],
+  warn: (text: string) => void,
 ): Promise<ReproEvidence["commented"]> {
+  const tests = [...textsOf(fixed.tests).values()];
   const edits = { buggy: new Map<string, Buffer>(), fixed: new Map<string, Buffer>() };
   for (const { path, oldPath, before, after, hunks } of sources) {
-    if (!after || !hasComments(path) || SHOWS_ITS_COMMENTS.test(path)) continue;
+    const isOpened = tests.some((test) => mayInspect(test, path));
+    if (isOpened && !(after && hasComments(path)))
+      warn(
+        `A test seems to read ${path}. Check that it does more than search the file for the fix.`,
+      );
+    if (!after || !hasComments(path) || (SHOWS_ITS_COMMENTS.test(path) && !isOpened)) continue;
     if (!before) {
-      const hollow = trailer(path, `${after}`.split("\n"));
+      const hollow =
+        (/^package [\w.;]+/m.exec(`${after}`)?.[0] ?? "") + trailer(path, `${after}`.split("\n"));
       // Unless the plan says that the missing file is itself the bug.
-      if (isCode(path) && canBeHollow(path) && !statesNewName(plan))
+      if ((isOpened || (isCode(path) && canBeHollow(path))) && !statesNewName(plan))
         edits.buggy.set(path, Buffer.from(hollow));
       continue;
     }

@@ -49,6 +49,9 @@ export async function declaredNames(path: string, text: string): Promise<string[
 const ABSENCE =
   /\b(?:undefined|NaN|(?:Type|Attribute|Key|Name)Error)\b|\b(?:typeof|instanceof|isArray|isinstance|callable|toBeTypeOf|toBeInstanceOf|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|No such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys|spy(?:On)?|stub|replaceProperty|mock\.\w+|patch\.object|setattr)\(/;
 
+const LOOKS_UP =
+  /\b(?:has|get|in|contains|includes|toHave|toContain|spy|stub|patch|mock|require|import)\w*\(/;
+
 /** The new name whose absence a failure shows, given its message and the test's line that failed. */
 export function absentName(
   newNames: readonly string[],
@@ -60,7 +63,11 @@ export function absentName(
   if (shape) return shape;
   if (!missingNameIn(message) && !ABSENCE.test(text)) return undefined;
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.
-  const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
+  // As the quoted argument of a call that does not look names up, it is a value too.
+  const named = LOOKS_UP.test(line)
+    ? text
+    : `${message}\n${line.replace(/(?<=\w\()(["'])\w+\1/g, "")}`;
+  const words = new Set(named.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
   return newNames.find((name) => {
     if (name.startsWith("[")) return unquoted(line).includes(name);
     return name.includes(".") ? text.includes(name) : words.has(name);

@@ -143,7 +143,9 @@ async function gather(prepared: Prepared, options: ReproOptions): Promise<Reprod
   }
   if (fixed && judge(plan, evidence).verdict === "VERIFIED") {
     progress("Checking that comments do not sway the tests");
-    const commented = await runCommented({ buggy, fixed }, plan, fix.sources);
+    const commented = await runCommented({ buggy, fixed }, plan, fix.sources, (text) =>
+      options.ui?.warn(text),
+    );
     if (commented) evidence.commented = commented;
     const trapped = await runTrapped(fixed, plan, fix, attempt);
     if (trapped) evidence.trapped = trapped;

@@ -17,7 +17,10 @@ const BY_NAME: [RegExp, Marks[]][] = [
     [HASH],
   ],
   [/\.(?:sql|lua)$/, [DASHES, STARS]],
-  [/\.(?:vue|svelte|html?|xml|svg)$/, [MARKUP, STARS, SLASHES]],
+  [
+    /\.(?:vue|svelte|astro|html?|xml|svg|ejs|erb|hbs|handlebars|mustache|njk|j2|jinja2?|twig|liquid|tmpl|tpl)$/,
+    [MARKUP, STARS, SLASHES],
+  ],
   [/\.css$/, [STARS]],
   [
     /\.(?:[cm]?[jt]sx?|go|rs|java|kts?|scala|groovy|gradle|php|cs|swift|cc?|cpp|h|hpp|proto|scss|less|jsonc)$/,

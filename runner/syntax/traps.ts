@@ -6,10 +6,10 @@ import { isComment, kindOf, languageOf, parseSource, type SyntaxNode, walk } fro
 // itself away by passing when the code that it seems to test throws as soon as it runs.
 
 const READS =
-  /read_?(?:file|to_string|string|all)|\?raw|include_str|toString\(|addSource|\bParse|parse\(/i;
+  /(?<![a-z])(?:read|open\(|parse)|\?raw|include_str|file_get_contents|toString\(|addSource/i;
 const PARSER =
   /["'](?:typescript|ts-morph|@babel\/(?:parser|core)|@typescript-eslint\/[\w-]+|@swc\/core|@ast-grep\/napi|acorn|espree|esprima|meriyah|recast|oxc-parser|tree-sitter|go\/parser)["']|\bsyn::|javaparser/;
-const LOADS = /^\s*import\b|\bfrom ["']|\b(?:require|import|mock)\(/;
+const LOADS = /\b(?:from|import|require|mock)[ (]["'][^"'?]*["']/g;
 
 /** A Java constructor is not among these, since nothing may come before its `super()`. */
 const FUNCTION =
@@ -26,9 +26,8 @@ const TRAPS = {
 
 /** Whether a test's text shows that it may take a source file apart. */
 export function mayInspect(test: string, path: string): boolean {
-  const namesIt = (line: string): boolean =>
-    line.includes(basename(path)) && (line.includes("?raw") || !LOADS.test(line));
-  return READS.test(test) && (PARSER.test(test) || test.split("\n").some(namesIt));
+  const namesIt = test.replace(LOADS, "").includes(basename(path));
+  return READS.test(test) && (namesIt || PARSER.test(test));
 }
 
 /** A file's outermost functions, and all its other code but the imports. */

@@ -174,9 +174,30 @@ export function nodeTest(project: Project): Adapter {
   return adapterFor(runnerIn(words) as JavaScriptRunner, words, [], project);
 }
 
+const COVERAGE = /^(?:c8|nyc)$/;
+
+/** A script's steps less its linters and coverage, if it has some and is only a chain of commands. */
+function withoutOtherChecks(manifest: Manifest): string | undefined {
+  const steps = commandsOf(manifest, "test");
+  const kept = steps
+    .filter((words) => !words.slice(0, 2).some((word) => LINTS.test(word)))
+    .map((words) => {
+      const start = words.findIndex((word) => /^(?:node|tsx|sh|bash|uvu)$/.test(word));
+      return COVERAGE.test(words[0] as string) && start > 0 ? words.slice(start) : words;
+    });
+  const isChain = Object.entries(manifest.scripts ?? {}).every(
+    ([name, line]) => !/test|lint/.test(name) || !/[|;<>$*?=]/.test(line.replace(/--[\w-]+=/g, "")),
+  );
+  if (!isChain || kept.length === 0 || isDeepStrictEqual(kept, steps)) return undefined;
+  return kept.map((words) => forShell(words)).join(" && ");
+}
+
 /** A test script that leads to no runner we know. */
 export function npmScript(project: Project): Adapter | null {
-  const script = readManifest(project)?.scripts?.test;
+  const manifest = readManifest(project);
+  const script = manifest?.scripts?.test;
   if (!script || script.includes("no test specified")) return null;
-  return { name: "npm test", report: null, command: () => ["npm", "test"] };
+  const line = withoutOtherChecks(manifest);
+  const command = line ? ["sh", "-c", line] : ["npm", "test"];
+  return { name: "npm test", report: null, command: () => command, env: withLocalPrograms };
 }

@@ -28,6 +28,14 @@ export function buildErrorIn(output: string): string | undefined {
   return sign && (causeIn(output) ?? sign);
 }
 
+/** What a coverage threshold, a linter or a type checker says when it fails a command. */
+const OTHER_CHECK =
+  /does not meet (?:global )?threshold|coverage threshold for .* not met|Coverage failure:|Required test coverage of .* not reached|\d+ problems? \([1-9]\d* errors?|Some errors were emitted|standard: Use JavaScript|Code style issues found|would be reformatted|^Found \d+ errors?\b/m;
+
+/** The words by which a command shows that something other than a test objected. */
+export const otherCheckIn = (output: string): string | undefined =>
+  OTHER_CHECK.exec(withoutColour(output))?.[0];
+
 /** Stands in for the report of a run that a compiler or a loader stopped before any test. */
 export function notLoaded(result: ProcessResult, where: string, cwd: string): TestRun | null {
   const { outcome, log } = result;

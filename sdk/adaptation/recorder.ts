@@ -40,8 +40,11 @@ export interface Watchers<ActionId extends string = string, ClaimId extends stri
 
 /** All that the actor's code is given. It has no way to say that anything worked. */
 export interface Surface {
-  /** Notes a selector, route or piece of markup that the actor used. */
-  record(locator: string): void;
+  /**
+   * Notes a selector, route or piece of markup that the actor used. A detour, such as a typed
+   * address, might get round a broken page, so a person must accept each new one.
+   */
+  record(locator: string, options?: { isDetour?: boolean }): void;
 }
 
 export type Actor = (surface: Surface) => undefined | void | Promise<void>;
@@ -84,14 +87,22 @@ function checkWatchers(outline: Outline, { actor, observer, oracle }: Watchers):
 
 async function perform(action: string, actor: Actor): Promise<Step> {
   const locators: string[] = [];
-  const record = (locator: string): void => {
-    if (locators.length < MAX_LIST_LENGTH) locators.push(fitText(String(locator)));
+  const detours = new Set<string>();
+  const record: Surface["record"] = (locator, options) => {
+    const text = fitText(String(locator));
+    if (locators.length < MAX_LIST_LENGTH) locators.push(text);
+    if (options?.isDetour && detours.size < MAX_LIST_LENGTH) detours.add(text);
   };
+  const step = (): Step => ({
+    action,
+    locators: [...locators],
+    ...(detours.size > 0 && { detours: [...detours] }),
+  });
   try {
     await actor({ record });
-    return { action, locators: [...locators] };
+    return step();
   } catch (error) {
-    return { action, locators: [...locators], error: fitText(messageOf(error) || "no reason") };
+    return { ...step(), error: fitText(messageOf(error) || "no reason") };
   }
 }
 

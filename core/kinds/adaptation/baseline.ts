@@ -13,6 +13,7 @@ const COMPARISONS: ReadonlySet<Finding["code"]> = new Set([
   "NO_BASELINE",
   "VERDICT_CHANGED",
   "FINGERPRINT_MOVED",
+  "NEW_DETOUR",
   "SURFACE_CHANGED",
 ]);
 

@@ -161,6 +161,16 @@ const fingerprintMoved: Gate = ({ baseline }, plan) =>
     return finding("FINGERPRINT_MOVED", id, `${what} since the baseline.`);
   });
 
+/** No observer can tell a typed address from a followed link, so only a person can vouch for one. */
+const newDetour: Gate = ({ steps, baseline }) =>
+  steps.flatMap(({ action, detours = [] }) => {
+    const accepted = baseline?.steps?.find((step) => step.action === action)?.detours ?? [];
+    const detour = detours.find((one) => !accepted.includes(one));
+    if (!baseline || detour === undefined) return [];
+    const message = `In ${quote(action)}, the actor turned to ${quote(detour)}, which the baseline did not use and which might get round a broken page.`;
+    return finding("NEW_DETOUR", action, message);
+  });
+
 const surfaceChanged: Gate = ({ surface, baseline }) =>
   baseline && surface !== null && surface !== baseline.surface
     ? [finding("SURFACE_CHANGED", null, "The actor met a different surface from the baseline's.")]
@@ -186,5 +196,6 @@ export const GATES: readonly (readonly [Gate, Classification, since?: number])[]
   [unjudged, "AMBIGUOUS"],
   [verdictChanged, "BEHAVIOUR_CHANGED"],
   [fingerprintMoved, "INTENT_CHANGED"],
+  [newDetour, "AMBIGUOUS", 2],
   [surfaceChanged, "MECHANICAL_ADAPTATION"],
 ];

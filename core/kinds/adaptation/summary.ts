@@ -31,6 +31,8 @@ function waitsFor(result: AdaptationResult): string | null {
   if (result.classification === "INTENT_CHANGED") {
     return "Review the changed claims and actions, then accept this run as the baseline.";
   }
+  if (result.findings[0]?.code === "NEW_DETOUR")
+    return "Check that a user could do what the test now does, then accept this run as the baseline.";
   return result.classification === "BEHAVIOUR_CHANGED"
     ? "Adjudicate the change as a defect or as intended."
     : null;

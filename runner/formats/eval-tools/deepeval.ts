@@ -42,13 +42,17 @@ const testRun = z.object({
 /** Most metrics count the judge's verdicts, and give a score even where it gave none. */
 const NO_VERDICTS = /\bVerdicts:\s*\[(?:\s*\{\s*"verdicts": \[\]\s*\},?)*\s*\]/;
 
+/** A metric such as Bias rightly has none where the judge found nothing to weigh. */
+const NOTHING_TO_WEIGH = /\b(?:Opinions|Claims|Advices|Misuses|PII|Violations)[\w ]*:\s*\[\s*\]/i;
+
 /** A metric that broke has `success: false` too. Only a score shows that it decided. */
 function gradeOf(given: z.output<typeof metric>): Grade {
   const { name, success, score, reason, error, verboseLogs } = given;
   const grade = { grader: name, reason: error ?? reason ?? undefined };
   if (typeof error === "string" || typeof score !== "number" || score < 0)
     return { ...grade, answer: BROKE };
-  if (success === false && NO_VERDICTS.test(verboseLogs ?? ""))
+  const logs = verboseLogs ?? "";
+  if (NO_VERDICTS.test(logs) && !(success && NOTHING_TO_WEIGH.test(logs)))
     return { ...grade, answer: indecisive("the judge gave the metric no verdicts to count") };
   if (typeof success === "boolean")
     return checkedByReason({ ...grade, answer: success ? "accept" : "reject" } as Grade);

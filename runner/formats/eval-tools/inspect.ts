@@ -1,9 +1,10 @@
+import { createHash } from "node:crypto";
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { quote } from "../../../core/text/format.ts";
 import { anything, fields, isObject, type JsonObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
-import { breakageIn, hintsOfBreakage } from "../tables/failures.ts";
+import { breakageIn, hintsOfBreakage, mayTellOfError } from "../tables/failures.ts";
 import {
   type Answer,
   BROKE,
@@ -34,14 +35,36 @@ const modelOutput = z.object({
     .nullish(),
 });
 
-/** Only the events that open a scorer's turn, and the calls to models. */
+/** A digest, since a transcript is long. Each try gives its messages new ids. */
+const question = z
+  .unknown()
+  .optional()
+  .transform((messages) =>
+    createHash("sha256")
+      .update(
+        JSON.stringify(messages ?? null, (name, value) => (name === "id" ? undefined : value)),
+      )
+      .digest("hex"),
+  );
+
+/** Only the events that open a scorer's turn, the calls to models, and logged warnings. */
 const events = z
   .array(
     z
       .union([
         z.object({ event: z.literal("span_begin"), type: z.literal("scorer"), name: z.string() }),
         z.object({
+          event: z.literal("logger"),
+          message: z.object({
+            level: z.enum(["warning", "error", "critical"]),
+            message: z.string(),
+          }),
+        }),
+        z.object({
           event: z.literal("model"),
+          model: anything,
+          input: question,
+          input_refs: question,
           config: z.object({ max_tokens: z.number().nullish() }).nullish(),
           error: anything,
           output: modelOutput,
@@ -119,8 +142,11 @@ function replyFault(reply: Sample["output"], mayBeCut = false): Answer | undefin
   return undefined;
 }
 
-/** Scorers run in turn, so a call belongs to the last that began. */
-function callsOf(scorer: string, { events }: Sample) {
+type TurnEvent = Exclude<z.output<typeof events>[number], { event: "span_begin" }>;
+type ModelCall = Extract<TurnEvent, { event: "model" }>;
+
+/** Scorers run in turn, so an event belongs to the last that began. */
+function turnOf(scorer: string, { events }: Sample): TurnEvent[] {
   let running: string | undefined;
   return (events ?? []).flatMap((event) => {
     if (event.event !== "span_begin") return running === scorer ? [event] : [];
@@ -129,19 +155,31 @@ function callsOf(scorer: string, { events }: Sample) {
   });
 }
 
-function callFault(calls: ReturnType<typeof callsOf>): Answer | undefined {
-  // An earlier call that failed or gave no words was tried again.
-  const { error, output } = calls.at(-1) ?? {};
-  if (error || (output?.completion === "" && output.choices?.[0]?.stop_reason === "stop"))
+function callFault({ error, output, config }: ModelCall): Answer | undefined {
+  if (error || (output.completion === "" && output.choices?.[0]?.stop_reason === "stop"))
     return BROKE;
-  const inWords = faultOfWords(output?.completion);
-  if (inWords) return inWords;
-  return calls
-    .filter((call) => !call.error)
-    .map(({ output, config }) =>
-      replyFault(output, (config?.max_tokens ?? Infinity) <= ONE_WORD_TOKENS),
-    )
-    .find(Boolean);
+  const mayBeCut = (config?.max_tokens ?? Infinity) <= ONE_WORD_TOKENS;
+  return faultOfWords(output.completion) ?? replyFault(output, mayBeCut);
+}
+
+/** A call that failed is forgiven only if the same model was then asked the same again. */
+function turnFault(turn: readonly TurnEvent[], calls: readonly ModelCall[]): Answer | undefined {
+  const last = turn.at(-1);
+  if (last?.event === "logger" && mayTellOfError(last.message.message)) return BROKE;
+  const faults = calls.map((call, at) => {
+    const isRetried = calls
+      .slice(at + 1)
+      .some(
+        (later) =>
+          later.model === call.model &&
+          later.input === call.input &&
+          later.input_refs === call.input_refs,
+      );
+    // A judge may be asked the same several times over, and a reply that was cut off still has a vote.
+    const isVote = !call.error && replyFault(call.output) !== undefined;
+    return isRetried && !isVote ? undefined : callFault(call);
+  });
+  return faults.find(Boolean);
 }
 
 /** Inspect scores a sample even when no judge decided. This says why the value is not a verdict. */
@@ -168,14 +206,16 @@ function faultOf(score: JsonObject, sample: Sample): Answer | undefined {
   if (graded) return undefined;
   if (score.answer === "" && score.explanation === "") return BROKE;
   // A solver may hand on a stored answer as the output, and that may well be a refusal.
-  const isStored = Object.values(given ?? {}).includes(output?.completion);
-  return replyFault(output) ?? (isStored ? undefined : faultOfWords(output?.completion));
+  const stored = Object.values(given ?? {});
+  const said = [output?.completion, score.answer].filter((words) => !stored.includes(words));
+  return replyFault(output) ?? said.map(faultOfWords).find(Boolean);
 }
 
 /** A score that is an object holds several, which are named `scorer.key`. */
 function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
-  const calls = callsOf(scorer, sample);
-  const fault = faultOf(score, sample) ?? callFault(calls);
+  const turn = turnOf(scorer, sample);
+  const calls = turn.filter((event) => event.event === "model");
+  const fault = faultOf(score, sample) ?? turnFault(turn, calls);
   const isModelGraded = isObject(score.metadata) && "grading" in score.metadata;
   const grade = (value: unknown) => {
     const given = {
@@ -186,6 +226,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
     if (isModelGraded) return given;
     const reply = calls.at(-1)?.output ?? sample.output;
     const isUnsure =
+      calls.length < turn.length ||
       reply?.choices?.[0]?.stop_reason === UNKNOWN ||
       [score.metadata, score.value].filter(isObject).some(hintsOfBreakage);
     return checkedByReason({ ...given, ...(isUnsure && { doubt: MAY_HAVE_BROKEN }) });

@@ -3,9 +3,20 @@ import { isRecord, type Table } from "./rows.ts";
 
 const MOST_LEVELS = 3;
 
-/** A JSON object, or the text of one, as in a CSV cell or a model's reply. */
+const PYTHON_TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b(?:None|nan|True|False)\b/g;
+
+/** Python's csv module and pandas write a dict as Python would read it. */
+const fromPython = (text: string): string =>
+  text.replace(PYTHON_TOKEN, (token) =>
+    /^["']/.test(token)
+      ? JSON.stringify(token.slice(1, -1).replace(/\\(["'\\])/g, "$1"))
+      : token.toLowerCase().replace(/^n.*/, "null"),
+  );
+
+/** An object, or the text of one, as in a CSV cell or a model's reply. */
 function objectIn(cell: unknown): Record<string, unknown> | undefined {
-  const value = typeof cell === "string" && cell.trimStart().startsWith("{") ? jsonIn(cell) : cell;
+  const isText = typeof cell === "string" && cell.trimStart().startsWith("{");
+  const value = isText ? (jsonIn(cell) ?? jsonIn(fromPython(cell))) : cell;
   return isRecord(value) ? value : undefined;
 }
 

@@ -24,13 +24,18 @@ const GRADED =
 /** What the libraries write for a reply in which they found no verdict. */
 const UNREAD = /^(?:__\w+__|(?:not_?|un)pars\w+|pars(?:e|ing)[ _-]?(?:error|fail\w*))$/;
 
+/** A flag under any other name may say whether the judge worked. */
+const VERDICT_FLAG =
+  /^(?:is|was|has|(?:judged?|grader?)(?!ok|valid|success|fail))?(?:pass(?:ed|es)?|fail(?:ed|s)?|(?:in)?correct|right|wrong|good|bad|ok|valid|success(?:ful)?|accept(?:ed|able)?|reject(?:ed)?|approved?|match(?:ed|es)?|flagged|result)$/;
+const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|completion)$|^raw$/;
+
 type CellTest = (cell: unknown) => boolean;
 
 const isFlag = (cell: unknown): boolean => /^(?:true|false)$/.test(plainText(cell));
 
 const isWord = (cell: unknown): boolean => /^[a-z][\w-]*$/.test(plainText(cell));
 
-/** The rows with the worst score that some column sets apart from all the others, with that column. */
+/** The rows with the worst score that some column sets apart, and those with no reply, each with that column. */
 export function oddRows(
   columns: readonly string[],
   rows: Iterable<Row>,
@@ -47,6 +52,11 @@ export function oddRows(
       usual.length > 0 && oddness(name, usual, worst.map(cellOf)),
       ...marksIn(name, usual),
     ].filter((test) => typeof test === "function");
+    // A score that stands in for a missing reply need not be the worst.
+    const all = REPLY.test(memberOf(name)) ? [...worst, ...better] : [];
+    const unanswered = all.filter((row) => isBlank(cellOf(row)));
+    if (unanswered.length < all.length)
+      for (const row of unanswered) odd.set(row, odd.get(row) ?? name);
     for (const row of worst)
       if (!odd.has(row) && tests.some((test) => test(cellOf(row)))) odd.set(row, name);
   }
@@ -83,13 +93,14 @@ function oddness(
   const isState = usual.length > 1 && isWord(first) && !meansNoError(first);
   if ((isFlag(first) || isState) && usual.every(isSame)) {
     // What differs on every one of them is the verdict again.
-    return isFinding || !worst.some(isSame) ? undefined : (cell) => !isSame(cell);
+    const isVerdict = !worst.some(isSame) && (!isFlag(first) || VERDICT_FLAG.test(memberOf(name)));
+    return isFinding || isVerdict ? undefined : (cell) => !isSame(cell);
   }
   if (usual.every(meansNoError))
     return isFinding
       ? undefined
       : (cell) => !meansNoError(cell) && !Number(plainText(cell)) && !verdictNamed(cellText(cell));
-  // What a judge says is missing where it said nothing.
-  const isSaid = isFinding || /judge|grader|response|reply|raw|parsed/.test(memberOf(name));
-  return isSaid && !usual.some(isBlank) ? isBlank : undefined;
+  // A call that broke leaves its columns unfilled, but a known-bad answer may be empty too.
+  const isGraded = GRADED.test(memberOf(name)) && !memberOf(name).endsWith("response");
+  return isGraded || usual.some(isBlank) ? undefined : isBlank;
 }

@@ -6,15 +6,21 @@ import {
   mayTellOfError,
   memberOf,
   STATUS,
+  tellsOfError,
 } from "./failures.ts";
 import { asOneRow, withNestedColumns } from "./nested.ts";
 import { plainText } from "./numbers.ts";
-import { cellText, type Table } from "./rows.ts";
+import { cellText, isRecord, type Table } from "./rows.ts";
 
 // A harness may note beside its list of rows that it broke, and leave placeholders in the rows.
 
 const COUNTS_ERRORS =
   /^(?:n|num|total)?(?:(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)|(?:judge|grader|grading|api|parse)fail(?:s|ed|ures?))(?:count|ids|items|rows|cells|scenarios|tasks|samples)?$/;
+/** These may also count the rows that were rejected, above all beside a count of those that passed. */
+const COUNTS_FAILURES =
+  /^(?:n|num|total)?fail(?:s|ed|ures?)(?:count|ids|items|rows|cells|scenarios|tasks|samples)?$/;
+const COUNTS_PASSES =
+  /^(?:n|num|total)?(?:pass(?:ed|es)?|correct|accepted)(?:count|ids|items|rows|rate)?$/;
 const COUNTS_ROWS =
   /^(?:total|count|(?:n|num|total|expected|planned)(?:items|rows|cells|samples|cases|tasks|scenarios))$/;
 const STOPPED = /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete)$/;
@@ -23,7 +29,7 @@ const SUCCESS = /^(?:success|ok)$/;
 const REMARKS = /^(?:warnings?|messages?|notes?|logs?)$/;
 
 const countOf = (value: unknown): number =>
-  Array.isArray(value) ? value.length : Number(plainText(value));
+  Array.isArray(value) || isRecord(value) ? Object.keys(value).length : Number(plainText(value));
 
 /**
  * What the JSON object around a table's rows says against them. `unscored` is how many failures the
@@ -44,6 +50,9 @@ export function readWrapper(
     ...Object.fromEntries([...named(ERROR), ...named(STATUS)]),
   });
   if (said) return { fault: `it says ${quote(said)}` };
+  const errors = members.filter(([, each]) => [each].flat().some(tellsOfError));
+  if (errors[unscored] && !REMARKS.test(memberOf(errors[unscored][0])))
+    return { fault: `${quote(errors[unscored][0])} holds an error that no row shows` };
   const [counter, value] = named(COUNTS_ERRORS).find(([, each]) => countOf(each) > unscored) ?? [];
   if (counter !== undefined)
     return {
@@ -59,10 +68,14 @@ export function readWrapper(
   const [[, total] = []] = named(COUNTS_ROWS).filter(([, each]) => countOf(each) > length);
   const [[unsuccessful] = []] = named(SUCCESS).filter(([, each]) => each === false);
   const [[told] = []] = named(REMARKS).filter(([, each]) => [each].flat().some(mayTellOfError));
+  const [[failures] = []] = named(COUNTS_FAILURES).filter(
+    ([, each]) => countOf(each) > unscored && named(COUNTS_PASSES).length === 0,
+  );
   const signs = [
     status !== undefined && `the status ${quote(cellText(status))}`,
     total !== undefined && `a total of ${countOf(total)}, though it holds ${plural(length, "row")}`,
     unsuccessful && `${quote(unsuccessful)} set to false`,
+    failures && `failures in ${quote(failures)}`,
     told && `an error in ${quote(told)}`,
   ].filter(Boolean);
   if (signs.length === 0) return {};

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
+import type { runProcess } from "../../process/run.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
 import { type StageRun, stageFrom } from "../stages.ts";
-import { Resident } from "./resident.ts";
+import { Resident, type Twice } from "./resident.ts";
 import type { Files, Suite } from "./suite.ts";
 
 /** No parser takes this, so whatever loads a file that holds it fails. */
@@ -35,13 +36,14 @@ const lostPort = ({ log, report }: StageRun): boolean =>
 /** Runs one suite in one copy, and makes sure that a failure is not of our own making. */
 export class CopyRunner {
   readonly suite: Suite;
-  readonly resident = new Resident();
+  readonly resident: Resident;
   readonly #workspace: Workspace;
   readonly #signal: AbortSignal | undefined;
   readonly #ranTwice = new WeakMap<StageRun, Files>();
 
   constructor(suite: Suite, workspace: Workspace, signal: AbortSignal | undefined) {
     this.suite = suite;
+    this.resident = new Resident(workspace);
     this.#workspace = workspace;
     this.#signal = signal;
   }
@@ -62,16 +64,20 @@ export class CopyRunner {
     const { suite } = this;
     const { runner, takesTurns, isResident } = suite;
     const { files = [], only = [] } = selection;
-    const { resident } = this;
     const byName = runner.command(selection).join() !== runner.command({ files }).join();
-    resident.wantsTwice = !byName && suite.isWorthRunningTwice(files);
-    resident.twice = undefined;
+    const wantsTwice = !byName && suite.isWorthRunningTwice(files);
+    let twice = undefined as Twice;
+    const viaResident: typeof runProcess = async (argv, options) => {
+      const result = await this.resident.run(argv, options, wantsTwice);
+      twice = result.twice;
+      return result;
+    };
     const result = await suite.inTurn(() =>
       runner.run(this.#workspace, {
         ...selection,
         timeoutSeconds: suite.limitFor(files) * patience,
         signal: this.#signal,
-        via: isResident ? resident.run : undefined,
+        via: isResident ? viaResident : undefined,
       }),
     );
     const run = stageFrom("test", runner.hasReport ? result : { ...result, report: undefined });
@@ -81,13 +87,13 @@ export class CopyRunner {
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
     }
-    if (resident.twice && (passed || resident.twice === "unlike"))
-      suite.passesTwice.set(files.join(), resident.twice === "alike");
-    if (resident.twice === "unlike") {
+    if (twice && (passed || twice === "unlike"))
+      suite.passesTwice.set(files.join(), twice === "alike");
+    if (twice === "unlike") {
       this.#workspace.restoreAroundEdits();
       return this.run(selection, patience);
     }
-    if (resident.twice) this.#ranTwice.set(run, files);
+    if (twice) this.#ranTwice.set(run, files);
     if (run.stage.selection && (byName || files.length > 0))
       run.stage.selection.wantedIds = byName ? only.map(({ id }) => id) : suite.idsIn(files);
     if (passed && !byName) suite.noteTime(files, result.durationSeconds);

@@ -10,10 +10,12 @@ const { pathToFileURL } = require("node:url");
 
 const inProject = createRequire(join(process.cwd(), "index.js"));
 
-/** A thread starts sooner than a process. Tests that need a process fail the baseline, and get one. */
+const mayUseThreads = process.argv[3] === "threads";
+
+/** A thread starts sooner than a process. Tests that fail the baseline in one get a process after all. */
 const THREADS = {
   name: "prefer-threads",
-  config: ({ test }) => (test?.pool ? null : { test: { pool: "threads" } }),
+  config: ({ test }) => (test?.pool || !mayUseThreads ? null : { test: { pool: "threads" } }),
 };
 
 const statesIn = (module) =>
@@ -104,7 +106,7 @@ function vitest() {
         throw new Error("The project has a global set-up.");
       instance.config.sequence.sequencer = Order;
       instance.reporters.push({ onTestModuleEnd: (module) => endings.push(statesIn(module)) });
-      unshare = shareThread(instance);
+      unshare = mayUseThreads ? shareThread(instance) : undefined;
     }
     const answer = await run(filter);
     if (answer.code === 0 || !isFirst || !unshare) return answer;

@@ -1,0 +1,68 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+
+/** One call that the actor makes. */
+export interface Intercepted {
+  /** Makes the call. */
+  proceed(): Promise<unknown>;
+  target: unknown;
+  method: string;
+  args: unknown[];
+}
+
+export type Follow = (call: Intercepted) => Promise<unknown>;
+
+const HTTP_REQUESTS = ["http.client.request.start", "undici:request:create"];
+
+/**
+ * "actor", "follower", or the method of Playwright's that is calling another. An app that is served
+ * from the test's own process has no caller here.
+ */
+const caller = new AsyncLocalStorage<string>();
+
+/** Steps between an actor and the methods that it calls, for as long as it runs. */
+export class Interceptor {
+  readonly #undo: (() => void)[] = [];
+
+  /** A call from inside one of `within` is the actor's too, as a locator handler's is inside a click. */
+  replace(
+    holder: object,
+    methods: readonly string[],
+    follow: Follow,
+    within: readonly string[] = [],
+  ): void {
+    for (const method of methods.filter((name) => name in holder)) {
+      const original = Reflect.get(holder, method);
+      function followed(this: unknown, ...args: unknown[]): unknown {
+        const proceed = (): Promise<unknown> => original.apply(this, args);
+        const from = caller.getStore();
+        const isActors = from ? from === "actor" || within.includes(from) : holder !== globalThis;
+        if (!isActors) return proceed();
+        const call = { proceed: () => caller.run(method, proceed), target: this, method, args };
+        return caller.run("follower", follow, call);
+      }
+      Object.assign(holder, { [method]: followed });
+      this.#undo.push(() => Object.assign(holder, { [method]: original }));
+    }
+  }
+
+  /** For clients such as axios, whose request is on its way before anything can be asked. */
+  onRequest(listener: (request: unknown) => void): void {
+    const onMessage = (message: unknown): void => {
+      if (caller.getStore() === "actor") listener((message as { request: unknown }).request);
+    };
+    for (const channel of HTTP_REQUESTS) {
+      subscribe(channel, onMessage);
+      this.#undo.push(() => unsubscribe(channel, onMessage));
+    }
+  }
+
+  /** Runs the actor, and then puts every method back. */
+  async run(actor: () => unknown): Promise<void> {
+    try {
+      await caller.run("actor", actor);
+    } finally {
+      for (const restore of this.#undo.reverse()) restore();
+    }
+  }
+}
