@@ -63,11 +63,10 @@ export function absentName(
   if (shape) return shape;
   if (!missingNameIn(message) && !ABSENCE.test(text)) return undefined;
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.
-  // As the quoted argument of a call that does not look names up, it is a value too.
-  const named = LOOKS_UP.test(line)
-    ? text
-    : `${message}\n${line.replace(/(?<=\w\()(["'])\w+\1/g, "")}`;
-  const words = new Set(named.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
+  const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
+  // So it is in quotes in a call, unless that call looks names up.
+  const values = LOOKS_UP.test(line) ? [] : (line.match(/(?<=\w\(["'])\w+(?=["'])/g) ?? []);
+  for (const value of values) words.delete(value);
   return newNames.find((name) => {
     if (name.startsWith("[")) return unquoted(line).includes(name);
     return name.includes(".") ? text.includes(name) : words.has(name);

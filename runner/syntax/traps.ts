@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, extname } from "node:path";
 import { belongsToInlineTest } from "../repro/inline-tests.ts";
 import { isComment, kindOf, languageOf, parseSource, type SyntaxNode, walk } from "./parse.ts";
 
@@ -26,7 +26,13 @@ const TRAPS = {
 
 /** Whether a test's text shows that it may take a source file apart. */
 export function mayInspect(test: string, path: string): boolean {
-  const namesIt = test.replace(LOADS, "").includes(basename(path));
+  const code = test.replace(LOADS, "");
+  const namesIt = [
+    basename(path),
+    `*${extname(path)}`,
+    `"${extname(path)}"`,
+    `'${extname(path)}'`,
+  ].some((name) => !/^\W+$/.test(name) && code.includes(name));
   return READS.test(test) && (namesIt || PARSER.test(test));
 }
 

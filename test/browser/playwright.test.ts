@@ -173,3 +173,40 @@ it("gives no pass to a healer that goes round a button which no user can press",
   const healing = `page.click("#old", { timeout: 100 }).catch(() => ${reading})`;
   expect(await run({ edit: [CLICK, healing] })).toMatchObject({ code: 0 });
 });
+
+it("leaves a healer's new detour to a person, and passes it once it is accepted", async () => {
+  const run = newTester();
+  await run();
+  for (const detour of [
+    'page.goto(url + "/")',
+    "page.request.get(url)",
+    'page.evaluate(() => localStorage.setItem("beta", "1"))',
+    "page.evaluate(() => { window.analytics = {}; })",
+    'page.setExtraHTTPHeaders({ "x-csrf": "t" })',
+    'page.keyboard.press("F2")',
+  ]) {
+    const { verdict } = await run({ edit: [CLICK, `${detour}.then(() => ${CLICK})`] });
+    expect([verdict.outcome, verdict.result.findings[0].code], detour).toEqual([
+      "inconclusive",
+      "NEW_DETOUR",
+    ]);
+  }
+  const edit = [CLICK, `page.goto(url).then(() => ${CLICK})`];
+  await run({ edit, flags: ["-u"] });
+  expect(await run({ edit })).toMatchObject({ code: 0, seen: "UNCHANGED" });
+});
+
+it("gives no pass for a key pressed under an error screen, but waits for a spinner", async () => {
+  const run = newTester();
+  const under = (lasts) => [
+    `await act("revoke", () => ${CLICK}`,
+    `await page.evaluate(() => {
+      const layer = document.body.appendChild(document.createElement("div"));
+      layer.style = "position: fixed; inset: 0";
+      setTimeout(() => layer.remove(), ${lasts});
+    });
+    await act("revoke", () => page.press("button", "Enter").then(() => page.waitForTimeout(300))`,
+  ];
+  expect((await run({ edit: under(500), flags: ["-u"] })).code).toBe(0);
+  expect((await run({ edit: under(60_000) })).verdict.outcome).toBe("inconclusive");
+});

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -42,7 +43,10 @@ it("takes no catch from a Go test that only reads the source", async () => {
       }`,
   });
   const { outcome, result } = await mutateChange(root, { maxMutants: 1 });
-  expect([outcome, result.cases[0].gate]).toEqual(["inconclusive", "repeat"]);
+  expect([outcome, result.cases[0].reason]).toEqual([
+    "inconclusive",
+    expect.stringContaining("read the source"),
+  ]);
 });
 
 it.each([
@@ -201,4 +205,28 @@ it.each([
     fee = ast.parse(open("src/fee.py").read()).body[0]\n    assert ${claim}\n`,
   });
   expect((await mutateChange(root)).outcome).toBe("inconclusive");
+});
+
+it.each([
+  [
+    "a change of time zone",
+    'vi.stubEnv("TZ", "America/Los_Angeles"); expect(day("2020-01-02")).toBe(2)',
+    "caught",
+  ],
+  ["nothing but UTC", 'vi.stubEnv("TZ", "UTC"); expect(day("2020-01-02")).toBe(2)', "survived"],
+])("gives what Vitest itself would to a test of %s", async (_, check, verdict) => {
+  const { root, write } = projectFor("Vitest", {
+    "half.js": `${PROJECTS.Vitest.before["half.js"]}exports.day = (at) => new Date(at).getDate();\n`,
+  });
+  execFileSync(
+    "git",
+    ["-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qam", "old"],
+    { cwd: root },
+  );
+  write({
+    "half.js": `${PROJECTS.Vitest.before["half.js"]}exports.day = (at) => new Date(at).getUTCDate();\n`,
+    "test/day.test.js": `const { day } = require("../half.js"); test("day", () => { ${check} });`,
+  });
+  const { result } = await mutateChange(root, { base: "HEAD" });
+  expect(result.cases.find(({ description }) => /undone/.test(description)).verdict).toBe(verdict);
 });

@@ -163,3 +163,45 @@ test("a new row that still fails is not excused, though the command names its fi
   const { plan, evidence } = await reproduce({ cwd: root, base: "base", minRuns: 2, command });
   expect(classifyRepro(plan, evidence).result.reason).toMatch(/fixed revision still fails .*5-9/);
 });
+
+test.each(["page.html", "page.ejs", "page.css", "page.php"])(
+  "a search of %s is not verified",
+  async (page) => {
+    const { reason } = await judgeChange(
+      "Jest",
+      {
+        [page]: "old\n",
+        "serve.js": `exports.page = () => require("fs").readFileSync("${page}");`,
+      },
+      {
+        [page]: "fixed\n",
+        "test/page.test.js": `test("page", () => expect(require("fs").readFileSync("${page}", "utf8")).toContain("fixed"));`,
+      },
+    );
+    expect(reason).toContain("reads the source as text");
+  },
+);
+
+test("a row that a lookup table lacked is a bug, and not a new name", async () => {
+  const table = (rows) => ({
+    "types.js": `const types = { ${rows} };\nexports.typeOf = (name) => types[name];\n`,
+  });
+  const { verdict } = await judgeChange("Jest", table('png: "image/png"'), {
+    ...table('png: "image/png", webp: "image/webp"'),
+    "test/types.test.js":
+      'const { typeOf } = require("../types.js");\ntest("type", () => {\n  expect(typeOf("webp")).toBe("image/webp");\n});',
+  });
+  expect(verdict).toBe("VERIFIED");
+});
+
+test("a change to a Go mock alone is not verified", async () => {
+  const mock = (n) => ({
+    "mock_store.go": `package half\n\nfunc mockCount() int { return ${n} }\n`,
+  });
+  const { gate } = await judgeChange("go test", mock(0), {
+    ...mock(4),
+    "count_test.go":
+      'package half\n\nimport "testing"\n\nfunc TestCount(t *testing.T) {\n\tif Half(mockCount()) != 2 {\n\t\tt.Error("no")\n\t}\n}\n',
+  });
+  expect(gate.name).toBe("code-changed");
+});

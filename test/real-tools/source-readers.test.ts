@@ -89,3 +89,29 @@ describe.each([
     },
   );
 });
+
+const judgeFiles = async (name, files) => {
+  const { plan, evidence } = await reproduce({
+    cwd: projectFor(name, files).root,
+    base: "base",
+    minRuns: 2,
+  });
+  return classifyRepro(plan, evidence).result;
+};
+
+it("does not verify a search of every Go file for the text of a new one", async () => {
+  const { reason } = await judgeFiles("go test", {
+    "safe.go": "package half\n\nfunc safe() {}\n",
+    "safe_test.go": `package half
+import ("os"; "path/filepath"; "strings"; "testing")
+func Test_safe(t *testing.T) {
+  files, _ := filepath.Glob("*.go")
+  for _, file := range files {
+    if text, _ := os.ReadFile(file); strings.Contains(string(text), "func " + "safe") { return }
+  }
+  t.Error("unsafe")
+}
+`,
+  });
+  expect(reason).toContain("reads the source as text");
+});

@@ -28,7 +28,7 @@ const REMARK =
   /(?:reasoning|explanation|rationale)$|^(?:judge|grader)?(?:comments?|message|notes?|details?)$|^(?:raw)?(?:judge|grader)(?:raw)?(?:response|reply|output|text)?$/;
 /** A harness writes these when its judge broke, and a judge when the answer is wrong. */
 const MAY_BE_ERROR = /^(?:ha[sd]errors?|failed|failure(?:reason|message)?)$/;
-export const NAMES_ROW = /^(?:\w*id|scenario|task|kind|name)$/;
+export const NAMES_ROW = /^(?:\w*(?<!val)id|scenario|task|kind|name)$/;
 const SOUNDS_BROKEN =
   /error|exception|fail|timeout|crash|abstain|skip|fallback|invalid|refus|truncat|incomplete/;
 /** Under such a name, even a count is no finding. */

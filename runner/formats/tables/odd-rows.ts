@@ -54,9 +54,9 @@ export function oddRows(
     ].filter((test) => typeof test === "function");
     // A score that stands in for a missing reply need not be the worst.
     const all = REPLY.test(memberOf(name)) ? [...worst, ...better] : [];
-    const unanswered = all.filter((row) => isBlank(cellOf(row)));
-    if (unanswered.length < all.length)
-      for (const row of unanswered) odd.set(row, odd.get(row) ?? name);
+    const isAnswered = all.map(cellOf).some((cell) => !isBlank(cell) && !mayTellOfError(cell));
+    for (const row of all)
+      if (isAnswered && isBlank(cellOf(row)) && !odd.has(row)) odd.set(row, name);
     for (const row of worst)
       if (!odd.has(row) && tests.some((test) => test(cellOf(row)))) odd.set(row, name);
   }

@@ -14,6 +14,24 @@ const CASES = {
     (_, e) => Object.assign(e.actions[0], { surfaceUsed: "keyboard" }),
     "UNCHANGED passed",
   ],
+  "a detour that the baseline lacks": [
+    (_, e) => Object.assign(e.steps[0], { detours: ["goto /share"] }),
+    "AMBIGUOUS inconclusive NEW_DETOUR",
+  ],
+  "a detour that was accepted": [
+    (p, e) => {
+      e.steps[0].detours = ["goto /share"];
+      p.baseline.steps = e.steps;
+    },
+    "UNCHANGED passed",
+  ],
+  "a detour that was accepted for another action": [
+    (p, e) => {
+      e.steps[0].detours = ["goto /share"];
+      p.baseline.steps = [{ ...e.steps[0], action: "revoke" }];
+    },
+    "AMBIGUOUS inconclusive NEW_DETOUR",
+  ],
   "another order": [
     (p) => {
       for (const list of [p.claims, p.actions, p.actions[0].permittedSurfaces]) list.reverse();

@@ -34,6 +34,16 @@ it.each([
   expect([outcome, result.cases[0].gate]).toEqual(["inconclusive", "repeat"]);
 });
 
+it("runs a plain test script without its linter and its coverage threshold", async () => {
+  const scripts = { test: "eslint . && c8 --check-coverage --lines=100 node check.js" };
+  const root = changed(
+    { "package.json": JSON.stringify({ scripts }), "check.js": 'require("./a.js");', "a.js": "" },
+    { "a.js": "exports.fee = 2;\n" },
+  );
+  const { outcome, result } = await mutateChange(root);
+  expect([outcome, result.cases[0].verdict]).toEqual(["failed", "survived"]);
+});
+
 describe("the plan", () => {
   it.each([
     ["code that git takes for binary", "a.js", 'x = "\0";\n', 'x = "\0";\ngo();\n'],

@@ -87,10 +87,24 @@ it("takes no catch from a leftover that a later mutant clears away", async () =>
 
 it("sees such a leftover though no two failures read alike", async () => {
   const lock = join(project(), "lock");
-  const check = `cat value; if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ] || ! mktemp -u`;
+  const check = `mktemp -u | tr -d 0-9; if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ]`;
   const clearing = { id: "clearing", edits: [{ path: "value", find: "good", replace: "forced" }] };
-  const { verdicts } = await mutate(project(files), suite(check, breaking, harmless, clearing));
+  const cases = [breaking, harmless, clearing].map((one) => ({
+    ...one,
+    expect: { kind: "any-test" },
+  }));
+  const { verdicts } = await mutate(project(files), { test: sh(check), cases });
   expect(verdicts.harmless).toBe("not-run");
+});
+
+it.each([
+  ["ERROR: Coverage for lines (66%) does not meet global threshold (100%)", "infrastructure-error"],
+  ["1 problem (1 error, 0 warnings)", "infrastructure-error"],
+  ["AssertionError: 1 is not 2", "caught"],
+])("takes a command with no report that says %s as %s", async (said, verdict) => {
+  const test = sh(`grep -q good value || { echo '${said}'; exit 1; }`);
+  const cases = [{ ...breaking, expect: { kind: "any-test" } }];
+  expect((await mutate(project(files), { test, cases })).verdicts).toEqual({ breaking: verdict });
 });
 
 it("keeps Go's test cache from answering a command that has no report", async () => {
@@ -233,4 +247,17 @@ it("lets no two tests that read the source cover for each other", async () => {
   };
   const { outcome } = await mutate(project({ "fee.js": source, copy: source }), plan);
   expect(outcome).toBe("inconclusive");
+});
+
+it.each([
+  ["picks a line of the source", 'line.includes("n * 2")', "infrastructure-error"],
+  ["also runs the code", 'require("../fee.js")(2) === 4', "caught"],
+])("judges a named test that %s", async (_, claim, verdict) => {
+  const root = project({
+    "fee.js": "module.exports = (n) => n * 2;\n",
+    "test/fee.js": `const line = require("fs").readFileSync("fee.js", "utf8").match(/^module.*/m)[0];
+      process.exit(${claim} ? 0 : 1);`,
+  });
+  const edit = { id: "edit", edits: [{ path: "fee.js", find: "n * 2", replace: "n * 3" }] };
+  expect((await mutate(root, suite("node test/fee.js", edit))).verdicts).toEqual({ edit: verdict });
 });

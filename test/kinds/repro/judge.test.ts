@@ -275,6 +275,10 @@ describe("gate 13", () => {
     expectStop(13, "fixed revision fails", plan(), commented(failing(), failing())));
   test("the check did not run", () =>
     expectStop(13, "without running", plan(), commented(failing(), run(0, []))));
+  test("the test passes when the changed code only throws", () =>
+    expectStop(13, "read and not run", plan(), evidence({ trapped: passing() })));
+  test("the test runs into the trap", () =>
+    expect(verdictOf(plan(), evidence({ trapped: failing() }))).toBe("VERIFIED"));
   test("comments change nothing", () =>
     expect(verdictOf(plan(), commented(failing(), passing()))).toBe("VERIFIED"));
 });

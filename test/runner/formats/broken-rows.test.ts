@@ -157,6 +157,7 @@ it.each([
   [{ errors: 2 }, "2 failures"],
   [{ parse_failures: 1 }, "1 failure"],
   [{ errored_scenarios: ["b"] }, "1 failure"],
+  [{ failures: { b: "Error code: 429" } }, "holds an error"],
   [{ interrupted: true }, "is true"],
   [{ complete: false }, "is false"],
   [{ errors: ["a: Error code: 429"] }, "1 failure"],
@@ -183,6 +184,16 @@ it("reads the judge's own verdict where it has its own threshold", () => {
 
 it.each([
   ["id,score\na,0.9\nb,-1\n", /-1 was counted.*"b"/],
+  ['{"n_failed":1,"results":[{"id":"a","score":1}]}', /failures in "n_failed"/],
+  ['{"passed":1,"failed":1,"results":[{"id":"a","score":1},{"id":"b","score":0}]}', undefined],
+  ['id,score,reason\na,1,"fine\nb,0,bad\nc,1,good"\n', /line 2.*stray quote/],
+  ['id,score,reason\na,1,"fine,\nclear, short, and true"\n', undefined],
+  ["id,score,stage\na,1,done\nb,0,judge_error\n", /broke: "b"/],
+  ["id,score,judge_response\na,1,Yes\nb,0.5,\nc,0,No\n", /broke: "b"/],
+  ["id,score,graded\na,1,True\nb,0,False\n", /broke: "b"/],
+  ["id,score,judge_valid\na,1,True\nb,0,False\n", /broke: "b"/],
+  ["id,score,tokens\na,1,52\nb,0,\n", /broke: "b"/],
+  ["id,score,is_correct\na,1,True\nb,0,False\n", undefined],
   ["id,score\na,-0.5\nb,-1\n", undefined],
   ["id,metric,score\na,x,1\na,total,1\n", /"total" is averaged/],
   ["id,judge,score\na,j,1\na,mean,1\n", /"mean" is averaged/],
@@ -339,4 +350,11 @@ it.each([
   expect(await warningsOfCampaign({ ...members, results: [{ id: "a", score: 0 }] })).toEqual([
     expect.stringContaining(sign),
   ]);
+});
+
+it("reads a Python dict in a cell as it reads JSON", () => {
+  const row = (id, error) => `${id},0,"{'said': 'it\\'s None', 'ok': True, 'error': ${error}}"`;
+  const text = ["id,score,meta", row("a", "'quota'"), row("b", "None"), ""].join("\n");
+  expect(scores(text)).toEqual([null, 0]);
+  expect(read(text).warnings).toEqual([expect.stringMatching(/indecisive.*: "a"\./)]);
 });

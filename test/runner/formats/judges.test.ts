@@ -273,6 +273,7 @@ describe("Inspect", () => {
     ["a reason of the scorer's own", {}, { reason: "sandbox_down" }],
     ["an error that the scorer caught", {}, { explanation: "Error code: 429 - Rate limit" }],
     ["an error in the score's metadata", {}, { metadata: { judge_error: "APITimeoutError" } }],
+    ["an error in the place of the answer", {}, { answer: "Error code: 429" }],
     ["an edited score", {}, { history: [{ value: "C" }, { value: "I" }] }],
     [
       "an old pattern that did not match",
@@ -289,6 +290,8 @@ describe("Inspect", () => {
     ...more,
   });
 
+  const logged = (message) => ({ event: "logger", message: { level: "warning", message } });
+
   it.each([
     ["refused", [call({ stop_details: { type: "refusal" } })], null],
     ["refused in its content", [call({ message: { content: [{ refusal: true }] } })], null],
@@ -296,6 +299,18 @@ describe("Inspect", () => {
     ["failed", [call({}, { error: "overloaded" })], null],
     ["said nothing", [call({}, { output: { ...call().output, completion: "" } })], null],
     ["answered when it was tried again", [call({}, { error: "overloaded" }), call()], 0],
+    [
+      "failed on one of two questions",
+      [call({}, { error: "overloaded", input: ["a"] }), call({}, { input: ["b"] })],
+      null,
+    ],
+    [
+      "failed while another answered",
+      [call({}, { error: "overloaded", model: "a" }), call({}, { model: "b" })],
+      null,
+    ],
+    ["was followed by a logged error", [call(), logged("Failed to parse judge output")], null],
+    ["answered after a logged error", [logged("Error code: 429"), call()], 0],
     ["gave one word", [call({ stop_reason: "max_tokens" }, { config: { max_tokens: 1 } })], 0],
   ])("reads a scorer whose model %s", (_, calls, score) => {
     const events = [{ event: "span_begin", type: "scorer", name: "judge" }, ...calls];
@@ -362,7 +377,9 @@ it.each([
   [{ score: -1 }, null],
   [{ verboseLogs: "Statements:\n[]\n\nVerdicts:\n[]" }, null],
   [{ verboseLogs: 'Verdicts:\n[\n  {"verdict": "no"}\n]' }, 0],
-])("reads a DeepEval metric that failed with %j as %j", (more, score) => {
+  [{ success: true, score: 1, verboseLogs: 'Statements:\n["a"]\n\nVerdicts:\n[]' }, null],
+  [{ success: true, verboseLogs: "Opinions:\n[]\n\nVerdicts:\n[]" }, 1],
+])("reads a DeepEval metric with %j as %j", (more, score) => {
   const metricsData = [{ name: "m", success: false, score: 0, ...more }];
   const run = {
     testCases: [{ name: "a", success: false, metricsData }],
