@@ -60,6 +60,13 @@ export const noEvidence = (): CaseEvidence => ({
   stopped: null,
 });
 
+/** A command with no report is one test with no name. */
+function passedIn(runs: readonly StageRun[]): string[] {
+  const { report } = testRunOf(runs) ?? {};
+  if (report) return report.tests.flatMap(({ id, status }) => (status === "passed" ? id : []));
+  return runs.every(({ stage }) => exitedWith(stage.outcome, 0)) ? [""] : [];
+}
+
 /** Runs cases one after another in one copy. */
 export class Job {
   readonly #workspace: Workspace;
@@ -67,6 +74,8 @@ export class Job {
   readonly #settings: JobSettings;
   readonly #measured = new Set<Baseline>();
   readonly #withCatches = new Set<Baseline>();
+  /** The tests that have passed since the last edit first ran, and so fail from nothing that it left. */
+  readonly #unharmed = new Map<Baseline, string[]>();
 
   constructor(workspace: Workspace, tester: Tester, settings: JobSettings) {
     this.#workspace = workspace;
@@ -112,6 +121,7 @@ export class Job {
       this.#workspace.restore();
       if (!baseline.holds) return;
       baseline.add(runs);
+      this.#unharmed.set(baseline, passedIn(runs));
       this.#settings.onBaseline(baseline, runs);
     }
   }
@@ -138,6 +148,7 @@ export class Job {
   async #checkLeftovers(definition: CaseDefinition, baseline: Baseline): Promise<void> {
     this.#workspace.restore();
     const runs = await this.#tester.control(definition, baseline);
+    this.#unharmed.set(baseline, passedIn(runs));
     baseline.addClosing(runs);
     this.#settings.onBaseline(baseline, runs);
   }
@@ -162,6 +173,8 @@ export class Job {
     const { mutation, isUndone, unparsable } = applyEdits(this.#workspace, definition.edits);
     evidence.mutation = mutation;
     if (definition.edits.length > 0 && mutation.kind !== "changed") return [];
+    const unharmed = new Set(this.#unharmed.get(baseline));
+    this.#unharmed.clear();
     const { runs, reachingIds } = await this.#tester.mutant(definition);
     if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
@@ -190,7 +203,11 @@ export class Job {
       this.#workspace.restoreAroundEdits();
       const again = await this.#tester.repeat(definition, evidence, runs);
       if (again) evidence.repeat = again.map(({ stage }) => stage);
-      if (!this.#settings.progress.hasSurvivor) await this.#checkLeftovers(definition, baseline);
+      this.#unharmed.set(baseline, passedIn(again ?? runs));
+      const failed = testRunOf(again ?? runs)?.stage.selection?.failedIds ?? [];
+      const isOwnFailure = (failed.length > 0 ? failed : [""]).every((id) => unharmed.has(id));
+      if (!isOwnFailure && !this.#settings.progress.hasSurvivor)
+        await this.#checkLeftovers(definition, baseline);
     }
     return runs;
   }

@@ -64,8 +64,7 @@ export async function quoteOriginal(workspace: Workspace, path: string): Promise
 export const isHelper = (path: string): boolean =>
   isCode(path) && roleByName(path) !== "source" && !/\.(?:test|spec)\.\w+$/.test(path);
 
-const testsThat = (status: string, runs: readonly StageRun[]): TestResult[] =>
-  testRunOf(runs)?.report?.tests.filter((test) => test.status === status) ?? [];
+const testsIn = (runs: readonly StageRun[]): TestResult[] => testRunOf(runs)?.report?.tests ?? [];
 
 /** Throws if the tests that failed in `runs` need not run the edited code to pass. Leaves the edits in place. */
 export async function checkCodeIsRun(
@@ -73,7 +72,7 @@ export async function checkCodeIsRun(
   runs: readonly StageRun[],
   rerun: (failed: readonly TestResult[]) => Promise<StageRun[]>,
 ): Promise<void> {
-  const [failed, paths] = [testsThat("failed", runs), editedCode(workspace)];
+  const [failed, paths] = [testsIn(runs).filter(({ failure }) => failure), editedCode(workspace)];
   const holdsFailure = (path: string): boolean =>
     failed.some(({ file }) => file === null || path.endsWith(file));
   const isSuspect = (test: string): boolean =>
@@ -93,7 +92,9 @@ export async function checkCodeIsRun(
     workspace.restoreAroundEdits();
   };
   put(trapped);
-  const passed = new Set(testsThat("passed", await rerun(failed)).map(({ id }) => id));
+  const passed = new Set(
+    testsIn(await rerun(failed)).flatMap(({ id, status }) => (status === "passed" ? id : [])),
+  );
   put(edited);
   if (failed.every(({ id }) => passed.has(id)))
     throw new Error(

@@ -30,7 +30,7 @@ function journal() {
 }
 afterEach(() => vi.unstubAllEnvs());
 
-it("runs the baseline, each catch twice and the baseline after each, and leaves no trace", async () => {
+it("runs the baseline, each catch twice and the baseline again, and leaves no trace", async () => {
   const [root, { note, read }, places] = [project(files), journal(), journal()];
   const before = contents(root);
   const { outcome } = await mutate(
@@ -42,8 +42,9 @@ it("runs the baseline, each catch twice and the baseline after each, and leaves 
     }),
   );
   expect(outcome).toBe("passed");
+  // The test has not passed since the first edit, which earns the second a run with no edit.
   expect(read()).toEqual(
-    ["good", "good", "a", "a", "good", "b", "b", "good", "good"].flatMap((value) => [
+    ["good", "good", "a", "a", "b", "b", "good", "good"].flatMap((value) => [
       `build ${value}`,
       "teardown",
     ]),
@@ -174,7 +175,7 @@ it("tears down and answers every case when interrupted", async () => {
     "interrupted",
     { a: "caught", b: "not-run", c: "not-run" },
   ]);
-  expect(read()).toEqual(["good", "good", "a", "a", "good", "waiting", "b"]);
+  expect(read()).toEqual(["good", "good", "a", "a", "waiting", "b"]);
 });
 
 it("does not count a mutant that never compiled, though the test imports it as it runs", async () => {
