@@ -1,12 +1,12 @@
 /** What the models' clients throw, which a harness's `except` writes beside a score of 0. */
 const CLIENT_ERROR =
-  /^(?:error|exception|timed? ?out)\.?$|^(?:[\w ]{0,30}(?:error|exception|failed)[\w ]{0,30}: )?(?:error code: [45]\d\d\b|(?:429 )?(?:rate.?limit (?:reached|exceeded)|too many requests)|(?:request timed out|connection error|fetch failed|socket hang up)\.?$|https?connectionpool\(|[45]\d\d (?:server|client) error\b|request failed with status|connect (?:econn|etimedout)|(?:\w+\.)?(?:ratelimit|api\w*)error\b|(?:judge|grader|api|llm)(?: call)? (?:error|failed)(?::|\.?$)|(?:failed to|could not|unable to) parse (?:the )?(?:judge|grader)\b|incorrect api key|invalid (?:x-)?api.key|your credit balance|you exceeded your|(?:this|the) operation was aborted)/;
+  /^(?:error|exception|timed? ?out)\.?$|^(?:[\w ]{0,30}(?:error|exception|failed)[\w ]{0,30}: )?(?:error code: [45]\d\d\b|(?:429 )?(?:rate.?limit (?:reached|exceeded)|too many requests)|(?:request timed out|connection error|fetch failed|socket hang up)\.?$|https?connectionpool\(|[45]\d\d (?:server|client) error\b|request failed with status|connect (?:econn|etimedout)|(?:\w+\.)?(?:ratelimit|api\w*)error\b|(?:judge|grader|api|llm)(?: call)? (?:error|failed)(?::|\.?$)|(?:failed to|could not|unable to) parse (?:the )?(?:judge|grader)\b|incorrect api key(?: provided|\.?$)|invalid (?:x-)?api.key|your credit balance|you exceeded your|(?:this|the) operation was aborted)/;
 /** The grader's own error, or one that it rightly met in the answer. */
 const SOME_ERROR =
   /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|error code: [45]\d\d|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to) (?:evaluate|grade|judge|assess)\b|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
 /** A reason that opens with a failure, or has one beside a word of the machinery. */
 const FAILED_STEP =
-  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
+  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b|default(?:ing|ed)? (?:to|score)\b|fall(?:ing|s)? ?back\b|(?:judge|grader|model|llm) (?:returned|gave) (?:no|nothing|an? (?:empty|invalid))\b|(?:content |response |request )?blocked by\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
 
 /** What JavaScript's and Python's own errors say, once their class has been left out. */
 const RUNTIME_MESSAGE =
@@ -36,7 +36,7 @@ export function mayBeError(reason: string): boolean {
 }
 
 const MARK =
-  /^(?:error(?:_?m(?:essage|sg))?|exception|skipped|timed_?out|abstain(?:ed)?|refus(?:al|ed))$/i;
+  /^(?:(?:n_?|num_?)errors|error(?:_?m(?:essage|sg)|_?count)?|exception|skipped|timed_?out|abstain(?:ed)?|refus(?:al|ed))$/i;
 const BROKEN = /^(?:errored|crashed|rate[ _-]?limited)$/i;
 
 /** The first sign of a judge that broke in a value, or in the members and items near its top. */

@@ -95,6 +95,11 @@ const SCORED_FIRST: Block = {
   text: "The scores existed before this seal, so it cannot show that no scenario was dropped. To show that, seal the plan before the work starts.",
 };
 
+const ERROR_CODE: Block = {
+  type: "warning",
+  text: "The lowest score is one that harnesses often write for a judge that broke. If it was, the cell should be a failure, and these figures are too low.",
+};
+
 export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   const { summary, judges, byJudge, byScenario, failures, spend } = result;
   const gaps: Block = {
@@ -131,6 +136,7 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   return [
     ...(result.outcome === "inconclusive" && summary.n > 0 ? [gaps] : []),
     ...(result.scoredFirst ? [SCORED_FIRST] : []),
+    ...(summary.lowest.some(({ score }) => /^-(?:1|9+)$/.test(`${score}`)) ? [ERROR_CODE] : []),
     overview(result),
     ...histograms(result),
     ...table("lowest", "Lowest cells", [...CELL, "Scheduled seed", "Score"], lowest),

@@ -2,7 +2,8 @@ import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
 import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
-import { type Element, isCovered, isOffered, isUsable, stateOf } from "./page-state.ts";
+import { type Element, isOffered, isUsable, stateOf } from "./page-state.ts";
+import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
 
 /** Playwright first checks that a pointer would land on the element. */
@@ -24,13 +25,18 @@ const SETTINGS = [
   ...["addCookies", "clearCookies", "emulateMedia", "grantPermissions", "newCDPSession"],
   ...["setExtraHTTPHeaders", "setGeolocation", "setOffline", "setViewportSize"],
 ];
+const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
 /** These keys only move about, or close what is in the way. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 
-/** Without its host and its ids, which differ from run to run. */
-const routeOf = (url: unknown): string =>
-  new URL(String(url), "http://host").pathname.replace(/[^/]*\d[^/]*/g, "*");
+/** Without its host, numbers and tokens, which differ from run to run. */
+function routeOf(url: unknown): string {
+  const { pathname, search, hash } = new URL(String(url), "http://host");
+  return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) =>
+    /^\d+$|^(?=.*\d).{6}|.{24}/.test(part) ? "*" : part,
+  );
+}
 
 const optionIn = (args: unknown[], name: string): unknown =>
   args.map((argument) => Object(argument)[name]).find(Boolean);
@@ -42,14 +48,17 @@ const onlyReads = (args: unknown[]): boolean =>
 function followers(page: Page, surface: Surface, bypass: Bypass) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
+  const visited = new Set<string>();
+
   const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
     const { method, args, proceed } = call;
     const isForced = Boolean(optionIn(args, "force"));
-    const isChecked = POINTER_ACTIONS.includes(method) && !isForced;
-    const moves = method === "press" && args.some((key) => MOVES.test(String(key)));
-    if (isChecked || moves) return bypass.asUser(proceed);
+    const typed = String(args.findLast((one) => typeof one === "string"));
+    if (method === "press" && MOVES.test(typed)) return bypass.asUser(proceed);
     if (isForced) detour("a forced action");
-    if (method === "press") detour(`the key ${args.findLast((one) => typeof one === "string")}`);
+    if (method === "press") detour(`the key ${typed}`);
+    if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed))
+      detour("the key Enter");
     // A file chooser hands its files over through a handle.
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
@@ -59,11 +68,25 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
       bypass.hasFailed && (isForced || skipsChooser || method === "press" || method === "focus")
         ? await isUsable(element)
         : !(isForced || method === "setInputFiles") || (await isOffered(element, isForced));
-    const covered = await isCovered(element);
-    const answer = await (isFair && !covered ? bypass.asUser(proceed) : bypass.asShortcut(proceed));
-    // The element came too late for the first look.
-    if (covered === undefined && (await isCovered(element))) bypass.noteShortcut();
-    return answer;
+    if (!isFair) return bypass.asShortcut(proceed);
+    return bypass.asUser(async () => {
+      if (method !== "setInputFiles") await checkReach(call, element, isForced);
+      return proceed();
+    });
+  };
+
+  /** Waits for the element as the action would, since afterwards its own effect may cover it. */
+  const checkReach = async (
+    { method, args }: Intercepted,
+    element: Element,
+    isForced: boolean,
+  ): Promise<void> => {
+    const first = "count" in element ? element.first() : element;
+    const timeout = optionIn(args, "timeout") as number | undefined;
+    const state = isForced || /^(?:press|focus|type)/.test(method) ? "attached" : "visible";
+    if ("count" in first) await first.waitFor({ state, ...(timeout && { timeout }) });
+    if (await isOutOfReach(first, isForced || !POINTER_ACTIONS.includes(method)))
+      detour(`${"count" in element ? element : "an element"}, which is hidden or covered`);
   };
 
   const event = async ({ args, proceed }: Intercepted, element: Element): Promise<unknown> => {
@@ -74,9 +97,14 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
 
   const key: Follow = async ({ method, args: [pressed], proceed }) => {
     if (MOVES.test(String(pressed))) return bypass.asUser(proceed);
-    detour(method === "press" || method === "down" ? `the key ${pressed}` : "the keyboard");
-    const covered = await isCovered(page.locator(":focus").last());
-    return covered ? bypass.asShortcut(proceed) : bypass.asUser(proceed);
+    const isKey = method === "press" || method === "down";
+    detour(
+      isKey ? `the key ${pressed}` : /[\r\n]/.test(`${pressed}`) ? "the key Enter" : "the keyboard",
+    );
+    const focused = page.locator(":focus").last();
+    if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
+      detour("a key at an element that is hidden or covered");
+    return bypass.asUser(proceed);
   };
 
   const script: Follow = ({ method, args, proceed }) => {
@@ -95,7 +123,9 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
   };
 
   const setting: Follow = ({ method, args: [first], proceed }) => {
-    detour(method === "goto" ? `goto ${routeOf(first)}` : method);
+    const step = method === "goto" ? `goto ${routeOf(first)}` : method;
+    detour(visited.has(step) && NAVIGATIONS.includes(method) ? `${step} again` : step);
+    visited.add(step);
     return proceed();
   };
 
@@ -141,7 +171,7 @@ export async function recordLocators(
   watch(element, ["allInnerTexts", "allTextContents"], ({ proceed }) => proceed());
   for (const holder of [page, page.mainFrame()]) {
     watchElements(holder, ({ target, args }) => recorded((target as Page).locator(`${args[0]}`)));
-    watch(holder, ["goto"], follow.setting);
+    watch(holder, NAVIGATIONS, follow.setting);
     watch(holder, ["waitForFunction"], follow.script);
   }
   for (const holder of [page, page.mainFrame(), page.context()]) {

@@ -3,7 +3,8 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
 import { type Table, TOTALS } from "../formats/tables/rows.ts";
 import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
-import { doubtsAbout, readScoreRows, unreadColumns } from "./score-rows.ts";
+import { doubtsAbout, otherSeeds } from "./doubts.ts";
+import { readScoreRows, unreadColumns } from "./score-rows.ts";
 
 export interface Scores {
   cells: CampaignCell[];
@@ -26,7 +27,13 @@ function place(
   const { rows, shifted } = placeRows(read, brief && new Set(brief.ids));
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
-  return { rows, shifted, pooled, warnings: doubtsAbout(table, read) };
+  const averaged =
+    dimensions.length > 0 ? [] : [...new Set(read.flatMap((row) => row.dimension ?? []))];
+  const warnings = [
+    ...doubtsAbout(table, read, averaged),
+    ...(brief ? otherSeeds(table, rows, brief) : []),
+  ];
+  return { rows, shifted, pooled, warnings };
 }
 
 /** A table's cells, for a schedule that exists already. */

@@ -1,7 +1,7 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageReader, cutWarning, doubtReader, ERROR_CODE } from "../formats/tables/failures.ts";
+import { breakageReader, doubtReader } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
 import { oddRows } from "../formats/tables/odd-rows.ts";
@@ -118,20 +118,8 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   };
 }
 
-const unscoredIn = (rows: readonly ScoreRow[]): number =>
+export const unscoredIn = (rows: readonly ScoreRow[]): number =>
   rows.filter(({ scores }) => scores.size === 0).length;
-
-/** Two stray quotes make one cell of the rows between them, and with no plan nothing misses those. */
-function swallowedRows({ name, format, columns, rows }: Table): string | undefined {
-  const isRow = (line: string): boolean => {
-    const cells = line.split(/[,;\t|]/);
-    return cells.length >= columns.length && cells.slice(1).some((cell) => /^-?[\d.]+$/.test(cell));
-  };
-  const holdsRow = (cell: unknown): boolean => cellText(cell).split("\n").slice(1).some(isRow);
-  const row = /sv$/.test(format) && rows.find(({ cells }) => [...cells.values()].some(holdsRow));
-  if (!row) return undefined;
-  return `${name}, line ${row.line}: a quoted cell runs over lines that look like rows. Check that no stray quote has swallowed them.`;
-}
 
 /** Reads a table with a column for each of `dimensions`, or with `dimension` and `score` columns. */
 export function readScoreRows(
@@ -207,34 +195,11 @@ function doubtOddRows(table: Table, columns: readonly string[], rows: readonly S
     rows.flatMap((read, at) => (read.scores.size > 0 ? [[table.rows[at] as Row, read]] : [])),
   );
   const lowest = rows.reduce((least, { scores }) => Math.min(least, ...scores.values()), Infinity);
-  const readOf = (row: Row): ScoreRow => scored.get(row) as ScoreRow;
-  const isWorst = (row: Row): boolean => Math.min(...readOf(row).scores.values()) === lowest;
-  for (const [row] of oddRows(columns, scored.keys(), isWorst)) readOf(row).isDoubted = true;
-}
-
-/** What a reader should check before trusting the scores of these rows. */
-export function doubtsAbout(table: Table, rows: readonly ScoreRow[]): string[] {
-  const doubted = [...new Set(rows.filter((row) => row.isDoubted).map((row) => row.scenario))];
-  const last = table.columns.at(-1) as string;
-  const isScored = [SCORE, ...(rows.at(-1)?.scores.keys() ?? [])].some((name) =>
-    columnsNamed(table, [name]).includes(last),
+  const scores = new Map(
+    [...scored].map(([row, read]) => [row, Math.min(...read.scores.values())]),
   );
-  const highest = rows.reduce((most, { scores }) => Math.max(most, ...scores.values()), 0);
-  const below = rows.filter(({ scores }) => [...scores.values()].some((score) => score < 0));
-  const negatives = new Set(
-    below.flatMap(({ scores }) => [...scores.values()].filter((score) => score < 0)),
-  );
-  const [mark] =
-    negatives.size === 1 ? [...negatives].filter((score) => ERROR_CODE.test(`${score}`)) : [];
-  return [
-    mark !== undefined &&
-      `${table.name}: ${mark} was counted as a score, though it may mark a judge that broke: ${nameSome([...new Set(below.map((row) => row.scenario))])}. If it does, leave those cells empty.`,
-    doubted.length > 0 &&
-      `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
-    readWrapper(table, unscoredIn(rows)).warning,
-    swallowedRows(table),
-    isScored && cutWarning(table, last, highest),
-  ].filter((warning) => typeof warning === "string");
+  for (const [row] of oddRows(columns, scores, lowest))
+    (scored.get(row) as ScoreRow).isDoubted = true;
 }
 
 /** The columns that a table's rows were read without. */

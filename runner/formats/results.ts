@@ -31,6 +31,8 @@ export interface Results {
   reasons: Map<string, string>;
   /** The text that the judge was given for each item, where the file holds it. */
   seen?: Map<string, string>;
+  /** The rest of each item's row: its other columns, or a tool's variables and the judge's reply. */
+  beside: Map<string, ReadonlyMap<string, unknown>>;
   /** Why the grader's own log says that it did not finish. Such results must never pass. */
   incomplete: string[];
   /** Where the scores came from, if from a table. Its rows are in the order of `results`. */
@@ -48,12 +50,12 @@ export function parseResults(
   const { scale, ids, pairColumns } = expected;
   const log = parseJudgeOutput(text, name, { ...choices, scale, pairColumns });
   if (!log) return parseScoreTable(text, name, expected, choices);
-  const { results, repeats, reasons, seen, incomplete, notes } = log;
+  const { results, repeats, reasons, seen, beside, incomplete, notes } = log;
   const foreign = ids && (repeats?.flat() ?? results).find(({ itemId }) => !ids.has(itemId));
   if (foreign) {
     throw new ValidationError(`${name}: ${quote(foreign.itemId)} ${FOREIGN_ID}`, "foreign_id");
   }
-  return { results, repeats, reasons, seen, incomplete, warnings: notes };
+  return { results, repeats, reasons, seen, beside, incomplete, warnings: notes };
 }
 
 export { readReportText as readResultsText };

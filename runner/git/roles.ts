@@ -76,10 +76,14 @@ export const isOnlyNamedAsTest = (path: string): boolean =>
   !SURELY_A_TEST.test(path) &&
   !path.endsWith(".go");
 
+/** A product may be about tests, such as exams. Maven's `src/test` is no such folder. */
+const DEEP_TEST_FOLDER =
+  /(?:^|\/)(?:src|lib)\/(?:.*\/)?e2e\/|(?<!(?:^|\/)src)\/tests?\/|(?:^|\/)src\/tests\//;
+
 /** Whether a file that was taken for the tests' own could be the product's code. */
 export function mayBeProduct(path: string, read: () => string): boolean {
   if (isOnlyNamedAsTest(path)) return !HOLDS_TESTS.test(read());
-  if (/(?:^|\/)(?:src|lib)\/(?:.*\/)?e2e\//.test(path) && !TEST_NAME.test(path))
+  if (DEEP_TEST_FOLDER.test(path) && !TEST_NAME.test(path) && !SURELY_A_TEST.test(path))
     return isCode(path) && !HOLDS_TESTS.test(read());
   const isDoubtful = /(?:^|\/)(?:specs?\/|vite\.config)/.test(path) && !TEST_NAME.test(path);
   return isCode(path) && (isDoubtful || roleByName(path) === "source");

@@ -62,7 +62,8 @@ function recordCase(
   const expect = observedExpectation(evidence);
   const { verdict, reason } = classifyCase({ ...definition, expect }, evidence);
   if (verdict !== "caught") {
-    const changed = !short.expect && evidence.stages.length > 0 && evidence.stopped === null;
+    const changed =
+      !short.expect && evidence.baseline.kind === "passed" && evidence.stopped === null;
     if (changed) short.expect = ANY_TEST;
     return {
       id,

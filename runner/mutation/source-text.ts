@@ -78,7 +78,9 @@ export async function checkCodeIsRun(
   const isSuspect = (test: string): boolean =>
     (isHelper(test) || holdsFailure(test)) &&
     isCode(test) &&
-    paths.some((path) => mayInspect(`${workspace.original(test)}`, path));
+    paths.some((path) =>
+      mayInspect(`${workspace.original(test)}`, path, `${workspace.original(path)}`),
+    );
   const isAllCode = paths.length === workspace.changedSources().length;
   if (failed.length === 0 || !isAllCode || !workspace.sources.some(isSuspect)) return;
 
@@ -103,7 +105,8 @@ export async function checkCodeIsRun(
 }
 
 const IDLE_CODE: Record<Language, string> = {
-  javascript: "void 0;",
+  // A minifier must keep this, or a test that compares bundles would not see it.
+  javascript: 'parseInt.call(null, "0");',
   python: "pass",
   go: "var _ = 0",
   rust: "const _: () = ();",

@@ -6,6 +6,7 @@ import type { HandoutItem } from "../../sdk/plants/blind.ts";
 import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
 import { cellText, columnKey } from "../formats/tables/rows.ts";
 import { formatOfPath, formatTable } from "../formats/tables/table.ts";
+import { checkNotAgreement, otherContentWarnings, withoutContradicted } from "./beside.ts";
 
 /** One result for each item. An answer that a later epoch lacks counts as an abstention. */
 function withRepeats(epochs: ItemScore[][]): ItemScore[] {
@@ -29,7 +30,9 @@ export function parseAnswers(
   // Where no id comes twice, a column such as `trial` is only a note about each row.
   if (answered.length > read.results.length && new Set(answered).size === answered.length)
     read = parseResults(text, name, expected, choices);
-  const epochs = (read.repeats?.length ? read.repeats : [read.results]).map((epoch) =>
+  if (!pair) checkNotAgreement(read, scale, name);
+  if (!pair && choices.scoreColumn === undefined) read = withoutContradicted(read, scale);
+  const epochs = [read.results, ...(read.repeats?.slice(1) ?? [])].map((epoch) =>
     pair
       ? epoch.map(({ itemId, score }) => ({ itemId, score: score === null ? null : score + 1 }))
       : epoch,
@@ -65,7 +68,11 @@ export function answersTo(
 ): Results {
   const read = parseAnswers(text, name, terms, choices);
   if (choices.scoreColumn === undefined) checkNotCopied(read, handout, "the handout");
-  return withoutRewritten(read, handout);
+  const stale = otherContentWarnings(
+    read,
+    handout.map(({ id, ...content }) => [id, content]),
+  );
+  return withoutRewritten({ ...read, warnings: [...read.warnings, ...stale] }, handout);
 }
 
 const TEMPLATE = /\{[{%#]|^(?:file|package):/;

@@ -101,7 +101,13 @@ export function readGraded(
   { brief, handout }: Handout,
   choices: ResultChoices,
 ): Results & { ending: string } {
-  let read: Results = { results: [], reasons: new Map(), incomplete: [], warnings: [] };
+  let read: Results = {
+    results: [],
+    reasons: new Map(),
+    beside: new Map(),
+    incomplete: [],
+    warnings: [],
+  };
   const ended = `The grader ${describeOutcome(graded.outcome)}`;
   try {
     if (graded.text.trim() !== "") read = answersTo(handout, graded.text, OUTPUT, brief, choices);

@@ -17,6 +17,7 @@ import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
+import { otherContentWarnings } from "./beside.ts";
 import type { PlantSources } from "./inputs.ts";
 import { isSameFile } from "./output-file.ts";
 import {
@@ -138,8 +139,13 @@ export async function scoreFiles(
     plan,
     evidence: { results },
   });
-  const findings = table ? findingsOf(verdict.result, keptOf(table, read), read) : [];
-  const warnings = [...(table?.notes ?? []), ...read.warnings];
+  const kept = table ? keptOf(table, read) : [];
+  const findings = table ? findingsOf(verdict.result, kept, read) : [];
+  const stale = otherContentWarnings(
+    read,
+    kept.map(({ itemIds, content }) => [itemIds[0] as string, content]),
+  );
+  const warnings = [...(table?.notes ?? []), ...read.warnings, ...stale];
   if (incomplete.length === 0) return { verdict, findings, warnings, incomplete };
   const judgement = {
     outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,

@@ -54,7 +54,8 @@ export async function runCommented(
   const edits = { buggy: new Map<string, Buffer>(), fixed: new Map<string, Buffer>() };
   for (const { path, oldPath, before, after, hunks } of sources) {
     const isOpened = tests.some((test) => mayInspect(test, path));
-    if (isOpened && !(after && hasComments(path)))
+    // Only a parser can place lines just as they are, where they do nothing.
+    if (isOpened && !(after && languageOf(path)))
       warn(
         `A test seems to read ${path}. Check that it does more than search the file for the fix.`,
       );
@@ -97,9 +98,11 @@ export async function runTrapped(
   { report }: Attempt,
 ): Promise<ReproEvidence["trapped"]> {
   const tests = [...textsOf(fixed.tests).values()];
-  if (!changedCode.some((path) => tests.some((test) => mayInspect(test, path)))) return undefined;
+  const changed = sources.filter(({ path }) => changedCode.includes(path));
+  if (!changed.some(({ path, after }) => tests.some((test) => mayInspect(test, path, `${after}`))))
+    return undefined;
   const edits = new Map<string, string>();
-  for (const { path, before, after } of sources.filter((one) => changedCode.includes(one.path))) {
+  for (const { path, before, after } of changed) {
     const trapped = after && (await withTraps(path, `${after}`, `${before ?? ""}`));
     if (!trapped) return undefined;
     edits.set(path, trapped);

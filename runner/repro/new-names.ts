@@ -59,7 +59,9 @@ export function absentName(
   line: string,
 ): string | undefined {
   const text = `${message}\n${line}`;
-  const [shape] = /\b(?:inspect\.signature|getfullargspec)\b/.exec(line) ?? [];
+  const [shape] =
+    /\b(?:inspect\.signature|getfullargspec|get_type_hints|__annotations__|__doc__)\b/.exec(line) ??
+    [];
   if (shape) return shape;
   if (!missingNameIn(message) && !ABSENCE.test(text)) return undefined;
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.

@@ -6,7 +6,7 @@ import { isComment, kindOf, languageOf, parseSource, type SyntaxNode, walk } fro
 // itself away by passing when the code that it seems to test throws as soon as it runs.
 
 const READS =
-  /(?<![a-z])(?:read|open\(|parse)|\?raw|include_str|file_get_contents|toString\(|addSource/i;
+  /(?<![a-z])(?:read|open\(|parse)|\?raw|include_str|exists|file_get_contents|toString\(|addSource/i;
 const PARSER =
   /["'](?:typescript|ts-morph|@babel\/(?:parser|core)|@typescript-eslint\/[\w-]+|@swc\/core|@ast-grep\/napi|acorn|espree|esprima|meriyah|recast|oxc-parser|tree-sitter|go\/parser)["']|\bsyn::|javaparser/;
 const LOADS = /\b(?:from|import|require|mock)[ (]["'][^"'?]*["']/g;
@@ -25,7 +25,13 @@ const TRAPS = {
 };
 
 /** Whether a test's text shows that it may take a source file apart. */
-export function mayInspect(test: string, path: string): boolean {
+export function mayInspect(test: string, path: string, source = ""): boolean {
+  if (path.endsWith(".json") && test.includes(basename(path))) return true;
+  const printed = test.match(/[\w$]+(?=\.toString\(\))/g) ?? [];
+  const declared = source.match(
+    /(?<=function )[\w$]+|[\w$]+(?= ?= ?(?:async )?(?:function|\(|\w+ ?=>))/g,
+  );
+  if (printed.some((name) => declared?.includes(name))) return true;
   const code = test.replace(LOADS, "");
   const namesIt = [
     basename(path),

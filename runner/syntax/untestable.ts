@@ -27,7 +27,9 @@ const PYTHON_ASIDE =
 /** Logic that is left alone by custom, and so must be named as not mutated. */
 export const isSetAside = (node: SyntaxNode): boolean =>
   kindOf(node) === "assert_statement" ||
-  (kindOf(node) === "if_statement" && node.text().startsWith("if __name__"));
+  (kindOf(node) === "if_statement" &&
+    (node.text().startsWith("if __name__") ||
+      (PYTHON_ASIDE.test(node.text()) && !!node.field("alternative"))));
 
 /** What is called, such as `console.log`. */
 export function calleeOf(call: SyntaxNode): string {

@@ -210,3 +210,25 @@ it("gives no pass for a key pressed under an error screen, but waits for a spinn
   expect((await run({ edit: under(500), flags: ["-u"] })).code).toBe(0);
   expect((await run({ edit: under(60_000) })).verdict.outcome).toBe("inconclusive");
 });
+
+it("leaves to a person a control that a release has hidden, and a new address for the same page", async () => {
+  const run = newTester();
+  const acting = (style, steps) => [
+    `await act("revoke", () => ${CLICK}`,
+    `await page.locator("form").evaluate((form) => (form.style = "${style}"));
+    await act("revoke", () => ${steps}`,
+  ];
+  const focusing = `page.focus("button").then(() => page.goto(url + "?at#/home")).then(() => ${CLICK})`;
+  await run({ edit: acting("", focusing), flags: ["-u"] });
+  expect((await run({ edit: acting("margin-top: 3000px", focusing) })).code).toBe(0);
+  for (const edit of [
+    acting("opacity: 0", focusing),
+    acting("height: 0; overflow: hidden", focusing),
+    acting("position: fixed; left: 100%", focusing),
+    acting("", focusing.replace("home", "share")),
+    acting("", `page.reload().then(() => ${focusing})`),
+  ]) {
+    const { verdict } = await run({ edit });
+    expect(verdict.result.findings[0].code, edit[1]).toBe("NEW_DETOUR");
+  }
+});

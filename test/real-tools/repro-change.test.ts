@@ -205,3 +205,22 @@ test("a change to a Go mock alone is not verified", async () => {
   });
   expect(gate.name).toBe("code-changed");
 });
+
+test("a search of a function's own text, less its comments, is not verified", async () => {
+  const search = `const { half } = require("../half.js");
+test("odd", () => expect(half.toString().replace(/\\/\\/.*/g, "")).toContain("ceil"));`;
+  const edit = (text, path) => (path.startsWith("test") ? search : text);
+  expect((await judge("Jest", edit)).reason).toContain("read and not run");
+});
+
+test("a manifest that a test reads is named", async () => {
+  const { root } = projectFor("Jest", {
+    "package.json": '{ "version": "2.0.0", "scripts": { "test": "jest" } }',
+    "test/version.test.js":
+      'test("version", () => expect(require("../package.json").version).toBe("2.0.0"));',
+  });
+  const warnings = [];
+  const ui = { progress() {}, note() {}, warn: (text) => warnings.push(text) };
+  await reproduce({ cwd: root, base: "base", minRuns: 2, ui });
+  expect(warnings).toEqual([expect.stringContaining("seems to read package.json")]);
+});

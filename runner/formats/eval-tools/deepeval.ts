@@ -49,7 +49,12 @@ const NOTHING_TO_WEIGH = /\b(?:Opinions|Claims|Advices|Misuses|PII|Violations)[\
 function gradeOf(given: z.output<typeof metric>): Grade {
   const { name, success, score, reason, error, verboseLogs } = given;
   const grade = { grader: name, reason: error ?? reason ?? undefined };
-  if (typeof error === "string" || typeof score !== "number" || score < 0)
+  if (
+    typeof error === "string" ||
+    typeof score !== "number" ||
+    score < 0 ||
+    (score > 1 && name.endsWith("[GEval]"))
+  )
     return { ...grade, answer: BROKE };
   const logs = verboseLogs ?? "";
   if (NO_VERDICTS.test(logs) && !(success && NOTHING_TO_WEIGH.test(logs)))

@@ -84,6 +84,7 @@ export const inspectSample = z.object({
   score: fields,
   metadata: fields,
   error: anything,
+  target: anything,
   limit: anything,
   invalidation: anything,
   output: modelOutput.nullish(),
@@ -111,10 +112,13 @@ export function readInspect(document: unknown, name: string): JudgeLog {
       : shortfall("sample", Math.max(planned, log.results?.total_samples ?? 0), samples.length);
   if (log.status !== "success") incomplete.unshift(`The log's status is ${quote(log.status)}.`);
   const rows = samples.map((sample) => {
-    const { id, epoch, scores, score, metadata, error } = sample;
+    const { id, epoch, scores, score, metadata, error, target, output } = sample;
+    const isStored = Object.values(metadata ?? {}).includes(output?.completion);
     return {
       id: String(id),
       fields: metadata ?? {},
+      reply: isStored ? undefined : textOf(output?.completion),
+      target,
       epoch,
       errored: Boolean(error),
       reason: textOf(isObject(error) ? error.message : error),

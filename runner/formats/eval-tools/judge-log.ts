@@ -29,6 +29,10 @@ export interface JudgeRow {
   passed?: boolean;
   /** The text that the judge was given to grade. */
   seen?: string | undefined;
+  /** What the model under test said, unless that only hands on a stored answer. */
+  reply?: string | undefined;
+  /** What the tool compared it with. */
+  target?: unknown;
   grades: Grade[];
 }
 

@@ -32,6 +32,8 @@ export interface JudgeOutput {
   reasons: Map<string, string>;
   /** The text that the judge was given for each item, where the file holds it. */
   seen: Map<string, string>;
+  /** Each item's variables, with the reply as `actual` where a model under test is the judge. */
+  beside: Map<string, ReadonlyMap<string, unknown>>;
   /** True exactly when `incomplete` is empty. */
   complete: boolean;
   incomplete: string[];
@@ -86,6 +88,7 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
     choices,
   );
   const [reasons, seen] = [new Map<string, string>(), new Map<string, string>()];
+  const beside: JudgeOutput["beside"] = new Map();
   const notes = new Notes();
   const repeats = epochs.map((items) =>
     [...items].map(([itemId, row]) => {
@@ -111,6 +114,7 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
       const reason = (own.find((grade) => grade.answer === answer) ?? own[0] ?? row).reason;
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       if (row.seen !== undefined) seen.set(itemId, row.seen);
+      if (!beside.has(itemId)) beside.set(itemId, besideIn(row));
       return { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
     }),
   );
@@ -119,10 +123,17 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
     format,
     grader,
     ...scores,
+    beside,
     complete: incomplete.length === 0,
     incomplete,
     notes: notes.sentences(),
   };
+}
+
+function besideIn({ fields, reply, target }: JudgeRow): Map<string, unknown> {
+  const cells = new Map(Object.entries(fields));
+  if (target) cells.set("target", target);
+  return reply === undefined ? cells : cells.set("actual", reply);
 }
 
 /** Narrows the rows to one for each item, in each epoch that is wanted. */

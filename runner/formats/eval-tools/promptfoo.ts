@@ -156,6 +156,7 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     reason: textOf(result.error) ?? textOf(grading?.reason),
     passed: success,
     seen: textOf(result.response?.output),
+    reply: echoes(result) ? undefined : textOf(result.response?.output),
     grades,
   };
 }

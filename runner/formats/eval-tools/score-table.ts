@@ -111,7 +111,9 @@ export function parseScoreTable(
     ids: known,
   });
   const reasons = new Map<string, string>();
-  if (flat.columns.length === 0) return { results: [], reasons, incomplete: [], warnings: [] };
+  const beside: Results["beside"] = new Map();
+  if (flat.columns.length === 0)
+    return { results: [], reasons, beside, incomplete: [], warnings: [] };
   const table = withNestedColumns(flat);
   const idColumn = idColumnOf(table, choices.idColumn);
   const column = scoreColumnOf(table, spec, choices.scoreColumn);
@@ -132,6 +134,11 @@ export function parseScoreTable(
       if (known && !known.has(itemId)) {
         throw cellError(table, row, idColumn, `${quote(itemId)} ${FOREIGN_ID}`);
       }
+      if (!beside.has(itemId))
+        beside.set(
+          itemId,
+          new Map([...row.cells].filter(([at]) => at !== column && at !== idColumn)),
+        );
       const failure = failureAt(row);
       const score = failure === undefined ? scoreAt(row) : null;
       if (score === null && !isBlank(row.cells.get(column))) {
@@ -150,13 +157,13 @@ export function parseScoreTable(
     }),
   );
 
-  const isWorst = (row: Row): boolean => decided.get(row)?.score === scoreOfVerdict(false, scale);
-  for (const [row, odd] of pairColumns ? [] : oddRows(others, decided.keys(), isWorst))
+  const scores = new Map([...decided].map(([row, { score }]) => [row, score as number]));
+  for (const [row, odd] of pairColumns ? [] : oddRows(others, scores, scoreOfVerdict(false, scale)))
     if (!doubtAt(row))
       notes.add(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
 
   const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
-  const beside = readWrapper(table, repeats.flat().length - decided.size + absent);
+  const wrapper = readWrapper(table, repeats.flat().length - decided.size + absent);
   const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
   const unread = [...new Set([...columnsNamed(table, spec.names), ...rivals])].filter(
     (other) => !`${column}.`.startsWith(`${other}.`),
@@ -168,11 +175,11 @@ export function parseScoreTable(
       memberOf(column) === "score" &&
       `${name}: its column "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
-    beside.warning,
+    wrapper.warning,
     !pairColumns && cutWarning(table, column, scale.max),
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
-  const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
-  const incomplete = beside.fault ? [`Beside its rows, ${beside.fault}.`] : [];
-  return { ...scores, reasons, incomplete, source, warnings };
+  const read = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
+  const incomplete = wrapper.fault ? [`Beside its rows, ${wrapper.fault}.`] : [];
+  return { ...read, reasons, beside, incomplete, source, warnings };
 }

@@ -32,7 +32,8 @@ export const NAMES_ROW = /^(?:\w*(?<!val)id|scenario|task|kind|name)$/;
 const SOUNDS_BROKEN =
   /error|exception|fail|timeout|crash|abstain|skip|fallback|invalid|refus|truncat|incomplete/;
 /** Under such a name, even a count is no finding. */
-const OF_THE_JUDGE = /judge|grader|api|pars|fallback|timeout|abstain|skip|truncat/;
+const OF_THE_JUDGE =
+  /judge|grader|api|pars|fallback|timeout|abstain|skip|truncat|exception|^(?:n|num)error|errorcount/;
 const STANDS_IN = /^(?:fallback|defaulted|placeholder|imputed)$/;
 /** These tell how a call or a process ended, though maybe that of the graded answer. */
 const ENDING = /(?:finish|stop|done)reason$/;
@@ -141,7 +142,12 @@ export function breakageReader(
   const withBlanks = errors.filter((name) =>
     table.rows.some(({ cells }) => isBlank(cells.get(name))),
   );
-  const [flags, statuses] = [among(columns, NO_VERDICT), among(columns, STATUS)];
+  // A `timeout` of 1 in every row is a setting.
+  const isSetting = (name: string): boolean =>
+    memberOf(name) === "timeout" &&
+    table.rows.every(({ cells }) => Number(plainText(cells.get(name))) > 0);
+  const flags = among(columns, NO_VERDICT).filter((name) => !isSetting(name));
+  const statuses = among(columns, STATUS);
   const texts = among(columns, REASON, REMARK, SOUNDS_BROKEN);
   const markAt = markReader(table, columns);
   const scoresAt = ({ cells }: Row): string =>
@@ -207,7 +213,9 @@ export function hintsOfBreakage(members: Record<string, unknown> = {}): boolean 
   );
   // An empty row makes each mark stand out, as it would in a table.
   const table = { ...nested, rows: [row, { line: 2, cells: new Map() }] };
-  const marks = table.columns.filter((name) => /judge|grader|pars|error/.test(memberOf(name)));
+  const marks = table.columns.filter((name) =>
+    /judge|grader|pars|error|fallback|timeout|abstain|skip/.test(memberOf(name)),
+  );
   return listed.some(mayTellOfError) || doubtReader(table, marks)(row);
 }
 

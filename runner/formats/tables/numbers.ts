@@ -19,7 +19,7 @@ export const meansNoValue = (text: string): boolean => NO_VALUE.test(text);
 
 /** What programs write in a column of errors when there was none. */
 export const meansNoError = (cell: unknown): boolean =>
-  /^(?:|-+|[–—]|n\/?a|<na>|nan|null|none|nil|undefined|false|no|0(?:\.0)?|\[\]|\{\})$/.test(
+  /^(?:|-+|[–—]|n\/?a|<na>|nan|null|none|nil|undefined|false|no(?: errors?)?|0(?:\.0)?|\[\]|\{\})$/.test(
     plainText(cell),
   );
 
@@ -79,7 +79,7 @@ export function fromPercent(value: number): number {
   return Number(`${digits}e${Number(exponent) - 2}`);
 }
 
-/** Reads a column of numbers with no declared scale. `85%` is 0.85; a blank is null, never 0. */
+/** Reads a column of numbers with no declared scale. `85%` is 0.85 and true is 1; a blank is null, never 0. */
 export function numberReader(table: Table, column: string): (row: Row) => number | null {
   const quantityAt = quantityReader(table, column);
   const hasPercent = table.rows.some(({ cells }) => cellText(cells.get(column)).includes("%"));
@@ -92,6 +92,7 @@ export function numberReader(table: Table, column: string): (row: Row) => number
     if (quantity) return quantity.percent ? fromPercent(quantity.value) : quantity.value;
     const cell = row.cells.get(column);
     if (meansNoValue(plainText(cell))) return null;
+    if (/^(?:true|false)$/.test(plainText(cell))) return Number(plainText(cell) === "true");
     const fault = `${quote(cellText(cell))} is not a number. If there is none, leave it empty.`;
     throw cellError(table, row, column, fault);
   };

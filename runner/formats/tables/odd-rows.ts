@@ -11,8 +11,8 @@ import {
 import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, isBlank, type Row } from "./rows.ts";
 
-// No list has every name under which a harness notes that its judge broke. But it then gives the
-// worst score, and leaves a mark that no row with a better score has.
+// No list has every name under which a harness notes that its judge broke. But it then gives one
+// score, mostly the worst, and leaves a mark that no row with another score has.
 
 /** A judge fills these when it rejects, and only then. */
 const FINDINGS =
@@ -33,37 +33,42 @@ type CellTest = (cell: unknown) => boolean;
 
 const isFlag = (cell: unknown): boolean => /^(?:true|false)$/.test(plainText(cell));
 
+const isFalse = (cell: unknown): boolean => plainText(cell) === "false";
+
 const isWord = (cell: unknown): boolean => /^[a-z][\w-]*$/.test(plainText(cell));
 
-/** The rows with the worst score that some column sets apart, and those with no reply, each with that column. */
+/** The rows that some column sets apart from all with another score, each with that column. */
 export function oddRows(
   columns: readonly string[],
-  rows: Iterable<Row>,
-  isWorst: (row: Row) => boolean,
+  scores: ReadonlyMap<Row, number>,
+  worst: number,
 ): Map<Row, string> {
-  const [worst, better]: [Row[], Row[]] = [[], []];
-  for (const row of rows) (isWorst(row) ? worst : better).push(row);
+  const rows = [...scores.keys()];
   const odd = new Map<Row, string>();
-  for (const name of columns) {
-    if (NAMES_ROW.test(memberOf(name))) continue;
+  for (const name of columns.filter((one) => !NAMES_ROW.test(memberOf(one)))) {
     const cellOf = ({ cells }: Row): unknown => cells.get(name);
-    const usual = better.map(cellOf);
-    const tests = [
-      usual.length > 0 && oddness(name, usual, worst.map(cellOf)),
-      ...marksIn(name, usual),
-    ].filter((test) => typeof test === "function");
-    // A score that stands in for a missing reply need not be the worst.
-    const all = REPLY.test(memberOf(name)) ? [...worst, ...better] : [];
-    const isAnswered = all.map(cellOf).some((cell) => !isBlank(cell) && !mayTellOfError(cell));
-    for (const row of all)
-      if (isAnswered && isBlank(cellOf(row)) && !odd.has(row)) odd.set(row, name);
-    for (const row of worst)
-      if (!odd.has(row) && tests.some((test) => test(cellOf(row)))) odd.set(row, name);
+    const note = (some: readonly Row[], test: CellTest): void => {
+      for (const row of some) if (!odd.has(row) && test(cellOf(row))) odd.set(row, name);
+    };
+    const signs = [isFalse, ...marksIn(name, [])];
+    const marked = rows.find((row) => signs.some((sign) => sign(cellOf(row))));
+    for (const score of new Set([worst, scores.get(marked as Row) ?? worst])) {
+      const [own, usual] = [true, false].map((is) =>
+        rows.filter((row) => (scores.get(row) === score) === is),
+      ) as [Row[], Row[]];
+      const [ownCells, usualCells] = [own.map(cellOf), usual.map(cellOf)];
+      // Where the worst rows are set apart as well, the mark is only the lack of theirs.
+      const isCompared = usual.length > 0 && (score === worst || new Set(scores.values()).size > 2);
+      const unlike = isCompared && oddness(name, usualCells, ownCells);
+      for (const test of [unlike || [], marksIn(name, usualCells)].flat()) note(own, test);
+    }
+    const isAnswer: CellTest = (cell) => !isBlank(cell) && !mayTellOfError(cell);
+    if (REPLY.test(memberOf(name)) && rows.map(cellOf).some(isAnswer)) note(rows, isBlank);
   }
   return odd;
 }
 
-/** What reads as a failure under any name, unless a row with a better score has it too. */
+/** What reads as a failure under any name, unless a row with another score has it too. */
 function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
   const member = memberOf(name);
   // A judge's own word for a fault may end in "error".
@@ -76,6 +81,7 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
     (cell) => tellsOfCalls && isUnusualStatus(cell),
     (cell) =>
       !GRADED.test(member) && !(namesFaults && isWord(cell)) && [cell].flat().some(mayTellOfError),
+    (cell) => Array.isArray(cell) && cell.includes(null),
     // Python's timeout has no message.
     (cell) => cell === "" && ERROR.test(member),
   ];

@@ -22,7 +22,7 @@ const COUNTS_FAILURES =
 const COUNTS_PASSES =
   /^(?:n|num|total)?(?:pass(?:ed|es)?|correct|accepted)(?:count|ids|items|rows|rate)?$/;
 const COUNTS_ROWS =
-  /^(?:total|count|(?:n|num|total|expected|planned)(?:items|rows|cells|samples|cases|tasks|scenarios))$/;
+  /^(?:total|count|(?:n|num|total|expected|planned)?(?:items|rows|cells|samples|cases|tests|tasks|scenarios))$/;
 const STOPPED = /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete)$/;
 const FINISHED = /^(?:is)?(?:completed?|finished|done)$/;
 const SUCCESS = /^(?:success|ok)$/;
@@ -65,7 +65,13 @@ export function readWrapper(
   if (flag) return { fault: `${quote(flag[0])} is ${flag[1]}` };
 
   const [[, status] = []] = named(STATUS).filter(([, each]) => isUnusualStatus(each));
-  const [[, total] = []] = named(COUNTS_ROWS).filter(([, each]) => countOf(each) > length);
+  const [passes = 0, fails = 0] = [COUNTS_PASSES, COUNTS_FAILURES].map((one) =>
+    countOf(named(one)[0]?.[1]),
+  );
+  const total = [
+    ...named(COUNTS_ROWS).map(([, each]) => countOf(each)),
+    Math.floor(passes) + fails,
+  ].find((count) => count > length);
   const [[unsuccessful] = []] = named(SUCCESS).filter(([, each]) => each === false);
   const [[told] = []] = named(REMARKS).filter(([, each]) => [each].flat().some(mayTellOfError));
   const [[failures] = []] = named(COUNTS_FAILURES).filter(
@@ -73,7 +79,7 @@ export function readWrapper(
   );
   const signs = [
     status !== undefined && `the status ${quote(cellText(status))}`,
-    total !== undefined && `a total of ${countOf(total)}, though it holds ${plural(length, "row")}`,
+    total !== undefined && `a total of ${total}, though it holds ${plural(length, "row")}`,
     unsuccessful && `${quote(unsuccessful)} set to false`,
     failures && `failures in ${quote(failures)}`,
     told && `an error in ${quote(told)}`,

@@ -11,7 +11,7 @@ import {
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
-import { undoHunk } from "./undo.ts";
+import { lineByLine, undoHunk } from "./undo.ts";
 
 export interface PlacedMutant extends SourceMutant {
   path: string;
@@ -83,18 +83,30 @@ async function mutantsOfFile(
   const added = addedLines(file);
   const wanted = added.filter((line) => !isExcused(line));
   let byPlace = await mutantsByLine(path, source, wanted);
-  for (const hunk of file.status === "added" ? [] : file.hunks) {
+  const hunks = file.status === "added" ? [] : file.hunks;
+  const bare = new Set(linesLeftAlone(root, wanted, byPlace.flat()));
+  // A catch of several lines at once speaks for no one of them.
+  const joint = new Set<SourceMutant>();
+  for (const hunk of [
+    ...hunks,
+    ...hunks.flatMap(lineByLine).filter(({ newStart }) => bare.has(newStart)),
+  ]) {
     const lines = [hunk.newStart, ...addedLines({ ...file, hunks: [hunk] })];
     if (lines.some(isExcused)) continue;
     const undone = await undoHunk(path, source, root, hunk);
     if (!undone) continue;
+    if (hunk.added.length > 1) joint.add(undone);
     // An operator may happen to bring the old line back, and one gap would be listed twice.
     const old = applyMutant(source, undone);
     const differs = (mutant: SourceMutant): boolean =>
       !lines.includes(mutant.line) || applyMutant(source, mutant) !== old;
     byPlace = [...byPlace.map((mutants) => mutants.filter(differs)), [undone]];
   }
-  const alone = linesLeftAlone(root, wanted, byPlace.flat());
+  const alone = linesLeftAlone(
+    root,
+    wanted,
+    byPlace.flat().filter((mutant) => !joint.has(mutant)),
+  );
   const others = alone.length > 1 ? `, nor of these: ${nameLines(alone.slice(1))}` : "";
   const unmutated = alone
     .slice(0, 1)

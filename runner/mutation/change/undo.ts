@@ -88,3 +88,14 @@ export async function undoHunk(
       !mayOverride(undone, newStart, lastOld));
   return showsNothing ? null : mutant;
 }
+
+/** A hunk that replaces several lines one for one, as a hunk for each. */
+export const lineByLine = ({ oldStart, newStart, added, removed }: Hunk): Hunk[] =>
+  added.length > 1 && added.length === removed.length
+    ? added.map((line, at) => ({
+        oldStart: oldStart + at,
+        newStart: newStart + at,
+        added: [line],
+        removed: removed.slice(at, at + 1),
+      }))
+    : [];

@@ -44,7 +44,40 @@ it("runs a plain test script without its linter and its coverage threshold", asy
   expect([outcome, result.cases[0].verdict]).toEqual(["failed", "survived"]);
 });
 
+it("takes no catch from a test that compares a bundle, less its comments and dead code", async () => {
+  const minify =
+    "sed -e '/^\\/\\*/,/^\\*\\//d' -e '/^void `/,/^`;/d' -e '/^\\/\\//d' -e '/^void 0/d' a.js | tr -d ' \\n'";
+  const root = changed({ "a.js": "" }, { "a.js": "exports.fee = 2;\n" });
+  const { outcome } = await mutateChange(root, {
+    command: sh(`[ "$(${minify})" = "exports.fee=2;" ]`),
+  });
+  expect(outcome).toBe("inconclusive");
+});
+
 describe("the plan", () => {
+  it("undoes by itself a line that has no other mutant, beside one that has", async () => {
+    const file = (email, fee) => ({
+      "a.js": `export const email = /${email}/;\nexport const fee = ${fee};\n`,
+    });
+    const { plan } = await planFor(changed(file(".+", 1), file("[a-z]+", 2)));
+    expect(placesIn({ plan }).filter((place) => place === "a.js:1")).toHaveLength(2);
+  });
+
+  it.each([
+    ["beside a mutated line", "a.py", "assert rate < 10\nfee = 2\n"],
+    [
+      "that runs unless types are checked",
+      "a.py",
+      "if TYPE_CHECKING:\n    pass\nelse:\n    fee = 2\n",
+    ],
+    ["deep in a folder named tests", "lab/tests/glucose.py", "fee = 2\n"],
+  ])("names a line with no mutant %s", async (_, path, text) => {
+    const { plan } = await planFor(
+      changed({ [path]: "fee = 1\n", "b.py": "" }, { [path]: text, "b.py": "go()\n" }),
+    );
+    expect(plan.change.excuses.map((excuse) => excuse.path)).toEqual([path]);
+  });
+
   it.each([
     ["code that git takes for binary", "a.js", 'x = "\0";\n', 'x = "\0";\ngo();\n'],
     ["a guard that is named require", "a.py", "x = 1\n", "x = 1\nrequire(x > 0)\n"],

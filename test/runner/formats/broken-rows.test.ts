@@ -194,6 +194,14 @@ it.each([
   ["id,score,judge_valid\na,1,True\nb,0,False\n", /broke: "b"/],
   ["id,score,tokens\na,1,52\nb,0,\n", /broke: "b"/],
   ["id,score,is_correct\na,1,True\nb,0,False\n", undefined],
+  ["id,score,graded\na,1,True\nb,0.5,False\nc,0,True\n", /broke: "b"/],
+  ["id,score,stage\na,1,done\nb,0.5,judge_error\nc,0,done\n", /broke: "b"/],
+  ["id,score,n_errors\na,1,0\nb,0,10\n", /broke: "b"/],
+  ['{"passed":2,"failed":3,"results":[{"id":"a","score":1}]}', /a total of 5/],
+  ['{"config":{"scenarios":["a","b"]},"results":[{"id":"a","score":1}]}', /a total of 2/],
+  ["id,score,max_score\na,9,10\nb,80,100\n", /"max_score" is not read/],
+  ["id,metric,score\na,x,1\na,latency_ms,900\n", /"latency_ms" is averaged/],
+  ["id,score,error,timeout\na,true,No error,1\nb,false,No error,1\n", undefined],
   ["id,score\na,-0.5\nb,-1\n", undefined],
   ["id,metric,score\na,x,1\na,total,1\n", /"total" is averaged/],
   ["id,judge,score\na,j,1\na,mean,1\n", /"mean" is averaged/],
@@ -212,7 +220,7 @@ it("names a row with an error inside a list", () => {
   expect(read(JSON.stringify(rows)).warnings).toEqual([expect.stringMatching(/broke: "a"\./)]);
 });
 
-it.each(["macro avg", "avg.", "__all__", "TOTAL (2)"])(
+it.each(["macro avg", "avg.", "__all__", "Average score", "TOTAL (2)"])(
   "refuses the summary row %s",
   async (name) => {
     const table = parseTable(`scenario,score\na,1\nb,0\n${name},0.5\n`, "f");

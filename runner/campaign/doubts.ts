@@ -1,0 +1,80 @@
+import { option } from "../../core/errors.ts";
+import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
+import type { CampaignBrief } from "../../schemas/campaign.ts";
+import { cutWarning, ERROR_CODE } from "../formats/tables/failures.ts";
+import { cellText, columnsNamed, type Table } from "../formats/tables/rows.ts";
+import { readWrapper } from "../formats/tables/wrapper.ts";
+import type { PlacedRow } from "./cells.ts";
+import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
+
+/** What a harness measures beside the scores. */
+const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])/i;
+
+/** Two stray quotes make one cell of the rows between them, and with no plan nothing misses those. */
+function swallowedRows({ name, format, columns, rows }: Table): string | undefined {
+  const isRow = (line: string): boolean => {
+    const cells = line.split(/[,;\t|]/);
+    return cells.length >= columns.length && cells.slice(1).some((cell) => /^-?[\d.]+$/.test(cell));
+  };
+  const holdsRow = (cell: unknown): boolean => cellText(cell).split("\n").slice(1).some(isRow);
+  const row = /sv$/.test(format) && rows.find(({ cells }) => [...cells.values()].some(holdsRow));
+  if (!row) return undefined;
+  return `${name}, line ${row.line}: a quoted cell runs over lines that look like rows. Check that no stray quote has swallowed them.`;
+}
+
+/** What a reader should check before trusting the scores of these rows. */
+export function doubtsAbout(
+  table: Table,
+  rows: readonly ScoreRow[],
+  dimensions: readonly string[],
+): string[] {
+  const doubted = [...new Set(rows.filter((row) => row.isDoubted).map((row) => row.scenario))];
+  const last = table.columns.at(-1) as string;
+  const isScored = [SCORE, ...(rows.at(-1)?.scores.keys() ?? [])].some((name) =>
+    columnsNamed(table, [name]).includes(last),
+  );
+  const highest = rows.reduce((most, { scores }) => Math.max(most, ...scores.values()), 0);
+  const below = rows.filter(({ scores }) => [...scores.values()].some((score) => score < 0));
+  const negatives = new Set(
+    below.flatMap(({ scores }) => [...scores.values()].filter((score) => score < 0)),
+  );
+  const [mark] =
+    negatives.size === 1 ? [...negatives].filter((score) => ERROR_CODE.test(`${score}`)) : [];
+  const scaling = columnsNamed(table, ["weight", "max_score", "max_points", "out_of"]).find(
+    (name) => new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1,
+  );
+  const usage = dimensions.length > 1 ? dimensions.filter((name) => USAGE.test(name)) : [];
+  return [
+    mark !== undefined &&
+      `${table.name}: ${mark} was counted as a score, though it may mark a judge that broke: ${nameSome([...new Set(below.map((row) => row.scenario))])}. If it does, leave those cells empty.`,
+    doubted.length > 0 &&
+      `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
+    readWrapper(table, unscoredIn(rows)).warning,
+    swallowedRows(table),
+    scaling !== undefined &&
+      `${table.name}: its column ${quote(scaling)} is not read, so every score counts as it stands. Put them on one scale, and weigh dimensions with ${option("weight")}.`,
+    usage.length > 0 &&
+      `${table.name}: ${nameSome(usage)} is averaged with the scores. If it is none, leave it out with ${option("weight")}.`,
+    isScored && cutWarning(table, last, highest),
+  ].filter((warning) => typeof warning === "string");
+}
+
+/** A file that gives other seeds than the sealed ones was made by another schedule. */
+export function otherSeeds(
+  table: Table,
+  rows: readonly PlacedRow[],
+  { ids, seeds }: CampaignBrief,
+): string[] {
+  const [column] = columnsNamed(table, ["cell_seed", "seed"]);
+  if (column === undefined) return [];
+  const sealed = new Map(ids.map((id, at) => [id, seeds[at]]));
+  const other = rows.find(({ scenario, rep }, at) => {
+    const given = cellText(table.rows[at]?.cells.get(column)).trim();
+    return given !== "" && Number(given) !== sealed.get(cellIdOf(scenario, rep));
+  });
+  if (!other) return [];
+  return [
+    `${table.name}, line ${other.line}: its ${quote(column)} is not the seed that was sealed for that cell, which the report will show.`,
+  ];
+}
