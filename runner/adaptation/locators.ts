@@ -34,7 +34,7 @@ const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 function routeOf(url: unknown): string {
   const { pathname, search, hash } = new URL(String(url), "http://host");
   return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) =>
-    /^\d+$|^(?=.*\d).{6}|.{24}/.test(part) ? "*" : part,
+    /^\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part) ? "*" : part,
   );
 }
 

@@ -215,9 +215,9 @@ test("odd", () => expect(half.toString().replace(/\\/\\/.*/g, "")).toContain("ce
 
 test("a manifest that a test reads is named", async () => {
   const { root } = projectFor("Jest", {
-    "package.json": '{ "version": "2.0.0", "scripts": { "test": "jest" } }',
+    "package.json": '{ "dependencies": { "ms": "2.0.0" }, "scripts": { "test": "jest" } }',
     "test/version.test.js":
-      'test("version", () => expect(require("../package.json").version).toBe("2.0.0"));',
+      'test("version", () => expect(require("../package.json").dependencies?.ms).toBe("2.0.0"));',
   });
   const warnings = [];
   const ui = { progress() {}, note() {}, warn: (text) => warnings.push(text) };

@@ -45,6 +45,14 @@ const NO_VERDICTS = /\bVerdicts:\s*\[(?:\s*\{\s*"verdicts": \[\]\s*\},?)*\s*\]/;
 /** A metric such as Bias rightly has none where the judge found nothing to weigh. */
 const NOTHING_TO_WEIGH = /\b(?:Opinions|Claims|Advices|Misuses|PII|Violations)[\w ]*:\s*\[\s*\]/i;
 
+/** Whether the judge gave fewer verdicts than it had things to weigh. The rest then count for the answer. */
+function leftSomeOut(logs: string): boolean {
+  const [list = ""] =
+    /^(?:Statements|Claims|Opinions|Prompt Instructions):\s*\[\n[^]*?^\]/m.exec(logs) ?? [];
+  const verdicts = logs.match(/"verdict":/g)?.length ?? 0;
+  return verdicts > 0 && verdicts < (list.match(/^\s+"/gm)?.length ?? 0);
+}
+
 /** A metric that broke has `success: false` too. Only a score shows that it decided. */
 function gradeOf(given: z.output<typeof metric>): Grade {
   const { name, success, score, reason, error, verboseLogs } = given;
@@ -59,6 +67,8 @@ function gradeOf(given: z.output<typeof metric>): Grade {
   const logs = verboseLogs ?? "";
   if (NO_VERDICTS.test(logs) && !(success && NOTHING_TO_WEIGH.test(logs)))
     return { ...grade, answer: indecisive("the judge gave the metric no verdicts to count") };
+  if (leftSomeOut(logs))
+    return { ...grade, answer: indecisive("the judge left some statements without a verdict") };
   if (typeof success === "boolean")
     return checkedByReason({ ...grade, answer: success ? "accept" : "reject" } as Grade);
   return { ...grade, answer: indecisive("the metric has no threshold, and so no verdict") };

@@ -106,6 +106,7 @@ function oddness(
     return isFinding
       ? undefined
       : (cell) => !meansNoError(cell) && !Number(plainText(cell)) && !verdictNamed(cellText(cell));
+  if (/tokens$/.test(memberOf(name)) && !usual.some(meansNoError)) return meansNoError;
   // A call that broke leaves its columns unfilled, but a known-bad answer may be empty too.
   const isGraded = GRADED.test(memberOf(name)) && !memberOf(name).endsWith("response");
   return isGraded || usual.some(isBlank) ? undefined : isBlank;

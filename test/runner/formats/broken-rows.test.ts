@@ -202,6 +202,7 @@ it.each([
   ["id,score,max_score\na,9,10\nb,80,100\n", /"max_score" is not read/],
   ["id,metric,score\na,x,1\na,latency_ms,900\n", /"latency_ms" is averaged/],
   ["id,score,error,timeout\na,true,No error,1\nb,false,No error,1\n", undefined],
+  ["id,score,total_tokens\na,1,52\nb,0,0\n", /broke: "b"/],
   ["id,score\na,-0.5\nb,-1\n", undefined],
   ["id,metric,score\na,x,1\na,total,1\n", /"total" is averaged/],
   ["id,judge,score\na,j,1\na,mean,1\n", /"mean" is averaged/],

@@ -378,6 +378,9 @@ it.each([
   [{ verboseLogs: "Statements:\n[]\n\nVerdicts:\n[]" }, null],
   [{ verboseLogs: 'Verdicts:\n[\n  {"verdict": "no"}\n]' }, 0],
   [{ success: true, score: 1, verboseLogs: 'Statements:\n["a"]\n\nVerdicts:\n[]' }, null],
+  [{ verboseLogs: 'Claims:\n[\n  "a",\n  "b"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, null],
+  [{ verboseLogs: 'Claims:\n[\n  "a"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, 0],
+  [{ name: "m [GEval]", score: 7 }, null],
   [{ success: true, verboseLogs: "Opinions:\n[]\n\nVerdicts:\n[]" }, 1],
 ])("reads a DeepEval metric with %j as %j", (more, score) => {
   const metricsData = [{ name: "m", success: false, score: 0, ...more }];
