@@ -48,7 +48,7 @@ const NOTHING_TO_WEIGH = /\b(?:Opinions|Claims|Advices|Misuses|PII|Violations)[\
 /** Whether the judge gave fewer verdicts than it had things to weigh. The rest then count for the answer. */
 function leftSomeOut(logs: string): boolean {
   const [list = ""] =
-    /^(?:Statements|Claims|Opinions|Prompt Instructions):\s*\[\n[^]*?^\]/m.exec(logs) ?? [];
+    /^(?:Statements|Claims|Opinions|Prompt Instructions):\s*\[\n.*?^\]/ms.exec(logs) ?? [];
   const verdicts = logs.match(/"verdict":/g)?.length ?? 0;
   return verdicts > 0 && verdicts < (list.match(/^\s+"/gm)?.length ?? 0);
 }
