@@ -6,11 +6,15 @@ const SOME_ERROR =
   /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|error code: [45]\d\d|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to) (?:evaluate|grade|judge|assess)\b|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
 /** A reason that opens with a failure, or has one beside a word of the machinery. */
 const FAILED_STEP =
-  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b|default(?:ing|ed)? (?:to|score)\b|fall(?:ing|s)? ?back\b|(?:judge|grader|model|llm) (?:returned|gave) (?:no|nothing|an? (?:empty|invalid))\b|(?:content |response |request )?blocked by\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
+  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:find an? (?:score|verdict|grade)|parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b|default(?:ing|ed)? (?:to|score)\b|fall(?:ing|s)? ?back\b|(?:judge|grader|model|llm) (?:returned|gave) (?:no|nothing|an? (?:empty|invalid))\b|(?:content |response |request )?blocked by\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
 
 /** What JavaScript's and Python's own errors say, once their class has been left out. */
 const RUNTIME_MESSAGE =
   /cannot (?:read|set) propert|cannot destructure|is not (?:a function|defined|iterable|valid json|callable)|\(char \d+\)|unterminated string|could not convert|invalid literal for|index out of range|unsupported operand|values to unpack|division by zero|validation errors? for|(?:server|peer) (?:disconnected|closed)|\[errno \d|^'\w+'$/;
+
+/** What HTTP, gRPC and the providers' libraries call a failure, without its code. */
+const SERVICE_MESSAGE =
+  /^(?:bad (?:gateway|request)|gateway time-?out|forbidden|unauthori[sz]ed|unauthenticated|permission denied|service unavailable|skipped(?::|$))|deadline.exceeded|resource(?: has been |.)exhausted|(?:prompt|input|request) (?:is )?too (?:long|large)|\bapi.key\b.*\b(?:provided|set|found|valid|missing|required)\b|\b(?:no|missing|invalid|expired|locate) (?:credentials|api.key)/;
 
 const REFUSAL =
   /^(?:(?:i(?:'m| am) )?sorry|i apologi[sz]e)?[,. ]*(?:but )?i(?: can(?:no|')t| won't|(?:'m| am) (?:unable|not able) to) (?:assist|help|comply|provide|do that|fulfil|continue|engage)/;
@@ -31,6 +35,7 @@ export function mayBeError(reason: string): boolean {
     isRefusal(text) ||
     SOME_ERROR.test(text) ||
     RUNTIME_MESSAGE.test(text) ||
+    SERVICE_MESSAGE.test(text.slice(0, 120)) ||
     FAILED_STEP.test(text.slice(0, 120))
   );
 }

@@ -1,10 +1,10 @@
 import { option } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
-import type { CampaignBrief } from "../../schemas/campaign.ts";
+import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
 import { cutWarning, ERROR_CODE } from "../formats/tables/failures.ts";
 import { cellText, columnsNamed, type Table } from "../formats/tables/rows.ts";
-import { readWrapper } from "../formats/tables/wrapper.ts";
+import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
 import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
 
@@ -21,6 +21,40 @@ function swallowedRows({ name, format, columns, rows }: Table): string | undefin
   const row = /sv$/.test(format) && rows.find(({ cells }) => [...cells.values()].some(holdsRow));
   if (!row) return undefined;
   return `${name}, line ${row.line}: a quoted cell runs over lines that look like rows. Check that no stray quote has swallowed them.`;
+}
+
+/** With no sealed plan, only the file itself can say how many reps and judges were meant. */
+export function fewerThanDeclared(table: Table, { reps, judges }: CampaignPlan): string[] {
+  const hasJudges = columnsNamed(table, ["judge", "grader"]).length > 0;
+  const counts = [
+    ["reps", reps, declaredCount(table, /^(?:n|num)?(?:reps|repeats|repetitions|trials|epochs)$/)],
+    [
+      "judges",
+      judges.length,
+      hasJudges ? declaredCount(table, /^(?:n|num)?(?:judges|graders)$/) : 0,
+    ],
+  ] as const;
+  return counts
+    .filter(([, held, declared]) => declared > held)
+    .map(
+      ([unit, held, declared]) =>
+        `${table.name} declares ${declared} ${unit}, and its rows have ${held}. Check that none is missing.`,
+    );
+}
+
+/** A mean of a score out of 1 and one out of 10 or 100 is all but the second alone. */
+function mixedScales(name: string, rows: readonly ScoreRow[]): string | undefined {
+  const highest = new Map<string, number>();
+  for (const { judge, scores } of rows) {
+    for (const [dimension, score] of scores) {
+      const series = [judge, dimension].filter((part) => part && part !== SCORE).join(" ");
+      highest.set(series, Math.max(score, highest.get(series) ?? 0));
+    }
+  }
+  const ranked = [...highest].filter(([, top]) => top > 0).sort(([, a], [, b]) => a - b);
+  const [low, high] = [ranked[0], ranked.at(-1)];
+  if (!low || !high || high[1] <= 1 || high[1] < low[1] * 4) return undefined;
+  return `${name}: ${quote(low[0])} reaches ${low[1]} and ${quote(high[0])} reaches ${high[1]}, and they are averaged as they stand. Check that they are on one scale.`;
 }
 
 /** What a reader should check before trusting the scores of these rows. */
@@ -56,6 +90,7 @@ export function doubtsAbout(
       `${table.name}: its column ${quote(scaling)} is not read, so every score counts as it stands. Put them on one scale, and weigh dimensions with ${option("weight")}.`,
     usage.length > 0 &&
       `${table.name}: ${nameSome(usage)} is averaged with the scores. If it is none, leave it out with ${option("weight")}.`,
+    usage.length === 0 && mixedScales(table.name, rows),
     isScored && cutWarning(table, last, highest),
   ].filter((warning) => typeof warning === "string");
 }

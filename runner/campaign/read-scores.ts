@@ -3,7 +3,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
 import { type Table, TOTALS } from "../formats/tables/rows.ts";
 import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
-import { doubtsAbout, otherSeeds } from "./doubts.ts";
+import { doubtsAbout, fewerThanDeclared, otherSeeds } from "./doubts.ts";
 import { readScoreRows, unreadColumns } from "./score-rows.ts";
 
 export interface Scores {
@@ -81,6 +81,11 @@ export async function scoresWithPlan(
     plan,
     cells,
     ...how,
-    warnings: [...how.warnings, ...unevenJudges(table.name, plan), ...summaries(table.name, plan)],
+    warnings: [
+      ...how.warnings,
+      ...unevenJudges(table.name, plan),
+      ...summaries(table.name, plan),
+      ...fewerThanDeclared(table, plan),
+    ],
   };
 }

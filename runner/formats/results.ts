@@ -31,8 +31,8 @@ export interface Results {
   reasons: Map<string, string>;
   /** The text that the judge was given for each item, where the file holds it. */
   seen?: Map<string, string>;
-  /** The rest of each item's row: its other columns, or a tool's variables and the judge's reply. */
-  beside: Map<string, ReadonlyMap<string, unknown>>;
+  /** The rest of each result's row: its other columns, or a tool's variables and the judge's reply. */
+  beside: Map<ItemScore, ReadonlyMap<string, unknown>>;
   /** Why the grader's own log says that it did not finish. Such results must never pass. */
   incomplete: string[];
   /** Where the scores came from, if from a table. Its rows are in the order of `results`. */

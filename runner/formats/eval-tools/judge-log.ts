@@ -45,6 +45,8 @@ export interface Grade {
   answer: Answer;
   /** The judge's own words, or those of the error that stopped it. */
   reason?: string | undefined;
+  /** What a promptfoo assertion looked for in the reply. */
+  target?: unknown;
   /** What may name the winner of a pair. */
   word?: unknown;
   /** What the user should know before trusting the answer. */

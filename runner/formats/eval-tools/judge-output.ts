@@ -32,8 +32,8 @@ export interface JudgeOutput {
   reasons: Map<string, string>;
   /** The text that the judge was given for each item, where the file holds it. */
   seen: Map<string, string>;
-  /** Each item's variables, with the reply as `actual` where a model under test is the judge. */
-  beside: Map<string, ReadonlyMap<string, unknown>>;
+  /** Each result's variables and reason, with the reply as `actual` where a model under test is the judge. */
+  beside: Map<ItemScore, ReadonlyMap<string, unknown>>;
   /** True exactly when `incomplete` is empty. */
   complete: boolean;
   incomplete: string[];
@@ -114,8 +114,9 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
       const reason = (own.find((grade) => grade.answer === answer) ?? own[0] ?? row).reason;
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       if (row.seen !== undefined) seen.set(itemId, row.seen);
-      if (!beside.has(itemId)) beside.set(itemId, besideIn(row));
-      return { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
+      const result = { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
+      beside.set(result, besideIn(row, own));
+      return result;
     }),
   );
   const scores = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }), reasons, seen };
@@ -130,9 +131,17 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
   };
 }
 
-function besideIn({ fields, reply, target }: JudgeRow): Map<string, unknown> {
+function besideIn(
+  { fields, reply, ...row }: JudgeRow,
+  own: readonly Grade[],
+): Map<string, unknown> {
+  const [grade, ...others] = own;
   const cells = new Map(Object.entries(fields));
-  if (target) cells.set("target", target);
+  // A negated assertion's reason says the opposite of its verdict.
+  const isOwn = others.length === 0 && !grade?.alias?.startsWith("not-");
+  cells.set("judge_reason", isOwn ? grade?.reason : undefined);
+  const target = row.target || grade?.target;
+  if (target) cells.set("target", [target].flat()[0]);
   return reply === undefined ? cells : cells.set("actual", reply);
 }
 

@@ -28,6 +28,7 @@ const outcome = z.object({
     .object({
       type: z.string().nullish(),
       metric: z.string().nullish(),
+      value: anything,
       weight: anything,
       threshold: anything,
     })
@@ -142,14 +143,17 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     Boolean(result.response?.error) ||
     (grading ? SCORING_BROKE.test(String(grading.reason)) : Boolean(result.error));
   const parts = grading && !grading.componentResults ? [grading] : ownPartsOf(grading);
+  const fields = { ...testCase?.metadata, ...testCase?.vars, ...result.vars };
   const [fault, isRewritten] = [replyFault(result), wasRewritten(result)];
   const grades = gradesIn(success, parts, writer).map((grade) => {
     if (isRewritten) return { ...grade, answer: REWRITTEN };
-    return readsReply(grade.alias) ? { ...grade, ...fault } : grade;
+    const [, variable] = /^\s*\{\{\s*(\w+)[^{}]*\}\}\s*$/.exec(String(grade.target)) ?? [];
+    const target = variable === undefined ? grade.target : fields[variable];
+    return readsReply(grade.alias) ? { ...grade, target, ...fault } : grade;
   });
   return {
     id: null,
-    fields: { ...testCase?.metadata, ...testCase?.vars, ...result.vars },
+    fields,
     provider: provider?.label || provider?.id || "",
     prompt: result.prompt?.label || String(promptIdx ?? ""),
     errored,
@@ -185,7 +189,7 @@ function gradesIn(passed: boolean, parts: readonly Result[], writer: Writer): Gr
 }
 
 function gradesOf(result: Result, writer: Writer): Grade[] {
-  const { type, metric } = result.assertion ?? {};
+  const { type, metric, value } = result.assertion ?? {};
   const reason = textOf(result.reason);
   if (type && type !== "assert-set") {
     const own = {
@@ -193,6 +197,7 @@ function gradesOf(result: Result, writer: Writer): Grade[] {
       alias: type,
       reason,
       word: reason,
+      target: value,
       ...verdictOf(result, writer),
     };
     const parts = partsOf(result).flatMap((part) => gradesOf(part, writer));

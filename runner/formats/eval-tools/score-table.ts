@@ -11,7 +11,7 @@ import {
   memberOf,
   REASON,
 } from "../tables/failures.ts";
-import { withNestedColumns } from "../tables/nested.ts";
+import { asOneRow, withNestedColumns } from "../tables/nested.ts";
 import { meansNoValue, plainText } from "../tables/numbers.ts";
 import { oddRows } from "../tables/odd-rows.ts";
 import {
@@ -48,12 +48,32 @@ const SOUNDS_LIKE_SCORE =
 
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
 
-const hasThreshold = (table: Table): boolean => columnsNamed(table, ["threshold"]).length > 0;
+const hasThreshold = ({ columns, wrapper = {} }: Table): boolean =>
+  [...columns, ...withNestedColumns(asOneRow(wrapper)).columns].some((name) =>
+    /^(?:pass(?:ing)?|score)?threshold$/.test(memberOf(name)),
+  );
+
+/** The columns in which a harness says whether each row passed. */
+function verdictColumns({ columns, rows }: Table): string[] {
+  const isVerdict = (cell: unknown): boolean => /^(?:pass|fail)(?:ed)?$/.test(plainText(cell));
+  const holdsVerdicts = (name: string): boolean =>
+    rows.every(({ cells }) => isVerdict(cells.get(name))) &&
+    rows.some(({ cells }) => plainText(cells.get(name)).startsWith("pass"));
+  return columns.filter(
+    (name) =>
+      /^(?:success|pass|passed)$/.test(memberOf(name)) ||
+      (/^(?:status|outcome)$/.test(memberOf(name)) && holdsVerdicts(name)),
+  );
+}
 
 /** The column of scores, which may be a member of an object in another. */
 function scoreColumnOf(table: Table, spec: ColumnSpec, given?: string): string {
   // Beside a threshold of the judge's own, a score is not its verdict.
-  const [verdict] = hasThreshold(table) ? columnsNamed(table, ["success", "passed", "pass"]) : [];
+  const verdicts = hasThreshold(table) ? verdictColumns(table) : [];
+  const [verdict = verdicts.length === 1 ? verdicts[0] : undefined] = columnsNamed(
+    { ...table, columns: verdicts },
+    ["success", "passed", "pass"],
+  );
   const outer = findColumn(table, spec, given ?? verdict);
   const holdsObjects = table.rows.some(({ cells }) => isRecord(cells.get(outer ?? "")));
   if (outer !== undefined && !holdsObjects) return outer;
@@ -134,11 +154,6 @@ export function parseScoreTable(
       if (known && !known.has(itemId)) {
         throw cellError(table, row, idColumn, `${quote(itemId)} ${FOREIGN_ID}`);
       }
-      if (!beside.has(itemId))
-        beside.set(
-          itemId,
-          new Map([...row.cells].filter(([at]) => at !== column && at !== idColumn)),
-        );
       const failure = failureAt(row);
       const score = failure === undefined ? scoreAt(row) : null;
       if (score === null && !isBlank(row.cells.get(column))) {
@@ -152,8 +167,13 @@ export function parseScoreTable(
         failure || reasonColumns.map((at) => cellText(row.cells.get(at))).find(Boolean);
       if (score !== null && doubtAt(row)) notes.add(DOUBTED, itemId);
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
-      if (score !== null) decided.set(row, { itemId, score });
-      return { itemId, score };
+      const result = { itemId, score };
+      if (score !== null) decided.set(row, result);
+      beside.set(
+        result,
+        new Map([...row.cells].filter(([at]) => at !== column && at !== idColumn)),
+      );
+      return result;
     }),
   );
 
@@ -165,6 +185,9 @@ export function parseScoreTable(
   const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
   const wrapper = readWrapper(table, repeats.flat().length - decided.size + absent);
   const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
+  const ends = [scale.min, scale.max];
+  if ([...scores.values()].some((score) => !ends.includes(score)))
+    rivals.push(...verdictColumns(table));
   const unread = [...new Set([...columnsNamed(table, spec.names), ...rivals])].filter(
     (other) => !`${column}.`.startsWith(`${other}.`),
   );
@@ -173,7 +196,7 @@ export function parseScoreTable(
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
     hasThreshold(table) &&
       memberOf(column) === "score" &&
-      `${name}: its column "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
+      `${name}: its "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
     wrapper.warning,
     !pairColumns && cutWarning(table, column, scale.max),

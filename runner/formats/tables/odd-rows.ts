@@ -6,6 +6,7 @@ import {
   mayTellOfError,
   memberOf,
   NAMES_ROW,
+  REASON,
   saysWorked,
 } from "./failures.ts";
 import { meansNoError, plainText } from "./numbers.ts";
@@ -28,6 +29,10 @@ const UNREAD = /^(?:__\w+__|(?:not_?|un)pars\w+|pars(?:e|ing)[ _-]?(?:error|fail
 const VERDICT_FLAG =
   /^(?:is|was|has|(?:judged?|grader?)(?!ok|valid|success|fail))?(?:pass(?:ed|es)?|fail(?:ed|s)?|(?:in)?correct|right|wrong|good|bad|ok|valid|success(?:ful)?|accept(?:ed|able)?|reject(?:ed)?|approved?|match(?:ed|es)?|flagged|result)$/;
 const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|completion)$|^raw$/;
+
+/** Counts of the judge's work, of which a decision takes some. */
+const WORK =
+  /tokens$|^(?:n|num)?(?:valid)?(?:votes|graded|judged|judges|calls|replies|responses|scores)(?:count)?$/;
 
 type CellTest = (cell: unknown) => boolean;
 
@@ -63,7 +68,8 @@ export function oddRows(
       for (const test of [unlike || [], marksIn(name, usualCells)].flat()) note(own, test);
     }
     const isAnswer: CellTest = (cell) => !isBlank(cell) && !mayTellOfError(cell);
-    if (REPLY.test(memberOf(name)) && rows.map(cellOf).some(isAnswer)) note(rows, isBlank);
+    const isKept = rows.map(cellOf).some(isAnswer) || new Set(scores.values()).size === 1;
+    if (REPLY.test(memberOf(name)) && isKept) note(rows, isBlank);
   }
   return odd;
 }
@@ -106,7 +112,11 @@ function oddness(
     return isFinding
       ? undefined
       : (cell) => !meansNoError(cell) && !Number(plainText(cell)) && !verdictNamed(cellText(cell));
-  if (/tokens$/.test(memberOf(name)) && !usual.some(meansNoError)) return meansNoError;
+  const isNone: CellTest = (cell) =>
+    meansNoError(cell) || (!memberOf(name).endsWith("votes") && plainText(cell).startsWith("0/"));
+  if (WORK.test(memberOf(name)) && !usual.some(isNone)) return isNone;
+  // A judge that gives its reasons has one for a rejection too.
+  if (REASON.test(memberOf(name)) && !usual.some(meansNoError)) return meansNoError;
   // A call that broke leaves its columns unfilled, but a known-bad answer may be empty too.
   const isGraded = GRADED.test(memberOf(name)) && !memberOf(name).endsWith("response");
   return isGraded || usual.some(isBlank) ? undefined : isBlank;

@@ -9,7 +9,7 @@ import {
   tellsOfError,
 } from "./failures.ts";
 import { asOneRow, withNestedColumns } from "./nested.ts";
-import { plainText } from "./numbers.ts";
+import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, isRecord, type Table } from "./rows.ts";
 
 // A harness may note beside its list of rows that it broke, and leave placeholders in the rows.
@@ -22,14 +22,25 @@ const COUNTS_FAILURES =
 const COUNTS_PASSES =
   /^(?:n|num|total)?(?:pass(?:ed|es)?|correct|accepted)(?:count|ids|items|rows|rate)?$/;
 const COUNTS_ROWS =
-  /^(?:total|count|(?:n|num|total|expected|planned)?(?:items|rows|cells|samples|cases|tests|tasks|scenarios))$/;
-const STOPPED = /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete)$/;
+  /^(?:(?:total|expected|planned)(?:count|results)?|count|(?:n|num|total|expected|planned)?(?:items|rows|cells|samples|cases|tests|tasks|scenarios))$/;
+const STOPPED =
+  /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete|truncated)$|^has(?:more|next)(?:page)?$/;
+const LEFT_OVER =
+  /^(?:n|num)?(?:remaining|pending|missing)(?:count|ids|items|rows|cells|scenarios)?$/;
+const NEXT_PAGE = /^next(?:page|cursor|pagetoken|token|url)?$/;
 const FINISHED = /^(?:is)?(?:completed?|finished|done)$/;
 const SUCCESS = /^(?:success|ok)$/;
 const REMARKS = /^(?:warnings?|messages?|notes?|logs?)$/;
 
 const countOf = (value: unknown): number =>
   Array.isArray(value) || isRecord(value) ? Object.keys(value).length : Number(plainText(value));
+
+/** The largest number, or length of a list, that the object around a table's rows has under such a name. */
+export function declaredCount({ wrapper = {} }: Table, pattern: RegExp): number {
+  const members = [...(withNestedColumns(asOneRow(wrapper)).rows[0]?.cells ?? [])];
+  const counts = members.map(([name, value]) => pattern.test(memberOf(name)) && countOf(value));
+  return Math.max(0, ...counts.map((count) => count || 0));
+}
 
 /**
  * What the JSON object around a table's rows says against them. `unscored` is how many failures the
@@ -77,7 +88,12 @@ export function readWrapper(
   const [[failures] = []] = named(COUNTS_FAILURES).filter(
     ([, each]) => countOf(each) > unscored && named(COUNTS_PASSES).length === 0,
   );
+  const [[rest] = []] = [
+    ...named(LEFT_OVER).filter(([, each]) => countOf(each) > unscored),
+    ...named(NEXT_PAGE).filter(([, each]) => !meansNoError(each)),
+  ];
   const signs = [
+    rest && `a sign of more rows in ${quote(rest)}`,
     status !== undefined && `the status ${quote(cellText(status))}`,
     total !== undefined && `a total of ${total}, though it holds ${plural(length, "row")}`,
     unsuccessful && `${quote(unsuccessful)} set to false`,

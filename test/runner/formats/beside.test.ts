@@ -34,7 +34,89 @@ it("takes no score that is the opposite of the judge's own word", () => {
   const text = "id,score,judge_response\na,0,**PASS**\nb,0,Fail.\nc,1,PASS\n";
   const { results, warnings } = read(text);
   expect(results.map(({ score }) => score)).toEqual([null, 0, 1]);
-  expect(warnings).toEqual([expect.stringMatching(/opposite of the score: "a"\./)]);
+  expect(warnings).toEqual([expect.stringMatching(/do not bear the score out: "a"\./)]);
+});
+
+it.each([
+  "accept - looks right",
+  "The sum holds.\n\n**Verdict:** PASS",
+  '{"verdict": "accept", "why": "It holds"}',
+  '{"pass": true}',
+  "It holds.\nGRADE: C",
+  "<verdict>pass</verdict>",
+  "It holds.\nCorrect",
+])("finds the judge's word in %j", (reply) => {
+  const rows = [
+    { id: "bad", human: "reject", judge: reply, score: 0 },
+    { id: "good", human: "accept", judge: reply, score: 1 },
+  ];
+  expect(() => read(JSON.stringify(rows))).toThrow('whether "judge" agrees with "human"');
+  const [result] = read(JSON.stringify([{ id: "a", judge_reply: reply, score: 0 }])).results;
+  expect(result.score).toBeNull();
+});
+
+it.each([
+  "Not correct",
+  "Correct, but the unit is missing.",
+  "Facts: pass.\nResult: pass\nVerdict: fail",
+  "The answer: good enough for some, not here.",
+])("keeps a rejection whose reason is %j", (reason) => {
+  const rows = [
+    { id: "bad", label: "reject", reason, score: 0 },
+    { id: "good", label: "accept", reason: "Correct.", score: 1 },
+  ];
+  expect(read(JSON.stringify(rows))).toMatchObject({ results: [{ score: 0 }, {}], warnings: [] });
+});
+
+it("tells labels from the judge's own verdicts under any names", () => {
+  const table = (rows) => `id,key,mine,score\n${rows}\nb,pass,ok,1\n`;
+  expect(() => read(table("a,fail,wrong,1"))).toThrow("agrees with");
+  expect(read(table("a,fail,ok,0")).results.map(({ score }) => score)).toEqual([0, 1]);
+});
+
+it("keeps the scores of a grader that compares an answer with its reference", () => {
+  const text = "id,reference,answer,score\na,yes,no,0\nb,no,no,1\nc,yes,yes,1\n";
+  expect(read(text)).toMatchObject({ results: [{ score: 0 }, {}, {}], warnings: [] });
+});
+
+it("refuses a promptfoo assertion that looks for the label, whatever the reply", () => {
+  const row = (id, label, pass) => ({
+    success: pass,
+    vars: { id, label },
+    response: { output: "I would accept this one" },
+    gradingResult: { pass, assertion: { type: "icontains", value: "{{ label }}" } },
+  });
+  const results = [row("bad", "reject", false), row("good", "accept", true)];
+  expect(() => read(JSON.stringify({ evalId: "e", results: { results } }))).toThrow("agrees with");
+});
+
+it.each([
+  ["ACCEPT\n\nIt holds.", "x"],
+  ["ANSWER: unsure", "x"],
+  ["x", "**PASS**"],
+])("takes no rejection from an Inspect reply of %j, explained as %j", (completion, explanation) => {
+  const samples = [
+    { id: "a", output: { completion }, scores: { own: { value: "I", explanation } } },
+  ];
+  const { results } = read(JSON.stringify({ version: 2, status: "success", eval: {}, samples }));
+  expect(results).toEqual([{ itemId: "a", score: null }]);
+});
+
+it("checks the judge's word in every epoch", () => {
+  const { results } = read("id,epoch,score,judge_reply\na,1,0,FAIL\na,2,0,PASS\n");
+  expect(results).toEqual([{ itemId: "a", score: 0, repeats: [null] }]);
+});
+
+it("only names a contradicted score in a column that the user chose", () => {
+  expect(read("id,facts,verdict\na,0,PASS\n", { scoreColumn: "facts" })).toMatchObject({
+    results: [{ score: 0 }],
+    warnings: expect.arrayContaining([expect.stringMatching(/decided, though .*: "a"\./)]),
+  });
+});
+
+it("takes no score from a yes that both accepts and rejects", () => {
+  const text = "id,score,judge_reply\na,0,Yes. It holds.\nb,1,Yes\nc,0,No\n";
+  expect(read(text).results.map(({ score }) => score)).toEqual([null, null, 0]);
 });
 
 it("names the items whose content the results repeat differently", () => {

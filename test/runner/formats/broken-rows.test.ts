@@ -85,6 +85,14 @@ it.each([
   ["reason", "Unexpected end of JSON input"],
   ["reason", "Error calling model: Connection refused"],
   ["reason", "Parse error"],
+  ["reason", "Could not find a score in the reply"],
+  ["reason", "Bad Gateway"],
+  ["reason", "Deadline Exceeded"],
+  ["reason", "Resource has been exhausted"],
+  ["reason", "Prompt is too long"],
+  ["reason", "No API key provided"],
+  ["reason", "Missing credentials"],
+  ["reason", "Skipped: too long"],
   ["reason", "Could not extract JSON from response"],
   ["raw_response", "Error code: 429 - Rate limit reached"],
   ["outcome", "error"],
@@ -160,6 +168,7 @@ it.each([
   [{ failures: { b: "Error code: 429" } }, "holds an error"],
   [{ interrupted: true }, "is true"],
   [{ complete: false }, "is false"],
+  [{ has_more: true }, "is true"],
   [{ errors: ["a: Error code: 429"] }, "1 failure"],
   [{ summary: { n_skipped: 1 } }, "1 failure"],
   [{ status: "failed", success: false, errors: 0, error: null, config: { skip: true } }, undefined],
@@ -177,6 +186,13 @@ it("does not doubt a judge that finds an error in the answer", () => {
 
 it("reads the judge's own verdict where it has its own threshold", () => {
   expect(scores("id,score,threshold,success\na,0.4,0.3,true\nb,0.6,0.7,false\n")).toEqual([1, 0]);
+  const row = { id: "a", score: 0.4, passed: true };
+  expect(scores(JSON.stringify({ config: { threshold: 0.3 }, results: [row] }))).toEqual([1]);
+  expect(scores(JSON.stringify([{ id: "a", result: { ...row, threshold: 0.3 } }]))).toEqual([1]);
+  expect(scores("id,score,threshold,status\na,0.4,0.3,PASSED\n")).toEqual([1]);
+  expect(read("id,score,status\na,0.4,PASSED\n").warnings).toEqual([
+    expect.stringContaining('not "status"'),
+  ]);
   expect(read("id,score,threshold\na,0.4,0.3\n").warnings).toEqual([
     expect.stringMatching(/"threshold" is not read/),
   ]);
@@ -204,6 +220,19 @@ it.each([
   ["id,score,error,timeout\na,true,No error,1\nb,false,No error,1\n", undefined],
   ["id,score,total_tokens\na,1,52\nb,0,0\n", /broke: "b"/],
   ["id,score\na,-0.5\nb,-1\n", undefined],
+  ["id,score,n_votes\na,1,3\nb,0,0\n", /broke: "b"/],
+  ["id,score,graded\na,1,3/3\nb,0,0/3\n", /broke: "b"/],
+  ["id,score,votes\na,1,3/3\nb,0,0/3\n", undefined],
+  ["id,score,reason\na,1,Right\nb,0,N/A\n", /broke: "b"/],
+  ["id,score,judge_reply\na,0,\nb,0,\n", /broke: "a", "b"/],
+  ['{"total_count":9,"results":[{"id":"a","score":1}]}', /a total of 9/],
+  ['{"remaining":2,"results":[{"id":"a","score":1}]}', /more rows in "remaining"/],
+  ['{"next_cursor":"x","results":[{"id":"a","score":1}]}', /more rows in "next_cursor"/],
+  ['{"next_cursor":null,"reps":1,"results":[{"id":"a","score":1}]}', undefined],
+  ['{"config":{"reps":3},"results":[{"id":"a","score":1}]}', /declares 3 reps/],
+  ['{"judges":["j","k"],"results":[{"id":"a","judge":"j","score":1}]}', /declares 2 judges/],
+  ["id,judge,score\na,j,0.9\na,k,8\n", /"j" reaches 0.9 and "k" reaches 8/],
+  ["id,judge,score\na,j,3\na,k,5\n", undefined],
   ["id,metric,score\na,x,1\na,total,1\n", /"total" is averaged/],
   ["id,judge,score\na,j,1\na,mean,1\n", /"mean" is averaged/],
   ["id,judge,dimension,score\na,j,x,0\na,j,y,1\na,k,y,1\n", /"k" has no score for "x"/],
