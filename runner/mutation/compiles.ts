@@ -9,10 +9,12 @@ import { editedCode } from "./source-text.ts";
 
 const TIMEOUT_SECONDS = 120;
 /** A program that a test starts is compiled out of the test runner's sight. */
-const STARTS_PROGRAM = /child_process|\bexeca\b|\bzx\b|"os\/exec"/;
+const STARTS_PROGRAM =
+  /child_process|\bexeca\b|\bzx\b|"os\/exec"|\b(?:subprocess|pexpect|pytester|script_runner|os\.system|os\.popen)\b/;
 
-/** For the languages that have no parser here. */
+/** For the languages that have no parser here, or only one that forgives bad indentation. */
 const SYNTAX_CHECKS: Record<string, string[]> = {
+  ".py": ["python3", "-Sc", "import sys; compile(open(sys.argv[1], 'rb').read(), '', 'exec')"],
   ".sh": ["bash", "-n"],
   ".bash": ["bash", "-n"],
   ".rb": ["ruby", "-c"],
@@ -30,8 +32,8 @@ const startsPrograms = new WeakMap<Workspace, boolean>();
 
 function mayStartProgram(workspace: Workspace): boolean {
   const starts = (path: string): boolean =>
-    /\.(?:sh|bats|py)$|Makefile$/.test(path) ||
-    (/\.(?:[cm]?[jt]sx?|go)$/.test(path) && STARTS_PROGRAM.test(`${workspace.original(path)}`));
+    /\.(?:sh|bats)$|Makefile$/.test(path) ||
+    (/\.(?:[cm]?[jt]sx?|go|py)$/.test(path) && STARTS_PROGRAM.test(`${workspace.original(path)}`));
   if (!startsPrograms.has(workspace)) startsPrograms.set(workspace, workspace.sources.some(starts));
   return startsPrograms.get(workspace) as boolean;
 }

@@ -11,6 +11,7 @@ import { firstUncompilable } from "./compiles.ts";
 import { applyEdits, messageIn } from "./edits.ts";
 import { editedCode } from "./source-text.ts";
 import { readsReport, type StageRun, testRunOf } from "./stages.ts";
+import { undefinedNameIn } from "./undefined-names.ts";
 
 export interface MutantRuns {
   runs: StageRun[];
@@ -130,7 +131,8 @@ export class Job {
   #noteBuildError(runs: readonly StageRun[]): void {
     const test = testRunOf(runs);
     if (!test || exitedWith(test.stage.outcome, 0)) return;
-    const [error, otherCheck] = [buildErrorIn(test.log), otherCheckIn(test.log)];
+    const error = buildErrorIn(test.log) ?? undefinedNameIn(this.#workspace, test);
+    const otherCheck = otherCheckIn(test.log);
     // It may hide a survivor, so the mutant cannot be set apart as one that does not build is.
     if (!error && otherCheck)
       throw new Error(
@@ -142,6 +144,14 @@ export class Job {
       { executedIds: [], failedIds: [], skippedIds: [] },
     ];
     test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
+  }
+
+  #noteUndefinedName(runs: readonly StageRun[]): void {
+    const test = testRunOf(runs);
+    const complaint = test && undefinedNameIn(this.#workspace, test);
+    if (!complaint || !test.stage.selection) return;
+    test.stage.selection.failedIds = [];
+    test.stage.selection.setupErrors.push(complaint);
   }
 
   /** What an earlier mutant left outside the copy may have given this catch, and a later one may clear it away. */
@@ -179,6 +189,7 @@ export class Job {
     if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
     if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
+    else this.#noteUndefinedName(runs);
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);

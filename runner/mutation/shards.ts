@@ -40,7 +40,7 @@ export async function checkSealed(
   }
   if (sources && sources !== (await digestSources(root))) {
     throw new ValidationError(
-      `These are not the sources for which ${run} was sealed. Check out the same commit, with no changes to tracked files.`,
+      `These are not the sources for which ${run} was sealed. Check out the same commit, with no changed files or new tests.`,
       "plan_mismatch",
     );
   }

@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, normalize, sep } from "node:path";
 import { CatchproofError, messageOf } from "../../core/errors.ts";
 import { fields, git, openRepository } from "../git/git.ts";
+import { roleByName } from "../git/roles.ts";
 
 /** Compiled Python is matched to its source by size and whole seconds, so it could hide an edit. */
 const NEVER_COPIED = new Set([".git", "__pycache__"]);
@@ -44,10 +45,11 @@ export async function listSources(
   return sources;
 }
 
-/** Names the tracked files as they stand. A job's own logs and reports do not change it. */
+/** Names the tracked files and all tests as they stand. A job's own logs and reports do not change it. */
 export async function digestSources(root: string): Promise<string> {
   const digest = createHash("sha256");
-  for (const path of (await listSources(root, "tracked")).sort()) {
+  const tests = (await listSources(root, "unignored")).filter((one) => roleByName(one) === "test");
+  for (const path of [...new Set([...(await listSources(root, "tracked")), ...tests])].sort()) {
     const file = join(root, path);
     const content = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : readFileSync(file);
     digest.update(`${path}\0${content.length}\0`).update(content);

@@ -80,6 +80,7 @@ export async function mutantsByLine(
     .filter((mutants) => mutants.length > 0);
 }
 
+const TEXT = /^(?:(?:template_)?string|(?:raw_)?string_literal)$/;
 const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
 
 /** Those of `lines` that call, assert or hold data, and that none of `mutants` touches. */
@@ -95,7 +96,12 @@ export function linesLeftAlone(
     const { start, end } = node.range();
     const isReplaced = (): boolean =>
       mutants.some((mutant) => mutant.start <= start.index && end.index <= mutant.end);
-    if (isSetAside(node))
+    // No operator looks inside a query or a template.
+    const isLongText =
+      end.line > start.line &&
+      TEXT.test(kindOf(node)) &&
+      ![node, ...node.ancestors()].some(isUntestable);
+    if (isSetAside(node) || isLongText)
       for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
     if (isInlineTest(node) || hasIncidentalParts(node)) return false;
     // Even a type, or what a logger is given, can hold a call that matters.

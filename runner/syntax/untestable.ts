@@ -24,8 +24,13 @@ const LOGGING =
 const PYTHON_ASIDE =
   /^(?:if (?:\w+\.)?TYPE_CHECKING:|if __name__ == ["']__main__["']:|__(?:all|version)__\b)/;
 
+const ANNOTATION = /^(?:attribute_item|annotation|marker_annotation)$/;
+const FOR_THE_COMPILER =
+  /^(?:@(?:Override|SuppressWarnings|Deprecated|FunctionalInterface)|#\[(?:(?:\w+::)?test|cfg\(test|derive|inline|allow|expect|doc|must_use|deprecated))\b/;
+
 /** Logic that is left alone by custom, and so must be named as not mutated. */
 export const isSetAside = (node: SyntaxNode): boolean =>
+  (ANNOTATION.test(kindOf(node)) && !FOR_THE_COMPILER.test(node.text())) ||
   kindOf(node) === "assert_statement" ||
   (kindOf(node) === "if_statement" &&
     (node.text().startsWith("if __name__") ||
@@ -42,10 +47,11 @@ export function calleeOf(call: SyntaxNode): string {
 const isImport = (call: SyntaxNode): boolean =>
   /^require\((?:"[^"]*"|'[^']*'|`[^`]*`)\)$/.test(call.text());
 
-/** A call that is a logger's beyond doubt. A bare `warn` may be the product's own function. */
+/** A bare `warn` may be the product's own function, and `console.log` its output. */
 export const surelyLogs = (call: SyntaxNode): boolean =>
   isImport(call) ||
   (LOGGING.test(calleeOf(call)) &&
+    calleeOf(call) !== "console.log" &&
     (kindOf(call) === "macro_invocation" || /\W/.test(calleeOf(call))));
 
 /** A test beside the code that it tests: under Rust's `#[cfg(test)]` or `#[test]`, or Vitest's guard. */
@@ -108,20 +114,23 @@ function isPartOfCast(node: SyntaxNode): boolean {
 }
 
 /** What a test could notice of a file or some of its lines, as a text that is the same however the code is laid out. */
-export function behaviourOf(root: SyntaxNode, [first, last] = [1, Infinity]): string {
+export function behaviourOf(
+  root: SyntaxNode,
+  [first, last] = [1, Infinity],
+  isInert = isUntestable,
+): string {
   const tokens: string[] = [];
   walk(root, (node) => {
     const { start, end } = node.range();
-    if (start.line >= last || end.line + 1 < first || isUntestable(node)) return false;
+    if (start.line >= last || end.line + 1 < first || isInert(node)) return false;
     if (isPartOfCast(node)) return false;
     const kind = kindOf(node);
     if (kind === "string") tokens.push(node.text().replaceAll("'", '"'));
     // Python shows where a block ends by indentation alone.
-    else if (kind === "block") tokens.push(String(partsOf(node).filter(isTestable).length));
+    else if (kind === "block")
+      tokens.push(String(partsOf(node).filter((part) => !isInert(part)).length));
     else if (node.isLeaf() && !PUNCTUATION.has(kind)) tokens.push(node.text());
     return kind !== "string";
   });
   return tokens.join("\0");
 }
-
-const isTestable = (node: SyntaxNode): boolean => !isUntestable(node);

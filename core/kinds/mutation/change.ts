@@ -13,6 +13,13 @@ export const isSetApart = ({ verdict, gate }: CaseRuling): boolean =>
   verdict === "unexpected-build-failure" ||
   (verdict === "wrong-failure" && gate === "expectation");
 
+/** Whether the tests were never asked about some file, since none of its mutants could be run. */
+export function skipsFile(cases: readonly ReportedCase[]): boolean {
+  const isUnrun = (one: ReportedCase): boolean => isSetApart(one) && one.verdict !== "timed-out";
+  const asked = new Set(cases.filter((one) => !isUnrun(one)).map(({ path }) => path));
+  return cases.some(({ path }) => !asked.has(path));
+}
+
 const placesOf = (cases: readonly ReportedCase[]): string =>
   nameSome([
     ...new Set(cases.map(({ id, path, line }) => (path && line ? `${path}:${line}` : id))),

@@ -6,7 +6,7 @@ import type {
 } from "../../../schemas/mutation.ts";
 import { MutationResult } from "../../../schemas/mutation-result.ts";
 import type { Kind } from "../kind.ts";
-import { USUAL_BUDGET } from "./change.ts";
+import { skipsFile, USUAL_BUDGET } from "./change.ts";
 import { classifyMutation, classifyMutationV1 } from "./classify.ts";
 import { mapIdLists } from "./id-lists.ts";
 import { mutationProtocol } from "./protocol.ts";
@@ -55,6 +55,7 @@ export const mutationKind: Kind<MutationPlan, MutationEvidence, MutationResult, 
   isPartial: ({ leftOut, change, cases }) =>
     !!change?.unparsed.length ||
     !!change?.skipsLines ||
+    (!!change && skipsFile(cases)) ||
     (leftOut > 0 && !(change && cases.length >= USUAL_BUDGET)),
   example: {
     plan: {

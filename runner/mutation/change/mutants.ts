@@ -87,14 +87,19 @@ async function mutantsOfFile(
   const bare = new Set(linesLeftAlone(root, wanted, byPlace.flat()));
   // A catch of several lines at once speaks for no one of them.
   const joint = new Set<SourceMutant>();
+  const unseen: number[] = [];
   for (const hunk of [
     ...hunks,
     ...hunks.flatMap(lineByLine).filter(({ newStart }) => bare.has(newStart)),
   ]) {
-    const lines = [hunk.newStart, ...addedLines({ ...file, hunks: [hunk] })];
-    if (lines.some(isExcused)) continue;
+    const own = addedLines({ ...file, hunks: [hunk] });
+    if (excuses.some(({ line, writtenAt }) => own.includes(line) || own.includes(writtenAt)))
+      continue;
+    const lines = [hunk.newStart, ...own];
     const undone = await undoHunk(path, source, root, hunk);
-    if (!undone) continue;
+    if (undone === "unseen" && !byPlace.flat().some(({ line }) => own.includes(line)))
+      unseen.push(Math.max(1, hunk.newStart));
+    if (!undone || undone === "unseen") continue;
     if (hunk.added.length > 1) joint.add(undone);
     // An operator may happen to bring the old line back, and one gap would be listed twice.
     const old = applyMutant(source, undone);
@@ -102,10 +107,9 @@ async function mutantsOfFile(
       !lines.includes(mutant.line) || applyMutant(source, mutant) !== old;
     byPlace = [...byPlace.map((mutants) => mutants.filter(differs)), [undone]];
   }
-  const alone = linesLeftAlone(
-    root,
-    wanted,
-    byPlace.flat().filter((mutant) => !joint.has(mutant)),
+  const single = byPlace.flat().filter((mutant) => !joint.has(mutant));
+  const alone = [...new Set([...linesLeftAlone(root, wanted, single), ...unseen])].sort(
+    (a, b) => a - b,
   );
   const others = alone.length > 1 ? `, nor of these: ${nameLines(alone.slice(1))}` : "";
   const unmutated = alone

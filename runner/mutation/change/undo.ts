@@ -1,6 +1,14 @@
 import type { Hunk } from "../../git/diff.ts";
 import { applyMutant, type SourceMutant } from "../../syntax/mutants.ts";
-import { kindOf, lineOf, parseSource, type SyntaxNode, walk } from "../../syntax/parse.ts";
+import {
+  isComment,
+  isDocstring,
+  kindOf,
+  lineOf,
+  parseSource,
+  type SyntaxNode,
+  walk,
+} from "../../syntax/parse.ts";
 import { behaviourOf, isInlineTest, isUntestable } from "../../syntax/untestable.ts";
 
 const DECLARES = /_(?:declaration|definition|item|spec)$|^export_statement$/;
@@ -58,16 +66,20 @@ function mayOverride(root: SyntaxNode, first: number, last: number): boolean {
   return found;
 }
 
+const isNoCode = (node: SyntaxNode): boolean =>
+  isComment(node) || isDocstring(node) || isInlineTest(node);
+
 /**
  * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
- * it, it takes tests along, or it only takes away a new name or brings back an unused one.
+ * it, it takes tests along, or it only takes away a new name or brings back an unused one. It is
+ * then "unseen" if it replaced code, since even a type, an import or a bare declaration can act.
  */
 export async function undoHunk(
   path: string,
   source: string,
   root: SyntaxNode,
   { newStart, added, removed }: Hunk,
-): Promise<SourceMutant | null> {
+): Promise<SourceMutant | "unseen" | null> {
   const lines = source.split(/(?<=\n)/);
   const start = lines.slice(0, newStart - 1).join("").length;
   const end = start + lines.slice(newStart - 1, newStart - 1 + added.length).join("").length;
@@ -77,16 +89,19 @@ export async function undoHunk(
 
   const undone = await parseSource(path, applyMutant(source, mutant));
   const [lastNew, lastOld] = [newStart + added.length - 1, newStart + removed.length - 1];
+  const isSame = (isInert: typeof isUntestable): boolean =>
+    behaviourOf(root, [newStart - 1, lastNew + 1], isInert) ===
+    behaviourOf(undone, [newStart - 1, lastOld + 1], isInert);
   const showsNothing =
     errorsIn(undone) > errorsIn(root) ||
     touchesTests(root, newStart, lastNew) ||
-    behaviourOf(root, [newStart - 1, lastNew + 1]) ===
-      behaviourOf(undone, [newStart - 1, lastOld + 1]) ||
+    isSame(isUntestable) ||
     (removed.length === 0 && onlyDeclare(root, newStart, lastNew)) ||
     (added.length === 0 &&
       onlyDeclare(undone, newStart, lastOld) &&
       !mayOverride(undone, newStart, lastOld));
-  return showsNothing ? null : mutant;
+  if (!showsNothing) return mutant;
+  return removed.length > 0 && !isSame(isNoCode) ? "unseen" : null;
 }
 
 /** A hunk that replaces several lines one for one, as a hunk for each. */

@@ -16,17 +16,20 @@ export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit |
     const inside = start >= 0 && start < end && end <= source.length;
     if (!inside || typeof replacement !== "string") return null;
     if (replacement === source.slice(start, end)) return null;
-    const wrap = LOOSE.has(mutatorName ?? "") && besideLogicalOperator(source, start, end);
-    const text = wrap && replacement.includes(" ") ? `(${replacement})` : replacement;
+    const wrap =
+      mutatorName === "LogicalOperator"
+        ? besideLogicalOperator(source, start, end)
+        : UNWRAPS.has(mutatorName ?? "") && /^[!~]?\s*\(/.test(source.slice(start, end));
+    const text = wrap && /\s/.test(replacement) ? `(${replacement})` : replacement;
     return editAt(source, start, end, text);
   };
 }
 
-/**
- * Stryker swaps a node of the syntax tree, and these may give one that binds more loosely. As bare
- * text, `a || b` in the place of `a && b` in `a && b && c` would be another mutant.
- */
-const LOOSE = new Set(["LogicalOperator", "BooleanLiteral"]);
+// Stryker swaps a node of the syntax tree, and the new one may bind more loosely. As bare text,
+// `a || b` in the place of `a && b` in `a && b && c` would be another mutant.
+
+/** These put an operand in the place of its operation, without the brackets that it had. */
+const UNWRAPS = new Set(["BooleanLiteral", "UnaryOperator", "MethodExpression"]);
 
 const besideLogicalOperator = (source: string, start: number, end: number): boolean =>
   /(?:&&|\|\||\?\?)$/.test(source.slice(Math.max(0, start - 200), start).trimEnd()) ||

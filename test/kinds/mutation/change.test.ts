@@ -140,7 +140,7 @@ describe("the plan", () => {
   });
 
   it.each([
-    ["a.js", "console.log(db.purge());\nconsole.log({ a });\n"],
+    ["a.js", "console.error(db.purge());\nconsole.error({ a });\n"],
     ["a.js", "if (a) warn(user);\n"],
     ["a.py", "n: Annotated[int, Field(ge=1)]\n"],
     ["a.sql", "DELETE FROM t;\n"],

@@ -261,3 +261,34 @@ it.each([
   const edit = { id: "edit", edits: [{ path: "fee.js", find: "n * 2", replace: "n * 3" }] };
   expect((await mutate(root, suite("node test/fee.js", edit))).verdicts).toEqual({ edit: verdict });
 });
+
+it.each([
+  ["a slip", "= limit;", "= limt;", "infrastructure-error"],
+  ["a declaration that is gone", "const limit", "const most", "infrastructure-error"],
+  ["a dropped guard", 'typeof window === "object"', "true", "caught"],
+])("takes an undefined name from %s to be %s", async (_, find, replace, verdict) => {
+  const root = project({
+    "a.js":
+      'const limit = 1;\nexports.go = () => {\n  exports.n = limit;\n  if (typeof window === "object") window.close();\n};\n',
+    "a.test.js": 'require("node:test")("it", () => require("./a.js").go());',
+  });
+  const edit = failingAs("it")({ id: "edit", edits: [{ path: "a.js", find, replace }] });
+  const plan = { test: ["node", "--test"], repeat: false, cases: [edit] };
+  expect((await mutate(root, plan)).verdicts).toEqual({ edit: verdict });
+});
+
+it.each([
+  ["./a.go:5:2: unreachable code", "infrastructure-error"],
+  ["NameError: name 'old' is not defined", "unexpected-build-failure"],
+  ["a.c:5:2: warning: unused", "caught"],
+])("takes a command with no report that ends in %j to be %s", async (said, verdict) => {
+  const edit = { id: "edit", edits: [{ path: "a.py", find: "old =", replace: "new =" }] };
+  const plan = {
+    test: sh(`grep -q old a.py || { echo "${said}"; exit 1; }`),
+    repeat: false,
+    cases: [{ ...edit, expect: { kind: "any-test" } }],
+  };
+  expect((await mutate(project({ "a.py": "old = 1\n" }), plan)).verdicts).toEqual({
+    edit: verdict,
+  });
+});

@@ -151,6 +151,21 @@ it.each([
 ])(
   "with the change %j and %i cases, leaving some out makes a part: %s",
   (change, length, partial) => {
-    expect(kind.isPartial({ leftOut: 1, change, cases: { length } })).toBe(partial);
+    expect(kind.isPartial({ leftOut: 1, change, cases: Array(length).fill({}) })).toBe(partial);
+  },
+);
+
+it.each([
+  ["unexpected-build-failure", "b.ts", true],
+  ["unexpected-build-failure", "a.ts", false],
+  ["timed-out", "b.ts", false],
+])(
+  "beside a catch in a.ts, a mutant that is %s in %s makes a part: %s",
+  (verdict, path, partial) => {
+    const cases = [
+      { verdict: "caught", path: "a.ts" },
+      { verdict, path },
+    ];
+    expect(kind.isPartial({ leftOut: 0, change: { unparsed: [] }, cases })).toBe(partial);
   },
 );

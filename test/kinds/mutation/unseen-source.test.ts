@@ -35,3 +35,29 @@ it("skips docs and settings only at the root of a package, and says so", async (
   expect(plan.cases.map(({ edits }) => edits[0].path)).toEqual(product);
   expect(plan.change.excuses.map(({ path }) => path)).toEqual(beside);
 });
+
+it.each([
+  ["A.java", 'class A {\n@Allow("admin")\nvoid f() {}\n}\n', "admin", "user", 2],
+  ["A.java", "class A {\n\nvoid f() {}\n}\n", "\n\n", "\n@Public\n", 2],
+  ["a.rs", "struct A {\n#[serde(skip)]\nkey: u8,\n}\n", "#[serde(skip)]\n", "", 2],
+  ["a.py", "class A(Model):\n    n: Positive\n", "Positive", "int", 2],
+  ["a.py", "from hashlib import sha256 as h\n", "sha256", "md5", 1],
+  ["a.js", "const n = 1;\n", ";\n", ";\nconsole.log(n * 2);\n", 2],
+  ["a.js", "function f(u) {\nconst a = check(u);\ngo();\n}\n", "const a = check(u);\n", "", 2],
+  ["a.js", "go();\n", "go();", "go();\nq(`\nWHERE a\n`);", 3],
+  ["a.py", '"""One."""\n# Old\nx = f(1,2)\n', /One.*/s, 'Two."""\n# New\nx = f(1, 2)\n', undefined],
+])("names what it cannot mutate in %s: %j", async (path, text, find, replace, line) => {
+  const root = changed({ [path]: text }, { [path]: text.replace(find, replace) });
+  const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+  expect(plan.change.excuses[0]?.line).toBe(line);
+});
+
+it.each([
+  ["q(`\nWHERE a\nORDER BY b\n`);\n", "q(`\nWHERE c\nORDER BY d\n`);\n", [2, 2, 3]],
+  ["guard();\ngo(); // catchproof-ignore: old\n", "go(); // catchproof-ignore: old\n", [1]],
+  ["guard();\ngo();\n", "// catchproof-ignore: needless\ngo();\n", []],
+])("undoes the change from %j to %j at the lines %j", async (before, after, lines) => {
+  const root = changed({ "a.js": before }, { "a.js": after });
+  const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+  expect(plan.cases.map(({ edits }) => edits[0].line)).toEqual(lines);
+});

@@ -104,6 +104,10 @@ describe("a Stryker mutant as an edit", () => {
   it("keeps the grouping that Stryker tested", () => {
     expect(mutate("a && b && c", 1, 1, 6, "a || b", "LogicalOperator")).toBe("(a || b) && c");
     expect(mutate("a && b", 1, 1, 6, "a || b", "LogicalOperator")).toBe("a || b");
+    expect(mutate("(a || b).trim().at(0)", 1, 1, 15, "a || b", "MethodExpression")).toBe(
+      "(a || b).at(0)",
+    );
+    expect(mutate("!(a + b) * c", 1, 1, 8, "a + b", "BooleanLiteral")).toBe("(a + b) * c");
   });
 
   it("gives none for a place outside the file", () => {
