@@ -48,6 +48,8 @@ export default defineConfig({
           include: [`test/${name}/**/*.test.ts`],
           env: installsPackages.includes(name) ? {} : OFFLINE,
           ...shared,
+          // Maven and Cargo first fetch what they need.
+          testTimeout: 300_000,
         },
       })),
     ],

@@ -29,6 +29,10 @@ const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
 /** These keys only move about, or close what is in the way. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
+const SUBMITS = /(?:Enter|Space|^ )$/;
+const STORAGE = ["clear", "removeItem", "setItem"];
+/** The commands of Chrome's debugging protocol that only look. */
+const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
 /** Without its host, numbers and tokens, which differ from run to run. */
 function routeOf(url: unknown): string {
@@ -48,17 +52,24 @@ const onlyReads = (args: unknown[]): boolean =>
 function followers(page: Page, surface: Surface, bypass: Bypass) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
-  const visited = new Set<string>();
+  const counts = new Map<string, number>();
+  /** A step that was accepted once does not vouch for a second, somewhere else. */
+  const counted = (step: string): void => {
+    const count = (counts.get(step) ?? 0) + 1;
+    counts.set(step, count);
+    detour(count > 1 ? `${step}, ${count} times` : step);
+  };
+  const pressed = (key: unknown): void =>
+    (SUBMITS.test(`${key}`) ? counted : detour)(`the key ${key}`);
 
   const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
     const { method, args, proceed } = call;
     const isForced = Boolean(optionIn(args, "force"));
     const typed = String(args.findLast((one) => typeof one === "string"));
     if (method === "press" && MOVES.test(typed)) return bypass.asUser(proceed);
-    if (isForced) detour("a forced action");
-    if (method === "press") detour(`the key ${typed}`);
-    if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed))
-      detour("the key Enter");
+    if (isForced) counted("a forced action");
+    if (method === "press") pressed(typed);
+    if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
     // A file chooser hands its files over through a handle.
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
@@ -90,17 +101,16 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
   };
 
   const event = async ({ args, proceed }: Intercepted, element: Element): Promise<unknown> => {
-    detour("an event sent by a script");
+    counted("an event sent by a script");
     const isFair = !args.includes("submit") && (await isUsable(element));
     return isFair ? bypass.asUser(proceed) : bypass.asShortcut(proceed);
   };
 
-  const key: Follow = async ({ method, args: [pressed], proceed }) => {
-    if (MOVES.test(String(pressed))) return bypass.asUser(proceed);
-    const isKey = method === "press" || method === "down";
-    detour(
-      isKey ? `the key ${pressed}` : /[\r\n]/.test(`${pressed}`) ? "the key Enter" : "the keyboard",
-    );
+  const key: Follow = async ({ method, args: [typed], proceed }) => {
+    if (MOVES.test(String(typed))) return bypass.asUser(proceed);
+    if (method === "press" || method === "down") pressed(typed);
+    else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
+    else detour("the keyboard");
     const focused = page.locator(":focus").last();
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
@@ -124,17 +134,31 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
 
   const setting: Follow = ({ method, args: [first], proceed }) => {
     const step = method === "goto" ? `goto ${routeOf(first)}` : method;
-    detour(visited.has(step) && NAVIGATIONS.includes(method) ? `${step} again` : step);
-    visited.add(step);
+    (NAVIGATIONS.includes(method) ? counted : detour)(step);
     return proceed();
   };
 
-  const mouse: Follow = ({ proceed }) => {
+  const debugging: Follow = (call) => {
+    const [command, { expression, functionDeclaration } = {}] = call.args as [
+      string,
+      Record<string, unknown>?,
+    ];
+    const text = expression ?? functionDeclaration;
+    if (text) return script({ ...call, args: [text] });
+    if (!LOOKS.test(command)) detour(`the browser command ${command}`);
+    return call.proceed();
+  };
+
+  const mouse: Follow = async ({ method, args: [x, y], proceed }) => {
     surface.record("the mouse");
+    if (method !== "down") await page.mouse.move(Number(x), Number(y));
+    const pointed = page.locator(":hover").last();
+    if ((await pointed.count()) > 0 && (await isOutOfReach(pointed, false)))
+      detour("a click at an element that is hidden");
     return bypass.asUser(proceed);
   };
 
-  return { detour, onElement, event, key, script, request, setting, mouse };
+  return { detour, onElement, event, key, script, request, setting, debugging, mouse };
 }
 
 /**
@@ -163,6 +187,14 @@ export async function recordLocators(
     return locator;
   };
 
+  // Only Chromium has sessions, and only a recent Playwright has `localStorage`.
+  const session = await page
+    .context()
+    .newCDPSession(page)
+    .catch(() => null);
+  await session?.detach();
+  if (session) watch(session, ["send"], follow.debugging);
+  if (page.localStorage) watch(page.localStorage, STORAGE, follow.setting);
   const handle = await page.$("html").catch(() => null);
   if (handle) watchElements(handle, ({ target }) => target as Element);
   const element = page.locator("body");

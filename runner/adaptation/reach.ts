@@ -9,31 +9,51 @@ const POLL_MS = 100;
 
 type Obstacle = keyof typeof PATIENCE_MS;
 
-/** Runs in the page. Its text is kept from the compiler, which knows nothing of a browser. */
+/**
+ * Runs in the page. Its text is kept from the compiler, which knows nothing of a browser. What only
+ * a script could have scrolled is measured as if it had not been.
+ */
 const OBSTACLE_TO = new Function(
   "element",
   "mustBeOnTop",
   `const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
-  const misses = (box, frame, [from, to]) => box[to] <= frame[from] || box[from] >= frame[to] || frame[to] <= frame[from];
+  const misses = ([from, to], [least, most]) => to <= least || from >= most || most <= least;
   const [root, body] = [document.documentElement, document.body];
-  for (const [overflow, ...sides] of [["overflowX", "left", "right"], ["overflowY", "top", "bottom"]]) {
-    let box = element.getBoundingClientRect();
-    let isFixed = false;
-    for (let node = element; node && node !== body && !isFixed; node = parentOf(node)) {
+  const viewport = getComputedStyle(root).overflow === "visible" ? body : root;
+  const axes = [
+    ["overflowX", "scrollLeft", ["left", "right"], scrollX, innerWidth],
+    ["overflowY", "scrollTop", ["top", "bottom"], scrollY, innerHeight],
+  ];
+  for (const [overflow, scrolled, sides, pageScroll, pageSize] of axes) {
+    const spanOf = (node) => sides.map((side) => node.getBoundingClientRect()[side]);
+    let span = spanOf(element);
+    let position = "static";
+    for (let node = element; node && node !== root; node = parentOf(node)) {
       const style = getComputedStyle(node);
       if (style.opacity === "0") return "hidden";
-      const frame = node.getBoundingClientRect();
-      if (/auto|scroll/.test(style[overflow])) box = frame;
-      else if (style[overflow] !== "visible" && misses(box, frame, sides)) return "hidden";
-      isFixed = style.position === "fixed";
+      const holds = style.transform !== "none" || (position === "absolute" ? style.position !== "static" : position !== "fixed");
+      if (!holds) continue;
+      position = style.position;
+      if (node === viewport || style[overflow] === "visible") continue;
+      const frame = spanOf(node);
+      if (node !== element && /hidden|clip/.test(style[overflow])) {
+        if (misses(span.map((side) => side + node[scrolled]), frame)) return "hidden";
+      } else span = frame;
     }
-    const isLocked = isFixed || [root, body].some((node) => /hidden|clip/.test(getComputedStyle(node)[overflow]));
-    const page = { left: -scrollX, top: -scrollY, right: Infinity, bottom: Infinity };
-    const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-    if (misses(box, isLocked ? view : page, sides)) return "hidden";
+    const isFixed = position === "fixed";
+    const isLocked = isFixed || /hidden|clip/.test(getComputedStyle(viewport)[overflow]);
+    const onPage = span.map((side) => side + (isFixed ? 0 : pageScroll));
+    if (misses(onPage, [0, isLocked ? pageSize : Infinity])) return "hidden";
   }
-  if (getComputedStyle(body).opacity === "0") return "hidden";
-  if (!mustBeOnTop) return null;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const takesClick = (inner) => {
+    const { left, right, top, bottom } = inner.getBoundingClientRect();
+    return left < x + width / 2 && x + width / 2 < right && top < y + height / 2 && y + height / 2 < bottom;
+  };
+  for (const inner of element.querySelectorAll("a, button, [role=button], [type=submit]"))
+    if (takesClick(inner) && inner.checkVisibility() && !inner.checkVisibility({ opacityProperty: true })) return "hidden";
+  const free = window === window.top ? null : "framed";
+  if (!mustBeOnTop) return free;
   const isOnTop = () => {
     const { x, y, width, height } = element.getBoundingClientRect();
     const top = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
@@ -41,16 +61,28 @@ const OBSTACLE_TO = new Function(
   };
   if (element.offsetWidth <= 1) return "hidden";
   if (!isOnTop()) element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  return isOnTop() ? null : "covered";`,
-) as (element: unknown, mustBeOnTop: boolean) => Obstacle | null;
+  return isOnTop() ? free : "covered";`,
+) as (element: unknown, mustBeOnTop: boolean) => Obstacle | "framed" | null;
+
+async function obstacleTo(element: Element, mustBeOnTop: boolean): Promise<Obstacle | null> {
+  const handle =
+    "count" in element ? await element.elementHandle({ timeout: PATIENCE_MS.covered }) : element;
+  const obstacle = await handle?.evaluate(OBSTACLE_TO, mustBeOnTop);
+  if (obstacle !== "framed") return obstacle ?? null;
+  const frame = await (await handle?.ownerFrame())?.frameElement();
+  return frame ? obstacleTo(frame, false) : null;
+}
 
 /** Whether something keeps a user from an element that is on the page. */
 export async function isOutOfReach(element: Element, mustBeOnTop: boolean): Promise<boolean> {
-  for (const started = Date.now(); ; await sleep(POLL_MS)) {
-    const obstacle = await ("count" in element
-      ? element.evaluate(OBSTACLE_TO, mustBeOnTop, { timeout: PATIENCE_MS.covered })
-      : element.evaluate(OBSTACLE_TO, mustBeOnTop)
-    ).catch(() => null);
-    if (!obstacle || Date.now() - started > PATIENCE_MS[obstacle]) return obstacle !== null;
+  let mayShowOnHover = !mustBeOnTop;
+  for (let started = Date.now(); ; await sleep(POLL_MS)) {
+    const obstacle = await obstacleTo(element, mustBeOnTop).catch(() => null);
+    if (!obstacle) return false;
+    if (Date.now() - started <= PATIENCE_MS[obstacle]) continue;
+    if (!mayShowOnHover) return true;
+    // A row's buttons often appear only under the pointer.
+    await element.hover({ timeout: PATIENCE_MS.hidden }).catch(() => {});
+    [mayShowOnHover, started] = [false, Date.now()];
   }
 }

@@ -1,7 +1,7 @@
 /** A script that does a user's work, which may take effect long after it has returned. */
 const ACTS = /\.(?:click|submit|requestSubmit|dispatchEvent|sendBeacon)\(|\bmethod["']?\s*:/;
-const STRINGS_AND_DECLARATIONS =
-  /"[^"]*"|'[^']*'|\b(?:const|let|var)\s+(?:[\w$]+|\{[^}]*\}|\[[^\]]*\])\s*=/g;
+const NO_EFFECT =
+  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`$]*`|\b(?:const|let|var)\s+(?:[\w$]+|\{[^}]*\}|\[[^\]]*\])\s*=/g;
 /** An assignment, or a call of something that has no name. */
 const MAY_WRITE = /(?<![=!<>])=(?![=>])|\+\+|--|\bdelete\s|\]\s*\(/;
 /** What looks at a page, or at the script's own data, and changes no more than scrolling does. */
@@ -11,7 +11,7 @@ const READS =
 /** What the text of a script shows that it does. Only a script that surely just reads is trusted. */
 export function effectOf(script: string): "acts" | "reads" | "unknown" {
   if (ACTS.test(script)) return "acts";
-  const code = script.replace(STRINGS_AND_DECLARATIONS, " ");
+  const code = script.replace(NO_EFFECT, " ");
   const called = code.match(/[\w$]+(?=\s*(?:\?\.)?\()/g) ?? [];
   return !MAY_WRITE.test(code) && called.every((name) => READS.test(name)) ? "reads" : "unknown";
 }

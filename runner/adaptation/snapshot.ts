@@ -40,6 +40,7 @@ export async function judgeBySnapshot(
   if (flawOf(result) || result.claims.some(({ report }) => report?.verdict !== "PASS"))
     return { verdict, advice: "" };
   const replaces = update === "all" || update === "changed";
+  if (result.classification === "UNCHANGED" && !replaces) return { verdict, advice: "" };
   if (update === "none" || (kept && !replaces))
     return { verdict, advice: "To accept this run as the baseline, pass --update-snapshots." };
 

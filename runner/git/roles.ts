@@ -40,7 +40,7 @@ const ALWAYS_DOCS =
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$|^docs?\//;
 /** Code that may hold nothing but expected values. */
 const SOUNDS_EXPECTED =
-  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|factor(?:y|ies)|testing)(?:[/._-]|(?=[A-Z]))/;
+  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|testing)(?:[/._-]|(?=[A-Z]))/;
 
 const soundsExpected = (path: string): boolean =>
   SOUNDS_EXPECTED.test(path.replace(/(?<![a-z])[A-Z]+/g, (capitals) => capitals.toLowerCase()));

@@ -90,7 +90,7 @@ export function passedOnName(
 
 /** Ways for a test to carry on when a call fails. */
 const SWALLOWS =
-  /\bcatch ?[({]|\btry:|\b(?:suppress|allSettled|spawn\w*|exec[A-Z]\w*)\(|\bsubprocess\.|\?\.\(/;
+  /\bcatch ?[({]|\btry:|\b(?:suppress|Thread|Process|(?:pool|executor)\.submit|allSettled|spawn\w*|exec[A-Z]\w*)\(|\bsubprocess\.|\?\.\(/;
 
 /** The new name that a test calls where a failure is swallowed, so that no message can show it. */
 export const swallowedName = (newNames: readonly string[], code: string): string | undefined => {
@@ -112,6 +112,12 @@ function statementAt(lines: readonly string[], index: number): string {
   }
   return text;
 }
+
+/** A file's lines up to and with a statement, which counts as one. */
+export const upToStatement = (lines: readonly string[], number: number): string[] => [
+  ...lines.slice(0, number - 1),
+  statementAt(lines, number - 1),
+];
 
 /** A test's statement, with those just before it that give its variables their values, and the names behind its aliases. */
 export function lineWithSources(lines: readonly string[], number: number): string {

@@ -12,7 +12,14 @@ import type {
 import { causeIn } from "../test-runners/load-errors.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
-import { absentName, lineWithSources, passedOnName, swallowedName } from "./new-names.ts";
+import {
+  absentName,
+  lineWithSources,
+  passedOnName,
+  swallowedName,
+  upToStatement,
+} from "./new-names.ts";
+import { quietName } from "./quiet-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
@@ -103,12 +110,12 @@ function withNewName(
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
   const whole = definitionsOf([...texts.values()])(name);
+  const lines = texts.get(place?.path ?? "")?.split("\n") ?? [];
   // Where no frame shows the line that failed, any line of the test may have.
-  const code = place
-    ? lineWithSources(texts.get(place.path)?.split("\n") ?? [], place.line)
-    : whole;
+  const code = place ? lineWithSources(lines, place.line) : whole;
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}`, code) ??
+    quietName(newNames, failure.message, upToStatement(lines, place?.line ?? 0)) ??
     swallowedName(newNames, whole) ??
     passedOnName(failure, code);
   return newName === undefined ? failure : { ...failure, newName };

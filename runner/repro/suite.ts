@@ -4,7 +4,7 @@ import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { NO_TESTS, readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
-import { definitionsOf } from "./test-text.ts";
+import { definitionsOf, hiddenTests } from "./test-text.ts";
 
 /** The whole suite, once as the buggy revision had it and once on the fixed one. */
 export interface SuiteRuns {
@@ -107,17 +107,26 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
   const gone = new Map(
     [...was.keys()].filter((id) => !now.has(id)).map((id) => [names.get(id), id]),
   );
-  for (const id of now.keys()) {
-    const oldId = was.has(id) ? undefined : gone.get(names.get(id));
+  const [oldText, newText] = texts.map(definitionsOf);
+  const bodyOf = (name: string, textOf = oldText): string => textOf?.(name).split(name)[1] ?? "";
+  // One that is switched off often gets a new title, which says why.
+  const formerName = (name: string): string | undefined =>
+    [...gone.keys()].find(
+      (old = "") => name.includes(old) || (bodyOf(old) && bodyOf(old) === bodyOf(name, newText)),
+    );
+  for (const [id, state] of now) {
+    if (was.has(id)) continue;
+    const name = names.get(id) as string;
+    const oldName = gone.has(name) || state !== "skipped" ? name : formerName(name);
+    const oldId = gone.get(oldName);
     if (oldId === undefined) continue;
     was.set(id, was.get(oldId) as TestState);
     was.delete(oldId);
-    gone.delete(names.get(id));
+    gone.delete(oldName);
   }
   const unreported: TestState = troubleIn(after) > troubleIn(base) ? "failed" : "missing";
   // Other files may hold a test of the same name. The first run had only the changed ones.
   const mayBeEdited = (id: string): boolean => before.has(id) || troubleIn(first) > 0;
-  const [oldText, newText] = texts.map(definitionsOf);
   // Its cases or helpers may lie elsewhere in the file, and then only its failure shows the edit.
   const [oldFailures, newFailures] = [failuresIn(base), failuresIn(after)];
   const files = new Map(after.report?.tests.map(({ id, file }) => [id, file]));
@@ -143,6 +152,12 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
   for (const { where: id } of after.report?.setupErrors ?? [])
     if (!known.has(id) && !now.has(id))
       rows.push({ id, base: "missing", before: "missing", after: "failed" });
+  const [wereHidden = [], hidden = []] = texts.map((some) => some.flatMap(hiddenTests));
+  for (const name of new Set(hidden.filter((one) => !wereHidden.includes(one)))) {
+    const id = `${name}, under a later test of that name`;
+    if (oldText?.(name.replace(/.*\./, "")))
+      rows.push({ id, base: "passed", before: "skipped", after: "skipped" });
+  }
   const isQuiet = (row: SuiteTest): boolean =>
     !row.edited && row.base === row.after && row.after !== "failed" && row.before !== "failed";
   const isLoss = (row: SuiteTest): number => Number(row.after !== "passed");

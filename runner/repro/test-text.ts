@@ -2,13 +2,41 @@ const indentOf = (line: string): number => line.search(/\S/);
 /** A quoted title, or the name in a function's heading. */
 const NAME = /(["'`])((?:\\.|(?!\1).)+)\1|\b(?:def|func|fn|void|fun) +(\w+)|\w!\((\w+)/g;
 
-/** A line with the deeper lines under it. */
-function blockAt(lines: readonly string[], start: number): string {
+const OPENS_TEST = /^\s*(?:(?:test|it|describe|suite)\b[.(]|(?:async )?def test|class Test)/;
+
+/** The first line after `start` that is no deeper. */
+function blockEnd(lines: readonly string[], start: number): number {
   const depth = indentOf(lines[start] as string);
   let end = start + 1;
   while (end < lines.length && (indentOf(lines[end] as string) > depth || !lines[end]?.trim()))
     end++;
-  return lines.slice(start, end).join(" ").replace(/\s+/g, " ").trim();
+  return end;
+}
+
+const blockAt = (lines: readonly string[], start: number): string =>
+  lines.slice(start, blockEnd(lines, start)).join(" ").replace(/\s+/g, " ").trim();
+
+/** The start of a test file, less the tests that end before its last line. */
+export function withoutOtherTests(lines: readonly string[]): string {
+  const kept: string[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] as string;
+    const end = OPENS_TEST.test(line) ? blockEnd(lines, at) : lines.length;
+    if (end < lines.length) at = end - 1;
+    else kept.push(line);
+  }
+  return kept.join("\n");
+}
+
+/** In Python, a second test of one name takes the place of the first. */
+export function hiddenTests(text: string): string[] {
+  const lines = text.matchAll(/^(?:class (\w+)|( {4}|\t)?(?:async )?def (test\w*))/gm);
+  let owner = "";
+  const names = [...lines].flatMap(([, opened, indent, name]) => {
+    owner = opened ?? owner;
+    return name ? `${indent ? `${owner}.` : ""}${name}` : [];
+  });
+  return names.filter((name, at) => names.indexOf(name) < at);
 }
 
 /**

@@ -18,7 +18,7 @@ export type ClaimCheck<ActionId extends string = string> =
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
 const ALREADY_THERE =
-  "it gave the same answer before the action. Reset the state first, or have it look for this action alone";
+  "it saw the effect before the action too. Reset the state first, or have it look for this action alone";
 
 export const fitText = (text: string): string => text.slice(0, MAX_TEXT_LENGTH).toWellFormed();
 
@@ -67,7 +67,7 @@ export async function observe(
   const doubt =
     effect.note ??
     (effect.answer && before.note && fitText(`before the action: ${before.note}`)) ??
-    (effect.answer && before.answer === effect.answer && ALREADY_THERE);
+    (effect.answer && before.answer && ALREADY_THERE);
   if (doubt) return { ...seen, postcondition: "unknown", note: doubt };
   const note = offer.note && { note: offer.note };
   if (!effect.answer) return { ...seen, postcondition: "unmet", ...note };

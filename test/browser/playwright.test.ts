@@ -184,6 +184,8 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
     "page.evaluate(() => { window.analytics = {}; })",
     'page.setExtraHTTPHeaders({ "x-csrf": "t" })',
     'page.keyboard.press("F2")',
+    'page.localStorage.setItem("beta", "1")',
+    "page.evaluate(`// it's off\nwindow.beta = 1; // it's on`)",
   ]) {
     const { verdict } = await run({ edit: [CLICK, `${detour}.then(() => ${CLICK})`] });
     expect([verdict.outcome, verdict.result.findings[0].code], detour).toEqual([
@@ -231,4 +233,42 @@ it("leaves to a person a control that a release has hidden, and a new address fo
     const { verdict } = await run({ edit });
     expect(verdict.result.findings[0].code, edit[1]).toBe("NEW_DETOUR");
   }
+});
+
+it("measures a control's reach as a user has it, whatever a script has scrolled", async () => {
+  const run = newTester();
+  await run();
+  const FORM = '<form method="post"><button>Revoke</button></form>';
+  const GAP = '<div style="height: 3000px"></div>';
+  const outcomeOn = async (html, steps = CLICK) => {
+    const edit = [
+      `await act("revoke", () => ${CLICK}`,
+      `await page.evaluate((html) => (document.body.outerHTML = html), ${JSON.stringify(html)});
+      const cdp = await page.context().newCDPSession(page);
+      await act("revoke", () => ${steps}.then(() => page.waitForTimeout(200))`,
+    ];
+    const { verdict } = await run({ edit });
+    return verdict.outcome === "passed" ? "passed" : verdict.result.findings[0].code;
+  };
+  const scrolling = `page.locator("button").scrollIntoViewIfNeeded().then(() => ${CLICK})`;
+  for (const [html, steps] of [
+    [`<div style="height: 9px; overflow: hidden">${GAP}${FORM}</div>`, scrolling],
+    [`<body style="overflow: hidden">${GAP}${FORM}`, scrolling],
+    [`<div style="opacity: 0">${FORM}</div>`, "page.mouse.click(15, 15)"],
+    [
+      '<iframe style="opacity: 0" src="/"></iframe>',
+      'page.frameLocator("iframe").locator("button").click()',
+    ],
+    [
+      FORM,
+      `cdp.send("Emulation.setTouchEmulationEnabled", { enabled: false }).then(() => ${CLICK})`,
+    ],
+  ])
+    expect(await outcomeOn(html, steps), html).toBe("NEW_DETOUR");
+  for (const html of [
+    `<style>html { height: 100%; overflow: hidden } body { height: 100%; overflow: auto }</style>${GAP}${FORM}`,
+    `<div style="height: 9px; overflow: hidden"><div style="position: absolute; top: 99px">${FORM}</div></div>`,
+    `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
+  ])
+    expect(await outcomeOn(html), html).toBe("passed");
 });

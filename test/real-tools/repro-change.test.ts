@@ -224,3 +224,16 @@ test("a manifest that a test reads is named", async () => {
   await reproduce({ cwd: root, base: "base", minRuns: 2, ui });
   expect(warnings).toEqual([expect.stringContaining("seems to read package.json")]);
 });
+
+test("a new test that takes the name of one which the fix broke is not verified", async () => {
+  const old = "from half import half\ndef test_it():\n    assert half(4) == 2\n";
+  const { reason } = await judgeChange(
+    "pytest",
+    { "tests/test_it.py": old },
+    {
+      "src/half.py": "def half(n):\n    return 3\n",
+      "tests/test_it.py": `${old}def test_it():\n    assert half(5) == 3\n`,
+    },
+  );
+  expect(reason).toContain("under a later test of that name");
+});

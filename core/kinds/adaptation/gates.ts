@@ -136,6 +136,14 @@ const unrealized =
       return [finding("SURFACE_SUBSTITUTION", id, message), lapse];
     });
 
+/** An effect is not the work of an actor that touched nothing and gave up. */
+const unexplained: Gate = ({ actions, steps }) =>
+  actions.filter(isRealized).flatMap(({ id }) => {
+    const step = steps.find(({ action }) => action === id);
+    if (step?.error === undefined || step.locators.length > 0) return [];
+    return finding("NO_SURFACE", id, `The actor gave up on ${quote(id)} before it used anything.`);
+  });
+
 const unjudged: Gate = ({ claims }) =>
   claims
     .filter(({ report }) => !report)
@@ -195,6 +203,7 @@ export const GATES: readonly (readonly [Gate, Classification, since?: number])[]
   [unrealized(true, "ACTION_NOT_REALIZED", "though it is still on offer"), "FRAMEWORK_LIMITATION"],
   [unjudged, "AMBIGUOUS"],
   [verdictChanged, "BEHAVIOUR_CHANGED"],
+  [unexplained, "AMBIGUOUS", 2],
   [fingerprintMoved, "INTENT_CHANGED"],
   [newDetour, "AMBIGUOUS", 2],
   [surfaceChanged, "MECHANICAL_ADAPTATION"],

@@ -14,6 +14,13 @@ const CASES = {
     (_, e) => Object.assign(e.actions[0], { surfaceUsed: "keyboard" }),
     "UNCHANGED passed",
   ],
+  "a new effect after an actor that touched nothing": [
+    (_, e) => {
+      Object.assign(e.steps[0], { locators: [], error: "no button" });
+      e.actions[0].isNew = true;
+    },
+    "AMBIGUOUS inconclusive NO_SURFACE",
+  ],
   "a detour that the baseline lacks": [
     (_, e) => Object.assign(e.steps[0], { detours: ["goto /share"] }),
     "AMBIGUOUS inconclusive NEW_DETOUR",

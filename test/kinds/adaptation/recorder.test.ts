@@ -96,7 +96,7 @@ describe("the recorder", () => {
     await recorder.act("revoke", actor);
     expect(classifyAdaptation(plan(), await recorder.finish())).toMatchObject({
       classification: "AMBIGUOUS",
-      reason: expect.stringContaining("the same answer before the action"),
+      reason: expect.stringContaining("the effect before the action"),
     });
   });
 

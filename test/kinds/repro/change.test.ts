@@ -226,6 +226,24 @@ describe("false proofs", () => {
       },
     ],
     [
+      "a new constant as an argument",
+      "no-new-name",
+      {},
+      {
+        "mean.cjs": `${MEAN}exports.ONE = 1;\n`,
+        ...only("assert.ok(lib.mean([lib.ONE]) === 1, 'wrong')"),
+      },
+    ],
+    [
+      "a broken test that is skipped under a new title",
+      "breaks-no-test",
+      { "a.test.cjs": tests(PAIR) },
+      {
+        "mean.cjs": "exports.mean = () => 0;",
+        "a.test.cjs": tests(PAIR.replace('("pair', '.skip("later'), EMPTY),
+      },
+    ],
+    [
       "a check that it exists",
       "no-new-name",
       {},

@@ -1,5 +1,7 @@
 import { expect, it } from "vitest";
 import { absentName, lineWithSources } from "../../../runner/repro/new-names.ts";
+import { quietName } from "../../../runner/repro/quiet-names.ts";
+import { hiddenTests } from "../../../runner/repro/test-text.ts";
 
 it.each([
   ["assert.equal(actual, 5);", "LIMIT"],
@@ -12,4 +14,29 @@ it.each([
     failing,
   ];
   expect(absentName(["LIMIT"], "undefined == 5", lineWithSources(lines, 4))).toBe(name);
+});
+
+const IMPORTS = 'import * as lib from "../lib.js";\nimport { f, NEW } from "../lib.js";\n';
+
+it.each([
+  ['it("a", () => {\n  expect(f(NEW)).toBe(1);', "NEW"],
+  ['it("a", () => {\n  const all = [9, 10].sort(lib.NEW);\n  expect(all).toEqual([]);', "NEW"],
+  ['const a = require("a"), b = require("./b");\nf(b.NEW);', "NEW"],
+  ['vi.mock("../fx", () => ({}));\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
+  ["def test_a():\n    cart.NEW = 3\n    assert cart.total() == 6", "NEW"],
+  ['it("a", () => {\n  f(NEW);\n});\nit("b", () => {\n  expect(f()).toBe(1);', undefined],
+  ['it("NEW", () => {\n  expect(f({ NEW: 1 }, other.NEW)).toBe(1);', undefined],
+])("finds in %j the quiet use of %s", (code, name) => {
+  expect(quietName(["NEW", "fx.js"], "", `${IMPORTS}${code}`.split("\n"))).toBe(name);
+});
+
+it("lets a test expect a new class of error where nothing was thrown", () => {
+  const lines = `${IMPORTS}assert.throws(() => f(), NEW);`.split("\n");
+  expect(quietName(["NEW"], "Missing expected exception.", lines)).toBeUndefined();
+});
+
+it("finds a Python test that a later one hides, class by class", () => {
+  const inClass = (name) => `class ${name}:\n    def test_a(self): pass\n`;
+  const text = `${inClass("A")}${inClass("B")}def test_a(): pass\n`;
+  expect([hiddenTests(text), hiddenTests(`${text}def test_a(): pass\n`)]).toEqual([[], ["test_a"]]);
 });

@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+import { withoutOtherTests } from "./test-text.ts";
+
+// Some uses of a missing name raise no error. The old code is then given something else than the
+// new code is, and a change that only renames would seem to fix a bug.
+
+const LOCAL_IMPORT =
+  /(?:\b(?:import|const|let|var)\s|\),)([^;="'`()]*?)(?:from|=\s*(?:require|await import)\()\s*["'](?:[.~#]|@\/)[^"']*["']/g;
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
+/** The old code threw nothing, so it does not matter that the error's class is new. */
+const NOTHING_THROWN = /Missing expected|to throw an error|did not throw|resolved .*instead of/i;
+const MOCKED_MODULE = /\b(?:do|unstable_)?mock(?:Module|\.module)?\(\s*(?:import\()?["']([^"']+)/gi;
+
+const stemOf = (path: string): string => posix.parse(path).name;
+
+/** JavaScript hands a missing export on as `undefined`. */
+function passedAsValue(newNames: readonly string[], code: string): string | undefined {
+  const imported = new Set(
+    [...code.matchAll(LOCAL_IMPORT)].flatMap(([, names = ""]) => names.match(/[\w$]+/g) ?? []),
+  );
+  const uses = code
+    .replace(LOCAL_IMPORT, "")
+    .replace(STRING_OR_COMMENT, "")
+    .matchAll(/(?<![\w$.]|new )([\w$]+)(?:\.([\w$]+))?(?![\w$.(:[])/g);
+  return [...uses]
+    .flatMap(([, name = "", member]) => (imported.has(name) ? (member ?? name) : []))
+    .find((name) => newNames.includes(name));
+}
+
+/** The new name that a test passes on, sets or mocks on its way to the line that failed. */
+export function quietName(
+  newNames: readonly string[],
+  message: string,
+  lines: readonly string[],
+): string | undefined {
+  const code = withoutOtherTests(lines);
+  const set = new Set(code.match(/(?<=(?<!\bthis|\bself)\.)[\w$]+(?= ?=[^=])/g));
+  const mocked = [...code.matchAll(MOCKED_MODULE)].map(([, path = ""]) => stemOf(path));
+  return (
+    newNames.find(
+      (name) => set.has(name) || (name.includes(".") && mocked.includes(stemOf(name))),
+    ) ?? (NOTHING_THROWN.test(message) ? undefined : passedAsValue(newNames, code))
+  );
+}
