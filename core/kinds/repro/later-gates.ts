@@ -27,9 +27,7 @@ export const noNewName: Gate = (plan, { buggy, fixed }) => {
   const test = failures.find((one) => showsNewName(one, plan));
   if (!test) return null;
   const failure = quote(`${failureType(test)}: ${test.failure?.message}`, 200);
-  const { newName = "" } = test.failure ?? {};
-  const name = failure.includes(newName) ? "a name" : quote(newName);
-  return `The test ${quote(test.id, 200)} fails on the buggy revision only because ${name} is missing there: ${failure}.`;
+  return `The test ${quote(test.id, 200)} fails on the buggy revision only because a name is missing there: ${failure}.`;
 };
 
 export const hasMessage: Gate = (plan, evidence) => {
