@@ -101,6 +101,11 @@ async function start(prepared: Prepared, options: ReproOptions): Promise<Start> 
 /** What the user needs from the first run's output, which no verdict holds. */
 function explain({ plan, evidence, attempt }: Start, { ui, message, expect }: ReproOptions): void {
   const seen = attempt.report?.tests.map(({ id }) => id) ?? [];
+  const unsaid = evidence.buggy[0]?.tests.flatMap(({ failure }) =>
+    failure?.newName && !failure.message.includes(failure.newName) ? failure.newName : [],
+  );
+  if (unsaid?.length)
+    ui?.note(`The tests use ${nameSome([...new Set(unsaid)])}, which the change brings in.`);
   if (
     !plan.scouted &&
     seen.length > 0 &&
