@@ -6,7 +6,8 @@ import type { HandoutItem } from "../../sdk/plants/blind.ts";
 import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
 import { cellText, columnKey } from "../formats/tables/rows.ts";
 import { formatOfPath, formatTable } from "../formats/tables/table.ts";
-import { checkNotAgreement, otherContentWarnings, withoutContradicted } from "./beside.ts";
+import { checkNotAgreement, otherContentWarnings } from "./beside.ts";
+import { withoutContradicted } from "./contradictions.ts";
 
 /** One result for each item. An answer that a later epoch lacks counts as an abstention. */
 function withRepeats(epochs: ItemScore[][]): ItemScore[] {

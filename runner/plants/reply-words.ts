@@ -1,25 +1,31 @@
 // A judge's reply is prose or JSON, in which a verdict has only a few usual places.
 
-const WORD = String.raw`[\p{L}\p{N}_]+`;
+const WORD = String.raw`\d+\.\d+|[\p{L}\p{N}_]+`;
 const DRESS = String.raw`[ \t*"'\x60\[\]<>#]*`;
-const HEADING = "verdict|grade|answer|decision|result|label|judge?ment|assessment|pass(?:ed)?";
+const HEADING = "verdict|grade|answer|decision|result|label|judge?ment|assessment|score|rating";
+/** `Format assessment: good` is about one part of the answer. */
+const OF_THE_WHOLE = String.raw`(?<!\p{L} )|(?<=(?:final|overall|my|the) )`;
 
+/** The surest first. */
 const PLACES = [
-  `^${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s)`,
+  `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s)`,
   `\\n${DRESS}(${WORD})${DRESS}[.!]?$`,
-  `\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s)`,
+  `^${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no),(?!.*\\b(?:but|however)\\b))`,
 ].map((place) => new RegExp(place, "gu"));
 
 /** Some words give a verdict only under their own heading. */
 const plainVerdicts = (text: string): string =>
   text
     .replace(/\bgrade: ?([ci])\b/g, (_, grade) => `grade: ${grade === "c" ? "pass" : "fail"}`)
-    .replace(/\bpass(?:ed)?["']?: ?(true|false)\b/g, (_, flag) =>
-      flag === "true" ? "verdict: pass" : "verdict: fail",
+    .replace(
+      /\b(?:is_?)?(?:pass(?:ed)?|correct|accept(?:ed)?)["']?: ?(true|false)\b/g,
+      (_, flag) => (flag === "true" ? "verdict: pass" : "verdict: fail"),
     );
 
-/** The words that open a reply, stand alone on its last line, or follow a heading such as `Verdict:`. */
+/** The words that follow a heading such as `Verdict:`, stand alone on a reply's last line, or open it. */
 export function wordsSaid(reply: string): string[] {
   const text = plainVerdicts(reply.normalize("NFKC").trim().toLowerCase());
-  return PLACES.flatMap((place) => [...text.matchAll(place)].map(([, word]) => word as string));
+  return PLACES.flatMap((place) =>
+    [...text.matchAll(place)].map(([, word]) => word as string).reverse(),
+  );
 }

@@ -102,6 +102,10 @@ const inspectLog = z.object({
   samples: z.array(inspectSample).nullish(),
 });
 
+/** Inspect's own model graders keep their transcript. */
+const keepsGrading = (score: unknown): boolean =>
+  isObject(score) && isObject(score.metadata) && "grading" in score.metadata;
+
 export function readInspect(document: unknown, name: string): JudgeLog {
   const log = validate(inspectLog, document, `${name}: log`);
   const samples = log.samples ?? [];
@@ -112,13 +116,11 @@ export function readInspect(document: unknown, name: string): JudgeLog {
       : shortfall("sample", Math.max(planned, log.results?.total_samples ?? 0), samples.length);
   if (log.status !== "success") incomplete.unshift(`The log's status is ${quote(log.status)}.`);
   const rows = samples.map((sample) => {
-    const { id, epoch, scores, score, metadata, error, target, output } = sample;
-    const isStored = Object.values(metadata ?? {}).includes(output?.completion);
+    const { id, epoch, scores, score, metadata, error, output } = sample;
     return {
       id: String(id),
       fields: metadata ?? {},
-      reply: isStored ? undefined : textOf(output?.completion),
-      target,
+      seen: Object.values(scores ?? {}).some(keepsGrading) ? textOf(output?.completion) : undefined,
       epoch,
       errored: Boolean(error),
       reason: textOf(isObject(error) ? error.message : error),
@@ -215,23 +217,49 @@ function faultOf(score: JsonObject, sample: Sample): Answer | undefined {
   return replyFault(output) ?? said.map(faultOfWords).find(Boolean);
 }
 
+/** A cascade whose grader gave no grade hands back the rejection of its cheaper stage. */
+function cascadeFault(score: JsonObject, calls: readonly ModelCall[]): Answer | undefined {
+  const isCascade = isObject(score.metadata) && "decided_by" in score.metadata;
+  const said = textOf(calls.at(-1)?.output.completion);
+  if (!isCascade || said === undefined || keepsGrading(score)) return undefined;
+  const isItsOwn =
+    answerOf(score.value) === "accept" || `${score.explanation}`.includes(said.trim());
+  return isItsOwn ? undefined : BROKE;
+}
+
+/** What a scorer read: its one call to a model, or else the sample's output, unless that was stored. */
+function replyBehind(
+  calls: readonly ModelCall[],
+  { output, metadata }: Sample,
+): string | undefined {
+  const answered = calls.filter(({ error }) => !error);
+  if (answered.length > 0)
+    return answered.length === 1 ? textOf(answered[0]?.output.completion) : undefined;
+  const isStored = Object.values(metadata ?? {}).includes(output?.completion);
+  return isStored ? undefined : textOf(output?.completion);
+}
+
 /** A score that is an object holds several, which are named `scorer.key`. */
 function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
   const turn = turnOf(scorer, sample);
   const calls = turn.filter((event) => event.event === "model");
-  const fault = faultOf(score, sample) ?? turnFault(turn, calls);
-  const isModelGraded = isObject(score.metadata) && "grading" in score.metadata;
+  const isModelGraded = keepsGrading(score);
+  const reply = isModelGraded ? undefined : replyBehind(calls, sample);
+  const fault = faultOf(score, sample) ?? turnFault(turn, calls) ?? cascadeFault(score, calls);
   const grade = (value: unknown) => {
     const given = {
       answer: fault ?? answerOf(value),
       word: fault ? undefined : value,
       reason: textOf(score.explanation),
+      // One reply cannot bear out each of several scores.
+      ...(!isObject(score.value) && { reply }),
+      ...(calls.length === 0 && { target: sample.target }),
     };
     if (isModelGraded) return given;
-    const reply = calls.at(-1)?.output ?? sample.output;
+    const last = calls.at(-1)?.output ?? sample.output;
     const isUnsure =
       calls.length < turn.length ||
-      reply?.choices?.[0]?.stop_reason === UNKNOWN ||
+      last?.choices?.[0]?.stop_reason === UNKNOWN ||
       [score.metadata, score.value].filter(isObject).some(hintsOfBreakage);
     return checkedByReason({ ...given, ...(isUnsure && { doubt: MAY_HAVE_BROKEN }) });
   };

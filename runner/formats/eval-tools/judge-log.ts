@@ -29,10 +29,6 @@ export interface JudgeRow {
   passed?: boolean;
   /** The text that the judge was given to grade. */
   seen?: string | undefined;
-  /** What the model under test said, unless that only hands on a stored answer. */
-  reply?: string | undefined;
-  /** What the tool compared it with. */
-  target?: unknown;
   grades: Grade[];
 }
 
@@ -45,7 +41,8 @@ export interface Grade {
   answer: Answer;
   /** The judge's own words, or those of the error that stopped it. */
   reason?: string | undefined;
-  /** What a promptfoo assertion looked for in the reply. */
+  /** The model's reply from which the answer was read, and what was looked for in it. */
+  reply?: string | undefined;
   target?: unknown;
   /** What may name the winner of a pair. */
   word?: unknown;
@@ -92,8 +89,15 @@ export function jointAnswer(row: JudgeRow, grades: readonly Grade[]): Answer {
   const answers = grades.map(({ answer }) => answer);
   if (grades.length > 1 && grades[0]?.overruled)
     return answers.find(isIndecisive) ?? grades[0].overruled;
-  if (answers.includes("reject")) return "reject";
-  return answers.find(isIndecisive) ?? answers[0] ?? indecisive("no grade was given");
+  // A reply that one assertion could not read fails the others for that alone.
+  if (grades.some(({ answer, reply }) => answer === "reject" && reply === undefined))
+    return "reject";
+  return (
+    answers.find(isIndecisive) ??
+    answers.find((answer) => answer === "reject") ??
+    answers[0] ??
+    indecisive("no grade was given")
+  );
 }
 
 /** Gathers the items of which one thing is to be said. */

@@ -32,7 +32,7 @@ export interface JudgeOutput {
   reasons: Map<string, string>;
   /** The text that the judge was given for each item, where the file holds it. */
   seen: Map<string, string>;
-  /** Each result's variables and reason, with the reply as `actual` where a model under test is the judge. */
+  /** Each result's variables and reason, with `judge_reply` where a score was read from a reply. */
   beside: Map<ItemScore, ReadonlyMap<string, unknown>>;
   /** True exactly when `incomplete` is empty. */
   complete: boolean;
@@ -115,7 +115,7 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       if (row.seen !== undefined) seen.set(itemId, row.seen);
       const result = { itemId, score: scoreOf(answer, choices.scale ?? UNIT_SCALE) };
-      beside.set(result, besideIn(row, own));
+      beside.set(result, besideIn(row, overall ? row.grades : own));
       return result;
     }),
   );
@@ -131,18 +131,17 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
   };
 }
 
-function besideIn(
-  { fields, reply, ...row }: JudgeRow,
-  own: readonly Grade[],
-): Map<string, unknown> {
+export const JUDGE_REPLY = "judge_reply";
+
+function besideIn({ fields }: JudgeRow, own: readonly Grade[]): Map<string, unknown> {
   const [grade, ...others] = own;
   const cells = new Map(Object.entries(fields));
   // A negated assertion's reason says the opposite of its verdict.
   const isOwn = others.length === 0 && !grade?.alias?.startsWith("not-");
   cells.set("judge_reason", isOwn ? grade?.reason : undefined);
-  const target = row.target || grade?.target;
-  if (target) cells.set("target", [target].flat()[0]);
-  return reply === undefined ? cells : cells.set("actual", reply);
+  if (grade?.target) cells.set("target", [grade.target].flat()[0]);
+  const reply = own.find((one) => one.reply !== undefined)?.reply;
+  return reply === undefined ? cells : cells.set(JUDGE_REPLY, reply);
 }
 
 /** Narrows the rows to one for each item, in each epoch that is wanted. */

@@ -136,5 +136,8 @@ export function verdictOf(
   if (pass !== negated && low && threshold === undefined && RUBRIC.test(baseTypeOf(result))) {
     return { answer: indecisive("the rubric passed with a low score; give it a threshold") };
   }
+  // And it fails one whose judge wrote `pass` in another way than true or yes.
+  if (!pass && !negated && score === 1 && RUBRIC.test(baseTypeOf(result)))
+    return { answer: indecisive("the rubric failed with a full score") };
   return { answer: pass ? "accept" : "reject", doubt };
 }

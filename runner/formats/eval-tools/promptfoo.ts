@@ -144,12 +144,13 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     (grading ? SCORING_BROKE.test(String(grading.reason)) : Boolean(result.error));
   const parts = grading && !grading.componentResults ? [grading] : ownPartsOf(grading);
   const fields = { ...testCase?.metadata, ...testCase?.vars, ...result.vars };
+  const reply = echoes(result) ? undefined : textOf(result.response?.output);
   const [fault, isRewritten] = [replyFault(result), wasRewritten(result)];
   const grades = gradesIn(success, parts, writer).map((grade) => {
     if (isRewritten) return { ...grade, answer: REWRITTEN };
     const [, variable] = /^\s*\{\{\s*(\w+)[^{}]*\}\}\s*$/.exec(String(grade.target)) ?? [];
     const target = variable === undefined ? grade.target : fields[variable];
-    return readsReply(grade.alias) ? { ...grade, target, ...fault } : grade;
+    return readsReply(grade.alias) ? { ...grade, reply, target, ...fault } : grade;
   });
   return {
     id: null,
@@ -160,7 +161,6 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     reason: textOf(result.error) ?? textOf(grading?.reason),
     passed: success,
     seen: textOf(result.response?.output),
-    reply: echoes(result) ? undefined : textOf(result.response?.output),
     grades,
   };
 }

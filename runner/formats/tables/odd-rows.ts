@@ -11,6 +11,7 @@ import {
 } from "./failures.ts";
 import { meansNoError, plainText } from "./numbers.ts";
 import { cellText, isBlank, type Row } from "./rows.ts";
+import { ABSTAIN } from "./scores.ts";
 
 // No list has every name under which a harness notes that its judge broke. But it then gives one
 // score, mostly the worst, and leaves a mark that no row with another score has.
@@ -83,6 +84,7 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
   const tellsOfCalls = member.endsWith("status") && usual.some(saysWorked);
   const marks: CellTest[] = [
     (cell) => UNREAD.test(plainText(cell)),
+    (cell) => /(?:verdict|decision|grade)$/.test(member) && ABSTAIN.test(plainText(cell)),
     (cell) => holdsStates && isWord(cell) && isBrokenStatus(cell),
     (cell) => tellsOfCalls && isUnusualStatus(cell),
     (cell) =>

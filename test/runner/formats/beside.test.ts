@@ -45,6 +45,7 @@ it.each([
   "It holds.\nGRADE: C",
   "<verdict>pass</verdict>",
   "It holds.\nCorrect",
+  '```json\n{"correct": true}\n```',
 ])("finds the judge's word in %j", (reply) => {
   const rows = [
     { id: "bad", human: "reject", judge: reply, score: 0 },
@@ -57,6 +58,7 @@ it.each([
 
 it.each([
   "Not correct",
+  "Format assessment: good. The sum is 42.",
   "Correct, but the unit is missing.",
   "Facts: pass.\nResult: pass\nVerdict: fail",
   "The answer: good enough for some, not here.",
@@ -117,6 +119,86 @@ it("only names a contradicted score in a column that the user chose", () => {
 it("takes no score from a yes that both accepts and rejects", () => {
   const text = "id,score,judge_reply\na,0,Yes. It holds.\nb,1,Yes\nc,0,No\n";
   expect(read(text).results.map(({ score }) => score)).toEqual([null, null, 0]);
+});
+
+const FIVE = { scale: { min: 1, max: 5, highRejects: false } };
+
+it.each([
+  ["judge_response", "Yes, it holds.", 1, "YES", "indecisive"],
+  ["raw", "**Pass**", 1, "PASS", "indecisive"],
+  ["judge_reply", "1. It holds.\nScore: 5", 1, "Score: 5", "indecisive"],
+  ["judge_reply", "Verdict: PASS", 3, "PASS", "indecisive"],
+  ["judge_reply", "Verdict: PASS", 2, "PASS", "read as decided"],
+  ["response", "**Pass**", 1, "PASS", "read as decided"],
+  ["reason", "Yes.", 1, "Yes.", "read as decided"],
+  ["judge_reply", "Could you share the reference?", 1, "PASS", "read as decided"],
+  ["judge_reply", "The sum is not 32.", 1, "PASS", undefined],
+  ["judge_reply", "1. It is off.\nScore: 2", 2, "1. It holds.\nScore: 5", undefined],
+  ["reason", "1. It is off.", 1, "1. It holds.", undefined],
+  ["prediction", "yes", 1, "yes", undefined],
+])(
+  "beside a %s of %j, a score of %d, where %j accepts, is %s",
+  (name, reply, score, other, note) => {
+    const accepted = ["b", "c"].map((id) => ({ id, score: 5, [name]: other }));
+    const text = JSON.stringify([{ id: "a", score, [name]: reply }, ...accepted]);
+    const { results, warnings } = parseAnswers(text, "f", FIVE, {});
+    expect(results[0].score).toBe(note === "indecisive" ? null : score);
+    expect(warnings.filter((one) => one.includes("own words"))).toEqual(
+      note ? [expect.stringContaining(note)] : [],
+    );
+  },
+);
+
+const promptfooOf = (...results) => JSON.stringify({ evalId: "e", results: { results } });
+
+it("takes no rejection from a reply that only has the wrong form, or a rubric with a full score", () => {
+  const failed = (type, more) => ({
+    pass: false,
+    score: 0,
+    assertion: { type, metric: "m" },
+    ...more,
+  });
+  const row = (id, ...componentResults) => ({
+    success: false,
+    vars: { id },
+    response: { output: "Which reference?" },
+    gradingResult: { pass: false, componentResults },
+  });
+  const text = promptfooOf(
+    row("a", failed("is-json"), failed("javascript", { reason: "Custom function threw error" })),
+    row("b", failed("llm-rubric", { score: 1 })),
+  );
+  expect(read(text).results.map(({ score }) => score)).toEqual([null, null]);
+});
+
+it.each([
+  ["**Grade:** Correct", {}],
+  ["I need the reference.", { decided_by: "exact" }],
+])("takes no rejection from an Inspect scorer whose model said %j", (completion, metadata) => {
+  const events = [
+    { event: "span_begin", type: "scorer", name: "own" },
+    { event: "model", output: { completion } },
+  ];
+  const samples = [{ id: "a", events, scores: { own: { value: "I", metadata } } }];
+  const { results } = read(JSON.stringify({ version: 2, status: "success", eval: {}, samples }));
+  expect(results).toEqual([{ itemId: "a", score: null }]);
+});
+
+it.each([
+  ["32", "32", undefined],
+  ["23", "23", '"answer"'],
+  ["32", "23", "text"],
+])("compares a plant with the variable %s and the output %s", (held, graded, stale) => {
+  const text = promptfooOf({
+    success: true,
+    provider: { id: "echo" },
+    vars: { id: "a", answer: "", item: { answer: held } },
+    response: { output: graded },
+    gradingResult: { pass: true, assertion: { type: "equals" } },
+  });
+  expect(answersTo([{ id: "a", answer: "32" }], text, "f", terms, {}).warnings).toEqual(
+    stale ? [expect.stringContaining(`another ${stale}`)] : [],
+  );
 });
 
 it("names the items whose content the results repeat differently", () => {

@@ -220,6 +220,7 @@ it.each([
   ["id,score,error,timeout\na,true,No error,1\nb,false,No error,1\n", undefined],
   ["id,score,total_tokens\na,1,52\nb,0,0\n", /broke: "b"/],
   ["id,score\na,-0.5\nb,-1\n", undefined],
+  ["id,score,verdict\na,1,pass\nb,0,abstain\n", /broke: "b"/],
   ["id,score,n_votes\na,1,3\nb,0,0\n", /broke: "b"/],
   ["id,score,graded\na,1,3/3\nb,0,0/3\n", /broke: "b"/],
   ["id,score,votes\na,1,3/3\nb,0,0/3\n", undefined],
