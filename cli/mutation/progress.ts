@@ -31,6 +31,7 @@ export function runOptionsFor(
   const total = plan.cases.length;
   ui.progress(`Running the baseline, then ${plural(total, "case")}`);
   const counts = { done: 0, uncaught: 0, shown: 0, baselines: 0, failedBaselines: 0 };
+  let skipped: string[] | undefined;
   if (logs) mkdirSync(logs, { recursive: true });
 
   const save = (name: string, runs: StageRun[]): void => {
@@ -53,6 +54,7 @@ export function runOptionsFor(
 
     onBaseline(definition, { baseline, infrastructureErrors }, runs) {
       save(`baseline-${++counts.baselines}`, runs);
+      skipped ??= runs.flatMap(({ stage }) => stage.selection?.skippedIds ?? []);
       if (baseline.kind !== "failed" && infrastructureErrors.length === 0) return;
       show(plan.change ? "the baseline" : `the baseline of ${quote(definition.id)}`, runs);
       if (counts.failedBaselines++ === 0) ui.note(advice);
@@ -62,6 +64,12 @@ export function runOptionsFor(
       const result = classifyCase(definition, evidence);
       save(`${++counts.done}-${definition.id}`, runs);
       if (result.verdict !== "caught") counts.uncaught++;
+      if (result.verdict === "survived" && skipped?.[0]) {
+        ui.note(
+          `${plural(skipped.length, "test is", "tests are")} skipped, such as ${quote(skipped[0], 200)}. If one runs in your working copy, give the ignored files that it needs with --carry PATH.`,
+        );
+        skipped = [];
+      }
       if (NEEDS_LOG.has(result.verdict) && !(plan.change && isSetApart(result)))
         show(quote(definition.id), runs);
 

@@ -181,6 +181,10 @@ const MUTATE =
 /** What to type next, where there is something. */
 function adviceOn(result: ReproResult): string | undefined {
   const { gate, claim, grid } = result;
+  const isIdle = ({ change, after }: TestChange): boolean =>
+    (change === "added" || change === "changed") && after === "skipped";
+  if (gate && result.tests?.some(isIdle))
+    return "Some of the new tests were skipped. If they run in your working copy, give the ignored files that they need with --carry PATH.";
   if (passesWithoutFix(result)) return `A bug fix needs a test that fails without it. ${MUTATE}`;
   if (gate?.name === "no-new-name") {
     const ran = grid[0]?.runs.some(({ state }) => state === "failed");

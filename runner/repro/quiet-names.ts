@@ -10,6 +10,9 @@ const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
 /** The old code threw nothing, so it does not matter that the error's class is new. */
 const NOTHING_THROWN = /Missing expected|to throw an error|did not throw|resolved .*instead of/i;
 const MOCKED_MODULE = /\b(?:do|unstable_)?mock(?:Module|\.module)?\(\s*(?:import\()?["']([^"']+)/gi;
+/** A member that is assigned, or a hook that is given by its name. */
+const SET =
+  /(?<=(?<!\bthis|\bself)\.)[\w$]+(?= ?=[^=])|[\w$]+(?=: ?(?:async )?(?:function\b|\(?[\w\s,]*\)? ?=>))/g;
 
 const stemOf = (path: string): string => posix.parse(path).name;
 
@@ -34,7 +37,7 @@ export function quietName(
   lines: readonly string[],
 ): string | undefined {
   const code = withoutOtherTests(lines);
-  const set = new Set(code.match(/(?<=(?<!\bthis|\bself)\.)[\w$]+(?= ?=[^=])/g));
+  const set = new Set(code.match(SET));
   const mocked = [...code.matchAll(MOCKED_MODULE)].map(([, path = ""]) => stemOf(path));
   return (
     newNames.find(

@@ -103,26 +103,26 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
       ({ report }) => report?.tests.map(({ id, name }) => [id, name] as const) ?? [],
     ),
   );
-  // A test keeps its name when its file or suite is renamed.
-  const gone = new Map(
-    [...was.keys()].filter((id) => !now.has(id)).map((id) => [names.get(id), id]),
-  );
   const [oldText, newText] = texts.map(definitionsOf);
   const bodyOf = (name: string, textOf = oldText): string => textOf?.(name).split(name)[1] ?? "";
+  // A test keeps its name when its file or suite is renamed, though pytest numbers its rows anew.
+  const keyOf = (id: string): string =>
+    (names.get(id) ?? "").replace(/\[.*\]$/, (row) => row.replace(/(?<=[a-z_])\d+/gi, ""));
+  const gone = new Map<string, string[]>();
+  for (const id of was.keys())
+    if (!now.has(id)) gone.set(keyOf(id), [...(gone.get(keyOf(id)) ?? []), id]);
   // One that is switched off often gets a new title, which says why.
-  const formerName = (name: string): string | undefined =>
+  const formerKey = (name: string): string | undefined =>
     [...gone.keys()].find(
-      (old = "") => name.includes(old) || (bodyOf(old) && bodyOf(old) === bodyOf(name, newText)),
+      (old) => name.includes(old) || (bodyOf(old) && bodyOf(old) === bodyOf(name, newText)),
     );
   for (const [id, state] of now) {
     if (was.has(id)) continue;
-    const name = names.get(id) as string;
-    const oldName = gone.has(name) || state !== "skipped" ? name : formerName(name);
-    const oldId = gone.get(oldName);
+    const key = gone.has(keyOf(id)) || state !== "skipped" ? keyOf(id) : formerKey(keyOf(id));
+    const oldId = gone.get(key ?? "")?.shift();
     if (oldId === undefined) continue;
     was.set(id, was.get(oldId) as TestState);
     was.delete(oldId);
-    gone.delete(oldName);
   }
   const unreported: TestState = troubleIn(after) > troubleIn(base) ? "failed" : "missing";
   // Other files may hold a test of the same name. The first run had only the changed ones.

@@ -140,6 +140,7 @@ const runnerIn = (words: string[]): JavaScriptRunner | undefined =>
       words.some((word) => programOf(word) === program) &&
       (program !== "--test" || words.some((word) => /^(?:node|tsx)$/.test(word))) &&
       words[0] !== "tsc" &&
+      !(program === "vitest" && words.some((word) => /^(?:typecheck|bench)$/.test(word))) &&
       !LINTS.test(words[0] as string),
   );
 

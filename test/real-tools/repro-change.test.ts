@@ -237,3 +237,14 @@ test("a new test that takes the name of one which the fix broke is not verified"
   );
   expect(reason).toContain("under a later test of that name");
 });
+
+test("a row that is put before others loses none of them", async () => {
+  const rows = (...cases) =>
+    `import pytest\nfrom half import half\n@pytest.mark.parametrize("args,want", [${cases}])\ndef test_it(args, want):\n    assert half(*args) == want\n`;
+  const { tests } = await judgeChange(
+    "pytest",
+    { "tests/test_it.py": rows("([4], 2)") },
+    { ...PROJECTS.pytest.fix, "tests/test_it.py": rows("([5], 3)", "([4], 2)") },
+  );
+  expect(tests.map(({ change }) => change)).toEqual(["added", "changed"]);
+});

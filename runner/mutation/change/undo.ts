@@ -6,6 +6,7 @@ import {
   kindOf,
   lineOf,
   parseSource,
+  partsOf,
   type SyntaxNode,
   walk,
 } from "../../syntax/parse.ts";
@@ -45,6 +46,9 @@ function touchesTests(root: SyntaxNode, first: number, last: number): boolean {
 
 const METHOD = /^(?:function_(?:definition|item)|method_(?:definition|declaration))$/;
 
+const headingOf = (method: SyntaxNode): string =>
+  ["name", "parameters"].map((part) => method.field(part)?.text()).join("");
+
 /** Whether these lines define a method that may stand in for an inherited one, which needs no caller to change. */
 function mayOverride(root: SyntaxNode, first: number, last: number): boolean {
   const inherits = (node: SyntaxNode): boolean =>
@@ -60,7 +64,11 @@ function mayOverride(root: SyntaxNode, first: number, last: number): boolean {
     const owner = node
       .ancestors()
       .find((outer) => /^class(?:_de\w+)?$|^impl_item$/.test(kindOf(outer)));
-    found ||= isHere && !!owner && lineOf(owner) < first && (isSpecial || inherits(owner));
+    const hasMoved = partsOf(node.parent()).some(
+      (other) => other.id() !== node.id() && headingOf(other) === headingOf(node),
+    );
+    found ||=
+      isHere && !hasMoved && !!owner && lineOf(owner) < first && (isSpecial || inherits(owner));
     return false;
   });
   return found;
@@ -97,7 +105,7 @@ export async function undoHunk(
     touchesTests(root, newStart, lastNew) ||
     isSame(isUntestable) ||
     (removed.length === 0 && onlyDeclare(root, newStart, lastNew)) ||
-    (added.length === 0 &&
+    ((added.length === 0 || behaviourOf(root, [newStart, lastNew]) === "") &&
       onlyDeclare(undone, newStart, lastOld) &&
       !mayOverride(undone, newStart, lastOld));
   if (!showsNothing) return mutant;

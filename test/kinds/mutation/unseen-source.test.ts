@@ -61,3 +61,15 @@ it.each([
   const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
   expect(plan.cases.map(({ edits }) => edits[0].line)).toEqual(lines);
 });
+
+it.each([
+  ["from a import b\ndef old():\n    pass\n", "import a\n"],
+  [
+    "class A(B):\n    def f(self): pass\n    x = y\n    z = y\n",
+    "class A(B):\n    x = y\n    z = y\n    def f(self): pass\n",
+  ],
+])("does not undo the change from %j to %j, which no test could notice", async (before, after) => {
+  const root = changed({ "a.py": before }, { "a.py": after });
+  const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+  expect(plan.cases).toEqual([]);
+});

@@ -22,6 +22,7 @@ it.each([
   ['it("a", () => {\n  expect(f(NEW)).toBe(1);', "NEW"],
   ['it("a", () => {\n  const all = [9, 10].sort(lib.NEW);\n  expect(all).toEqual([]);', "NEW"],
   ['const a = require("a"), b = require("./b");\nf(b.NEW);', "NEW"],
+  ['it("a", () => {\n  f({ NEW: (text) => text });\n  expect(f()).toBe(1);', "NEW"],
   ['vi.mock("../fx", () => ({}));\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
   ["def test_a():\n    cart.NEW = 3\n    assert cart.total() == 6", "NEW"],
   ['it("a", () => {\n  f(NEW);\n});\nit("b", () => {\n  expect(f()).toBe(1);', undefined],

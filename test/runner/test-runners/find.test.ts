@@ -29,6 +29,10 @@ test.each([
     { test: "node --experimental-vm-modules node_modules/jest/bin/jest.js --coverage" },
     "node --experimental-vm-modules node_modules/jest/bin/jest.js --reporters=jest.cjs --coverage=false --ci test/a.js",
   ],
+  [
+    { test: "vitest --run typecheck && jest" },
+    "jest --reporters=jest.cjs --coverage=false --ci test/a.js",
+  ],
   [{ test: "./check.sh" }, "npm test"],
 ])("%j leads to its runner, without the linters", async (given, command) => {
   const runner = await runnerFor(scripts(given), ["a.js"]);
