@@ -41,7 +41,7 @@ export function mayBeError(reason: string): boolean {
 }
 
 const MARK =
-  /^(?:(?:n_?|num_?)errors|error(?:_?m(?:essage|sg)|_?count)?|exception|skipped|timed_?out|abstain(?:ed)?|refus(?:al|ed))$/i;
+  /^(?:(?:n_?|num_?)errors|(?:parse|judge|api)_?(?:errors?|failed)|error(?:_?m(?:essage|sg)|_?count)?|exception|skipped|timed_?out|abstain(?:ed)?|refus(?:al|ed))$/i;
 const BROKEN = /^(?:errored|crashed|rate[ _-]?limited)$/i;
 
 /** The first sign of a judge that broke in a value, or in the members and items near its top. */

@@ -57,6 +57,17 @@ function mixedScales(name: string, rows: readonly ScoreRow[]): string | undefine
   return `${name}: ${quote(low[0])} reaches ${low[1]} and ${quote(high[0])} reaches ${high[1]}, and they are averaged as they stand. Check that they are on one scale.`;
 }
 
+/** Among scores out of 1, an 85 is a percentage. */
+function offTheScale(name: string, rows: readonly ScoreRow[]): string | undefined {
+  const all = rows.flatMap(({ scores, line }) =>
+    [...scores.values()].map((score) => ({ score, line })),
+  );
+  const high = all.filter(({ score }) => score > 1);
+  const hasFractions = all.some(({ score }) => score > 0 && score < 1);
+  if (!high[0] || !hasFractions || high.some(({ score }) => score < 5)) return undefined;
+  return `${name}, line ${high[0].line}: ${high[0].score} is averaged with scores of at most 1. Check that they are on one scale.`;
+}
+
 /** What a reader should check before trusting the scores of these rows. */
 export function doubtsAbout(
   table: Table,
@@ -90,7 +101,7 @@ export function doubtsAbout(
       `${table.name}: its column ${quote(scaling)} is not read, so every score counts as it stands. Put them on one scale, and weigh dimensions with ${option("weight")}.`,
     usage.length > 0 &&
       `${table.name}: ${nameSome(usage)} is averaged with the scores. If it is none, leave it out with ${option("weight")}.`,
-    usage.length === 0 && mixedScales(table.name, rows),
+    usage.length === 0 && (mixedScales(table.name, rows) ?? offTheScale(table.name, rows)),
     isScored && cutWarning(table, last, highest),
   ].filter((warning) => typeof warning === "string");
 }

@@ -1,10 +1,12 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
+import { wordsSaid } from "../../core/text/reply-words.ts";
+import { verdictNamed } from "../../core/text/words.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageReader, doubtReader } from "../formats/tables/failures.ts";
+import { breakageReader, doubtReader, memberOf } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
-import { oddRows } from "../formats/tables/odd-rows.ts";
+import { oddRows, REPLY } from "../formats/tables/odd-rows.ts";
 import {
   cellError,
   cellText,
@@ -16,6 +18,7 @@ import {
   requireColumn,
   type Table,
 } from "../formats/tables/rows.ts";
+import { ABSTAIN } from "../formats/tables/scores.ts";
 import { readWrapper } from "../formats/tables/wrapper.ts";
 
 export const SCENARIO_COLUMN = {
@@ -200,6 +203,12 @@ function doubtOddRows(table: Table, columns: readonly string[], rows: readonly S
   );
   for (const [row] of oddRows(columns, scores, lowest))
     (scored.get(row) as ScoreRow).isDoubted = true;
+  const replies = columns.filter((name) => REPLY.test(memberOf(name)));
+  for (const [row, read] of scored) {
+    const [word = ""] = replies.flatMap((name) => wordsSaid(cellText(row.cells.get(name))));
+    const isMisread = scores.get(row) === 0 && verdictNamed(word) === "accept";
+    read.isDoubted ||= isMisread || ABSTAIN.test(word);
+  }
 }
 
 /** The columns that a table's rows were read without. */

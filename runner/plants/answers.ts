@@ -32,7 +32,7 @@ export function parseAnswers(
   if (answered.length > read.results.length && new Set(answered).size === answered.length)
     read = parseResults(text, name, expected, choices);
   if (!pair) checkNotAgreement(read, scale, name);
-  if (!pair) read = withoutContradicted(read, scale, choices.scoreColumn !== undefined);
+  read = withoutContradicted(read, { scale, pair }, choices.scoreColumn !== undefined);
   const epochs = [read.results, ...(read.repeats?.slice(1) ?? [])].map((epoch) =>
     pair
       ? epoch.map(({ itemId, score }) => ({ itemId, score: score === null ? null : score + 1 }))

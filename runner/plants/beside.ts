@@ -1,11 +1,11 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
+import { wordsSaid } from "../../core/text/reply-words.ts";
 import { bareWord, columnKey, verdictNamed } from "../../core/text/words.ts";
 import type { ExpectedVerdict, ItemScore, Scale } from "../../schemas/plants.ts";
 import { JUDGE_REPLY } from "../formats/eval-tools/judge-output.ts";
 import type { Results } from "../formats/results.ts";
 import { cellText, isRecord } from "../formats/tables/rows.ts";
-import { wordsSaid } from "./reply-words.ts";
 
 // What a file holds beside an item's score can show that the score is no verdict on that item.
 
@@ -15,7 +15,7 @@ export const SAID =
 /** These may also hold the judge's name, such as `correct`. */
 const MAY_BE_SAID = new RegExp(`^(?:judge|grader)$|${SAID.source}`);
 const LABEL =
-  /^(?:expected|gold|true|human)?(?:verdict|label)$|^(?:expected|gold|truth|groundtruth|target)$/;
+  /^(?:expected|gold|true|human)?(?:verdict|label)$|^(?:expected|gold|truth|groundtruth|target)$|^is./;
 
 export const keyOf = (name: string): string => columnKey(name.replaceAll(".", ""));
 

@@ -1,12 +1,12 @@
 import { quote } from "../../core/text/format.ts";
-import { verdictNamed } from "../../core/text/words.ts";
-import type { ItemScore, Scale } from "../../schemas/plants.ts";
+import { wordsSaid } from "../../core/text/reply-words.ts";
+import { verdictNamed, winnerNamed } from "../../core/text/words.ts";
+import type { ExpectedVerdict, ItemScore, PlantsBrief, Scale } from "../../schemas/plants.ts";
 import { Notes } from "../formats/eval-tools/judge-log.ts";
 import type { Results } from "../formats/results.ts";
 import { memberOf, REASON } from "../formats/tables/failures.ts";
 import { ABSTAIN } from "../formats/tables/scores.ts";
 import { keyOf, namesIn, SAID, type Scored, scoredIn } from "./beside.ts";
-import { wordsSaid } from "./reply-words.ts";
 
 // A harness that misreads its judge's reply writes a score all the same. Where the file keeps the
 // reply, the two can be compared.
@@ -14,72 +14,112 @@ import { wordsSaid } from "./reply-words.ts";
 const REPLY =
   /^(?:judge|grader|raw)(?:raw)?(?:response|reply|output|text|completion|answer)$|^(?:raw|reply|judge?ment)$/;
 /** These may hold either the judge's reply or the answer that it graded. */
-const MAY_BE_REPLY = /^(?:llm)?(?:response|output|completion)$/;
+const MAY_BE_REPLY =
+  /^(?:llm)?(?:response|output|completion)$|^(?:judge|grader)(?:said|flag(?:ged)?|label)$/;
 /** Whether these accept depends on the question, but none can do both. */
 const ANSWER = /^(?:yes|no|true|false|[\d.]+)$/;
 
-const isAnswer = (word: string): boolean => ANSWER.test(word) || !!verdictNamed(word);
+/** Some judges are asked to explain each fault in place of naming a verdict. */
+const OBJECTS = /\b(?:no|not|fail\w*|reject\w*|wrong|incorrect)\b/i;
 
-/** How a column's words bear on a row. A sure finding voids the score, and any other is only named. */
+/** A sure finding voids a row's score, and any other is only named. */
 interface Finding {
   name: string;
   isSure: boolean;
 }
 
-/** The rows whose words in one column name another verdict, or an answer that other rows score otherwise. */
-function findingsIn(rows: readonly Scored[], name: string): Map<Scored, Finding> {
+type VerdictReader = (word: string) => ExpectedVerdict | undefined;
+
+/** The rows whose answer the other rows show to be worth another score. */
+function misscored(answers: ReadonlyMap<Scored, string>, range: number): Set<Scored> {
+  const rows = [...answers.keys()];
+  const [accepted = [], rejected = []] = ["accept", "reject"].map((side) =>
+    rows.filter(({ leaning }) => leaning === side),
+  );
+  const [yes, no] = [accepted, rejected].map(
+    (some) => new Set(some.map((row) => answers.get(row))),
+  );
+  const split = rows.filter((row) => [yes, no].every((said) => said?.has(answers.get(row))));
+
+  const ratingOf = (row: Scored): number => Number(answers.get(row));
+  const least = accepted.reduce((low, row) => Math.min(low, ratingOf(row)), Infinity);
+  const above = rejected.filter((row) => ratingOf(row) > least);
+  const isRising = rejected.some((row) => ratingOf(row) < least);
+
+  // Most harnesses copy the rating, or divide it.
+  const rated = rows.filter((row) => ratingOf(row) >= 0);
+  const offBy = (factor: number): Scored[] =>
+    rated.filter((row) => Math.abs(ratingOf(row) * factor - (row.result.score ?? 0)) > range / 8);
+  const off = [1, 1 / 10, 1 / 100].map(offBy).find(({ length }) => length * 3 < rated.length);
+  const copies = !rated.every(({ isAtEnd }) => isAtEnd);
+  return new Set([...split, ...(isRising ? above : []), ...((copies && off) || [])]);
+}
+
+/** The rows whose words in one column name another verdict, or do not fit the other rows' scores. */
+function findingsIn(
+  rows: readonly Scored[],
+  name: string,
+  verdictOf: VerdictReader,
+  { min, max }: Scale,
+): Map<Scored, Finding> {
   const key = keyOf(name);
   const [isReply, isReason] = [REPLY.test(key), REASON.test(memberOf(name))];
   const said = new Map(rows.map((row) => [row, wordsSaid(row.textAt(name))]));
-  const answerOf = (row: Scored): string | undefined => said.get(row)?.find(isAnswer);
-  const answered = rows.filter(answerOf);
-  const [accepting, rejecting] = (["accept", "reject"] as const).map(
-    (verdict) => new Set(answered.filter(({ leaning }) => leaning === verdict).map(answerOf)),
-  ) as [Set<unknown>, Set<unknown>];
+  const answers = new Map(
+    [...said].flatMap(([row, words]) => {
+      const answer = words.find((word) => ANSWER.test(word) || verdictOf(word));
+      return answer === undefined ? [] : [[row, answer] as const];
+    }),
+  );
+  const odd = misscored(answers, max - min);
 
-  const sureness = (row: Scored): boolean | undefined => {
-    const words = said.get(row) ?? [];
-    const verdicts = words.flatMap((word) => verdictNamed(word) ?? []);
+  const sureness = (row: Scored, words: readonly string[]): boolean | undefined => {
+    const verdicts = words.flatMap((word) => verdictOf(word) ?? []);
     if (verdicts.some((verdict) => verdict === row.leaning)) return undefined;
     // A reason may rightly be that something in the answer is unknown.
     if (verdicts.length > 0 || (!isReason && words.some((word) => ABSTAIN.test(word))))
       // The judge may have a threshold of its own, but a harness falls back on the middle.
       return (isReply || isReason || SAID.test(key)) && (row.isAtEnd || !row.leaning);
-    const answer = answerOf(row);
-    if (answer === undefined) {
-      const isOdd = isReply && row.leaning === "reject" && answered.length * 2 > rows.length;
-      // Some judges are asked to explain each fault in place of naming a verdict.
-      return isOdd && !/\b(?:no|not|fail\w*|reject\w*|wrong|incorrect)\b/i.test(row.textAt(name))
-        ? false
-        : undefined;
-    }
-    const isSplit = accepting.has(answer) && rejecting.has(answer);
-    // A number that opens a reason is the first item of a list.
-    if (!isSplit || !row.leaning || (isReason && /\d/.test(answer))) return undefined;
-    return isReply || isReason || MAY_BE_REPLY.test(key) ? isReply : undefined;
+    if (odd.has(row)) return isReply || isReason || MAY_BE_REPLY.test(key) ? isReply : undefined;
+    const isMute = isReply && !answers.has(row) && answers.size * 2 > rows.length;
+    return isMute && row.leaning === "reject" && !OBJECTS.test(row.textAt(name))
+      ? false
+      : undefined;
   };
   return new Map(
-    rows.flatMap((row) => {
-      const isSure = sureness(row);
+    [...said].flatMap(([row, words]) => {
+      const isSure = sureness(row, words);
       return isSure === undefined ? [] : [[row, { name, isSure }]];
     }),
   );
 }
 
+/** The two places of a pair stand at the ends of this scale. */
+const PLACES: Scale = { min: 0, max: 1, highRejects: false };
+
 /**
  * A score that the judge's own words do not bear out was misread, or is about something else. In a
  * column that the user chose, it is only named.
  */
-export function withoutContradicted(read: Results, scale: Scale, isChosen: boolean): Results {
+export function withoutContradicted(
+  read: Results,
+  terms: Omit<PlantsBrief, "ids">,
+  isChosen: boolean,
+): Results {
+  const { pair, scale: given } = terms;
+  const scale = pair ? PLACES : given;
+  const verdictOf: VerdictReader = pair
+    ? (word) => (["reject", "accept"] as const)[winnerNamed(word, pair) as 0 | 1]
+    : verdictNamed;
   const rows = scoredIn(read, scale);
   const names = namesIn(read).filter(
     (name) =>
       REASON.test(memberOf(name)) ||
       [SAID, REPLY, MAY_BE_REPLY].some((pattern) => pattern.test(keyOf(name))),
   );
-  const columns = names.map((name) => findingsIn(rows, name));
+  const columns = names.map((name) => findingsIn(rows, name, verdictOf, scale));
   const isBorneOut = ({ textAt, leaning }: Scored): boolean =>
-    names.some((name) => leaning && wordsSaid(textAt(name)).map(verdictNamed).includes(leaning));
+    names.some((name) => leaning && wordsSaid(textAt(name)).map(verdictOf).includes(leaning));
   const notes = new Notes();
   const voided = new Set<ItemScore>();
   for (const row of rows) {

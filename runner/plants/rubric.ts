@@ -10,7 +10,11 @@ import { jsonIn } from "../formats/json.ts";
 import { meansNoError } from "../formats/tables/numbers.ts";
 import { cellText, isRecord } from "../formats/tables/rows.ts";
 
-const REVISION = /\b(?:final|revised|corrected) (?:score|verdict|grade|rating|winner)\b/i;
+const GRADE = "(?:score|verdict|grade|rating|winner)";
+const REVISION = new RegExp(
+  `\\b(?:(?:final|revised|corrected) ${GRADE}\\b|${GRADE}(?:\\W*:| should\\b)|wait\\b|on reflection)`,
+  "i",
+);
 const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;
 
 /** Gives the prompt for an item. A rubric that names no column is followed by them all. */
@@ -127,7 +131,8 @@ const contradicts = (verdict: unknown, score: number, { scale, threshold, pair }
 
 /** A reply that is unreadable or off the scale gives no score, and a reason that says so. */
 export function readReply(content: string, terms: Terms): { score: number | null; reason: string } {
-  const reply = content.replace(/^\s*<think>[\s\S]*?<\/think>/, "").trim();
+  // Some models' templates open the thought for them.
+  const reply = content.replace(/^(?!\s*[{`])[\s\S]*?<\/think>/, "").trim();
   // A thought that never ended reached no verdict.
   const { stated, reason, verdict } = statedIn(reply.startsWith("<think>") ? "" : reply);
   const grade = gradeIn(stated);

@@ -4,13 +4,13 @@ import { limitExceeded, ValidationError } from "../../core/errors.ts";
 import { sealManifest } from "../../core/kinds/plants/manifest.ts";
 import { quote } from "../../core/text/format.ts";
 import { LIMITS } from "../../schemas/limits.ts";
-import type {
-  DerivedFrom,
-  ExpectedVerdict,
+import {
+  type DerivedFrom,
+  type ExpectedVerdict,
   PassRule,
-  Plant,
-  PlantsPlanInput,
-  Scale,
+  type Plant,
+  type PlantsPlanInput,
+  type Scale,
 } from "../../schemas/plants.ts";
 import { type CopyChoices, layOutCopies } from "./copies.ts";
 import { type KeptPlant, keepPlants } from "./findings.ts";
@@ -102,6 +102,20 @@ export function checkItems(items: readonly WorkItem[], list: string): void {
   }
 }
 
+/** A label or a rule in the wrong place would give way to its default. */
+function checkPlaces(input: Pick<BlindInput, "plants">): void {
+  const isGood = ([name, value]: [string, unknown]): boolean =>
+    /^expected(?:_?verdict)?$/i.test(name) && value === "accept";
+  const at = input.plants.findIndex(
+    (plant) =>
+      !plant.expectedVerdict && Object.entries({ ...plant.content, ...plant }).some(isGood),
+  );
+  if (at >= 0)
+    throw new ValidationError(`plants[${at}] is known-good, so give it expectedVerdict: "accept".`);
+  const stray = Object.keys(input).find((name) => name in PassRule.shape);
+  if (stray) throw new ValidationError(`${stray} is not a setting. Put it inside rule.`);
+}
+
 /** A plant as a manifest holds it, under the id that the grader knows it by. */
 export function manifestPlant(plant: Omit<PlantItem, "content">, itemId: string): Plant {
   const { id, kind = "unspecified", expectedVerdict = "reject" } = plant;
@@ -184,6 +198,7 @@ export async function blindPlants<C extends Content>(input: BlindInput<C>): Prom
   const { items: work = [], keep = [], pair = [] } = input;
   checkItems(input.plants, "plants");
   checkItems(work, "items");
+  checkPlaces(input);
   checkChoices(input, fieldsOf([...work, ...input.plants]));
   const { plants, items, notes, warnings } = screen(input.plants, work, {
     ...input,

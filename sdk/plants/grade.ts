@@ -2,7 +2,8 @@ import { messageOf, ValidationError } from "../../core/errors.ts";
 import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
 import { formatCount, nameSome, plural } from "../../core/text/format.ts";
 import { errorWithin, mayBeError } from "../../core/text/judge-errors.ts";
-import { winnerNamed } from "../../core/text/words.ts";
+import { wordsSaid } from "../../core/text/reply-words.ts";
+import { verdictNamed, winnerNamed } from "../../core/text/words.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { Content, HandoutItem } from "./blind.ts";
 import type { Answers } from "./findings.ts";
@@ -54,6 +55,13 @@ export function scoreOf(grade: unknown, { scale, pair }: Terms): number | null {
   );
 }
 
+/** A score that is the opposite of the judge's own word was misread. */
+function checkReason(score: number | null, reason: unknown, { scale }: Terms): void {
+  const said = wordsSaid(`${reason}`).flatMap((word) => verdictNamed(word) ?? []);
+  if (said.length > 0 && said.every((one) => score === scoreOfVerdict(one === "reject", scale)))
+    throw new ValidationError(`The score ${score} is the opposite of its reason: ${reason}`);
+}
+
 /** Works through a list, a few at a time. After an error it starts no more, and waits for the rest. */
 export async function inParallel<T>(
   list: readonly T[],
@@ -88,7 +96,9 @@ export async function gradeAll<C extends Content>(
       // A grader that catches its own error has still decided nothing.
       const error = errorWithin(grade);
       if (error !== undefined) throw error;
-      results.push({ itemId, score: scoreOf(grade, terms) });
+      const score = scoreOf(grade, terms);
+      if (!terms.pair) checkReason(score, Object(grade).reason, terms);
+      results.push({ itemId, score });
       if (typeof grade !== "object" || !grade) return;
       if (grade.reason) reasons.set(itemId, String(grade.reason));
       for (const name of Object.keys(grade)) if (!READ.includes(name)) unread.add(name);

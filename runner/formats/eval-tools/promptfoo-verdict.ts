@@ -137,7 +137,8 @@ export function verdictOf(
     return { answer: indecisive("the rubric passed with a low score; give it a threshold") };
   }
   // And it fails one whose judge wrote `pass` in another way than true or yes.
-  if (!pass && !negated && score === 1 && RUBRIC.test(baseTypeOf(result)))
-    return { answer: indecisive("the rubric failed with a full score") };
+  const high = threshold === undefined && (score ?? 0) >= 0.9;
+  if (!pass && !negated && high && RUBRIC.test(baseTypeOf(result)))
+    return { answer: indecisive("the rubric failed with a high score; give it a threshold") };
   return { answer: pass ? "accept" : "reject", doubt };
 }

@@ -1,6 +1,7 @@
 import { option } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
+import { verdictNamed } from "../../../core/text/words.ts";
 import type { ItemScore } from "../../../schemas/plants.ts";
 import type { Expected, ResultChoices, Results } from "../results.ts";
 import {
@@ -46,6 +47,8 @@ const DOUBTED = "read as decided, though the row may show that the judge broke";
 const SOUNDS_LIKE_SCORE =
   /^(?!expected|gold|true|human|max|min|invalid)(?:\w*(?:score|verdict|decision|prediction|result|grade|rating|pass(?:ed)?)|passing|success|(?:is)?(?:correct|accepted|approved))(?:\.\d+)?$/;
 
+const LABELS = /^(?:expected|gold|true|human)/;
+
 const WINNER_COLUMN = { ...SCORE_COLUMN, names: ["winner", "choice", ...SCORE_COLUMN.names] };
 
 const hasThreshold = ({ columns, wrapper = {} }: Table): boolean =>
@@ -64,6 +67,23 @@ function verdictColumns({ columns, rows }: Table): string[] {
       /^(?:success|pass|passed)$/.test(memberOf(name)) ||
       (/^(?:status|outcome)$/.test(memberOf(name)) && holdsVerdicts(name)),
   );
+}
+
+/** The columns of two words that follow the scores, but part them somewhere else than at `middle`. */
+function cutElsewhere(
+  columns: readonly string[],
+  scores: Map<Row, number>,
+  middle: number,
+): string[] {
+  const ranked = [...scores].sort(([, a], [, b]) => a - b);
+  return columns.filter((name) => {
+    const words = ranked.map(([{ cells }]) => plainText(cells.get(name)));
+    const isTwoWay = words.every((word) => verdictNamed(word) || /^(?:true|false)$/.test(word));
+    const steps = words.flatMap((word, at) => (at > 0 && word !== words[at - 1] ? at : []));
+    if (!isTwoWay || steps.length !== 1 || LABELS.test(columnKey(name))) return false;
+    const [below = 0, above = 0] = [1, 0].map((back) => ranked[(steps[0] as number) - back]?.[1]);
+    return below < above && (above < middle || below >= middle);
+  });
 }
 
 /** The column of scores, which may be a member of an object in another. */
@@ -187,7 +207,10 @@ export function parseScoreTable(
   const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
   const ends = [scale.min, scale.max];
   if ([...scores.values()].some((score) => !ends.includes(score)))
-    rivals.push(...verdictColumns(table));
+    rivals.push(
+      ...verdictColumns(table),
+      ...cutElsewhere(others, scores, (scale.min + scale.max) / 2),
+    );
   const unread = [...new Set([...columnsNamed(table, spec.names), ...rivals])].filter(
     (other) => !`${column}.`.startsWith(`${other}.`),
   );

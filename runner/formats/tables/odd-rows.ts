@@ -29,7 +29,7 @@ const UNREAD = /^(?:__\w+__|(?:not_?|un)pars\w+|pars(?:e|ing)[ _-]?(?:error|fail
 /** A flag under any other name may say whether the judge worked. */
 const VERDICT_FLAG =
   /^(?:is|was|has|(?:judged?|grader?)(?!ok|valid|success|fail))?(?:pass(?:ed|es)?|fail(?:ed|s)?|(?:in)?correct|right|wrong|good|bad|ok|valid|success(?:ful)?|accept(?:ed|able)?|reject(?:ed)?|approved?|match(?:ed|es)?|flagged|result)$/;
-const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|completion)$|^raw$/;
+export const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|completion)$|^raw$/;
 
 /** Counts of the judge's work, of which a decision takes some. */
 const WORK =

@@ -52,11 +52,20 @@ const QUESTION_NAMES = [
   "q",
 ];
 
+const WRITTEN =
+  /^(?:model|llm|actual|student|candidate|generated|predicted)?(?:answer|response|output|completion|prediction|generation)$|^generatedtext$/;
+
 const firstNamed = (fields: readonly string[], names: readonly string[]): string | undefined =>
   names.flatMap((name) => fields.filter((field) => columnKey(field) === name))[0];
 
 export function answerField(fields: readonly string[], given: string | undefined): string {
   const field = firstNamed(fields, given === undefined ? ANSWER_NAMES : [columnKey(given)]);
+  const rivals = fields.filter((other) => other === field || WRITTEN.test(columnKey(other)));
+  // Beside a model's response, `answer` is the reference, and spoiling that tests nothing.
+  if (given === undefined && field !== undefined && rivals.length > 1)
+    throw new ValidationError(
+      `The answer to be graded could be in any of ${nameSome(rivals)}. Name its column with ${option("field")}.`,
+    );
   if (field !== undefined) return field;
   throw new ValidationError(
     `The good answers have no column ${quote(given ?? "answer")}. They have ${nameSome(fields, 12) || "none"}. Name the one that holds the answer with ${option("field")}.`,

@@ -222,3 +222,29 @@ it("names the columns when none is the answer", async () => {
     /no column "answer".*"text".*`field`/,
   );
 });
+
+it("asks which column to spoil where an answer stands beside a response", async () => {
+  const good = [{ id: "a", content: { answer: "4", model_response: "It is 4." } }];
+  await expect(deriveBattery(good)).rejects.toThrow('any of "answer", "model_response"');
+  expect((await deriveBattery(good, { field: "model_response" })).field).toBe("model_response");
+});
+
+describe("checkGrader", () => {
+  const plant = { id: "a", content: { answer: "5" } };
+  const grade = () => false;
+
+  it.each([
+    [{ plants: [{ ...plant, expected_verdict: "accept" }] }, "give it expectedVerdict"],
+    [{ plants: [plant], minLowerBound: 0.9 }, "inside rule"],
+  ])("does not let %j give way to a default", async (input, remedy) => {
+    await expect(checkGrader({ ...input, grade })).rejects.toThrow(remedy);
+  });
+
+  it.each([
+    ["Verdict: PASS", "inconclusive"],
+    ["Verdict: FAIL", "passed"],
+  ])("takes a rejection with the reason %j to be %s", async (reason, outcome) => {
+    const checked = await checkGrader({ plants: [plant], grade: () => ({ score: 0, reason }) });
+    expect(checked.outcome).toBe(outcome);
+  });
+});

@@ -90,6 +90,10 @@ it.each([
   ['{"passed": true, "score": 0}', null],
   ["Score: 0\nWait, it is right. Final score is 1.", null],
   ['{"pass": false, "score": 0}', 0],
+  ["Score: 0\nIt holds after all. Score: 1", null],
+  ["Score: 0\nThe score reflects the wrong sum.", 0],
+  ['It is \\boxed{7}.\nScore: 0\n</think>\n{"score": 1}', 1],
+  ['{"reason": "It ends in </think>", "score": 0}', 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };
   expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);

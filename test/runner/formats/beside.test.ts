@@ -58,6 +58,7 @@ it.each([
 
 it.each([
   "Not correct",
+  "Correct: 4, got: 5",
   "Format assessment: good. The sum is 42.",
   "Correct, but the unit is missing.",
   "Facts: pass.\nResult: pass\nVerdict: fail",
@@ -148,6 +149,27 @@ it.each([
     );
   },
 );
+
+it.each([
+  ["10,2,9,9", "0,0,1,1", [0]],
+  ["0.85,0.2,0.9,0.95", "0,0.2,0.9,0.95", [0]],
+  ["85,20,90,95", "0.85,0.2,0.9,0.95", []],
+  ["9,8,1,2", "0,0,1,1", []],
+])("where the ratings %s are scored %s, voids the rows %j", (ratings, scores, voided) => {
+  const rows = ratings.split(",").map((rating, id) => ({
+    id,
+    score: Number(scores.split(",")[id]),
+    judge_reply: `**Rating:** ${rating}`,
+  }));
+  const { results } = read(JSON.stringify(rows));
+  expect(results.flatMap(({ score }, at) => (score === null ? at : []))).toEqual(voided);
+});
+
+it("takes no winner that the judge's reply does not name", () => {
+  const text = "id,winner,judge_reply\na,A,Not [[A]]. Verdict: [[B]]\nb,A,[[A]]\n";
+  const { results } = parseAnswers(text, "f", { ...terms, pair: ["x", "y"] }, {});
+  expect(results.map(({ score }) => score)).toEqual([null, 1]);
+});
 
 const promptfooOf = (...results) => JSON.stringify({ evalId: "e", results: { results } });
 

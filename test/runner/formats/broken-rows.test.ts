@@ -221,6 +221,9 @@ it.each([
   ["id,score,total_tokens\na,1,52\nb,0,0\n", /broke: "b"/],
   ["id,score\na,-0.5\nb,-1\n", undefined],
   ["id,score,verdict\na,1,pass\nb,0,abstain\n", /broke: "b"/],
+  ["id,score,judge_reply\na,1,PASS\nb,0,Verdict: PASS\nc,0,FAIL\n", /broke: "b"\./],
+  ["id,score\na,0.8\nb,85\n", /line 3: 85 is averaged/],
+  ["id,score\na,0.5\nb,3\nc,9\n", undefined],
   ["id,score,n_votes\na,1,3\nb,0,0\n", /broke: "b"/],
   ["id,score,graded\na,1,3/3\nb,0,0/3\n", /broke: "b"/],
   ["id,score,votes\na,1,3/3\nb,0,0/3\n", undefined],
@@ -396,4 +399,18 @@ it("reads a Python dict in a cell as it reads JSON", () => {
   const text = ["id,score,meta", row("a", "'quota'"), row("b", "None"), ""].join("\n");
   expect(scores(text)).toEqual([null, 0]);
   expect(read(text).warnings).toEqual([expect.stringMatching(/indecisive.*: "a"\./)]);
+});
+
+it.each([
+  ["flagged", "true,false,false", 1],
+  ["action", "reject,accept,accept", 1],
+  ["action", "reject,reject,accept", 0],
+  ["expected", "reject,accept,accept", 0],
+])("beside 0.1, 0.4 and 0.9, a column %s of %s gets %d warnings", (name, words, count) => {
+  const rows = words
+    .split(",")
+    .map((word, id) => ({ id, score: [0.1, 0.4, 0.9][id], [name]: word }));
+  expect(read(JSON.stringify(rows)).warnings.filter((one) => /read from/.test(one))).toHaveLength(
+    count,
+  );
 });

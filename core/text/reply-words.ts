@@ -10,7 +10,8 @@ const OF_THE_WHOLE = String.raw`(?<!\p{L} )|(?<=(?:final|overall|my|the) )`;
 const PLACES = [
   `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s)`,
   `\\n${DRESS}(${WORD})${DRESS}[.!]?$`,
-  `^${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no),(?!.*\\b(?:but|however)\\b))`,
+  // Not a list's first number, nor `Correct: 4, got: 5`.
+  `^(?!\\d\\. |correct:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no),(?!.*\\b(?:but|however)\\b))`,
 ].map((place) => new RegExp(place, "gu"));
 
 /** Some words give a verdict only under their own heading. */
