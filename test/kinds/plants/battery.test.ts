@@ -244,7 +244,10 @@ describe("checkGrader", () => {
     ["Verdict: PASS", "inconclusive"],
     ["Verdict: FAIL", "passed"],
   ])("takes a rejection with the reason %j to be %s", async (reason, outcome) => {
-    const checked = await checkGrader({ plants: [plant], grade: () => ({ score: 0, reason }) });
+    const checked = await checkGrader({
+      plants: [plant, { id: "b", content: { answer: "4" }, expectedVerdict: "accept" }],
+      grade: ({ answer }) => answer === "4" || { score: 0, reason },
+    });
     expect(checked.outcome).toBe(outcome);
   });
 });
