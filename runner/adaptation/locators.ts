@@ -23,12 +23,13 @@ const REWRITES = [
 ];
 const SETTINGS = [
   ...["addCookies", "clearCookies", "emulateMedia", "grantPermissions", "newCDPSession"],
-  ...["setExtraHTTPHeaders", "setGeolocation", "setOffline", "setViewportSize"],
+  ...["setExtraHTTPHeaders", "setGeolocation", "setOffline", "setStorageState", "setViewportSize"],
 ];
 const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
 /** These keys only move about, or close what is in the way. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
+const GESTURES = ["button", "clickCount", "modifiers", "position"];
 const SUBMITS = /(?:Enter|Space|^ )$/;
 const STORAGE = ["clear", "removeItem", "setItem"];
 /** The commands of Chrome's debugging protocol that only look. */
@@ -62,12 +63,16 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
   const pressed = (key: unknown): void =>
     (SUBMITS.test(`${key}`) ? counted : detour)(`the key ${key}`);
 
+  let lastClicked: string | undefined;
+
   const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
     const { method, args, proceed } = call;
     const isForced = Boolean(optionIn(args, "force"));
     const typed = String(args.findLast((one) => typeof one === "string"));
     if (method === "press" && MOVES.test(typed)) return bypass.asUser(proceed);
     if (isForced) counted("a forced action");
+    if (method === "dblclick") detour("a double click");
+    for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
     if (method === "press") pressed(typed);
     if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
     // A file chooser hands its files over through a handle.
@@ -82,7 +87,10 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     if (!isFair) return bypass.asShortcut(proceed);
     return bypass.asUser(async () => {
       if (method !== "setInputFiles") await checkReach(call, element, isForced);
-      return proceed();
+      const answer = await proceed();
+      if (method === "click" && lastClicked === `${element}`) counted("a repeated click");
+      lastClicked = method === "click" && "count" in element ? `${element}` : undefined;
+      return answer;
     });
   };
 
@@ -138,6 +146,11 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     return proceed();
   };
 
+  const rewrite: Follow = ({ method, proceed }) => {
+    detour(method);
+    return bypass.asShortcut(proceed);
+  };
+
   const debugging: Follow = (call) => {
     const [command, { expression, functionDeclaration } = {}] = call.args as [
       string,
@@ -158,7 +171,7 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     return bypass.asUser(proceed);
   };
 
-  return { detour, onElement, event, key, script, request, setting, debugging, mouse };
+  return { detour, onElement, event, key, script, request, setting, rewrite, debugging, mouse };
 }
 
 /**
@@ -207,9 +220,11 @@ export async function recordLocators(
     watch(holder, ["waitForFunction"], follow.script);
   }
   for (const holder of [page, page.mainFrame(), page.context()]) {
-    watch(holder, REWRITES, ({ proceed }) => bypass.asShortcut(proceed), ELEMENT_ACTIONS);
+    watch(holder, REWRITES, follow.rewrite, ELEMENT_ACTIONS);
     watch(holder, SETTINGS, follow.setting);
   }
+  const browser = page.context().browser();
+  if (browser) watch(browser, ["newContext", "newPage"], follow.setting);
   watch(page.clock, CLOCK, follow.setting);
   watch(page.keyboard, ["press", "down", "type", "insertText"], follow.key);
   watch(page.mouse, ["click", "dblclick", "down"], follow.mouse);
@@ -221,4 +236,22 @@ export async function recordLocators(
   });
   await interceptor.run(actor);
   return { wentRound: bypass.wentRound };
+}
+
+/** Notes detours from now on. The function that it gives stops that, and lists them. */
+export function recordDetours(page: Page): Promise<() => Promise<string[]>> {
+  const detours: string[] = [];
+  const record: Surface["record"] = (step, options) => {
+    if (options?.isDetour) detours.push(step);
+  };
+  return new Promise((started, failed) => {
+    const pause = (): Promise<void> =>
+      new Promise((stop) =>
+        started(() => {
+          stop();
+          return recording.then(() => detours);
+        }),
+      );
+    const recording = recordLocators(page, { record }, pause, async () => true).catch(failed);
+  });
 }

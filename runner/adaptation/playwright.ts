@@ -19,7 +19,7 @@ import { clientOf } from "../../sdk/client.ts";
 import { projectSettings } from "../project/config.ts";
 import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
-import { recordLocators } from "./locators.ts";
+import { recordDetours, recordLocators } from "./locators.ts";
 import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
 
 /** What a test asserts, and how to see it without the page. */
@@ -166,10 +166,19 @@ async function start(
   let waiting = watched.length;
   const errors: unknown[] = [];
   const bypassed = new Set<string>();
+  // What is done between two actions can clear the way for the second.
+  let pause: (() => Promise<string[]>) | undefined;
+  const endPause = async (): Promise<string[]> => {
+    const detours = (await pause?.()) ?? [];
+    pause = undefined;
+    return detours;
+  };
   return {
     errors,
     async act(action, actor) {
+      const earlier = await endPause();
       await recorder.act(action, async (surface) => {
+        for (const step of earlier) surface.record(`beforehand, ${step}`, { isDetour: true });
         const watch = watched.find(({ id }) => id === action) as ActionWatch;
         const effectIsThere = (): Promise<boolean> => hasEffect(watch);
         const { wentRound } = await recordLocators(page, surface, actor, effectIsThere).catch(
@@ -180,12 +189,18 @@ async function start(
         );
         if (wentRound) bypassed.add(action);
       });
-      // Any later, the test's clean-up could have made the claims true.
-      if (--waiting === 0) await recorder.finish();
+      if (--waiting > 0) pause = await recordDetours(page);
     },
     async finish() {
+      await endPause();
       const evidence = await recorder.finish();
-      const isRefuted = evidence.verdicts.some(({ verdict }) => verdict === "FAIL");
+      const isRefuted =
+        evidence.actions.some(
+          ({ postcondition, afforded }) => postcondition === "unmet" && afforded === false,
+        ) ||
+        evidence.verdicts.some(
+          ({ verdict, note }) => verdict === "FAIL" || note?.includes("expect("),
+        );
       const doubt = (await inAnyTry("refuted", isRefuted, info))
         ? "an earlier try of this test refuted a claim"
         : doubtOf(evidence, bypassed, info);

@@ -28,9 +28,10 @@ const OBSTACLE_TO = new Function(
     const spanOf = (node) => sides.map((side) => node.getBoundingClientRect()[side]);
     let span = spanOf(element);
     let position = "static";
-    for (let node = element; node && node !== root; node = parentOf(node)) {
+    for (let node = element; node; node = parentOf(node)) {
       const style = getComputedStyle(node);
-      if (style.opacity === "0") return "hidden";
+      if (style.opacity === "0" || style.filter.includes("opacity(0)")) return "hidden";
+      if (node === root) break;
       const holds = style.transform !== "none" || (position === "absolute" ? style.position !== "static" : position !== "fixed");
       if (!holds) continue;
       position = style.position;
@@ -46,6 +47,7 @@ const OBSTACLE_TO = new Function(
     if (misses(onPage, [0, isLocked ? pageSize : Infinity])) return "hidden";
   }
   const { x, y, width, height } = element.getBoundingClientRect();
+  if (width <= 1) return "hidden";
   const takesClick = (inner) => {
     const { left, right, top, bottom } = inner.getBoundingClientRect();
     return left < x + width / 2 && x + width / 2 < right && top < y + height / 2 && y + height / 2 < bottom;
@@ -59,7 +61,6 @@ const OBSTACLE_TO = new Function(
     const top = element.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
     return [element, ...(element.labels ?? [])].some((part) => part.contains(top));
   };
-  if (element.offsetWidth <= 1) return "hidden";
   if (!isOnTop()) element.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   return isOnTop() ? free : "covered";`,
 ) as (element: unknown, mustBeOnTop: boolean) => Obstacle | "framed" | null;

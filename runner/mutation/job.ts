@@ -1,6 +1,10 @@
 import { readFileSync } from "node:fs";
 import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
-import { definitionFault, witnessOf } from "../../core/kinds/mutation/definition.ts";
+import {
+  definitionFault,
+  stageInQuestion,
+  witnessOf,
+} from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { quote } from "../../core/text/format.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
@@ -60,6 +64,9 @@ export const noEvidence = (): CaseEvidence => ({
   cleanupErrors: [],
   stopped: null,
 });
+
+/** A case that expects such words breaks the syntax on purpose. */
+const SYNTAX = /syntax|pars|compil|indent|expected|token|json|\bTS\d/i;
 
 /** A command with no report is one test with no name. */
 function passedIn(runs: readonly StageRun[]): string[] {
@@ -198,9 +205,12 @@ export class Job {
     // A test that only starts the program fails too, when the program cannot be read.
     // And its error quotes the broken line, which may hold the very words that a case expects.
     const witness = witnessOf(definition.expect);
+    const isChecked = readsReport(definition) || (witness && this.#editsHold(witness));
+    const isAboutSyntax =
+      stageInQuestion(definition.expect) === "build" || SYNTAX.test(witness ?? "");
     const broken =
-      (readsReport(definition) || (witness && this.#editsHold(witness))) &&
-      ((await unparsable()) ?? (await firstUncompilable(this.#workspace)));
+      ((isChecked || !isAboutSyntax) && (await unparsable())) ||
+      (isChecked && (await firstUncompilable(this.#workspace)));
     if (broken) {
       evidence.mutation = {
         kind: "rejected",

@@ -12,7 +12,7 @@ const UNDEFINED = /\b(?:Reference|Name)Error\W+(?:name \W{1,2})?([\w$]+)\W{0,2} 
 /** An edit that only drops a guard around a name such as `window` is a fair mutant. */
 function isEditsFault(workspace: Workspace, name: string): boolean {
   const word = `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
-  const used = new RegExp(word);
+  const used = new RegExp(word, "g");
   const bound = new RegExp(
     `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`,
     "g",
@@ -22,8 +22,9 @@ function isEditsFault(workspace: Workspace, name: string): boolean {
       `${workspace.original(path)}`,
       readFileSync(workspace.resolve(path), "utf8"),
     ];
-    const [before = 0, after = 0] = [was, is].map((text) => text.match(bound)?.length);
-    return before > after || (used.test(is) && !used.test(was));
+    const gain = (pattern: RegExp): number =>
+      (is.match(pattern)?.length ?? 0) - (was.match(pattern)?.length ?? 0);
+    return gain(bound) < 0 || gain(used) > 0;
   });
 }
 

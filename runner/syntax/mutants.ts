@@ -80,6 +80,7 @@ export async function mutantsByLine(
     .filter((mutants) => mutants.length > 0);
 }
 
+const GUARDS = /^(?:with|except|catch)_clause$/;
 const TEXT = /^(?:(?:template_)?string|(?:raw_)?string_literal)$/;
 const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
 
@@ -104,6 +105,10 @@ export function linesLeftAlone(
     if (isSetAside(node) || isLongText)
       for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
     if (isInlineTest(node) || hasIncidentalParts(node)) return false;
+    const holdsMutant = (): boolean =>
+      mutants.some((mutant) => start.index <= mutant.start && mutant.end <= end.index);
+    if (GUARDS.test(kindOf(node)) && open.has(lineOf(node)) && !holdsMutant())
+      alone.add(lineOf(node));
     // Even a type, or what a logger is given, can hold a call that matters.
     const computes = CALLS.has(kindOf(node))
       ? !surelyLogs(node)

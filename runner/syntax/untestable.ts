@@ -24,13 +24,14 @@ const LOGGING =
 const PYTHON_ASIDE =
   /^(?:if (?:\w+\.)?TYPE_CHECKING:|if __name__ == ["']__main__["']:|__(?:all|version)__\b)/;
 
-const ANNOTATION = /^(?:attribute_item|annotation|marker_annotation)$/;
+const ANNOTATION = /^(?:attribute_item|annotation|marker_annotation|decorator)$/;
 const FOR_THE_COMPILER =
-  /^(?:@(?:Override|SuppressWarnings|Deprecated|FunctionalInterface)|#\[(?:(?:\w+::)?test|cfg\(test|derive|inline|allow|expect|doc|must_use|deprecated))\b/;
+  /^(?:@(?:Override|SuppressWarnings|Deprecated|FunctionalInterface|property|\w+method|over(?:ride|load)|\w+\.setter)|#\[(?:(?:\w+::)?test|cfg\(test|derive|inline|allow|expect|doc|must_use|deprecated))\b/;
 
 /** Logic that is left alone by custom, and so must be named as not mutated. */
 export const isSetAside = (node: SyntaxNode): boolean =>
   (ANNOTATION.test(kindOf(node)) && !FOR_THE_COMPILER.test(node.text())) ||
+  (kindOf(node) === "import_statement" && /^import\s*["']/.test(node.text())) ||
   kindOf(node) === "assert_statement" ||
   (kindOf(node) === "if_statement" &&
     (node.text().startsWith("if __name__") ||

@@ -32,7 +32,7 @@ export interface Watchers<ActionId extends string = string, ClaimId extends stri
   actor: string;
   /** Goes round the actor to see that each action took effect. */
   observer: { name: string; actions: Record<ActionId, ActionWatch> };
-  /** Checks each claim and hypothesis against the system's state: at the end, or `after` an action. */
+  /** Checks each claim and hypothesis against the system's state: after the last action, or `after` another. */
   oracle: { name: string; claims: Record<ClaimId, ClaimCheck<ActionId>> };
   /** How long an observer or oracle may take over one answer. */
   timeoutMs?: number;
@@ -52,7 +52,7 @@ export type Actor = (surface: Surface) => undefined | void | Promise<void>;
 export interface Recorder<ActionId extends string = string, Ending = AdaptationEvidence> {
   /** Runs the actor between two looks by the observer. An actor that throws has given up. */
   act(action: ActionId, actor: Actor): Promise<void>;
-  /** Asks the oracle what is left. Calling it again asks nothing more. */
+  /** Ends the recording. Calling it again gives the same. */
   finish(): Promise<Ending>;
 }
 
@@ -164,7 +164,6 @@ export function createRecorder<const ActionId extends string, const ClaimId exte
   }
 
   async function conclude(): Promise<AdaptationEvidence> {
-    if (waiting.size === 0) await judge(null);
     return { actor: watchers.actor, surface: await fingerprintOf(steps), steps, actions, verdicts };
   }
 
@@ -181,6 +180,8 @@ export function createRecorder<const ActionId extends string, const ClaimId exte
       });
       actions.push({ id: action, observer: observer.name, ...seen });
       await judge(action);
+      // Any later, the test's clean-up could have made the claims true.
+      if (waiting.size === 0) await judge(null);
       acting = null;
     },
 

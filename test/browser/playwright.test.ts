@@ -184,6 +184,8 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
     "page.evaluate(() => { window.analytics = {}; })",
     'page.setExtraHTTPHeaders({ "x-csrf": "t" })',
     'page.keyboard.press("F2")',
+    'page.dblclick("html")',
+    "page.context().browser().newContext()",
     'page.localStorage.setItem("beta", "1")',
     "page.evaluate(`// it's off\nwindow.beta = 1; // it's on`)",
   ]) {
@@ -271,4 +273,17 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
   ])
     expect(await outcomeOn(html), html).toBe("passed");
+});
+
+it("notices a way that is cleared between two actions", async () => {
+  const run = newTester();
+  const between = (step) => [
+    /actions: \{(.*?)await act\("revoke"/s,
+    `actions: { open: () => store.opened ?? null, $1await act("open", () => { store.opened = "ui"; });
+    await ${step};
+    await act("revoke"`,
+  ];
+  expect((await run({ edit: between("page.title()"), flags: ["-u"] })).code).toBe(0);
+  const { verdict } = await run({ edit: between('page.addStyleTag({ content: "p {}" })') });
+  expect(verdict.reasons[0]).toContain("beforehand, addStyleTag");
 });

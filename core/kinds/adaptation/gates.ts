@@ -136,12 +136,14 @@ const unrealized =
       return [finding("SURFACE_SUBSTITUTION", id, message), lapse];
     });
 
-/** An effect is not the work of an actor that touched nothing and gave up. */
-const unexplained: Gate = ({ actions, steps }) =>
+/** An effect is not the work of an actor that touched nothing, where it gave up or used to need to. */
+const unexplained: Gate = ({ actions, steps, baseline }) =>
   actions.filter(isRealized).flatMap(({ id }) => {
-    const step = steps.find(({ action }) => action === id);
-    if (step?.error === undefined || step.locators.length > 0) return [];
-    return finding("NO_SURFACE", id, `The actor gave up on ${quote(id)} before it used anything.`);
+    const [step, earlier] = [steps, baseline?.steps].map((all) =>
+      all?.find(({ action }) => action === id),
+    );
+    if (step?.locators.length !== 0 || !(step.error ?? earlier?.locators[0])) return [];
+    return finding("NO_SURFACE", id, `The actor used nothing for ${quote(id)}.`);
   });
 
 const unjudged: Gate = ({ claims }) =>

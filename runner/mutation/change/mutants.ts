@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
-import { addedLines, type FileChange } from "../../git/diff.ts";
+import { addedLines, type FileChange, type Hunk } from "../../git/diff.ts";
 import { isCode, mayBeProduct } from "../../git/roles.ts";
 import { excusesIn } from "../../syntax/excuses.ts";
 import {
@@ -11,7 +11,8 @@ import {
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
-import { lineByLine, undoHunk } from "./undo.ts";
+import { isRewording, partsOfHunk } from "./hunk-parts.ts";
+import { undoHunk } from "./undo.ts";
 
 export interface PlacedMutant extends SourceMutant {
   path: string;
@@ -88,10 +89,13 @@ async function mutantsOfFile(
   // A catch of several lines at once speaks for no one of them.
   const joint = new Set<SourceMutant>();
   const unseen: number[] = [];
-  for (const hunk of [
-    ...hunks,
-    ...hunks.flatMap(lineByLine).filter(({ newStart }) => bare.has(newStart)),
-  ]) {
+  const mutated = new Set(byPlace.flat().map(({ line }) => line));
+  const needsOwnUndo = (part: Hunk): boolean =>
+    part.added.length === 0 ||
+    bare.has(part.newStart) ||
+    (!mutated.has(part.newStart) && isRewording(part));
+  const parts = hunks.flatMap((hunk) => partsOfHunk(hunk, hunks)).filter(needsOwnUndo);
+  for (const hunk of [...hunks, ...parts]) {
     const own = addedLines({ ...file, hunks: [hunk] });
     if (excuses.some(({ line, writtenAt }) => own.includes(line) || own.includes(writtenAt)))
       continue;
@@ -131,6 +135,9 @@ export async function mutantsOfChange(
   const others: string[] = [];
   for (const file of files) {
     const { path, role, status, hunks } = file;
+    // Something may have loaded it by its name alone.
+    if (status === "deleted" && role === "source" && isCode(path))
+      all.excuses.push({ path, line: 1, reason: "The file was deleted." });
     if (status === "deleted" || hunks.length === 0) continue;
     if (!lstatSync(join(root, path)).isFile()) continue;
     const read = (): string => readFileSync(join(root, path), "utf8");

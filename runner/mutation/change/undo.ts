@@ -111,14 +111,3 @@ export async function undoHunk(
   if (!showsNothing) return mutant;
   return removed.length > 0 && !isSame(isNoCode) ? "unseen" : null;
 }
-
-/** A hunk that replaces several lines one for one, as a hunk for each. */
-export const lineByLine = ({ oldStart, newStart, added, removed }: Hunk): Hunk[] =>
-  added.length > 1 && added.length === removed.length
-    ? added.map((line, at) => ({
-        oldStart: oldStart + at,
-        newStart: newStart + at,
-        added: [line],
-        removed: removed.slice(at, at + 1),
-      }))
-    : [];

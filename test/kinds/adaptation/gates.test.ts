@@ -21,6 +21,13 @@ const CASES = {
     },
     "AMBIGUOUS inconclusive NO_SURFACE",
   ],
+  "a new effect after an actor that no longer touches anything": [
+    (p, e) => {
+      p.baseline.steps = structuredClone(e.steps);
+      e.steps[0].locators = [];
+    },
+    "AMBIGUOUS inconclusive NO_SURFACE",
+  ],
   "a detour that the baseline lacks": [
     (_, e) => Object.assign(e.steps[0], { detours: ["goto /share"] }),
     "AMBIGUOUS inconclusive NEW_DETOUR",

@@ -52,6 +52,17 @@ describe("the recorder", () => {
     expect(classOf(evidence)).toBe("FRAMEWORK_LIMITATION");
   });
 
+  it("checks the claims before the test can clean up", async () => {
+    let leaks = true;
+    const { recorder, perform } = setUp(({ oracle }) => {
+      oracle.claims.ends = () => !leaks;
+    });
+    await perform("share");
+    await perform("revoke");
+    leaks = false;
+    expect(classOf(await recorder.finish())).toBe("BEHAVIOUR_CHANGED");
+  });
+
   it("takes no word of the actor's for success", async () => {
     const { recorder, perform } = setUp();
     await perform("share");

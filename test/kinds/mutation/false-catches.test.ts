@@ -264,6 +264,7 @@ it.each([
 
 it.each([
   ["a slip", "= limit;", "= limt;", "infrastructure-error"],
+  ["another scope", "= limit;", "= go;", "infrastructure-error"],
   ["a declaration that is gone", "const limit", "const most", "infrastructure-error"],
   ["a dropped guard", 'typeof window === "object"', "true", "caught"],
 ])("takes an undefined name from %s to be %s", async (_, find, replace, verdict) => {
@@ -292,3 +293,21 @@ it.each([
     edit: verdict,
   });
 });
+
+it.each([
+  ["Error", "invalid-mutation"],
+  ["SyntaxError", "caught"],
+])(
+  "takes broken syntax, where the words %s are expected, to be %s",
+  async (outputContains, verdict) => {
+    const edit = {
+      id: "edit",
+      edits: [{ path: "a.js", find: "(1)", replace: "(1" }],
+      expect: { kind: "diagnostic", stage: "test", exitCode: 1, outputContains },
+    };
+    const plan = { test: ["node", "a.js"], cases: [edit] };
+    expect((await mutate(project({ "a.js": "Number(1);\n" }), plan)).verdicts).toEqual({
+      edit: verdict,
+    });
+  },
+);

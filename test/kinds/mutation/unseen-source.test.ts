@@ -40,6 +40,9 @@ it.each([
   ["A.java", 'class A {\n@Allow("admin")\nvoid f() {}\n}\n', "admin", "user", 2],
   ["A.java", "class A {\n\nvoid f() {}\n}\n", "\n\n", "\n@Public\n", 2],
   ["a.rs", "struct A {\n#[serde(skip)]\nkey: u8,\n}\n", "#[serde(skip)]\n", "", 2],
+  ["a.py", "x = y\n", /$/, "@admin_only\ndef f(): pass\n", 2],
+  ["a.py", "x = y\n", /$/, "def f():\n    with LOCK:\n        pass\n", 3],
+  ["a.js", "x = y;\n", /^/, 'import "./patch.js";\n', 1],
   ["a.py", "class A(Model):\n    n: Positive\n", "Positive", "int", 2],
   ["a.py", "from hashlib import sha256 as h\n", "sha256", "md5", 1],
   ["a.js", "const n = 1;\n", ";\n", ";\nconsole.log(n * 2);\n", 2],
@@ -72,4 +75,19 @@ it.each([
   const root = changed({ "a.py": before }, { "a.py": after });
   const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
   expect(plan.cases).toEqual([]);
+});
+
+it.each([
+  ["if (!user) throw new Denied();\nreturn n * 2;", "return n * 3;", "if (!user)"],
+  ['return {\nname: a,\nsite: "strict",\n};', 'return {\nname: b,\nsite: "none",\n};', "strict"],
+  ["const old = a;\nreturn old;", "const now = b;\nreturn now + 1;", undefined],
+  ["if (n) return a;\nreturn b;", "return n ? a : b;", undefined],
+])("undoes by itself a part of the change from %j to %j", async (before, after, part) => {
+  const inFunction = (body) => ({ "a.js": `function f(n) {\n${body}\n}\n` });
+  const root = changed(inFunction(before), inFunction(after));
+  const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+  const [_whole, ...parts] = plan.cases
+    .filter(({ description }) => /undone/.test(description))
+    .map(({ edits }) => edits[0].replace);
+  expect(parts.at(-1)).toEqual(part && expect.stringContaining(part));
 });
