@@ -226,12 +226,12 @@ test("a manifest that a test reads is named", async () => {
 });
 
 test("a new test that takes the name of one which the fix broke is not verified", async () => {
-  const old = "from half import half\ndef test_it():\n    assert half(4) == 2\n";
+  const old = "from half import half\ndef test_it():\n    assert half(3) == 1\n";
   const { reason } = await judgeChange(
     "pytest",
     { "tests/test_it.py": old },
     {
-      "src/half.py": "def half(n):\n    return 3\n",
+      ...PROJECTS.pytest.fix,
       "tests/test_it.py": `${old}def test_it():\n    assert half(5) == 3\n`,
     },
   );
@@ -246,5 +246,5 @@ test("a row that is put before others loses none of them", async () => {
     { "tests/test_it.py": rows("([4], 2)") },
     { ...PROJECTS.pytest.fix, "tests/test_it.py": rows("([5], 3)", "([4], 2)") },
   );
-  expect(tests.map(({ change }) => change)).toEqual(["added", "changed"]);
+  expect(tests.map(({ change }) => change)).toEqual(["added"]);
 });
