@@ -2,7 +2,7 @@ import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
 import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
-import { type Element, isOffered, isUsable, stateOf } from "./page-state.ts";
+import { type Element, isOffered, isUsable, stateOf, underPointer } from "./page-state.ts";
 import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
 
@@ -165,8 +165,8 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
   const mouse: Follow = async ({ method, args: [x, y], proceed }) => {
     surface.record("the mouse");
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
-    const pointed = page.locator(":hover").last();
-    if ((await pointed.count()) > 0 && (await isOutOfReach(pointed, false)))
+    const pointed = await underPointer(page);
+    if (pointed && (await isOutOfReach(pointed, false)))
       detour("a click at an element that is hidden");
     return bypass.asUser(proceed);
   };

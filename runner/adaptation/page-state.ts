@@ -33,3 +33,15 @@ export async function isOffered(element: Element, mustShow: boolean): Promise<bo
   const isEnabled = await element.isEnabled().catch(() => true);
   return isEnabled && (!mustShow || (await element.isVisible()));
 }
+
+/** On a page with no doctype, a bare `:hover` matches only links. */
+const FIND_HOVERED = `(function find(root) {
+  const last = [...root.querySelectorAll("[id]:hover, :not([id]):hover")].at(-1);
+  return (last?.shadowRoot && find(last.shadowRoot)) ?? last;
+})(document)`;
+
+export const underPointer = (page: Page): Promise<ElementHandle | null> =>
+  page.evaluateHandle(FIND_HOVERED).then(
+    (handle) => handle.asElement(),
+    () => null,
+  );
