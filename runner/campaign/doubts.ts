@@ -11,6 +11,16 @@ import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
 /** What a harness measures beside the scores. */
 const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])/i;
 
+const SYSTEM_COLUMNS = [
+  "model",
+  "model_name",
+  "model_id",
+  "system",
+  "provider",
+  "variant",
+  "agent",
+];
+
 /** Two stray quotes make one cell of the rows between them, and with no plan nothing misses those. */
 function swallowedRows({ name, format, columns, rows }: Table): string | undefined {
   const isRow = (line: string): boolean => {
@@ -86,9 +96,12 @@ export function doubtsAbout(
   );
   const [mark] =
     negatives.size === 1 ? [...negatives].filter((score) => ERROR_CODE.test(`${score}`)) : [];
-  const scaling = columnsNamed(table, ["weight", "max_score", "max_points", "out_of"]).find(
-    (name) => new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1,
-  );
+  const varying = (names: readonly string[]): string | undefined =>
+    columnsNamed(table, names).find(
+      (name) => new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1,
+    );
+  const scaling = varying(["weight", "max_score", "max_points", "out_of"]);
+  const system = varying(SYSTEM_COLUMNS);
   const usage = dimensions.length > 1 ? dimensions.filter((name) => USAGE.test(name)) : [];
   return [
     mark !== undefined &&
@@ -99,6 +112,8 @@ export function doubtsAbout(
     swallowedRows(table),
     scaling !== undefined &&
       `${table.name}: its column ${quote(scaling)} is not read, so every score counts as it stands. Put them on one scale, and weigh dimensions with ${option("weight")}.`,
+    system !== undefined &&
+      `${table.name}: its column ${quote(system)} is not read, so all its values share one mean. If they are different systems, give each a file of its own.`,
     usage.length > 0 &&
       `${table.name}: ${nameSome(usage)} is averaged with the scores. If it is none, leave it out with ${option("weight")}.`,
     usage.length === 0 && (mixedScales(table.name, rows) ?? offTheScale(table.name, rows)),

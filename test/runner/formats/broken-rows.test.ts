@@ -216,6 +216,7 @@ it.each([
   ['{"passed":2,"failed":3,"results":[{"id":"a","score":1}]}', /a total of 5/],
   ['{"config":{"scenarios":["a","b"]},"results":[{"id":"a","score":1}]}', /a total of 2/],
   ["id,score,max_score\na,9,10\nb,80,100\n", /"max_score" is not read/],
+  ["id,rep,model,score\na,0,old,1\na,1,new,0\n", /"model" is not read/],
   ["id,metric,score\na,x,1\na,latency_ms,900\n", /"latency_ms" is averaged/],
   ["id,score,error,timeout\na,true,No error,1\nb,false,No error,1\n", undefined],
   ["id,score,total_tokens\na,1,52\nb,0,0\n", /broke: "b"/],
