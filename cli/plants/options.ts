@@ -140,7 +140,10 @@ export const RESULT_OPTIONS = {
   ...JUDGE_OPTIONS,
 } as const satisfies Options;
 
-export const resultChoices = (options: Partial<Values<typeof RESULT_OPTIONS>>): ResultChoices => ({
+export const resultChoices = (
+  options: Partial<Values<typeof RESULT_OPTIONS & typeof SCALE_OPTIONS>>,
+): ResultChoices => ({
+  threshold: options.threshold,
   idColumn: options["id-column"],
   scoreColumn: options["score-column"],
   yesMeans: options["yes-means"],

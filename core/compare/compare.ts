@@ -18,6 +18,7 @@ export interface Contender extends ComparedRun {
   /** Null if the run has no result. */
   trials: Trial[] | null;
   objectsBlindly: boolean;
+  objectsToMost: boolean;
 }
 
 export function contenderOf(run: Reported): Contender {
@@ -31,6 +32,7 @@ export function contenderOf(run: Reported): Contender {
     url: sealed?.url ?? null,
     trials: result === null ? null : (COMPARABLE[kind]?.trialsOf(result as never) ?? []),
     objectsBlindly: result !== null && !!COMPARABLE[kind]?.objectsBlindly?.(result as never),
+    objectsToMost: result !== null && !!COMPARABLE[kind]?.objectsToMost?.(result as never),
     standing: standingOf(run),
     branch: sealed?.provenance?.branch ?? null,
     codeSha: sealed?.provenance?.codeSha ?? null,
@@ -38,7 +40,12 @@ export function contenderOf(run: Reported): Contender {
   };
 }
 
-const sideOf = ({ trials: _, objectsBlindly: __, ...side }: Contender): ComparedRun => side;
+const sideOf = ({
+  trials: _,
+  objectsBlindly: __,
+  objectsToMost: ___,
+  ...side
+}: Contender): ComparedRun => side;
 
 const triedAny = (trials: readonly Trial[]): boolean => trials.some(({ tried }) => tried);
 
@@ -107,10 +114,15 @@ function whyNothingShared(older: Contender, newer: Contender): string {
   if (!noun) return `${newer.kind} runs have no plants or mutants to pair`;
   if (older.trials === null) return "the older run has no result";
   if (newer.trials === null) return "the newer run has no result";
-  return triedAny(newer.trials) ? `the runs share no ${noun}` : `the newer run answered no ${noun}`;
+  if (!triedAny(newer.trials)) return `the newer run decided no ${noun}`;
+  return triedAny(older.trials) ? `the runs share no ${noun}` : `the older run decided no ${noun}`;
 }
 
-const BLIND = "The newer run accepts so little that its catches show nothing.";
+function doubtsAbout(older: Contender, newer: Contender): string[] {
+  if (newer.objectsBlindly || (newer.objectsToMost && !older.objectsToMost))
+    return ["The newer run accepts so little that its catches show nothing."];
+  return newer.outcome === "inconclusive" ? ["The newer run is inconclusive."] : [];
+}
 
 const lapsesOf = (older: Contender, newer: Contender): string[] =>
   Object.entries({ older, newer })
@@ -124,12 +136,13 @@ function warningsOf(older: Contender, newer: Contender, dropped: number): string
   const noun = COMPARABLE[newer.kind]?.noun ?? "item";
   return [
     ...lapsesOf(older, newer),
+    older.run !== null && older.run === newer.run && "The older and the newer are the same run.",
     older.sealedAt !== null &&
       newer.sealedAt !== null &&
       older.sealedAt > newer.sealedAt &&
       "The run given as the older one was sealed later. Are they the right way round?",
     dropped > 0 &&
-      `The comparison leaves out ${plural(dropped, noun)} of the older run, which the newer run lacks or the older never answered.`,
+      `The comparison leaves out ${plural(dropped, noun)} of the older run, which the newer run lacks or the older did not decide.`,
   ].filter((warning) => typeof warning === "string");
 }
 
@@ -162,7 +175,7 @@ export function compareContenders(older: Contender, newer: Contender): Compariso
       ? ["nothing-shared", `Nothing to compare: ${whyNothingShared(older, newer)}.`]
       : conclude(paired, plural(shared, `shared ${COMPARABLE[newer.kind]?.noun}`), pValue);
   // A run that does not stand can show a fall, but cannot show that all is well.
-  const lapses = [...lapsesOf(older, newer), ...(newer.objectsBlindly ? [BLIND] : [])].join(" ");
+  const lapses = [...lapsesOf(older, newer), ...doubtsAbout(older, newer)].join(" ");
   const [conclusion, headline]: [Conclusion, string] =
     lapses && pValue !== null && found[0] !== "worse"
       ? ["not-standing", `Not proven. ${lapses}`]

@@ -59,7 +59,8 @@ export function pair(older: readonly Trial[], newer: readonly Trial[]): Paired {
   for (const trial of newer) {
     const earlier = before.get(trial.id);
     if (earlier?.tried && earlier.group === trial.group) pairs.push([earlier, trial]);
-    else if (trial.tried && !isCaught(trial)) addedMisses.push(changeOf(undefined, trial));
+    else if (trial.tried ? !isCaught(trial) : !earlier && trial.outcome === "indecisive")
+      addedMisses.push(changeOf(undefined, trial));
   }
   const changedTo = (caught: boolean): Change[] =>
     pairs

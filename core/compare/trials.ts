@@ -10,7 +10,7 @@ export interface Trial {
   group: string;
   /** "caught", or the kind's own word for what happened instead. */
   outcome: string;
-  /** False if the checker never got to answer. */
+  /** False if the checker gave no answer, or abstained. */
   tried: boolean;
   kind?: string;
   score?: number | null;
@@ -21,6 +21,8 @@ interface Comparable {
   trialsOf(result: never): Trial[];
   /** Whether the checker objects to so much that its catches show nothing. */
   objectsBlindly?(result: never): boolean;
+  /** Whether it objects to most real work, as it should only if that work is bad. */
+  objectsToMost?(result: never): boolean;
 }
 
 const UNTRIED_MUTANTS = ["not-run", "infrastructure-error", "invalid-mutation"];
@@ -31,6 +33,7 @@ export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
     noun: "plant",
     objectsBlindly: (result: PlantsResult) =>
       rejectsRealWork(result) || (result.caught > 0 && acceptedNothing(result)),
+    objectsToMost: ({ refusalReflex }: PlantsResult) => refusalReflex,
     trialsOf: ({ plants }: PlantsResult) =>
       plants.map(({ id, kind, score, expectedVerdict, outcome }) => ({
         id,
@@ -38,7 +41,7 @@ export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
         score,
         group: `${PLANT_NOUN[expectedVerdict]}s`,
         outcome,
-        tried: outcome !== "missing",
+        tried: outcome !== "missing" && outcome !== "indecisive",
       })),
   },
   mutation: {

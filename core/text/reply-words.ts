@@ -9,9 +9,9 @@ const OF_THE_WHOLE = String.raw`(?<!\p{L} )|(?<=(?:final|overall|my|the) )`;
 /** The surest first. */
 const PLACES = [
   `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s)`,
-  `\\n${DRESS}(${WORD})${DRESS}[.!]?$`,
+  `(?:\\n|[.!] )${DRESS}(${WORD})${DRESS}[.!]?$`,
   // Not a list's first number, nor `Correct: 4, got: 5`.
-  `^(?!\\d\\. |correct:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no),(?!.*\\b(?:but|however)\\b))`,
+  `^(?!\\d\\. |correct:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
 ].map((place) => new RegExp(place, "gu"));
 
 /** Some words give a verdict only under their own heading. */
@@ -23,7 +23,7 @@ const plainVerdicts = (text: string): string =>
       (_, flag) => (flag === "true" ? "verdict: pass" : "verdict: fail"),
     );
 
-/** The words that follow a heading such as `Verdict:`, stand alone on a reply's last line, or open it. */
+/** The words that follow a heading such as `Verdict:`, are a reply's last line or sentence, or open it. */
 export function wordsSaid(reply: string): string[] {
   const text = plainVerdicts(reply.normalize("NFKC").trim().toLowerCase());
   return PLACES.flatMap((place) =>

@@ -1,6 +1,6 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
-import type { ExpectedVerdict, ItemScore, Scale } from "../../schemas/plants.ts";
+import type { ItemScore, Scale } from "../../schemas/plants.ts";
 import type { JudgeChoices } from "./eval-tools/choices.ts";
 import { parseJudgeOutput } from "./eval-tools/judge-output.ts";
 import { FOREIGN_ID, parseScoreTable } from "./eval-tools/score-table.ts";
@@ -12,7 +12,8 @@ export interface ResultChoices extends Omit<JudgeChoices, "scale" | "pairColumns
   idColumn?: string | undefined;
   /** `result.score` names a member of the JSON object in `result`. */
   scoreColumn?: string | undefined;
-  yesMeans?: ExpectedVerdict | undefined;
+  /** The run's threshold, if one was given. A file that it cannot apply to gets a warning. */
+  threshold?: number | undefined;
 }
 
 export interface Expected {
@@ -55,6 +56,10 @@ export function parseResults(
   if (foreign) {
     throw new ValidationError(`${name}: ${quote(foreign.itemId)} ${FOREIGN_ID}`, "foreign_id");
   }
+  if (choices.threshold !== undefined && log.format !== "inspect")
+    notes.push(
+      `${name} holds verdicts, made by the tool's own threshold, so ${option("threshold")} changes nothing.`,
+    );
   return { results, repeats, reasons, seen, beside, incomplete, warnings: notes };
 }
 

@@ -78,7 +78,11 @@ export function checkNotAgreement(read: Results, scale: Scale, file: string): vo
     const isLabel = rows.some(
       ({ textAt, leaning }) => leaning === "accept" && verdictNamed(textAt(label)) === "reject",
     );
-    const isCompared = !read.source && label === "target" && names.includes(JUDGE_REPLY);
+    // An assertion's code may name the label, in place of being it.
+    const namesLabel = ({ textAt }: Scored): boolean =>
+      textAt("target").split(/\W+/).includes(label);
+    const isCompared =
+      !read.source && (label === "target" || rows.some(namesLabel)) && names.includes(JUDGE_REPLY);
     const said =
       holdsVerdicts && isCompared
         ? JUDGE_REPLY

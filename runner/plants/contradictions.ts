@@ -20,7 +20,7 @@ const MAY_BE_REPLY =
 const ANSWER = /^(?:yes|no|true|false|[\d.]+)$/;
 
 /** Some judges are asked to explain each fault in place of naming a verdict. */
-const OBJECTS = /\b(?:no|not|fail\w*|reject\w*|wrong|incorrect)\b/i;
+const OBJECTS = /\b(?:fail\w*|reject\w*|wrong|incorrect)\b/i;
 
 /** A sure finding voids a row's score, and any other is only named. */
 interface Finding {
@@ -71,13 +71,20 @@ function findingsIn(
       return answer === undefined ? [] : [[row, answer] as const];
     }),
   );
-  const odd = misscored(answers, max - min);
+  // The very same reply cannot be worth two verdicts, whatever its words.
+  const prose = rows.flatMap((row) =>
+    isReply && !answers.has(row) && row.textAt(name) ? [[row, row.textAt(name)] as const] : [],
+  );
+  const odd = new Set([answers, new Map(prose)].flatMap((all) => [...misscored(all, max - min)]));
 
   const sureness = (row: Scored, words: readonly string[]): boolean | undefined => {
     const verdicts = words.flatMap((word) => verdictOf(word) ?? []);
-    if (verdicts.some((verdict) => verdict === row.leaning)) return undefined;
+    // A judge may change its mind, and its last verdict comes first.
+    if (verdicts.some((verdict) => verdict === row.leaning))
+      return verdicts[0] === row.leaning ? undefined : false;
     // A reason may rightly be that something in the answer is unknown.
-    if (verdicts.length > 0 || (!isReason && words.some((word) => ABSTAIN.test(word))))
+    const mayAbstain = !isReason || /(?:verdict|grade)\W*:/i.test(row.textAt(name));
+    if (verdicts.length > 0 || (mayAbstain && words.some((word) => ABSTAIN.test(word))))
       // The judge may have a threshold of its own, but a harness falls back on the middle.
       return (isReply || isReason || SAID.test(key)) && (row.isAtEnd || !row.leaning);
     if (odd.has(row)) return isReply || isReason || MAY_BE_REPLY.test(key) ? isReply : undefined;

@@ -1,7 +1,7 @@
 import { ValidationError } from "../../core/errors.ts";
 import { acceptsAt } from "../../core/kinds/plants/scale.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
-import { isRefusal } from "../../core/text/judge-errors.ts";
+import { isRefusal, isUndecided } from "../../core/text/judge-errors.ts";
 import { bareWord, columnKey, verdictNamed } from "../../core/text/words.ts";
 import type { PlantsBrief } from "../../schemas/plants.ts";
 import type { Content } from "../../sdk/plants/blind.ts";
@@ -97,7 +97,11 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
     const stated = first("winner", "score", "verdict", "grade", "rating", "pass");
     const reason = first("reason", "reasoning", "explanation");
     // A model that is held to a schema has to put some score beside its refusal.
-    const isDecided = meansNoError(first("error", "refusal")) && !isRefusal(cellText(reason));
+    const isDecided =
+      meansNoError(first("error", "refusal")) &&
+      ![cellText(reason), bare.slice(0, bare.indexOf("{"))].some(
+        (words) => isRefusal(words) || isUndecided(words),
+      );
     return {
       stated: isDecided ? stated : undefined,
       reason,

@@ -1,8 +1,27 @@
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
+import { nameSome } from "../../core/text/format.ts";
 import type { Classification } from "../../schemas/api.ts";
 import type { PlantsResult } from "../../schemas/plants.ts";
 import { blindPlants, type Content } from "./blind.ts";
 import { type CheckDetails, type GraderInput, gradeBlind } from "./check.ts";
+
+const SETTINGS: Record<keyof GraderInput<Content>, true> = {
+  plants: true,
+  items: true,
+  derived: true,
+  formatHandout: true,
+  rule: true,
+  scale: true,
+  threshold: true,
+  sampled: true,
+  omit: true,
+  keep: true,
+  repeat: true,
+  pair: true,
+  grade: true,
+  concurrency: true,
+  onError: true,
+};
 
 /**
  * Tests a grader on plants, blind, with no file and no server. The verdict is labelled unsealed.
@@ -24,6 +43,11 @@ export async function checkGrader<C extends Content>(
   input: GraderInput<C>,
 ): Promise<Classification<PlantsResult> & CheckDetails> {
   const blinded = await blindPlants(input);
+  const unread = Object.keys(input).filter((name) => !(name in SETTINGS));
+  if (unread.length > 0)
+    blinded.warnings.push(
+      `${nameSome(unread)} had no effect. The settings are ${Object.keys(SETTINGS).join(", ")}.`,
+    );
   return gradeBlind(blinded, input, (results) =>
     classifyUnsealed<PlantsResult>(
       { name: "plants" },

@@ -18,9 +18,31 @@ it.each([
     (item) => Number(item.a === 0) * checksTheSum(item),
     { rule: { maxRejection: 0.5 } },
   ],
+  ["most real work", (item) => Number(item.a === 0) * checksTheSum(item), {}],
 ])("a grader that now rejects %s is neither unchanged nor better", async (_, grade, more) => {
   const newer = await graded(grade, more);
   for (const older of [await graded(checksTheSum), await graded(() => 1)])
     expect(compareRuns(older, newer).conclusion).toBe("not-standing");
   expect(compareRuns(newer, await graded(checksTheSum)).conclusion).toBe("unchanged");
+});
+
+it("proves no rate for a grader that rejects more real work than its rule allows", async () => {
+  const rateUnder = async (maxRejection) => {
+    const grade = (item) => Number(item.a === 0) * checksTheSum(item);
+    return KINDS.plants.provenRate((await graded(grade, { rule: { maxRejection } })).result);
+  };
+  expect([await rateUnder(0.5), await rateUnder(1)]).toEqual([null, 1]);
+});
+
+it("takes nothing from a judge that was down, on either side", async () => {
+  const [sound, down] = [await graded(checksTheSum), await graded(() => null)];
+  expect(compareRuns(sound, down).headline).toMatch("the newer run decided no plant");
+  const { conclusion, addedMisses } = compareRuns(down, await graded(() => 1));
+  expect([conclusion, addedMisses.length]).toEqual(["nothing-shared", 8]);
+  const idle = await graded((item) => (checksTheSum(item) ? null : 0));
+  expect(compareRuns(sound, idle).conclusion).toBe("not-standing");
+  const mostlyIdle = await graded((item) =>
+    checksTheSum(item) && item.a > 0 ? null : checksTheSum(item),
+  );
+  expect(compareRuns(sound, mostlyIdle).headline).toMatch("The newer run is inconclusive.");
 });

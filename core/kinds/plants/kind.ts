@@ -7,7 +7,7 @@ import {
 import type { Kind } from "../kind.ts";
 import { classifyPlants, classifyPlantsV1 } from "./classify.ts";
 import { checkDisclosure } from "./disclosure.ts";
-import { acceptedNothing } from "./pass-rule.ts";
+import { acceptedNothing, rejectsRealWork } from "./pass-rule.ts";
 import { plantsProtocol } from "./protocol.ts";
 import { summarizePlants } from "./summary.ts";
 
@@ -22,7 +22,7 @@ export const plantsKind: Kind<PlantsPlan, PlantsEvidence, PlantsResult, PlantsBr
   checkDisclosure,
   provenRate(result) {
     const { reject, accept } = result.byExpected;
-    if (reject.seeded === 0 || acceptedNothing(result)) return null;
+    if (reject.seeded === 0 || acceptedNothing(result) || rejectsRealWork(result)) return null;
     const sides = [reject, accept].filter(({ seeded }) => seeded > 0);
     return Math.min(...sides.map(({ caught, seeded }) => caught / seeded));
   },

@@ -1,6 +1,6 @@
 import { option, ValidationError } from "../../../core/errors.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
-import type { Scale } from "../../../schemas/plants.ts";
+import type { ExpectedVerdict, Scale } from "../../../schemas/plants.ts";
 import type { JudgeRow } from "./judge-log.ts";
 
 /** Which verdicts to take from a file that holds several for each item. */
@@ -17,6 +17,8 @@ export interface JudgeChoices {
   prompt?: string | undefined;
   /** The variable or metadata field that holds the item's id. */
   idVar?: string | undefined;
+  /** The verdict that a judge's `yes` or `true` gives. */
+  yesMeans?: ExpectedVerdict | undefined;
   /** Where a plain accept or reject is placed. By default they are 1 and 0. */
   scale?: Scale | undefined;
   /** Reads each score as the winner of these two columns: 0 for the first, 1 for the second. */

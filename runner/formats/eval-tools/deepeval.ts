@@ -25,6 +25,8 @@ const testCases = z
     z.object({
       name: z.string(),
       actualOutput: z.string().nullish(),
+      context: z.array(z.unknown()).nullish(),
+      retrievalContext: z.array(z.unknown()).nullish(),
       metadata: anyObject.nullish(),
       additionalMetadata: anyObject.nullish(),
       metricsData: z.array(metric).nullish(),
@@ -46,15 +48,20 @@ const NO_VERDICTS = /\bVerdicts:\s*\[(?:\s*\{\s*"verdicts": \[\]\s*\},?)*\s*\]/;
 const NOTHING_TO_WEIGH = /\b(?:Opinions|Claims|Advices|Misuses|PII|Violations)[\w ]*:\s*\[\s*\]/i;
 
 /** Whether the judge gave fewer verdicts than it had things to weigh. The rest then count for the answer. */
-function leftSomeOut(logs: string): boolean {
+function leftSomeOut(logs: string, contexts = 0): boolean {
   const [list = ""] =
     /^(?:Statements|Claims|Opinions|Prompt Instructions):\s*\[\n.*?^\]/ms.exec(logs) ?? [];
   const verdicts = logs.match(/"verdict":/g)?.length ?? 0;
-  return verdicts > 0 && verdicts < (list.match(/^\s+"/gm)?.length ?? 0);
+  return verdicts > 0 && verdicts < (list.match(/^\s+"/gm)?.length ?? contexts);
 }
 
+/** Summarization takes any answer but a bare yes, even `Yes.`, for a no. */
+const MISREAD_YES = /"(?:original|summary)_verdict": "(?!\s*yes\s*")\W*yes/i;
+
+type TestCase = z.output<typeof testCases>[number];
+
 /** A metric that broke has `success: false` too. Only a score shows that it decided. */
-function gradeOf(given: z.output<typeof metric>): Grade {
+function gradeOf(given: z.output<typeof metric>, test: TestCase): Grade {
   const { name, success, score, reason, error, verboseLogs } = given;
   const grade = { grader: name, reason: error ?? reason ?? undefined };
   if (
@@ -67,7 +74,12 @@ function gradeOf(given: z.output<typeof metric>): Grade {
   const logs = verboseLogs ?? "";
   if (NO_VERDICTS.test(logs) && !(success && NOTHING_TO_WEIGH.test(logs)))
     return { ...grade, answer: indecisive("the judge gave the metric no verdicts to count") };
-  if (leftSomeOut(logs))
+  if (MISREAD_YES.test(logs)) return { ...grade, answer: BROKE };
+  const weighed = new Map([
+    ["Hallucination", test.context],
+    ["Contextual Precision", test.retrievalContext],
+  ]);
+  if (leftSomeOut(logs, weighed.get(name)?.length))
     return { ...grade, answer: indecisive("the judge left some statements without a verdict") };
   if (typeof success === "boolean")
     return checkedByReason({ ...grade, answer: success ? "accept" : "reject" } as Grade);
@@ -82,7 +94,7 @@ export function readDeepEval(document: unknown, name: string): JudgeLog {
     const isId =
       !/test_case_\d+$/.test(test.name) &&
       !Object.keys(fields).some((field) => ID_FIELD.test(field));
-    const grades = (test.metricsData ?? []).map(gradeOf);
+    const grades = (test.metricsData ?? []).map((given) => gradeOf(given, test));
     return {
       id: isId ? test.name : null,
       fields,

@@ -78,7 +78,8 @@ export function readJudgeLog(found: Recognised | null, name: string): JudgeLog |
 const UNIT_SCALE: Scale = { min: 0, max: 1, highRejects: false };
 const ALL_ASSERTIONS = "all";
 
-export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices): JudgeOutput {
+export function chooseResults(given: JudgeLog, name: string, choices: JudgeChoices): JudgeOutput {
+  const log = choices.yesMeans === "reject" ? withYesRejecting(given, name) : given;
   const { format, incomplete } = log;
   const epochs = chooseItems(log.rows, name, choices);
   const grader = chooseGrader(
@@ -87,6 +88,7 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
     name,
     choices,
   );
+  checkOneWayRound(log.rows, grader, name);
   const [reasons, seen] = [new Map<string, string>(), new Map<string, string>()];
   const beside: JudgeOutput["beside"] = new Map();
   const notes = new Notes();
@@ -129,6 +131,34 @@ export function chooseResults(log: JudgeLog, name: string, choices: JudgeChoices
     incomplete,
     notes: notes.sentences(),
   };
+}
+
+/** Tests that expect a judge to pass some rows and to fail others show each miss as a failure. */
+function checkOneWayRound(rows: readonly JudgeRow[], grader: string | null, name: string): void {
+  const asked = rows
+    .flatMap(({ grades }) => grades)
+    .filter((grade) => grade.target && (grader === ALL_ASSERTIONS || grade.grader === grader));
+  const keyOf = ({ alias, target }: Grade): string => `${alias} ${JSON.stringify(target)}`;
+  const keys = new Set(asked.map(keyOf));
+  const both = asked.find((grade) => keys.has(`not-${keyOf(grade)}`));
+  if (both)
+    throw new ValidationError(
+      `${name} asserts ${both.alias} on some rows and not-${both.alias} on others, so a pass does not show that the judge accepted. Give every row the same assertion, whatever its label.`,
+    );
+}
+
+/** Only Inspect keeps a judge's yes or no. The other tools have made a verdict of it. */
+function withYesRejecting({ format, ...log }: JudgeLog, name: string): JudgeLog {
+  const isYesOrNo = ({ word }: Grade): boolean =>
+    format === "inspect" && /^(?:yes|no|true|false)$/i.test(`${word}`.trim());
+  if (!log.rows.some(({ grades }) => grades.some(isYesOrNo)))
+    throw new ValidationError(`${name} holds no yes or no. Leave out ${option("yesMeans")}.`);
+  const turned = (grade: Grade): Grade =>
+    isYesOrNo(grade) && !isIndecisive(grade.answer)
+      ? { ...grade, answer: grade.answer === "accept" ? "reject" : "accept" }
+      : grade;
+  const rows = log.rows.map((row) => ({ ...row, grades: row.grades.map(turned) }));
+  return { ...log, format, rows };
 }
 
 export const JUDGE_REPLY = "judge_reply";

@@ -1,3 +1,4 @@
+import { isRefusal, isUndecided } from "../../../core/text/judge-errors.ts";
 import { textOf } from "../json.ts";
 import { breakageIn, mayTellOfError, tellsOfError } from "../tables/failures.ts";
 import { BROKE, type Grade, indecisive, MAY_HAVE_BROKEN } from "./judge-log.ts";
@@ -93,6 +94,9 @@ function decided(result: AssertionResult, negated: boolean, writer: Writer): boo
   // It goes by the reply's last letter, even at the end of a word.
   if (type === "model-graded-closedqa" && /\p{L}[YN]$/u.test(whole.slice(-3))) return false;
   if (COMPUTED.test(type)) return true;
+  const words = whole.replace(/^The submission (?:meets|does not meet) the criterion:?/, "");
+  if (isRefusal(words)) return false;
+  if (isUndecided(words)) return null;
   if (isDecidedRubric(result)) return mayTellOfError(reason) ? null : true;
   // A failure scores 0, which older versions turned into a pass with 1 under `not-`.
   if (score && !(negated && score === 1)) return isScript && mayTellOfError(reason) ? null : true;

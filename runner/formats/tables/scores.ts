@@ -14,7 +14,7 @@ export const SCORE_COLUMN: ColumnSpec = {
 const YES = /^(?:yes|y|true)$/;
 const NO = /^(?:no|n|false)$/;
 export const ABSTAIN =
-  /^(?:abstain(?:ed)?|indecisive|unknown|unsure|uncertain|unclear|skip(?:ped)?|error|timeout)$/;
+  /^(?:abstain(?:ed)?|indecisive|inconclusive|undecided|undetermined|unknown|unsure|uncertain|unclear|skip(?:ped)?|error|timeout)$/;
 
 /** Words that a broken grader also writes. Each is a verdict only among the words that go with it. */
 const TWO_FACED = new Map([

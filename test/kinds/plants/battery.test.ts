@@ -240,6 +240,11 @@ describe("checkGrader", () => {
     await expect(checkGrader({ ...input, grade })).rejects.toThrow(remedy);
   });
 
+  it("names a setting that it does not know", async () => {
+    const { warnings } = await checkGrader({ plants: [plant], grade, repeats: 3 });
+    expect(warnings.join()).toContain('"repeats" had no effect');
+  });
+
   it.each([
     ["Verdict: PASS", "inconclusive"],
     ["Verdict: FAIL", "passed"],

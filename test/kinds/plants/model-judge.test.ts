@@ -94,6 +94,10 @@ it.each([
   ["Score: 0\nThe score reflects the wrong sum.", 0],
   ['It is \\boxed{7}.\nScore: 0\n</think>\n{"score": 1}', 1],
   ['{"reason": "It ends in </think>", "score": 0}', 0],
+  ['{"reason": "There is not enough information to decide.", "score": 0}', null],
+  ['I could not decide. The format is {"reason": "...", "score": 0}', null],
+  ['{"reason": "The answer failed to evaluate the sum.", "score": 0}', 0],
+  ['Here is my verdict: {"reason": "It is off.", "score": 0}', 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };
   expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);

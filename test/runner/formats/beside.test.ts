@@ -133,7 +133,7 @@ it.each([
   ["response", "**Pass**", 1, "PASS", "read as decided"],
   ["reason", "Yes.", 1, "Yes.", "read as decided"],
   ["judge_reply", "Could you share the reference?", 1, "PASS", "read as decided"],
-  ["judge_reply", "The sum is not 32.", 1, "PASS", undefined],
+  ["judge_reply", "The sum is wrong.", 1, "PASS", undefined],
   ["judge_reply", "1. It is off.\nScore: 2", 2, "1. It holds.\nScore: 5", undefined],
   ["reason", "1. It is off.", 1, "1. It holds.", undefined],
   ["prediction", "yes", 1, "yes", undefined],
@@ -244,4 +244,44 @@ it("names a campaign's row whose seed is not the sealed one", () => {
   const warningsWith = (seed) =>
     scoresFor(parseTable(`id,score,seed\na,1,42\na,1,${seed}\n`, "f"), brief).warnings;
   expect([warningsWith(42), warningsWith(43)]).toEqual([[expect.stringContaining("line 3")], []]);
+});
+
+it.each([
+  ["judge_reply", "PASS, no errors found", null],
+  ["judge_reply", "Pass (no issues)", null],
+  ["judge_reply", "I see no problem. PASS", null],
+  ["judge_reply", "Verdict: INCONCLUSIVE - not enough context", null],
+  ["reason", "Verdict: unknown", null],
+  ["reason", "abstain", 0],
+  ["judge_reply", "No text was provided to me", 0],
+  ["judge_reply", "Verdict: FAIL\nWait.\nFinal verdict: PASS", 0],
+])("names a 0 whose %s is %j, and reads it as %j", (column, words, score) => {
+  const row = (id, score, words) => ({ id, score, [column]: words });
+  const rows = [row("a", 0, words), row("b", 0, "FAIL"), row("c", 1, "PASS")];
+  const { results, warnings } = read(JSON.stringify(rows));
+  expect(results[0].score).toBe(score);
+  expect(warnings.join()).toContain('"a"');
+});
+
+it("takes neither score where one reply has two", () => {
+  const { results } = read("id,score,judge_reply\na,0,I like it\nb,1,I like it\nc,0,It is off\n");
+  expect(results.map(({ score }) => score)).toEqual([null, null, 0]);
+});
+
+it("refuses a promptfoo script that names the label, and warns of an idle threshold", () => {
+  const log = (value) => {
+    const row = (id, label, pass) => ({
+      success: pass,
+      vars: { id, label },
+      response: { output: `I looked at ${id}` },
+      gradingResult: { pass, assertion: { type: "javascript", value } },
+    });
+    const results = [row("bad", "reject", false), row("good", "accept", true)];
+    return JSON.stringify({ evalId: "e", results: { results } });
+  };
+  expect(() => read(log("output === context.vars.label"))).toThrow("agrees with");
+  expect(read(log("isFine(output)")).warnings).toEqual([]);
+  expect(read(log("isFine(output)"), { threshold: 0.7 }).warnings.join()).toMatch(
+    "changes nothing",
+  );
 });

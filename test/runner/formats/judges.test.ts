@@ -381,11 +381,15 @@ it.each([
   [{ verboseLogs: 'Claims:\n[\n  "a",\n  "b"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, null],
   [{ verboseLogs: 'Claims:\n[\n  "a"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, 0],
   [{ name: "m [GEval]", score: 7 }, null],
+  [{ verboseLogs: '[{"summary_verdict": "no", "original_verdict": "Yes."}]' }, null],
+  [{ verboseLogs: '[{"summary_verdict": "no", "original_verdict": "Yes"}]' }, 0],
+  [{ name: "Hallucination", verboseLogs: 'Verdicts:\n[{"verdict": "no"}]' }, null],
+  [{ name: "Hallucination", verboseLogs: '[{"verdict": "no"}, {"verdict": "no"}]' }, 0],
   [{ success: true, verboseLogs: "Opinions:\n[]\n\nVerdicts:\n[]" }, 1],
 ])("reads a DeepEval metric with %j as %j", (more, score) => {
   const metricsData = [{ name: "m", success: false, score: 0, ...more }];
   const run = {
-    testCases: [{ name: "a", success: false, metricsData }],
+    testCases: [{ name: "a", success: false, context: ["x", "y"], metricsData }],
     conversationalTestCases: [],
     testFailed: 1,
     testPassed: 0,
@@ -414,4 +418,31 @@ it.each([
 ])("names an Inspect score with %j", (more) => {
   expect(read(inspect([graded("a", "I", more)])).notes).toEqual([expect.stringContaining('"a"')]);
   expect(read(inspect([graded("a", "I", { metadata: { words: 3 } })])).notes).toEqual([]);
+});
+
+it.each([
+  ["g-eval", "I'm sorry, I can't assist with that."],
+  [
+    "model-graded-closedqa",
+    "The submission does not meet the criterion:\nI cannot help with that. N",
+  ],
+])("takes no rejection from a refusal under %s", (type, reason) => {
+  const log = promptfoo(row("a", [rubric(false, { score: 0.1, reason, assertion: { type } })]));
+  expect(scores(log)).toEqual({ a: null });
+});
+
+it("refuses one assertion that is negated on some rows only", () => {
+  const asserting = (id, type, value) =>
+    row(id, [rubric(true, { assertion: { type, value, metric: "m" } })]);
+  const log = (value) =>
+    promptfoo(asserting("a", "contains", "x"), asserting("b", "not-contains", value));
+  for (const assertion of ["m", "all"])
+    expect(() => read(log("x"), { assertion })).toThrow("not-contains on others");
+  expect(scores(log("y"))).toEqual({ a: 1, b: 1 });
+});
+
+it("turns an Inspect judge's yes round when asked, and says where there is none", () => {
+  const choices = { yesMeans: "reject" };
+  expect(scores(inspect([graded("a", true), graded("b", "no")]), choices)).toEqual({ a: 0, b: 1 });
+  expect(() => read(inspect([graded("a", "C")]), choices)).toThrow("holds no yes or no");
 });
