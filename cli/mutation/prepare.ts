@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import { selectionOf } from "../../core/kinds/mutation/selection.ts";
-import { plural } from "../../core/text/format.ts";
+import { nameSome, plural } from "../../core/text/format.ts";
 import { shellWord } from "../../report/shell.ts";
 import { readTextFile, writeTextFile } from "../../runner/files/text.ts";
+import { roleByName } from "../../runner/git/roles.ts";
 import { expandPlan, parsePlanFile } from "../../runner/mutation/plan-file.ts";
 import type { GatherOptions } from "../../runner/mutation/runner.ts";
 import type { MutationPlan } from "../../schemas/mutation.ts";
@@ -93,6 +94,14 @@ export async function prepare(invocation: MutateInvocation): Promise<Prepared> {
   const baselineRuns = options["baseline-runs"] ?? written.baselineRuns;
   const plan = expandPlan({ ...written, baselineRuns }, options.only);
   selectionOf(plan);
+  const selfEdits = plan.cases.filter(
+    ({ edits }) =>
+      edits.length > 0 && edits.every((edit) => "path" in edit && roleByName(edit.path) === "test"),
+  );
+  if (selfEdits.length > 0)
+    invocation.ui.warn(
+      `Only test files are edited by ${nameSome(selfEdits.map(({ id }) => id))}, so a catch there shows nothing about your code.`,
+    );
   const partAsked = options.only.length > 0 || args[0] === undefined;
   return {
     root: ".",

@@ -1,3 +1,4 @@
+import { describeFailure } from "../../core/kinds/mutation/reasons.ts";
 import { plural } from "../../core/text/format.ts";
 import { visible } from "../../core/text/visible.ts";
 import { type Recording, recordFailures } from "../../runner/mutation/record.ts";
@@ -15,14 +16,18 @@ function describe(recording: Recording): string[] {
 
 export async function recordPlan(path: string, invocation: MutateInvocation): Promise<Output> {
   const { out = path, only, jobs, "baseline-runs": baselineRuns } = invocation.options;
+  const faults: string[] = [];
   const cases = await recordFailures(path, {
     out,
     only,
-    run: (plan) =>
-      runMutationPlan(
+    async run(plan) {
+      const evidence = await runMutationPlan(
         { ...plan, ...(baselineRuns && { baselineRuns }) },
         runOptionsFor({ root: ".", plan, jobs, advice: PLAN_ADVICE }, invocation),
-      ),
+      );
+      faults.push(...evidence.failures.map(describeFailure));
+      return evidence;
+    },
   });
   const changed = cases.filter((one) => one.failures && one.changed).length;
   const missed = cases.filter((one) => !one.failures).length;
@@ -32,11 +37,12 @@ export async function recordPlan(path: string, invocation: MutateInvocation): Pr
       : "No failure set changed.",
     missed > 0 &&
       `The plan keeps ${plural(missed, "case")} that no test caught, and fails until one does.`,
+    ...faults,
     "Nothing was sealed.",
   ];
   return {
     json: { plan: out, changed, cases },
     text: [...cases.flatMap(describe), ending.filter(Boolean).join(" ")].map(visible).join("\n"),
-    exitCode: missed > 0 ? EXIT.failed : EXIT.ok,
+    exitCode: missed > 0 ? EXIT.failed : faults.length > 0 ? EXIT.inconclusive : EXIT.ok,
   };
 }

@@ -8,12 +8,13 @@ import {
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { quote } from "../../core/text/format.ts";
 import type { CaseDefinition, CaseEvidence } from "../../schemas/mutation.ts";
+import { tellsOfTimeout } from "../formats/test-reports/failure-kind.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { buildErrorIn, otherCheckIn } from "../test-runners/load-errors.ts";
 import type { Baseline } from "./baseline.ts";
 import { firstUncompilable } from "./compiles.ts";
 import { applyEdits, messageIn } from "./edits.ts";
-import { editedCode } from "./source-text.ts";
+import { editedCode, isOnlyEchoed } from "./source-text.ts";
 import { readsReport, type StageRun, testRunOf } from "./stages.ts";
 import { undefinedNameIn } from "./undefined-names.ts";
 
@@ -67,6 +68,12 @@ export const noEvidence = (): CaseEvidence => ({
 
 /** A case that expects such words breaks the syntax on purpose. */
 const SYNTAX = /syntax|pars|compil|indent|expected|token|json|\bTS\d/i;
+
+/** What the `timeout` program exits with. */
+const TIMED_OUT = 124;
+
+const timeoutIn = ({ stage, log }: StageRun): string | undefined =>
+  exitedWith(stage.outcome, TIMED_OUT) || tellsOfTimeout(log) ? "a time limit ran out" : undefined;
 
 /** A command with no report is one test with no name. */
 function passedIn(runs: readonly StageRun[]): string[] {
@@ -138,7 +145,8 @@ export class Job {
   #noteBuildError(runs: readonly StageRun[]): void {
     const test = testRunOf(runs);
     if (!test || exitedWith(test.stage.outcome, 0)) return;
-    const error = buildErrorIn(test.log) ?? undefinedNameIn(this.#workspace, test);
+    const error =
+      buildErrorIn(test.log) ?? undefinedNameIn(this.#workspace, test) ?? timeoutIn(test);
     const otherCheck = otherCheckIn(test.log);
     // It may hide a survivor, so the mutant cannot be set apart as one that does not build is.
     if (!error && otherCheck)
@@ -197,6 +205,10 @@ export class Job {
     evidence.stages = runs.map(({ stage }) => stage);
     if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
     else this.#noteUndefinedName(runs);
+    for (const { stage, log } of runs)
+      stage.witnesses = stage.witnesses.filter(
+        (words) => !isOnlyEchoed(this.#workspace, words, log),
+      );
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { structuredPatch } from "diff";
+import { withoutColour } from "../formats/test-reports/assemble.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
 import { isCode, roleByName } from "../git/roles.ts";
 import type { Workspace } from "../process/workspace.ts";
@@ -19,7 +20,7 @@ const COMPILED = /\.(?:go|rs|java)$/;
 const NAMES_SOURCE = /\.(?:go|rs|java)\$?["`]|go:embed|"go\/\w+"|runtime\.Caller|\bfile!/;
 
 export const OBJECTS_TO_TEXT =
-  "tests that caught a mutant also fail when only a comment and a line that does nothing are added";
+  "tests that caught a mutant also fail when only a comment and an untidy line that does nothing are added, as a test that runs a linter would";
 
 const namesSource = new WeakMap<Workspace, boolean>();
 
@@ -59,6 +60,23 @@ export async function quoteOriginal(workspace: Workspace, path: string): Promise
     return workspace.write(path, [edited, ...asComments(path, around), ""].join("\n"));
   const content = await withDeadCode(path, await inPlace(path, edited, lost), original);
   workspace.write(path, Buffer.concat([content, Buffer.from(asIdleText(path, around))]));
+}
+
+/** A runner may print a failed test's lines, and with them the message of a check that never fired. */
+export function isOnlyEchoed(workspace: Workspace, words: string, log: string): boolean {
+  const isInString = (line: string): boolean =>
+    line.includes(words) && /\w.*["'`][^"'`]*$/.test(line.slice(0, line.indexOf(words)));
+  const lines = workspace.sources
+    .filter(isCode)
+    .map((path) => join(workspace.directory, path))
+    .flatMap((file) => (existsSync(file) ? readFileSync(file, "utf8").split("\n") : []))
+    .filter(isInString);
+  const printed = withoutColour(log)
+    .split("\n")
+    .filter((line) => line.includes(words));
+  return (
+    printed.length > 0 && printed.every((line) => lines.some((own) => line.includes(own.trim())))
+  );
 }
 
 export const isHelper = (path: string): boolean =>
@@ -104,13 +122,14 @@ export async function checkCodeIsRun(
     );
 }
 
+/** Untidy on purpose, since a test that only runs a linter or a formatter objects to mutants too. */
 const IDLE_CODE: Record<Language, string> = {
   // A minifier must keep this, or a test that compares bundles would not see it.
-  javascript: 'parseInt.call(null, "0");',
-  python: "pass",
-  go: "var _ = 0",
-  rust: "const _: () = ();",
-  java: ";",
+  javascript: 'if(true)  parseInt.call(null,"0");',
+  python: "pass ;",
+  go: "var  _=0",
+  rust: "const  _:()=();",
+  java: "\t; ",
 };
 
 /** Adds a comment and code that does nothing to each file. */

@@ -7,11 +7,16 @@ import type { StageRun } from "./stages.ts";
 // A compiler would refuse an edit that uses a name which does not exist. JavaScript and Python run
 // it, and then any test that reaches the line fails, whatever it asserts.
 
-const UNDEFINED = /\b(?:Reference|Name)Error\W+(?:name \W{1,2})?([\w$]+)\W{0,2} is not defined/;
+const UNDEFINED =
+  /\b(?:Reference|Name|UnboundLocal)Error\W+(?:(?:name|Cannot access|(?:cannot access )?local variable) \W{1,2})?([\w$]+)\W{0,2} (?:is not defined|before initialization|where it is not|referenced before)/g;
+/** A value of the wrong type lacks members too, so only a word that is new to the file counts. */
+const NO_MEMBER = /(?<!'NoneType' object )has no attribute '(\w+)'|\.([\w$]+) is not a function/g;
+
+const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
 
 /** An edit that only drops a guard around a name such as `window` is a fair mutant. */
 function isEditsFault(workspace: Workspace, name: string): boolean {
-  const word = `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
+  const word = wordPattern(name);
   const used = new RegExp(word, "g");
   const bound = new RegExp(
     `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`,
@@ -28,15 +33,30 @@ function isEditsFault(workspace: Workspace, name: string): boolean {
   });
 }
 
-/** The complaint about a name that the edit left undefined, if every failure of a run comes from one. */
+function isNewWord(workspace: Workspace, name: string): boolean {
+  const word = new RegExp(wordPattern(name));
+  return editedCode(workspace).some(
+    (path) =>
+      !word.test(`${workspace.original(path)}`) &&
+      word.test(readFileSync(workspace.resolve(path), "utf8")),
+  );
+}
+
+/** The complaint about a name that the edit left undefined. Other failures may only follow from it. */
 export function undefinedNameIn(
   workspace: Workspace,
   { report, log }: StageRun,
 ): string | undefined {
   const failures = report?.tests.flatMap(({ failure }) =>
     failure ? `${failure.type}: ${failure.message}\n${failure.trace}` : [],
-  ) ?? [log];
-  const names = failures.map((text) => UNDEFINED.exec(text)?.[1]);
-  if (!names[0] || !names.every((name) => name && isEditsFault(workspace, name))) return undefined;
-  return `the edit leaves the name ${quote(names[0])} undefined`;
+  );
+  if (failures?.length === 0) return undefined;
+  const text = [...(failures ?? []), log].join("\n");
+  const namesIn = (pattern: RegExp): string[] => [
+    ...new Set([...text.matchAll(pattern)].map((match) => match.slice(1).join(""))),
+  ];
+  const name =
+    namesIn(UNDEFINED).find((one) => isEditsFault(workspace, one)) ??
+    namesIn(NO_MEMBER).find((one) => isNewWord(workspace, one));
+  return name && `the edit leaves the name ${quote(name)} undefined`;
 }

@@ -29,7 +29,7 @@ export interface SourceMutant {
 export const applyMutant = (source: string, { start, end, text }: SourceMutant): string =>
   source.slice(0, start) + text + source.slice(end);
 
-const MOST_ON_A_LINE = 6;
+export const MOST_ON_A_LINE = 6;
 
 /** Tests seldom pin an error's wording, and cannot see how much room was reserved. */
 const INCIDENTAL_CALL =
@@ -45,7 +45,7 @@ export function interleave<Item>(lists: readonly (readonly Item[])[]): Item[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
-/** A few mutants for each of `lines` that has any, in order of line, the most telling first. */
+/** The mutants of each of `lines` that has any, in order of line, the most telling first. */
 export async function mutantsByLine(
   path: string,
   source: string,
@@ -75,7 +75,7 @@ export async function mutantsByLine(
   return [...found.values()]
     .map((byOperator) => {
       const usual = byOperator.slice(0, OPERATORS.length).flat();
-      return (usual.length > 0 ? usual : byOperator.flat()).slice(0, MOST_ON_A_LINE);
+      return usual.length > 0 ? usual : byOperator.flat();
     })
     .filter((mutants) => mutants.length > 0);
 }
@@ -125,7 +125,8 @@ export async function mutantsOf(
   source: string,
   lines: readonly number[],
 ): Promise<{ line: number; description: string; content: string }[]> {
-  return interleave(await mutantsByLine(path, source, lines)).map((mutant) => ({
+  const byLine = await mutantsByLine(path, source, lines);
+  return interleave(byLine.map((mutants) => mutants.slice(0, MOST_ON_A_LINE))).map((mutant) => ({
     line: mutant.line,
     description: `${path}:${mutant.line} ${mutant.description}`,
     content: applyMutant(source, mutant),

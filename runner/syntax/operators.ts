@@ -206,15 +206,20 @@ function isComparedOrNamed(node: SyntaxNode): boolean {
   );
 }
 
+function otherNumber(node: SyntaxNode): string | null {
+  // `pair.0` in Rust names a field.
+  if (kindOf(node.parent()) === "field_expression") return null;
+  const [, radix, digit, digits] = /^(0[xob]_?|0(?=\d+$))(\w)(.*)/i.exec(node.text()) ?? [];
+  if (radix) return `${radix}${digit === "0" ? 1 : 0}${digits}`;
+  const [, whole = "", rest] = /^((?:_?\d)*)(.*)/.exec(node.text()) ?? [];
+  return `${BigInt(whole.replaceAll("_", "")) + 1n}${rest}`;
+}
+
 function otherConstant(node: SyntaxNode, language: Language): string | null {
   const [kind, code] = [kindOf(node), node.text()];
   if (kind === "true" || kind === "false") return spell(kind === "false", language);
-  if (/^(?:number|integer|float|(?:int|integer|float|decimal_\w+)_literal)$/.test(kind)) {
-    const [, whole, rest] =
-      /^(0|[1-9][\d_]*)((?:\.\d*)?(?:[ln]|_?[iuf](?:\d+|size))?)$/i.exec(code) ?? [];
-    // `pair.0` in Rust names a field.
-    if (!whole || kindOf(node.parent()) === "field_expression") return null;
-    return `${BigInt(whole.replaceAll("_", "")) + 1n}${rest}`;
+  if (/^(?:number|integer|float|(?:int|float|(?:\w+_)?integer|decimal_\w+)_literal)$/.test(kind)) {
+    return otherNumber(node);
   }
   const isCharacter = /^(?:char|character|rune)_literal$/.test(kind);
   if (!(isCharacter || isString(node)) || !isComparedOrNamed(node)) return null;

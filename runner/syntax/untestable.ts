@@ -127,8 +127,8 @@ export function behaviourOf(
     if (isPartOfCast(node)) return false;
     const kind = kindOf(node);
     if (kind === "string") tokens.push(node.text().replaceAll("'", '"'));
-    // Python shows where a block ends by indentation alone.
-    else if (kind === "block")
+    // Python shows where a block ends by indentation alone, and a tuple of one by its comma.
+    else if (kind === "block" || kind === "tuple")
       tokens.push(String(partsOf(node).filter((part) => !isInert(part)).length));
     else if (node.isLeaf() && !PUNCTUATION.has(kind)) tokens.push(node.text());
     return kind !== "string";

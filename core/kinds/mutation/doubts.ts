@@ -9,7 +9,7 @@ import type { IdSets } from "./id-sets.ts";
 const selectionIn = (stages: readonly Stage[]): Stage["selection"] =>
   stages.find(({ stage }) => stage === "test")?.selection ?? null;
 
-/** "No other test failed" is known only if every other test ran. */
+/** "No other test failed" is known only if every other test ran. And a named one must be able to pass. */
 export function missingTests(
   { expect }: CaseDefinition,
   { baseline, stages }: CaseEvidence,
@@ -20,7 +20,10 @@ export function missingTests(
     baseline.passedIds ?? [],
     selectionIn(stages)?.executedIds ?? [],
   );
-  return missing.length > 0 ? `${nameFirst(missing)} ran in the baseline, but not here.` : null;
+  if (missing.length > 0) return `${nameFirst(missing)} ran in the baseline, but not here.`;
+  if (expect.kind === "control" || !baseline.passedIds) return null;
+  const unproven = sets.someOutside(expect.failures, baseline.passedIds);
+  return unproven.length > 0 ? `${nameFirst(unproven)} did not pass in the baseline.` : null;
 }
 
 /** A crash's probe is printed on the way to it, so a passing run may well print that. */

@@ -82,6 +82,13 @@ function kindOf(testName: string, type: string, words: string): FailureKind {
   return ASSERTION_MESSAGE.test(words) ? "assertion" : "unknown";
 }
 
+/** Whether a runner's plain output says that a test met the runner's own time limit. */
+export const tellsOfTimeout = (output: string): boolean =>
+  output.split("\n").some((line) => {
+    const words = line.slice(0, 300).replace(/^(?:E )?\W*(?:\w*Error|Failed|panic): |^\s+/, "");
+    return TIMEOUT_MESSAGES.some((pattern) => pattern.test(words));
+  });
+
 /** The run broke down around the test, which says nothing of what the test checks. */
 export const isBreakdown = (kind: FailureKind): boolean =>
   kind === "timeout" || kind === "hook" || kind === "load";

@@ -7,6 +7,7 @@ import { excusesIn } from "../../syntax/excuses.ts";
 import {
   applyMutant,
   linesLeftAlone,
+  MOST_ON_A_LINE,
   mutantsByLine,
   type SourceMutant,
 } from "../../syntax/mutants.ts";
@@ -83,7 +84,16 @@ async function mutantsOfFile(
   const isExcused = (line: number): boolean => excuses.some((excuse) => excuse.line === line);
   const added = addedLines(file);
   const wanted = added.filter((line) => !isExcused(line));
-  let byPlace = await mutantsByLine(path, source, wanted);
+  const byLine = await mutantsByLine(path, source, wanted);
+  let byPlace = byLine.map((mutants) => mutants.slice(0, MOST_ON_A_LINE));
+  const crowded = byLine.flatMap(({ length, [MOST_ON_A_LINE]: next }) =>
+    next
+      ? {
+          line: next.line,
+          reason: `Only ${MOST_ON_A_LINE} of this line's ${length} mutants were made. Split it to have the rest.`,
+        }
+      : [],
+  );
   const hunks = file.status === "added" ? [] : file.hunks;
   const bare = new Set(linesLeftAlone(root, wanted, byPlace.flat()));
   // A catch of several lines at once speaks for no one of them.
@@ -122,7 +132,11 @@ async function mutantsOfFile(
   const written = excuses.filter(({ writtenAt }) => added.includes(writtenAt));
   return {
     byPlace: byPlace.map((mutants) => mutants.map((mutant) => ({ ...mutant, path, source }))),
-    excuses: [...written, ...unmutated].map(({ line, reason }) => ({ path, line, reason })),
+    excuses: [...written, ...unmutated, ...crowded].map(({ line, reason }) => ({
+      path,
+      line,
+      reason,
+    })),
   };
 }
 

@@ -21,7 +21,8 @@ export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit |
         ? besideLogicalOperator(source, start, end)
         : UNWRAPS.has(mutatorName ?? "") && /^[!~]?\s*\(/.test(source.slice(start, end));
     const text = wrap && /\s/.test(replacement) ? `(${replacement})` : replacement;
-    return editAt(source, start, end, text);
+    const joins = text.startsWith("(") && followsOpenLine(source, start);
+    return editAt(source, start, end, joins ? `void 0, ${text}` : text);
   };
 }
 
@@ -34,3 +35,10 @@ const UNWRAPS = new Set(["BooleanLiteral", "UnaryOperator", "MethodExpression"])
 const besideLogicalOperator = (source: string, start: number, end: number): boolean =>
   /(?:&&|\|\||\?\?)$/.test(source.slice(Math.max(0, start - 200), start).trimEnd()) ||
   /^(?:&&|\|\||\?\?)/.test(source.slice(end, end + 200).trimStart());
+
+/** Without a semicolon between them, a bracket that opens a statement would call the line before. */
+const followsOpenLine = (source: string, start: number): boolean =>
+  source[start] !== "(" &&
+  /[\w$)\]}"'`][ \t\r]*\n\s*$/.test(
+    source.slice(Math.max(0, start - 2000), start).replace(/(?<=^|\s)\/\/.*|\/\*[\s\S]*?\*\//g, ""),
+  );

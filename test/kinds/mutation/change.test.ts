@@ -151,6 +151,15 @@ describe("the plan", () => {
     ]);
   });
 
+  it("names a line that has more mutants than it is given", async () => {
+    const { plan } = await planFor(
+      changed({ README: "" }, { "a.js": "f(1, 2, 3, 4, 5, 6, 7);\n" }),
+    );
+    expect(plan.change.excuses).toMatchObject([
+      { reason: expect.stringContaining("6 of this line's 8") },
+    ]);
+  });
+
   it("counts SQL beside code as unparsed", async () => {
     const { plan } = await planFor(changed({ README: "" }, { "a.sql": "x\n", "a.js": "go();\n" }));
     expect(plan.change.unparsed).toEqual(["a.sql"]);
@@ -346,4 +355,12 @@ describe("a run", () => {
     const root = changed({ README: "" }, { "a.js": "go();\n" });
     expect((await mutateChange(root, { command: ["false"] })).outcome).toBe("inconclusive");
   });
+});
+
+it("gives no catch to a test that only runs a linter", async () => {
+  const root = changed({ README: "" }, { "a.js": "export const f = (a) => (a.b ? a.c : a.d);\n" });
+  const lint = `! grep -qE 'true|false|undefined' a.js`;
+  const check = `echo 1..1; if ${lint}; then echo ok - it; else echo not ok - it; exit 1; fi`;
+  const { outcome, reasons } = await mutateChange(root, { command: sh(check), report: "-" }, 1);
+  expect([outcome, reasons[0]]).toEqual(["inconclusive", expect.stringContaining("linter")]);
 });

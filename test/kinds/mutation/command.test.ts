@@ -46,6 +46,28 @@ describe("with no project", () => {
       expect.stringMatching(/shipping.mjs:\d+.*\n +- .*cannot.*\n +\+ .*may not/),
     ]);
   });
+
+  it("does not end well when it records a test that only compares the source", async () => {
+    const user = shop();
+    const draft = JSON.parse(user.read("draft.json"));
+    user.write("copy.txt", user.read("shipping.mjs"));
+    const test = sh(
+      "echo 1..1; cmp -s copy.txt shipping.mjs && echo ok - it || { echo not ok - it; exit 1; }",
+    );
+    user.write("draft.json", JSON.stringify({ ...draft, test, report: "-" }));
+    const { code, stdout } = await user.run(["mutate", "draft.json", "--record"]);
+    expect([code, stdout]).toEqual([2, expect.stringContaining("The harness failed")]);
+  });
+
+  it("warns of a case that edits only a test", async () => {
+    const user = shop();
+    const edits = [{ path: "shipping.test.mjs", find: "499", replace: "1" }];
+    const cases = [{ id: "own", edits, expect: { kind: "any-test" } }];
+    user.write("p.json", JSON.stringify({ test: ["node", "--test"], cases }));
+    expect((await user.run(["mutate", "p.json"])).stderr).toContain(
+      'Only test files are edited by "own"',
+    );
+  });
 });
 
 describe("with a project", () => {

@@ -47,6 +47,13 @@ describe("a declared failure", () => {
       {},
       "missing-tests: infrastructure-error",
     ],
+    [
+      "of a test that never passed",
+      named,
+      [tested()],
+      baseline({ passedIds: ["c"] }),
+      "missing-tests: infrastructure-error",
+    ],
     ["that passes next time", named, [tested()], { repeat: [green()] }, "repeat: wrong-failure"],
     [
       "that differs next time",

@@ -266,6 +266,13 @@ it.each([
   ["a slip", "= limit;", "= limt;", "infrastructure-error"],
   ["another scope", "= limit;", "= go;", "infrastructure-error"],
   ["a declaration that is gone", "const limit", "const most", "infrastructure-error"],
+  ["a slip in a member", "= limit;", "= Math.ciel(limit);", "infrastructure-error"],
+  [
+    "a use that comes too soon",
+    "limit = 1",
+    "limit = 1; exports.go = () => { let n = n; }; return",
+    "infrastructure-error",
+  ],
   ["a dropped guard", 'typeof window === "object"', "true", "caught"],
 ])("takes an undefined name from %s to be %s", async (_, find, replace, verdict) => {
   const root = project({
@@ -281,6 +288,11 @@ it.each([
 it.each([
   ["./a.go:5:2: unreachable code", "infrastructure-error"],
   ["NameError: name 'old' is not defined", "unexpected-build-failure"],
+  ["  Error: Timeout of 200ms exceeded.", "unexpected-build-failure"],
+  [
+    "UnboundLocalError: cannot access local variable 'old' where it is not set",
+    "unexpected-build-failure",
+  ],
   ["a.c:5:2: warning: unused", "caught"],
 ])("takes a command with no report that ends in %j to be %s", async (said, verdict) => {
   const edit = { id: "edit", edits: [{ path: "a.py", find: "old =", replace: "new =" }] };
@@ -311,3 +323,31 @@ it.each([
     });
   },
 );
+
+it("takes no catch from an undefined name that only the log shows", async () => {
+  const root = project({ "cli.js": "const total = 1;\nprocess.exit(total - 1);\n" });
+  const edit = { id: "edit", edits: [{ path: "cli.js", find: "total -", replace: "totl -" }] };
+  const { verdicts } = await mutate(root, suite("node cli.js", edit));
+  expect(verdicts).toEqual({ edit: "infrastructure-error" });
+});
+
+it.each([
+  ["n.no.such", "wrong-failure"],
+  ["99", "caught"],
+])("takes an expected message, where the check is given %s, to be %s", async (replace, verdict) => {
+  const root = project({
+    "a.js": 'const n = 1;\nrequire("assert").ok(n + 0 < 50, "must be capped");\n',
+  });
+  const expected = {
+    kind: "diagnostic",
+    stage: "test",
+    exitCode: 1,
+    outputContains: "must be capped",
+  };
+  const cases = [
+    { id: "edit", edits: [{ path: "a.js", find: "n + 0", replace }], expect: expected },
+  ];
+  expect((await mutate(root, { test: ["node", "a.js"], cases })).verdicts).toEqual({
+    edit: verdict,
+  });
+});

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
+import { editMaker } from "../../../runner/mutation/stryker/edit.ts";
 import { planFromStryker } from "../../../runner/mutation/stryker/plan.ts";
 import { MutationPlanFile } from "../../../schemas/mutation-plan-file.ts";
 import { SAMPLES, sample } from "../../runner/formats/samples.ts";
@@ -81,3 +82,16 @@ it.each([
     /outside\.js/,
   ],
 ])("refuses %s", (_, given, message) => expect(plan(given)).rejects.toThrow(message));
+
+it.each([
+  ["f()\n", "void 0, (a || b)"],
+  ["f() // why\n", "void 0, (a || b)"],
+  ["f();\n", "(a || b)"],
+  ["const x =\n", "(a || b)"],
+])("keeps a bracket from calling the line %j", (before, expected) => {
+  const location = { start: { line: 2, column: 1 }, end: { line: 2, column: 7 } };
+  const mutant = { location, replacement: "a || b", mutatorName: "LogicalOperator" };
+  const text = `${before}a && b && c()`;
+  const { find, replace } = editMaker(text)(mutant);
+  expect(text.replace(find, replace)).toBe(`${before}${expected} && c()`);
+});

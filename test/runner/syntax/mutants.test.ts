@@ -17,6 +17,21 @@ it.each([
   ],
   ["a.js", "while (n < 9n) {}", ["while (n <= 9n) {}", "while (false) {}", "while (n < 10n) {}"]],
   ["a.tsx", "const f = (a) => !a;", ["const f = (a) => a;", "const f = (a) => undefined;"]],
+  [
+    "a.js",
+    "const a = 0o777, b = 0x02, c = 1e9, d = .5;",
+    [
+      "const a = 0o077, b = 0x02, c = 1e9, d = .5;",
+      "const a = 0o777, b = 0x12, c = 1e9, d = .5;",
+      "const a = 0o777, b = 0x02, c = 2e9, d = .5;",
+      "const a = 0o777, b = 0x02, c = 1e9, d = 1.5;",
+    ],
+  ],
+  [
+    "A.java",
+    "class A { int a = 0xFF, b = 0644; }",
+    ["class A { int a = 0x0F, b = 0644; }", "class A { int a = 0xFF, b = 0044; }"],
+  ],
   ["a.js", "x = a in b;", [";"]],
   ["a.js", "warnings.push(w);", [";"]],
   ["a.go", "package a\nfunc F() {\nlog.Fatal(e)\n}", ["if false { log.Fatal(e) }"]],
@@ -82,6 +97,7 @@ it.each([
   ["a.ts", "f('a', b)", 'import x from "x";\nf(\n  "a", // why\n  b,\n);', true],
   ["a.ts", "let a: string;", "let a: number;", true],
   ["a.js", "f('a')", "f('a ')", false],
+  ["a.py", "r in (a)", "r in (a,)", false],
   ["a.py", "if a:\n  b()\n  c()", "if a:\n  b()\nc()", false],
 ])("compares behaviour, not layout, in %s: %j", async (path, one, other, same) => {
   const [a, b] = [await parseSource(path, one), await parseSource(path, other)];
