@@ -40,7 +40,7 @@ const ALWAYS_DOCS =
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$|^docs?\//;
 /** Code that may hold nothing but expected values. */
 const SOUNDS_EXPECTED =
-  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|testing)(?:[/._-]|(?=[A-Z]))/;
+  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|testing)(?:[/._-]|(?=[A-Z]))|\.data\.|__data__/;
 
 const soundsExpected = (path: string): boolean =>
   SOUNDS_EXPECTED.test(path.replace(/(?<![a-z])[A-Z]+/g, (capitals) => capitals.toLowerCase()));
@@ -182,7 +182,7 @@ export async function roleOf(
   const isUsedByPath = !isCode(path) || SCRIPT.test(path);
   // A file is often found by its stem, or by listing its folder.
   const texts = isCode(path) ? [name, posix.basename(dir)] : [base, name, posix.basename(dir)];
-  for (const text of texts.filter(Boolean)) {
+  for (const text of texts.filter((text) => !/^(?:src|lib|)$/.test(text))) {
     const uses = (await mentioning(text))
       .filter(({ line }) => text === base || !isUsedByPath || namesFile(line, text))
       .filter((use) => use.path !== path && isCode(use.path))

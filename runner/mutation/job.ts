@@ -205,10 +205,6 @@ export class Job {
     evidence.stages = runs.map(({ stage }) => stage);
     if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
     else this.#noteUndefinedName(runs);
-    for (const { stage, log } of runs)
-      stage.witnesses = stage.witnesses.filter(
-        (words) => !isOnlyEchoed(this.#workspace, words, log),
-      );
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);
@@ -228,6 +224,11 @@ export class Job {
         kind: "rejected",
         message: `it leaves a syntax or build error in ${broken}`,
       };
+      return runs;
+    }
+    const printer = runs.find(({ stage }) => stage.witnesses.length > 0);
+    if (witness && printer && isOnlyEchoed(this.#workspace, witness, printer.log)) {
+      printer.stage.witnesses = [];
       return runs;
     }
     this.#withCatches.add(baseline);

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { statesNewName } from "../../core/kinds/repro/new-name.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
 import type { Hunk } from "../git/diff.ts";
@@ -102,7 +103,9 @@ export async function runTrapped(
   if (!changed.some(({ path, after }) => tests.some((test) => mayInspect(test, path, `${after}`))))
     return undefined;
   const edits = new Map<string, string>();
-  for (const { path, before, after } of changed) {
+  const mayMatter = ({ path }: ChangedSource): boolean =>
+    isCode(path) || tests.some((test) => test.includes(basename(path)));
+  for (const { path, before, after } of changed.filter(mayMatter)) {
     const trapped = after && (await withTraps(path, `${after}`, `${before ?? ""}`));
     if (!trapped) return undefined;
     edits.set(path, trapped);

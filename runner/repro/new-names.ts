@@ -63,6 +63,10 @@ export function absentName(
     /\b(?:inspect\.signature|getfullargspec|get_type_hints|__annotations__|__doc__)\b/.exec(line) ??
     [];
   if (shape) return shape;
+  // Wherever a function comes from, a check that it is one fails only for its absence.
+  const [, callable] =
+    /([\w$]+)\)*(?:,| ===?|\.\w+\() ?(?:["']function["']|Function\b)/.exec(line) ?? [];
+  if (callable && /\bundefined\b/.test(message)) return callable;
   if (!missingNameIn(message) && !ABSENCE.test(text)) return undefined;
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.
   const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));

@@ -43,6 +43,21 @@ function changesTestSettings({ path, before, after }: ChangedSource): boolean {
   return splitManifest(path, `${before}`).tests !== splitManifest(path, `${after}`).tests;
 }
 
+const LISTS_PACKAGES =
+  /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|requirements[^/]*\.txt)$/;
+const PINNED = /^\s*["']?(?!version\b)([@\w./-]+)(?:": *"| *[=~>]=| = ")[\^~>= ]*\d.*?(?=,?\s*$)/;
+
+/** The packages of which the fix asks for another version. Other languages fetch each revision's own. */
+function repinned({ path, hunks }: ChangedSource): string[] {
+  if (!LISTS_PACKAGES.test(path)) return [];
+  const [old = [], now = []] = (["removed", "added"] as const).map((side) =>
+    hunks.flatMap((hunk) => hunk[side]).map((line) => PINNED.exec(line)),
+  );
+  return old.flatMap((was) =>
+    was?.[1] && now.some((is) => is && is[1] === was[1] && is[0] !== was[0]) ? was[1] : [],
+  );
+}
+
 /** Copies each revision and reads the fix. `opened` receives each copy, to dispose of. */
 export async function prepare(options: ReproOptions, opened: Checkout[]): Promise<Prepared> {
   const { command, report, carry = [], expect, message, ui, signal } = options;
@@ -97,6 +112,11 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   for (const { path } of fix.sources.filter(changesTestSettings))
     ui?.warn(
       `The tests' own settings in ${path} differ between the revisions. Check that those are not what makes a test fail.`,
+    );
+  const upgraded = fix.sources.flatMap(repinned);
+  if (upgraded.length > 0)
+    ui?.warn(
+      `The revisions ask for different versions of ${nameSome(upgraded)}, and both run with what is installed. Check that a test does not fail on the buggy one only for that.`,
     );
   const changed = changes.filter(({ role, status }) => role === "test" && status !== "deleted");
   const chosen =

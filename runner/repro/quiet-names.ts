@@ -10,9 +10,9 @@ const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
 /** The old code threw nothing, so it does not matter that the error's class is new. */
 const NOTHING_THROWN = /Missing expected|to throw an error|did not throw|resolved .*instead of/i;
 const MOCKED_MODULE = /\b(?:do|unstable_)?mock(?:Module|\.module)?\(\s*(?:import\()?["']([^"']+)/gi;
-/** A member that is assigned, or a hook that is given by its name. */
+/** A member that is assigned, or a hook that is given by its name or overridden. */
 const SET =
-  /(?<=(?<!\bthis|\bself)\.)[\w$]+(?= ?=[^=])|[\w$]+(?=: ?(?:async )?(?:function\b|\(?[\w\s,]*\)? ?=>))/g;
+  /(?<=(?<!\bthis|\bself)\.)[\w$]+(?= ?=[^=])|[\w$]+(?=: ?(?:async )?(?:function\b|\(?[\w\s,]*\)? ?=>))|(?<=def )\w+(?=\((?:self|cls)\b)|(?<![\w$.]|function )[\w$]+(?=\([\w\s,:]*\) ?\{)|(?<=setattr\([\w.]+, ["'])\w+/g;
 
 const stemOf = (path: string): string => posix.parse(path).name;
 

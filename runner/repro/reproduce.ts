@@ -1,3 +1,4 @@
+import { normalize } from "node:path";
 import { quote as forShell } from "shell-quote";
 import { type CatchproofError, option } from "../../core/errors.ts";
 import { judge } from "../../core/kinds/repro/judge.ts";
@@ -29,7 +30,7 @@ interface Start extends Reproduction {
 
 async function surveySuite(
   { settings, checkouts, tests }: Prepared,
-  { ui, signal }: ReproOptions,
+  { ui, signal, command = [] }: ReproOptions,
 ): Promise<SuiteRuns | null> {
   const { buggy, fixed } = checkouts;
   if (!fixed) return null;
@@ -45,12 +46,25 @@ async function surveySuite(
     ui?.warn(
       `Only the tests in ${directory} were run, so the change may break those of other packages unseen.`,
     );
+  const testFiles = fixed.workspace.sources.filter((path) => roleByName(path) === "test");
+  const named = testFiles.filter((path) =>
+    command.some((word) => `/${path}`.endsWith(`/${normalize(word)}`)),
+  );
+  if (named.length > 0 && named.length < testFiles.length)
+    ui?.warn("The command names some test files, so the change may break the others unseen.");
+  const { setupErrors = [], incomplete = [], notes = [] } = runs.after.report ?? {};
+  const [unrun] = [
+    ...setupErrors.map(({ where }) => `${where} broke before its tests could run.`),
+    ...incomplete,
+    ...notes.filter((note) => note.includes("never started")),
+  ];
+  if (unrun) ui?.warn(`Part of the suite did not run, so the change may break it unseen. ${unrun}`);
   const missed = settings.runner.leftOut.filter((path) =>
     runs.after.log.includes(path.replace(/.*\//, "")),
   );
-  if (runs.after.report?.setupErrors.length && missed.length > 0)
+  if (unrun && missed.length > 0)
     ui?.warn(
-      `Some tests do not load, and git ignores ${nameSome(missed)}, so the copies lack that. If they need it, add it with ${option("carry")}.`,
+      `Git ignores ${nameSome(missed)}, so the copies lack that. If the tests need it, add it with ${option("carry")}.`,
     );
   return runs;
 }

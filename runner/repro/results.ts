@@ -113,8 +113,10 @@ function withNewName(
   const lines = texts.get(place?.path ?? "")?.split("\n") ?? [];
   // Where no frame shows the line that failed, any line of the test may have.
   const code = place ? lineWithSources(lines, place.line) : whole;
+  // A test for each of several names has the one that it looks up in its title.
+  const title = /\w\[[a-z]\w*\]/i.test(code) ? `\n${name}` : "";
   const newName =
-    absentName(newNames, `${failure.type}: ${failure.message}`, code) ??
+    absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
     quietName(newNames, failure.message, upToStatement(lines, place?.line ?? 0)) ??
     swallowedName(newNames, whole) ??
     passedOnName(failure, code);

@@ -2,6 +2,7 @@ import { nameSome } from "../../core/text/format.ts";
 import type { SuiteTest, TestState } from "../../schemas/repro.ts";
 import { firstLine } from "../formats/test-reports/failure-kind.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
+import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { NO_TESTS, readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
 import { definitionsOf, hiddenTests } from "./test-text.ts";
@@ -14,6 +15,8 @@ export interface SuiteRuns {
   texts: [old: string[], now: string[]];
   /** New test files that the base was given, since its command ran nothing without them. */
   lent: string[];
+  /** Whether a test of this name stands in the fixed revision just as it did. */
+  isKept(name: string): boolean;
 }
 
 /** A suite that takes longer is not worth the wait, and only the changed files are compared. */
@@ -52,6 +55,23 @@ function newlyFailing(base: Attempt, after: Attempt): string[] {
   );
 }
 
+function keptTestFinder(
+  { workspace }: Checkout,
+  { files }: SharedTests,
+  texts: SuiteRuns["texts"],
+): SuiteRuns["isKept"] {
+  const [oldText, newText] = texts.map(definitionsOf);
+  const untouched = workspace.sources.filter(
+    (path) => roleByName(path) === "test" && !files.has(path),
+  );
+  let otherText: typeof oldText;
+  return (name) => {
+    if (oldText?.(name) !== newText?.(name)) return false;
+    otherText ??= definitionsOf(untouched.map((path) => `${workspace.original(path)}`));
+    return Boolean(newText?.(name) || otherText(name));
+  };
+}
+
 export async function runSuite(
   { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
   tests: SharedTests,
@@ -66,6 +86,8 @@ export async function runSuite(
     [...textsOf(tests).values()],
   ];
   const added = new Map([...tests.files].filter(([path]) => old(path) === undefined));
+
+  const isKept = keptTestFinder(fixed, tests, texts);
 
   let chosen: readonly string[] = [];
   let base = await buggy.attempt({
@@ -83,7 +105,7 @@ export async function runSuite(
   const runFixed = (): Promise<Attempt> => fixed.attempt({ tests: { ...tests, chosen } });
   const first = await runFixed();
   const failed = newlyFailing(base, first);
-  if (failed.length === 0) return { base, after: first, texts, lent };
+  if (failed.length === 0) return { base, after: first, texts, lent, isKept };
   // One unlucky run of some flaky test need not be the change's doing, but a second is.
   let after = await runFixed();
   if (newlyFailing(base, after).length === 0) after = await runFixed();
@@ -91,12 +113,12 @@ export async function runSuite(
     warn(
       `${nameSome(failed)} passed before the change, and failed in one of three runs with it. Check that the change did not make it flaky.`,
     );
-  return { base, after, texts, lent };
+  return { base, after, texts, lent, isKept };
 }
 
 /** A row for each test that the change added, edited, lost or made a difference to. */
 export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
-  const { base, after, texts, lent } = runs;
+  const { base, after, texts, lent, isKept } = runs;
   const [was, before, now] = [statesIn(base), statesIn(first), statesIn(after)];
   const names = new Map(
     [base, after].flatMap(
@@ -124,7 +146,12 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
     was.set(id, was.get(oldId) as TestState);
     was.delete(oldId);
   }
-  const unreported: TestState = troubleIn(after) > troubleIn(base) ? "failed" : "missing";
+  // AVA reports a test that is marked as failing as a pass, until it succeeds.
+  for (const { id, todo, failure } of first.report?.tests ?? [])
+    if (todo && failure && now.get(id) === "passed") now.set(id, "skipped");
+  // A test that is still there was not removed: a crash or a focus on others kept it from running.
+  const unreported = (name: string): TestState =>
+    troubleIn(after) > troubleIn(base) ? "failed" : isKept(name) ? "skipped" : "missing";
   // Other files may hold a test of the same name. The first run had only the changed ones.
   const mayBeEdited = (id: string): boolean => before.has(id) || troubleIn(first) > 0;
   // Its cases or helpers may lie elsewhere in the file, and then only its failure shows the edit.
@@ -144,7 +171,7 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
       id,
       base: was.get(id) ?? "missing",
       before: before.get(id) ?? "missing",
-      after: now.get(id) ?? unreported,
+      after: now.get(id) ?? unreported(name),
       ...(mayBeEdited(id) && isEdited && { edited: true }),
     };
   });

@@ -42,10 +42,20 @@ export function mayInspect(test: string, path: string, source = ""): boolean {
   return READS.test(test) && (namesIt || PARSER.test(test));
 }
 
-/** A file's outermost functions, and all its other code but the imports. */
-async function divide(path: string, text: string): Promise<[SyntaxNode[], string]> {
+const CONSTANT = /^(?:lexical_declaration|const_declaration|const_item)$/;
+
+/** A file's outermost functions, and all its other code but the imports and the constants that `other` lacks. */
+async function divide(path: string, text: string, other: string): Promise<[SyntaxNode[], string]> {
+  const known = new Set(other.match(/[\w$]+/g));
+  // Such a constant acts only through other code that has changed.
+  const isOwnConstant = (node: SyntaxNode): boolean => {
+    const [, name] =
+      (CONSTANT.test(kindOf(node)) && /^(?:pub )?const ([\w$]+)/.exec(node.text())) || [];
+    return name !== undefined && !known.has(name);
+  };
   const [functions, rest]: [SyntaxNode[], string[]] = [[], []];
   walk(await parseSource(path, text), (node) => {
+    if (isOwnConstant(node)) return false;
     const isFunction = FUNCTION.test(kindOf(node)) && node.field("body") !== null;
     if (isFunction) functions.push(node);
     if (isFunction || isComment(node) || belongsToInlineTest(node) || IMPORT.test(kindOf(node)))
@@ -64,7 +74,9 @@ export async function withTraps(path: string, text: string, other: string): Prom
   const language = languageOf(path);
   if (!language || language === "python") return null;
   // The parser is an optional dependency.
-  const parts = await Promise.all([divide(path, text), divide(path, other)]).catch(() => null);
+  const parts = await Promise.all([divide(path, text, other), divide(path, other, text)]).catch(
+    () => null,
+  );
   if (!parts) return null;
   const [trap, [[own, ownRest], [theirs, theirRest]]] = [TRAPS[language], parts];
   const unchanged = new Set(theirs.map((node) => node.text()));

@@ -248,3 +248,11 @@ test("a row that is put before others loses none of them", async () => {
   );
   expect(tests.map(({ change }) => change)).toEqual(["added"]);
 });
+
+test.each(["Jest", "AVA"])("%s: a test that is marked as failing proves nothing", async (name) => {
+  const broken = (text) =>
+    text
+      .replace("Math.ceil(n / 2)", "Math.ceil(n / 2 + (n === 4))")
+      .replace('test("even"', 'test.failing("even"');
+  expect((await judge(name, broken)).reason).toMatch(/fixed revision skips .*even/);
+});

@@ -5,9 +5,9 @@ import { bareType, failureType } from "./runs.ts";
 /** How JavaScript, Python and the JVM say that a module or a class is not there. */
 const MISSING_MODULE =
   /(?:Import|ModuleNotFound|NoClassDefFound)Error\b|ClassNotFoundException\b|Cannot find (?:module|package) |Failed to (?:load url|resolve import) |does not provide an export|is not defined by "exports"/;
-/** The same for a function, a member or a parameter. `None` lacks names because a value is wrong. */
+/** The same for a function, a member or a parameter. `None` or a string lacks names because a value is wrong. */
 const MISSING_MEMBER =
-  /is not a (?:function|constructor)|is not defined|(?<!'NoneType' object )has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|takes no (?:keyword )?arguments|does not exist in the provided object|non-existent (?:own )?property|missing \d+ required [\w-]+ argument|NoSuch(?:Method|Field)(?:Error|Exception)\b/;
+  /is not a (?:function|constructor)|is not defined|(?<!'(?:NoneType|str|bytes|int|float|bool|list)' object )has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|takes no (?:keyword )?arguments|does not exist in the provided object|non-existent (?:own )?property|missing \d+ required [\w-]+ argument|NoSuch(?:Method|Field)(?:Error|Exception)\b/;
 
 /** The words in `text` that say a name is missing, if there are any. */
 export const missingNameIn = (text: string): string | undefined =>

@@ -12,6 +12,10 @@ import type {
 
 export const ID_SEPARATOR = " > ";
 
+/** How Jest and AVA fail a test that was marked as failing, and whose checks all held. */
+const UNEXPECTED_PASS =
+  /^(?:Error: )?(?:Failing test passed even though|Test was expected to fail, but succeeded)/;
+
 /** A test as one format's reader found it. */
 export interface FoundTest {
   /** From the outermost file or suite to the test's own name. */
@@ -60,7 +64,7 @@ export function assembleReport(format: TestFormat, found: Findings, root?: strin
       failure: test.failure ? cleanFailure(test.failure) : null,
       retries: test.retries ?? 0,
       flaky: test.flaky ?? false,
-      todo: test.todo ?? false,
+      todo: test.todo === true || UNEXPECTED_PASS.test(test.failure?.message ?? ""),
     }),
   );
   const setupErrors = found.setupErrors.map((error) => ({

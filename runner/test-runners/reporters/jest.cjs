@@ -3,9 +3,11 @@ const { LOAD, failure, write } = require("./ctrf.cjs");
 // Tests may run in this process, and one that parses its command line must not meet our options.
 process.argv.splice(2);
 
-function entryOf({ title, ancestorTitles, status, failureMessages, invocations = 1 }, filePath) {
+function entryOf(test, filePath) {
+  const { title, ancestorTitles, status, failing, failureMessages, invocations = 1 } = test;
   const entry = { filePath, suite: ancestorTitles, name: title, retries: invocations - 1 };
-  if (status === "passed") return { ...entry, status, flaky: invocations > 1 };
+  // A test that is expected to fail shows nothing by passing.
+  if (status === "passed" && !failing) return { ...entry, status, flaky: invocations > 1 };
   if (status !== "failed") return { ...entry, status: "skipped" };
   const [trace = ""] = failureMessages;
   // Jest rewrites the heading of an error from node:assert.

@@ -321,3 +321,64 @@ test("a manifest that changes both the product and the tests' settings is named"
   await judge(manifest(1), change, { ui });
   expect(ui.warn).toHaveBeenCalledWith(expect.stringContaining("own settings in package.json"));
 });
+
+const SEARCH = checks(
+  "guards",
+  `assert.match(/mean = [^]*?\\n}/.exec(fs.readFileSync("mean.cjs", "utf8").replace(/\\/\\/.*/g, ""))[0], /\\|\\|/)`,
+);
+
+test.each([
+  ["a change of style", { "mean.cjs": FIXED, "site.css": "p { color: blue }" }],
+  ["a new constant", { "mean.cjs": `const LEAST = 1;\n${FIXED.replace("|| 1", "|| LEAST")}` }],
+])("a search of the source is not verified beside %s", async (_, change) => {
+  const result = await judge(
+    { "site.css": "p { color: red }" },
+    { ...change, "a.test.cjs": tests(SEARCH) },
+  );
+  expect(result.reason).toContain("only throws");
+});
+
+test("a test for each of several names shows only that one is new", async () => {
+  const each =
+    'for (const name of ["mean", "sum"])' +
+    "\n".repeat(12) +
+    "test(`has ` + name, () => assert.notEqual(lib[name], undefined));";
+  const result = await judge(
+    {},
+    { "mean.cjs": `${MEAN}exports.sum = () => 0;\n`, "a.test.cjs": tests(each) },
+  );
+  expect(result.gate.name).toBe("no-new-name");
+});
+
+test("a test that is still there, and no longer runs, is not taken for removed", async () => {
+  const stops = (body) => `exports.stop = () => { ${body} };\n`;
+  const result = await judge(
+    { "mean.cjs": MEAN + stops(""), "old.test.cjs": tests(checks("stops", "lib.stop()"), PAIR) },
+    { "mean.cjs": FIXED + stops("process.exit(0)"), "a.test.cjs": tests(EMPTY) },
+  );
+  expect(result.reason).toMatch(/fixed revision skips .*pair/);
+});
+
+test.each([
+  ["different versions of", { "package.json": '{"dependencies": {\n"money": "2.0.0"\n}}' }, {}],
+  ["names some test files", {}, { command: ["node", "--test", "./a.test.cjs"] }],
+  ["Part of the suite did not run", {}, {}],
+])("a verified fix comes with the warning %j", async (words, change, options) => {
+  const warnings = [];
+  const ui = { progress() {}, note() {}, warn: (text) => warnings.push(text) };
+  const manifest = (text) => text.replace("{", '{"scripts": {"test": "node --test"},');
+  const base = {
+    "package.json": manifest('{"dependencies": {\n"money": "1.0.0"\n}}'),
+    "old.test.cjs": 'require("gone");',
+  };
+  const edits = Object.fromEntries(
+    Object.entries(change).map(([path, text]) => [path, manifest(text)]),
+  );
+  const result = await judge(
+    base,
+    { ...edits, "mean.cjs": FIXED, "a.test.cjs": tests(EMPTY) },
+    { ui, ...options },
+  );
+  expect([result.verdict, warnings.join()]).toEqual(["VERIFIED", expect.stringContaining(words)]);
+  expect(warnings.join().includes("versions")).toBe("package.json" in change);
+});

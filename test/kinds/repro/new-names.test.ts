@@ -25,6 +25,15 @@ it.each([
   ['it("a", () => {\n  f({ NEW: (text) => text });\n  expect(f()).toBe(1);', "NEW"],
   ['vi.mock("../fx", () => ({}));\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
   ["def test_a():\n    cart.NEW = 3\n    assert cart.total() == 6", "NEW"],
+  [
+    "class Fake(Job):\n    def NEW(self):\n        return 7\ndef test_a():\n    assert Fake().run()",
+    "NEW",
+  ],
+  [
+    'class Fake extends Job { NEW() { return 7; } }\nit("a", () => {\n  expect(f()).toBe(1);',
+    "NEW",
+  ],
+  ['def test_a():\n    setattr(cart, "NEW", 3)\n    assert cart.total() == 6', "NEW"],
   ['it("a", () => {\n  f(NEW);\n});\nit("b", () => {\n  expect(f()).toBe(1);', undefined],
   ['it("NEW", () => {\n  expect(f({ NEW: 1 }, other.NEW)).toBe(1);', undefined],
 ])("finds in %j the quiet use of %s", (code, name) => {
@@ -40,4 +49,13 @@ it("finds a Python test that a later one hides, class by class", () => {
   const inClass = (name) => `class ${name}:\n    def test_a(self): pass\n`;
   const text = `${inClass("A")}${inClass("B")}def test_a(): pass\n`;
   expect([hiddenTests(text), hiddenTests(`${text}def test_a(): pass\n`)]).toEqual([[], ["test_a"]]);
+});
+
+it.each([
+  'assert.equal(typeof createStore().clear, "function");',
+  'expect(typeof lib.clear).toBe("function");',
+  "expect(lib.clear).toBeInstanceOf(Function);",
+])("takes `%s` for a check of a name, wherever that comes from", (line) => {
+  expect(absentName([], "expected undefined to be a function", line)).toBe("clear");
+  expect(absentName([], "expected 'object' to be a function", line)).toBeUndefined();
 });

@@ -83,3 +83,18 @@ it.each([
 ])("sees a new name in %s", (_, lines, number) => {
   expect(absentName(["MOST"], "undefined !== 50", lineWithSources(lines, number))).toBe("MOST");
 });
+
+it("takes a string that lacks a list's method for a wrong value", () => {
+  expect(missingNameIn("'str' object has no attribute 'append'")).toBeUndefined();
+  expect(missingNameIn("'Cart' object has no attribute 'append'")).toBeDefined();
+});
+
+it.each([
+  ["src/a.data.js", "support"],
+  ["src/site.css", "source"],
+])("takes %s, beside a test that names its folder and the data, for %s", async (path, role) => {
+  const line = 'require("../src/a.data.js")';
+  const mentioning = async (text) =>
+    line.includes(text) ? [{ path: "test/a.test.js", line }] : [];
+  expect(await roleOf(path, mentioning)).toBe(role);
+});
