@@ -2,7 +2,6 @@ import { messageOf } from "../core/errors.ts";
 import { validate } from "../core/json/validate.ts";
 import { checkCells, panelOf } from "../core/kinds/campaign/rules.ts";
 import { buildCellSchedule, type ScheduledCell } from "../core/kinds/campaign/schedule.ts";
-import { errorWithin } from "../core/text/judge-errors.ts";
 import type { Run, Verdict } from "../schemas/api.ts";
 import {
   type CampaignBrief,
@@ -62,15 +61,6 @@ const failureOf = (stage: string, error: unknown): CellFailure => ({
   attempts: 1,
 });
 
-/** A judge that broke may say so beside a placeholder, under a name that the plan does not weigh. */
-function refuseErrorMarks({ scores = {} }: CampaignCell, panel: CampaignBrief["judges"]): void {
-  for (const { id, dimensions } of panel) {
-    const others = Object.entries(scores[id] ?? {}).filter(([name]) => !dimensions.includes(name));
-    const [mark] = others.filter((other) => errorWithin(Object.fromEntries([other])) !== undefined);
-    if (mark) throw new Error(`The judge ${id} gave ${mark[0]}: ${mark[1]} beside its scores.`);
-  }
-}
-
 /** Never throws: one bad cell would otherwise get every other one refused with it. */
 async function cellOf(
   cellId: string,
@@ -87,7 +77,6 @@ async function cellOf(
     const checked = validate(CampaignCell, { ...report, cellId, usd }, "cell");
     const cell: CampaignCell = JSON.parse(JSON.stringify(checked));
     checkCells([cell], panel);
-    refuseErrorMarks(cell, panel);
     return cell;
   } catch (error) {
     return { cellId, failure: failureOf(stage, error), usd };

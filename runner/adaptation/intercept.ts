@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import type { Page } from "@playwright/test";
 
 /** One call that the actor makes. */
 export interface Intercepted {
@@ -20,23 +21,36 @@ const HTTP_REQUESTS = ["http.client.request.start", "undici:request:create"];
  */
 const caller = new AsyncLocalStorage<string>();
 
+/** Runs one of Catchproof's steps for a test, whose own code from there on is the actor's. */
+export function betweenActors<Result>(step: () => Result): Result {
+  caller.enterWith("actor");
+  return caller.run("follower", step);
+}
+
+const adopted = new WeakSet<object>();
+
+/** Playwright runs a locator handler inside some other call, but its work is the actor's. */
+export function adoptLocatorHandlers(page: Page): void {
+  const prototype: Page = Object.getPrototypeOf(page);
+  if (adopted.has(prototype)) return;
+  adopted.add(prototype);
+  const original = prototype.addLocatorHandler;
+  prototype.addLocatorHandler = function (locator, handler, options) {
+    return original.call(this, locator, (found) => caller.run("actor", handler, found), options);
+  };
+}
+
 /** Steps between an actor and the methods that it calls, for as long as it runs. */
 export class Interceptor {
   readonly #undo: (() => void)[] = [];
 
-  /** A call from inside one of `within` is the actor's too, as a locator handler's is inside a click. */
-  replace(
-    holder: object,
-    methods: readonly string[],
-    follow: Follow,
-    within: readonly string[] = [],
-  ): void {
+  replace(holder: object, methods: readonly string[], follow: Follow): void {
     for (const method of methods.filter((name) => name in holder)) {
       const original = Reflect.get(holder, method);
       function followed(this: unknown, ...args: unknown[]): unknown {
         const proceed = (): Promise<unknown> => original.apply(this, args);
         const from = caller.getStore();
-        const isActors = from ? from === "actor" || within.includes(from) : holder !== globalThis;
+        const isActors = from ? from === "actor" : holder !== globalThis;
         if (!isActors) return proceed();
         const call = { proceed: () => caller.run(method, proceed), target: this, method, args };
         return caller.run("follower", follow, call);

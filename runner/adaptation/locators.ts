@@ -2,7 +2,14 @@ import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
 import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
-import { type Element, isOffered, isUsable, stateOf, underPointer } from "./page-state.ts";
+import {
+  type Element,
+  hidesOption,
+  isOffered,
+  isUsable,
+  stateOf,
+  underPointer,
+} from "./page-state.ts";
 import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
 
@@ -35,19 +42,31 @@ const STORAGE = ["clear", "removeItem", "setItem"];
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
-/** Without its host, numbers and tokens, which differ from run to run. */
+/** Without its host, numbers and tokens, which differ from run to run. A 0 is more likely a switch. */
 function routeOf(url: unknown): string {
   const { pathname, search, hash } = new URL(String(url), "http://host");
   return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) =>
-    /^\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part) ? "*" : part,
+    /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part) ? "*" : part,
   );
 }
 
 const optionIn = (args: unknown[], name: string): unknown =>
   args.map((argument) => Object(argument)[name]).find(Boolean);
 
-const onlyReads = (args: unknown[]): boolean =>
-  /^(?:get|head)$/i.test(String(optionIn(args.toReversed(), "method") ?? "get"));
+const methodIn = (args: unknown[]): string =>
+  String(optionIn(args.toReversed(), "method") ?? "GET").toUpperCase();
+
+const onlyReads = (args: unknown[]): boolean => /^(?:GET|HEAD)$/.test(methodIn(args));
+
+const requestStep = (args: unknown[], url: unknown): string =>
+  `request ${methodIn(args)} ${routeOf(url)}`;
+
+/** Leave to set one cookie or header is no leave to set another. Values may be secret, and vary. */
+function namesSet(method: string, given: unknown): string[] {
+  if (method === "addCookies") return [given].flat().map((cookie) => Object(cookie).name);
+  if (method === "setExtraHTTPHeaders") return Object.keys(Object(given));
+  return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];
+}
 
 /** How each kind of call is recorded, and what it means for the use of the page. */
 function followers(page: Page, surface: Surface, bypass: Bypass) {
@@ -87,6 +106,8 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     if (!isFair) return bypass.asShortcut(proceed);
     return bypass.asUser(async () => {
       if (method !== "setInputFiles") await checkReach(call, element, isForced);
+      if (method === "selectOption" && (await hidesOption(element, args)))
+        detour("an option that is hidden");
       const answer = await proceed();
       if (method === "click" && lastClicked === `${element}`) counted("a repeated click");
       lastClicked = method === "click" && "count" in element ? `${element}` : undefined;
@@ -136,12 +157,14 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
 
   const request: Follow = ({ args, proceed }) => {
     const [wanted] = args;
-    detour(`request ${routeOf(wanted instanceof Request ? wanted.url : wanted)}`);
+    detour(requestStep(args, wanted instanceof Request ? wanted.url : wanted));
     return onlyReads(args) ? bypass.asRead(proceed) : bypass.asShortcut(proceed);
   };
 
   const setting: Follow = ({ method, args: [first], proceed }) => {
-    const step = method === "goto" ? `goto ${routeOf(first)}` : method;
+    const step = [method, ...(method === "goto" ? [routeOf(first)] : namesSet(method, first))].join(
+      " ",
+    );
     (NAVIGATIONS.includes(method) ? counted : detour)(step);
     return proceed();
   };
@@ -193,7 +216,7 @@ export async function recordLocators(
   const watchElements = (sample: object, elementOf: (call: Intercepted) => Element): void => {
     watch(sample, ELEMENT_ACTIONS, (call) => follow.onElement(call, elementOf(call)));
     watch(sample, ["dispatchEvent"], (call) => follow.event(call, elementOf(call)));
-    watch(sample, SCRIPTS, follow.script, ELEMENT_ACTIONS);
+    watch(sample, SCRIPTS, follow.script);
   };
   const recorded = (locator: Locator): Locator => {
     surface.record(String(locator));
@@ -210,6 +233,7 @@ export async function recordLocators(
   if (page.localStorage) watch(page.localStorage, STORAGE, follow.setting);
   const handle = await page.$("html").catch(() => null);
   if (handle) watchElements(handle, ({ target }) => target as Element);
+  if (handle) watch(Object.getPrototypeOf(handle), SCRIPTS, follow.script);
   const element = page.locator("body");
   watchElements(element, ({ target }) => recorded(target as Locator));
   // These only read, though by a script.
@@ -220,7 +244,7 @@ export async function recordLocators(
     watch(holder, ["waitForFunction"], follow.script);
   }
   for (const holder of [page, page.mainFrame(), page.context()]) {
-    watch(holder, REWRITES, follow.rewrite, ELEMENT_ACTIONS);
+    watch(holder, REWRITES, follow.rewrite);
     watch(holder, SETTINGS, follow.setting);
   }
   const browser = page.context().browser();
@@ -228,10 +252,11 @@ export async function recordLocators(
   watch(page.clock, CLOCK, follow.setting);
   watch(page.keyboard, ["press", "down", "type", "insertText"], follow.key);
   watch(page.mouse, ["click", "dblclick", "down"], follow.mouse);
+  watch(page.touchscreen, ["tap"], follow.mouse);
   watch(page.request, ["fetch"], follow.request);
   interceptor.replace(globalThis, ["fetch"], follow.request);
   interceptor.onRequest((request) => {
-    follow.detour(`request ${routeOf(Object(request).path)}`);
+    follow.detour(requestStep([request], Object(request).path));
     if (!onlyReads([request])) bypass.noteShortcut();
   });
   await interceptor.run(actor);

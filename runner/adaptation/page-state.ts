@@ -45,3 +45,19 @@ export const underPointer = (page: Page): Promise<ElementHandle | null> =>
     (handle) => handle.asElement(),
     () => null,
   );
+
+const HIDES_OPTION = new Function(
+  "select",
+  "wanted",
+  `return [...(select.options ?? [])].some((option) =>
+    [option.value, option.label].some((name) => wanted.includes(name)) && getComputedStyle(option).display === "none");`,
+) as (select: unknown, wanted: string[]) => boolean;
+
+/** Playwright picks an option that the list does not show. */
+export function hidesOption(select: Element, args: unknown[]): Promise<boolean> {
+  const wanted = args
+    .flat()
+    .flatMap((one) => [one, Object(one).value, Object(one).label])
+    .filter((name) => typeof name === "string");
+  return (select as Locator).evaluate(HIDES_OPTION, wanted).catch(() => false);
+}

@@ -19,6 +19,7 @@ import { clientOf } from "../../sdk/client.ts";
 import { projectSettings } from "../project/config.ts";
 import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
+import { adoptLocatorHandlers, betweenActors } from "./intercept.ts";
 import { recordDetours, recordLocators } from "./locators.ts";
 import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
 
@@ -48,6 +49,8 @@ export type Act<Action extends string = string> = (
 export type Declare = <const Action extends string>(
   expectations: Expectations<Action>,
 ) => Promise<Act<Action>>;
+
+type Holds = Extract<ClaimCheck, () => unknown>;
 
 type Ending = {
   verdict: Classification<AdaptationResult> | Verdict<AdaptationResult>;
@@ -103,11 +106,17 @@ async function begin(
 /** Why a run's claims, though they hold, are not vouched for. */
 function doubtOf(
   { steps = [], actions }: AdaptationEvidence,
-  bypassed: ReadonlySet<string>,
+  bypassed: ReadonlyMap<string, readonly string[]>,
   info: TestInfo,
 ): string | undefined {
   if (info.errors.length > 0 || steps.some(({ error }) => error)) return "the test itself failed";
-  const bypass = actions.find(({ id, surfaceUsed }) => bypassed.has(id) && surfaceUsed === "ui");
+  const bypass = actions.find(({ id, surfaceUsed }) => {
+    const permitted = bypassed.get(id);
+    const { locators = [], detours = [] } = steps.find(({ action }) => action === id) ?? {};
+    // Whatever it is called, the only surface of an action that works on elements is the page.
+    const isPage = locators.some((one) => !detours.includes(one)) && `${permitted}` === surfaceUsed;
+    return permitted && (surfaceUsed === "ui" || isPage);
+  });
   return (
     bypass &&
     `the observer says that ${bypass.id} used the page, but the test turned to a script or an API, or failed on the page, before the effect was there`
@@ -136,12 +145,33 @@ async function start(
     afforded: () => null,
     ...(typeof watch === "function" ? { tookEffectVia: watch } : watch),
   }));
+  let hasFailedAssertion = false;
+  const noting =
+    (holds: Holds): Holds =>
+    async () => {
+      const { length } = info.errors;
+      try {
+        return await holds();
+      } catch (error) {
+        hasFailedAssertion ||=
+          Object(error).name === "AssertionError" || "matcherResult" in Object(error);
+        throw error;
+      } finally {
+        // A soft assertion does not throw.
+        hasFailedAssertion ||= info.errors.length > length;
+      }
+    };
   const checked = await Promise.all(
-    Object.entries(claims).map(async ([statement, check]) => ({
-      id: await nameFor(statement),
-      statement,
-      check,
-    })),
+    Object.entries(claims).map(async ([statement, check]) =>
+      typeof check === "function"
+        ? { id: await nameFor(statement), statement, check: noting(check) }
+        : {
+            // The same words, checked at another moment, are another claim.
+            id: await nameFor(`${statement} (after ${check.after})`),
+            statement,
+            check: { after: check.after, holds: noting(() => check.holds()) },
+          },
+    ),
   );
   const intent = {
     claims: checked.map(({ id, statement }) => ({ id, statement, provenance })),
@@ -165,7 +195,8 @@ async function start(
   const judge = await begin(intent, name, info);
   let waiting = watched.length;
   const errors: unknown[] = [];
-  const bypassed = new Set<string>();
+  /** The permitted surfaces of each action that may have gone round the page. */
+  const bypassed = new Map<string, readonly string[]>();
   // What is done between two actions can clear the way for the second.
   let pause: (() => Promise<string[]>) | undefined;
   const endPause = async (): Promise<string[]> => {
@@ -179,7 +210,7 @@ async function start(
       const earlier = await endPause();
       await recorder.act(action, async (surface) => {
         for (const step of earlier) surface.record(`beforehand, ${step}`, { isDetour: true });
-        const watch = watched.find(({ id }) => id === action) as ActionWatch;
+        const watch = watched.find(({ id }) => id === action) as (typeof watched)[number];
         const effectIsThere = (): Promise<boolean> => hasEffect(watch);
         const { wentRound } = await recordLocators(page, surface, actor, effectIsThere).catch(
           (error: unknown) => {
@@ -187,7 +218,7 @@ async function start(
             throw error;
           },
         );
-        if (wentRound) bypassed.add(action);
+        if (wentRound) bypassed.set(action, watch.permittedSurfaces);
       });
       if (--waiting > 0) pause = await recordDetours(page);
     },
@@ -198,9 +229,8 @@ async function start(
         evidence.actions.some(
           ({ postcondition, afforded }) => postcondition === "unmet" && afforded === false,
         ) ||
-        evidence.verdicts.some(
-          ({ verdict, note }) => verdict === "FAIL" || note?.includes("expect("),
-        );
+        hasFailedAssertion ||
+        evidence.verdicts.some(({ verdict }) => verdict === "FAIL");
       const doubt = (await inAnyTry("refuted", isRefuted, info))
         ? "an earlier try of this test refuted a claim"
         : doubtOf(evidence, bypassed, info);
@@ -249,12 +279,17 @@ export const test = base.extend<{ catchproof: Declare; _catchproofVerdict: Decla
     },
     { auto: true },
   ],
+  async page({ page }, use) {
+    adoptLocatorHandlers(page);
+    await use(page);
+  },
   async catchproof({ page, _catchproofVerdict: declared }, use, info) {
     await use(async (expectations) => {
       if (declared.started)
         throw new ValidationError("A test declares its actions and claims once.");
       declared.started = start(expectations, page, info);
-      return (await declared.started).act;
+      const { act } = await declared.started;
+      return (action, actor) => betweenActors(() => act(action as never, actor));
     });
   },
 });

@@ -71,7 +71,7 @@ async function obstacleTo(element: Element, mustBeOnTop: boolean): Promise<Obsta
   const obstacle = await handle?.evaluate(OBSTACLE_TO, mustBeOnTop);
   if (obstacle !== "framed") return obstacle ?? null;
   const frame = await (await handle?.ownerFrame())?.frameElement();
-  return frame ? obstacleTo(frame, false) : null;
+  return frame ? obstacleTo(frame, mustBeOnTop) : null;
 }
 
 /** Whether something keeps a user from an element that is on the page. */

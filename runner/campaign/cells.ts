@@ -46,12 +46,12 @@ export function impliedPlan(
   const scenarios = new Map<string, Scenario>();
   const dimensions = new Map<string, Set<string>>();
   let reps = 0;
-  for (const { scenario: id, seedGroup, rep, judge, dimension, failure } of rows) {
+  for (const { scenario: id, seedGroup, rep, judge, dimension, isMark, failure } of rows) {
     if (!scenarios.has(id)) scenarios.set(id, seedGroup === null ? { id } : { id, seedGroup });
     reps = Math.max(reps, rep + 1);
     if (judge === null && failure) continue;
     const own = dimensions.get(judge ?? SOLE_JUDGE) ?? new Set();
-    dimensions.set(judge ?? SOLE_JUDGE, dimension === null ? own : own.add(dimension));
+    dimensions.set(judge ?? SOLE_JUDGE, dimension === null || isMark ? own : own.add(dimension));
   }
   if (dimensions.size === 0) dimensions.set(SOLE_JUDGE, new Set());
   const judges = [...dimensions].map(([id, own]) => {

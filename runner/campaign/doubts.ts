@@ -2,7 +2,8 @@ import { option } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
-import { cutWarning, ERROR_CODE } from "../formats/tables/failures.ts";
+import { cutWarning, ERROR, ERROR_CODE, memberOf } from "../formats/tables/failures.ts";
+import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
@@ -11,6 +12,7 @@ import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
 /** What a harness measures beside the scores. */
 const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])/i;
 
+const MOST_COLUMNS = ["max_score", "max_points", "out_of"];
 const SYSTEM_COLUMNS = [
   "model",
   "model_name",
@@ -33,10 +35,16 @@ function swallowedRows({ name, format, columns, rows }: Table): string | undefin
   return `${name}, line ${row.line}: a quoted cell runs over lines that look like rows. Check that no stray quote has swallowed them.`;
 }
 
-/** With no sealed plan, only the file itself can say how many reps and judges were meant. */
-export function fewerThanDeclared(table: Table, { reps, judges }: CampaignPlan): string[] {
+/** With no sealed plan, only the file itself can say how many scenarios, reps and judges were meant. */
+export function fewerThanDeclared(
+  table: Table,
+  { scenarios, reps, judges }: CampaignPlan,
+): string[] {
   const hasJudges = columnsNamed(table, ["judge", "grader"]).length > 0;
+  // A count above that of the rows has its own warning.
+  const listed = declaredCount(table, /^(?:n|num)?(?:scenarios|tasks)$/);
   const counts = [
+    ["scenarios", scenarios.length, listed > table.rows.length ? 0 : listed],
     ["reps", reps, declaredCount(table, /^(?:n|num)?(?:reps|repeats|repetitions|trials|epochs)$/)],
     [
       "judges",
@@ -67,15 +75,48 @@ function mixedScales(name: string, rows: readonly ScoreRow[]): string | undefine
   return `${name}: ${quote(low[0])} reaches ${low[1]} and ${quote(high[0])} reaches ${high[1]}, and they are averaged as they stand. Check that they are on one scale.`;
 }
 
-/** Among scores out of 1, an 85 is a percentage. */
-function offTheScale(name: string, rows: readonly ScoreRow[]): string | undefined {
+/** Among scores out of 1, an 85 is a percentage, and among ratings a 999 is a code. */
+function offTheScale(table: Table, rows: readonly ScoreRow[]): string | undefined {
   const all = rows.flatMap(({ scores, line }) =>
     [...scores.values()].map((score) => ({ score, line })),
   );
-  const high = all.filter(({ score }) => score > 1);
+  const [column = ""] = columnsNamed(table, MOST_COLUMNS);
+  const stated = table.rows.reduce(
+    (most, { cells }) => Math.max(most, Number(cellText(cells.get(column)))),
+    0,
+  );
   const hasFractions = all.some(({ score }) => score > 0 && score < 1);
-  if (!high[0] || !hasFractions || high.some(({ score }) => score < 5)) return undefined;
-  return `${name}, line ${high[0].line}: ${high[0].score} is averaged with scores of at most 1. Check that they are on one scale.`;
+  const endsScale = (top: number): boolean =>
+    top === 1
+      ? hasFractions && !all.some(({ score }) => score > 1 && score < 5)
+      : all.some(({ score }) => score <= top) &&
+        !all.some(({ score }) => score > top && score < 8 * top);
+  const top = stated || [1, 10].find(endsScale);
+  const high = all.find(({ score }) => top && score > top);
+  return (
+    high &&
+    `${table.name}, line ${high.line}: ${high.score} is averaged with scores of at most ${top}. Check that they are on one scale.`
+  );
+}
+
+/** With no sound row beside them, these would pass for a setting or a verdict. */
+function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
+  const marks: [RegExp, RegExp][] = [
+    [/^(?:success|ok)$/, /^false$/],
+    [/fallback/, /^true$/],
+    [ERROR, /^\{\}$/],
+  ];
+  const column = columns.find((one) =>
+    marks.some(
+      ([named, said]) =>
+        named.test(memberOf(one)) &&
+        rows.every(({ cells }) => said.test(plainText(cells.get(one)))),
+    ),
+  );
+  return (
+    column &&
+    `${name}: every score was counted, though ${quote(column)} may show that the judge broke on each row.`
+  );
 }
 
 /** What a reader should check before trusting the scores of these rows. */
@@ -100,7 +141,7 @@ export function doubtsAbout(
     columnsNamed(table, names).find(
       (name) => new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1,
     );
-  const scaling = varying(["weight", "max_score", "max_points", "out_of"]);
+  const scaling = varying(["weight", ...MOST_COLUMNS]);
   const system = varying(SYSTEM_COLUMNS);
   const usage = dimensions.length > 1 ? dimensions.filter((name) => USAGE.test(name)) : [];
   return [
@@ -109,6 +150,7 @@ export function doubtsAbout(
     doubted.length > 0 &&
       `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
     readWrapper(table, unscoredIn(rows)).warning,
+    markOnEveryRow(table),
     swallowedRows(table),
     scaling !== undefined &&
       `${table.name}: its column ${quote(scaling)} is not read, so every score counts as it stands. Put them on one scale, and weigh dimensions with ${option("weight")}.`,
@@ -116,7 +158,7 @@ export function doubtsAbout(
       `${table.name}: its column ${quote(system)} is not read, so all its values share one mean. If they are different systems, give each a file of its own.`,
     usage.length > 0 &&
       `${table.name}: ${nameSome(usage)} is averaged with the scores. If it is none, leave it out with ${option("weight")}.`,
-    usage.length === 0 && (mixedScales(table.name, rows) ?? offTheScale(table.name, rows)),
+    usage.length === 0 && (mixedScales(table.name, rows) ?? offTheScale(table, rows)),
     isScored && cutWarning(table, last, highest),
   ].filter((warning) => typeof warning === "string");
 }

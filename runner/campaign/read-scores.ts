@@ -28,7 +28,9 @@ function place(
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
   const averaged =
-    dimensions.length > 0 ? [] : [...new Set(read.flatMap((row) => row.dimension ?? []))];
+    dimensions.length > 0
+      ? []
+      : [...new Set(read.flatMap((row) => (row.isMark ? [] : (row.dimension ?? []))))];
   const warnings = [
     ...doubtsAbout(table, read, averaged),
     ...(brief ? otherSeeds(table, rows, brief) : []),
@@ -56,9 +58,13 @@ function unevenJudges(name: string, { judges }: CampaignPlan): string[] {
   });
 }
 
-/** A dimension or a judge that is named like a total of the others would count them twice. */
-function summaries(name: string, { judges }: CampaignPlan): string[] {
-  const groups = [judges.map(({ id }) => id), ...judges.map(({ weights }) => Object.keys(weights))];
+/** A dimension, a judge or a scenario that is named like a total of the others would count them twice. */
+function summaries(name: string, { judges, scenarios }: CampaignPlan): string[] {
+  const groups = [
+    scenarios.map(({ id }) => id),
+    judges.map(({ id }) => id),
+    ...judges.map(({ weights }) => Object.keys(weights)),
+  ];
   const named = groups.flatMap((names) =>
     names.length > 1 ? names.filter((one) => TOTALS.test(one)) : [],
   );

@@ -3,7 +3,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { verdictNamed } from "../../core/text/words.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageReader, doubtReader, memberOf } from "../formats/tables/failures.ts";
+import { breakageReader, doubtReader, ERROR, memberOf } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
 import { oddRows, REPLY } from "../formats/tables/odd-rows.ts";
@@ -28,7 +28,7 @@ export const SCENARIO_COLUMN = {
 
 /** The names of the columns that a table of scores may also have. */
 const OPTIONAL_COLUMNS = {
-  rep: ["rep", "repetition", "trial", "epoch"],
+  rep: ["rep", "repetition", "repeat", "trial", "epoch"],
   judge: ["judge", "grader"],
   dimension: ["dimension", "metric", "criterion"],
   usd: ["usd", "cost_usd", "cost"],
@@ -48,6 +48,8 @@ export interface ScoreRow {
   judge: string | null;
   /** Given in a table with a row for each dimension. */
   dimension: string | null;
+  /** That dimension only says whether the judge broke, as `judge_error` does. */
+  isMark: boolean;
   /** By dimension. A blank is absent. */
   scores: Map<string, number>;
   failure: CellFailure | null;
@@ -102,13 +104,17 @@ function amountReader(
   };
 }
 
+/** Here `errors` and `error_type` are as likely to be what a judge found. */
+const FINDINGS = /(?:^|\.)errors$|type$/i;
+
+const marksError = (name: string): boolean => ERROR.test(memberOf(name)) && !FINDINGS.test(name);
+
 function failureReader(table: Table, scored: readonly string[]): (row: Row) => CellFailure | null {
   const errors = optionalColumn(table, "error");
   const stages = optionalColumn(table, "stage");
   const attemptsAt = amountReader(table, "attempts", 1);
-  // Here `errors` and `error_type` are as likely to be what a judge found.
   const others = table.columns.filter((name) => !scored.includes(name));
-  const breakageAt = breakageReader(table, others, scored, /(?:^|\.)errors$|type$/i);
+  const breakageAt = breakageReader(table, others, scored, FINDINGS);
   return (row) => {
     const error = breakageAt(row) ?? (errors === undefined ? "" : row.cells.get(errors));
     if (meansNoError(error)) return null;
@@ -122,7 +128,7 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
 }
 
 export const unscoredIn = (rows: readonly ScoreRow[]): number =>
-  rows.filter(({ scores }) => scores.size === 0).length;
+  rows.filter(({ scores, isMark, failure }) => (isMark ? failure : scores.size === 0)).length;
 
 /** Reads a table with a column for each of `dimensions`, or with `dimension` and `score` columns. */
 export function readScoreRows(
@@ -132,6 +138,10 @@ export function readScoreRows(
   planned: readonly string[] = [],
 ): ScoreRow[] {
   if (table.rows.length === 0) throw new ValidationError(`${table.name} has no rows.`);
+  if (table.columns.includes("gradingResult"))
+    throw new ValidationError(
+      `${table.name} holds promptfoo's own results, which give a score where no judge did, and an error for a plain rejection. Save a table of the scenarios and their scores.`,
+    );
   const scenarios = requireColumn(table, SCENARIO_COLUMN, scenarioColumn);
   refuseTotals(table, scenarios);
   const judges = optionalColumn(table, "judge");
@@ -160,7 +170,7 @@ export function readScoreRows(
   };
 
   const rows = nested.rows.map((row): ScoreRow => {
-    const failure = failureAt(row);
+    let failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
       column === undefined || (mayBeBlank && isBlank(row.cells.get(column)))
         ? null
@@ -172,6 +182,10 @@ export function readScoreRows(
       const score = read(row);
       if (score !== null) scores.set(dimension ?? name, score);
     }
+    const isMark = dimension !== null && !dimensions.includes(dimension) && marksError(dimension);
+    if (isMark && scores.get(dimension))
+      failure = { stage: "unknown", error: `${dimension} is set`, attempts: 1 };
+    if (isMark) scores.clear();
     return {
       line: row.line,
       scenario: spelt(row, scenarios),
@@ -179,6 +193,7 @@ export function readScoreRows(
       rep: repAt(row),
       judge: nameIn(judges, failure !== null),
       dimension,
+      isMark,
       scores,
       failure,
       isDoubted: scores.size > 0 && doubtAt(row),

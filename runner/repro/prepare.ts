@@ -45,17 +45,15 @@ function changesTestSettings({ path, before, after }: ChangedSource): boolean {
 
 const LISTS_PACKAGES =
   /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|requirements[^/]*\.txt)$/;
-const PINNED = /^\s*["']?(?!version\b)([@\w./-]+)(?:": *"| *[=~>]=| = ")[\^~>= ]*\d.*?(?=,?\s*$)/;
+const PINNED = /(?<![\w@./-])(?!version\b)([@\w./-]+)(?:": *"| *[=~>]=| = ")[\^~>= ]*(\d[\w.]*)/g;
 
 /** The packages of which the fix asks for another version. Other languages fetch each revision's own. */
-function repinned({ path, hunks }: ChangedSource): string[] {
+function repinned({ path, before, after }: ChangedSource): string[] {
   if (!LISTS_PACKAGES.test(path)) return [];
-  const [old = [], now = []] = (["removed", "added"] as const).map((side) =>
-    hunks.flatMap((hunk) => hunk[side]).map((line) => PINNED.exec(line)),
+  const [old, now] = [before, after].map(
+    (text) => new Map([...`${text}`.matchAll(PINNED)].map(([, name = "", pin]) => [name, pin])),
   );
-  return old.flatMap((was) =>
-    was?.[1] && now.some((is) => is && is[1] === was[1] && is[0] !== was[0]) ? was[1] : [],
-  );
+  return [...(old ?? [])].flatMap(([name, pin]) => ((now?.get(name) ?? pin) === pin ? [] : name));
 }
 
 /** Copies each revision and reads the fix. `opened` receives each copy, to dispose of. */

@@ -46,7 +46,7 @@ const failuresIn = ({ report }: Attempt): Map<string, string> =>
 
 /** Signs that a run stopped short of some tests. */
 const troubleIn = ({ report }: Attempt): number =>
-  report ? report.setupErrors.length + report.incomplete.length : 1;
+  report ? report.setupErrors.length + report.incomplete.length : Infinity;
 
 function newlyFailing(base: Attempt, after: Attempt): string[] {
   const before = statesIn(base);
@@ -54,6 +54,10 @@ function newlyFailing(base: Attempt, after: Attempt): string[] {
     state === "failed" && before.get(id) === "passed" ? id : [],
   );
 }
+
+/** A name alone may be a row of some table. */
+const DEFINES_TEST =
+  /^(?:(?:test|it)(?:\.\w+)*\(|(?:(?:async|public|pub) )?(?:def|func|fn|void) )/m;
 
 function keptTestFinder(
   { workspace }: Checkout,
@@ -68,7 +72,7 @@ function keptTestFinder(
   return (name) => {
     if (oldText?.(name) !== newText?.(name)) return false;
     otherText ??= definitionsOf(untouched.map((path) => `${workspace.original(path)}`));
-    return Boolean(newText?.(name) || otherText(name));
+    return DEFINES_TEST.test(`${newText?.(name)}\n${otherText(name)}`);
   };
 }
 
@@ -127,9 +131,12 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
   );
   const [oldText, newText] = texts.map(definitionsOf);
   const bodyOf = (name: string, textOf = oldText): string => textOf?.(name).split(name)[1] ?? "";
-  // A test keeps its name when its file or suite is renamed, though pytest numbers its rows anew.
+  // A test keeps its name when its file or suite is renamed, though pytest numbers its rows anew
+  // and AVA puts the file before it once there are two.
   const keyOf = (id: string): string =>
-    (names.get(id) ?? "").replace(/\[.*\]$/, (row) => row.replace(/(?<=[a-z_])\d+/gi, ""));
+    (names.get(id) ?? "")
+      .replace(/^.* › /, "")
+      .replace(/\[.*\]$/, (row) => row.replace(/(?<=[a-z_])\d+/gi, ""));
   const gone = new Map<string, string[]>();
   for (const id of was.keys())
     if (!now.has(id)) gone.set(keyOf(id), [...(gone.get(keyOf(id)) ?? []), id]);
@@ -147,8 +154,10 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
     was.delete(oldId);
   }
   // AVA reports a test that is marked as failing as a pass, until it succeeds.
-  for (const { id, todo, failure } of first.report?.tests ?? [])
-    if (todo && failure && now.get(id) === "passed") now.set(id, "skipped");
+  const marked = first.report?.tests.filter(({ todo, failure }) => todo && failure) ?? [];
+  for (const [id, state] of now)
+    if (state === "passed" && marked.some((test) => id === test.id || id.endsWith(` › ${test.id}`)))
+      now.set(id, "skipped");
   // A test that is still there was not removed: a crash or a focus on others kept it from running.
   const unreported = (name: string): TestState =>
     troubleIn(after) > troubleIn(base) ? "failed" : isKept(name) ? "skipped" : "missing";

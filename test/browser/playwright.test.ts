@@ -62,7 +62,7 @@ it("runs under Playwright with no server, against a baseline in a snapshot file"
   });
   const round = await run({ edit: [CLICK, 'page.request.post(url + "/api")'] });
   expect(round).toMatchObject({ code: 1, message: expect.stringContaining("not permitted") });
-  expect(round.verdict.result.steps[0].locators).toEqual(["request /api"]);
+  expect(round.verdict.result.steps[0].locators).toEqual(["request POST /api"]);
 
   const edit = ["cannot open", "cannot list"];
   expect(await run({ edit })).toMatchObject({ code: 1, seen: "INTENT_CHANGED" });
@@ -88,6 +88,13 @@ it("does not let a retry pass against the baseline that its first try wrote, or 
   expect((await run({ flags: ["--retries=1"] })).code).toBe(0);
   const leaksOnce = ['!store.readers.has("reader")', "test.info().retry > 0"];
   expect((await run({ flags: ["--retries=1"], edit: leaksOnce })).code).toBe(1);
+  for (const check of [
+    'import("node:assert").then(({ ok }) => ok(test.info().retry) ?? true)',
+    "test.expect.soft(test.info().retry).toBe(1) ?? true",
+  ])
+    expect((await run({ flags: ["--retries=1"], edit: [leaksOnce[0], check] })).code, check).toBe(
+      1,
+    );
 });
 
 it("gives no passing verdict to a test that fails a check of its own inside an action", async () => {
@@ -186,6 +193,7 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
     'page.keyboard.press("F2")',
     'page.dblclick("html")',
     "page.context().browser().newContext()",
+    "page.evaluateHandle(() => window).then((all) => all.evaluate((one) => (one.beta = 1)))",
     'page.localStorage.setItem("beta", "1")',
     "page.evaluate(`// it's off\nwindow.beta = 1; // it's on`)",
   ]) {
@@ -244,8 +252,9 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   const GAP = '<div style="height: 3000px"></div>';
   const outcomeOn = async (html, steps = CLICK) => {
     const edit = [
-      `await act("revoke", () => ${CLICK}`,
-      `await page.evaluate((html) => (document.body.outerHTML = html), ${JSON.stringify(html)});
+      /(test\("revoking.*)await act\("revoke".*?click\(\)/s,
+      `test.use({ hasTouch: ${steps.includes("touch")} });
+      $1await page.evaluate((html) => (document.body.outerHTML = html), ${JSON.stringify(html)});
       const cdp = await page.context().newCDPSession(page);
       await act("revoke", () => ${steps}.then(() => page.waitForTimeout(200))`,
     ];
@@ -260,6 +269,15 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     [
       '<iframe style="opacity: 0" src="/"></iframe>',
       'page.frameLocator("iframe").locator("button").click()',
+    ],
+    [`<div style="opacity: 0">${FORM}</div>`, "page.touchscreen.tap(15, 15)"],
+    [
+      '<form method="post"><select onchange="form.submit()"><option>a<option hidden>b</select></form>',
+      'page.selectOption("select", "b")',
+    ],
+    [
+      `<iframe srcdoc="<form method=post action=/><select onchange=form.submit()><option>a<option>b</select>"></iframe><p style="position: fixed; inset: 0">`,
+      'page.frameLocator("iframe").locator("select").selectOption("b")',
     ],
     [
       FORM,
@@ -286,4 +304,60 @@ it("notices a way that is cleared between two actions", async () => {
   expect((await run({ edit: between("page.title()"), flags: ["-u"] })).code).toBe(0);
   const { verdict } = await run({ edit: between('page.addStyleTag({ content: "p {}" })') });
   expect(verdict.reasons[0]).toContain("beforehand, addStyleTag");
+});
+
+it("notices a plain request between two actions, and a claim that moves to another moment", async () => {
+  const run = newTester();
+  const twoActions = (step, check = "$2") => [
+    /actions: \{(.*?": )(\(\) => !store.readers.has\("reader"\))(.*?)await act\("revoke"/s,
+    `actions: { open: () => store.opened ?? null, $1${check}$3await act("open", () => { store.opened = "ui"; });
+    await ${step};
+    await act("revoke"`,
+  ];
+  expect((await run({ edit: twoActions("0"), flags: ["-u"] })).code).toBe(0);
+  const { verdict } = await run({ edit: twoActions("fetch(url)") });
+  expect(verdict.reasons[0]).toContain("beforehand, request GET /");
+  const moved = await run({ edit: twoActions("0", '{ after: "revoke", holds: $2 }') });
+  expect(moved.seen).toBe("INTENT_CHANGED");
+});
+
+it("takes an accepted detour for no other, and a handler's work for the actor's", async () => {
+  const run = newTester();
+  const steps = (cookie, query, method) => [
+    CLICK,
+    `page.context().addCookies([{ name: "${cookie}", value: "1", url }]).then(() => page.goto(url + "?old=${query}"))
+      .then(() => ${CLICK}).then(() => page.request.${method}(url))`,
+  ];
+  const accepted = steps("consent", 0, "get");
+  expect((await run({ edit: accepted, flags: ["-u"] })).code).toBe(0);
+  for (const edit of [
+    steps("role", 0, "get"),
+    steps("consent", 1, "get"),
+    steps("consent", 0, "delete"),
+  ])
+    expect((await run({ edit })).verdict.result.findings[0].code, edit[1]).toBe("NEW_DETOUR");
+
+  await run({ flags: ["-u"] });
+  const covered = (handler) => [
+    "await act(",
+    `await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<p onclick="this.remove()" style="position: fixed; inset: 0">'));
+    await page.addLocatorHandler(page.locator("p"), ${handler});
+    await act(`,
+  ];
+  expect((await run({ edit: covered("(p) => p.evaluate((one) => one.remove())") })).code).toBe(1);
+  expect(await run({ edit: covered("(p) => p.click()") })).toMatchObject({
+    code: 0,
+    seen: "MECHANICAL_ADAPTATION",
+  });
+});
+
+it("guards the page under any name", async () => {
+  const run = newTester();
+  const under = (steps) => [
+    /revoke: \(\) => store.revokedVia(.*)page.getByRole.*?click\(\)/s,
+    `revoke: { tookEffectVia: () => store.revokedVia && "web", permittedSurfaces: ["web"] }$1${steps}`,
+  ];
+  expect((await run({ edit: under(CLICK), flags: ["-u"] })).code).toBe(0);
+  const round = under('page.click("#gone", { timeout: 100 }).catch(() => page.request.post(url))');
+  expect((await run({ edit: round, flags: ["-u"] })).message).toContain("turned to a script");
 });

@@ -249,6 +249,16 @@ test("a row that is put before others loses none of them", async () => {
   expect(tests.map(({ change }) => change)).toEqual(["added"]);
 });
 
+test("AVA: a second test file, which renames every test, loses none", async () => {
+  const { tests, fix, before } = PROJECTS.AVA;
+  const { root, git, write } = projectFor("AVA", { "test/other.test.js": null });
+  git("commit", "--all", "--message", "one file");
+  write({ ...fix, ...tests, "test/other.test.js": before["test/other.test.js"] });
+  const { plan, evidence } = await reproduce({ cwd: root, base: "HEAD", minRuns: 2 });
+  const { verdict, tests: rows } = classifyRepro(plan, evidence).result;
+  expect([verdict, rows.map(({ change }) => change)]).toEqual(["VERIFIED", ["added", "added"]]);
+});
+
 test.each(["Jest", "AVA"])("%s: a test that is marked as failing proves nothing", async (name) => {
   const broken = (text) =>
     text

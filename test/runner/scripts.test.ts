@@ -10,6 +10,8 @@ it.each([
   ],
   ["(one) => one.click()", "acts"],
   ['() => fetch("/revoke", { method: "POST" })', "acts"],
+  ["() => [...document.forms].map((form) => ({ method: form.method })).filter(Boolean)", "reads"],
+  ['() => document.querySelectorAll("#error").forEach(window.dismiss)', "unknown"],
   ["() => revoke()", "unknown"],
   ["() => { analytics = {}; }", "unknown"],
   ["(one) => one.remove()", "unknown"],

@@ -137,12 +137,14 @@ const unrealized =
     });
 
 /** An effect is not the work of an actor that touched nothing, where it gave up or used to need to. */
-const unexplained: Gate = ({ actions, steps, baseline }) =>
+const unexplained: Gate = ({ actions, steps, baseline }, _, evidence) =>
   actions.filter(isRealized).flatMap(({ id }) => {
     const [step, earlier] = [steps, baseline?.steps].map((all) =>
       all?.find(({ action }) => action === id),
     );
-    if (step?.locators.length !== 0 || !(step.error ?? earlier?.locators[0])) return [];
+    // Evidence may have no steps at all, but one that is left out of a list was not taken.
+    const usedNothing = step ? step.locators.length === 0 : evidence.steps !== undefined;
+    if (!usedNothing || !(step?.error ?? earlier?.locators[0])) return [];
     return finding("NO_SURFACE", id, `The actor used nothing for ${quote(id)}.`);
   });
 
@@ -181,6 +183,23 @@ const newDetour: Gate = ({ steps, baseline }) =>
     return finding("NEW_DETOUR", action, message);
   });
 
+/** A claim that follows one action may say nothing once another has moved in front of it. */
+const newOrder: Gate = ({ steps, baseline }) => {
+  const [now = [], before = []] = [steps, baseline?.steps].map((all) => [
+    ...new Set(all?.map(({ action }) => action)),
+  ]);
+  const kept = before.filter((action) => now.includes(action));
+  const early = now.filter((action) => kept.includes(action)).find((one, at) => one !== kept[at]);
+  if (early === undefined) return [];
+  return [
+    finding(
+      "NEW_DETOUR",
+      early,
+      `The actor performed ${quote(early)} sooner than in the baseline.`,
+    ),
+  ];
+};
+
 const surfaceChanged: Gate = ({ surface, baseline }) =>
   baseline && surface !== null && surface !== baseline.surface
     ? [finding("SURFACE_CHANGED", null, "The actor met a different surface from the baseline's.")]
@@ -208,5 +227,6 @@ export const GATES: readonly (readonly [Gate, Classification, since?: number])[]
   [unexplained, "AMBIGUOUS", 2],
   [fingerprintMoved, "INTENT_CHANGED"],
   [newDetour, "AMBIGUOUS", 2],
+  [newOrder, "AMBIGUOUS", 2],
   [surfaceChanged, "MECHANICAL_ADAPTATION"],
 ];

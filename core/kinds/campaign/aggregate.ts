@@ -127,7 +127,7 @@ export function aggregate(
     absentJudges,
     prices,
     unpricedIds,
-  } = tallyCells(plan, cells);
+  } = tallyCells(plan, cells, version);
   const intervalOf = bootstrapper(plan.seed);
   const lacking = failures.length + missingIds.length + incompleteIds.length;
   const measured = measuredIn(scores);

@@ -2,7 +2,7 @@ import type { CampaignCell, CampaignPlan, CampaignResult } from "../../../schema
 import { lookUp } from "../../../schemas/dictionary.ts";
 import { ValidationError } from "../../errors.ts";
 import { nameSome, quote } from "../wording.ts";
-import { checkCells, panelOf } from "./rules.ts";
+import { checkCells, panelOf, withoutPlaceholders } from "./rules.ts";
 import { cellIdOf } from "./schedule.ts";
 import { meanOf, sumOf } from "./series.ts";
 
@@ -41,7 +41,11 @@ function weightedMean(
   return sumOf(weighted) / sumOf(dimensions.map(weightOf));
 }
 
-export function tallyCells(plan: CampaignPlan, cells: readonly CampaignCell[]): Tally {
+export function tallyCells(
+  plan: CampaignPlan,
+  cells: readonly CampaignCell[],
+  version: number,
+): Tally {
   const panel = panelOf(plan);
   checkCells(cells, panel);
   const unplaced = indexCells(cells);
@@ -85,7 +89,8 @@ export function tallyCells(plan: CampaignPlan, cells: readonly CampaignCell[]): 
     for (let rep = 0; rep < plan.reps; rep++) {
       const cellId = cellIdOf(scenario.id, rep);
       const cell = unplaced.get(cellId);
-      if (cell) place(cell, index * plan.reps + rep);
+      if (cell)
+        place(version > 1 ? withoutPlaceholders(cell, panel) : cell, index * plan.reps + rep);
       else tally.missingIds.push(cellId);
       unplaced.delete(cellId);
     }

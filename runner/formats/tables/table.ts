@@ -54,9 +54,15 @@ function unwrap(
 ): unknown[] {
   const keys = new Set(names.map(columnKey));
   const members = Object.entries(document);
-  if (members.some(([key, value]) => keys.has(columnKey(key)) && !Array.isArray(value))) {
-    return [document];
-  }
+  const isRow = (value: unknown): boolean =>
+    isRecord(value) &&
+    Object.entries(value).some(([key, cell]) => keys.has(columnKey(key)) && !Array.isArray(cell));
+  // A run may have an id and a score of its own, beside those of its rows.
+  const holdsRows = members.some(
+    ([key, value]) =>
+      /^(?:results|rows|scores)$/i.test(key) && Array.isArray(value) && value.some(isRow),
+  );
+  if (isRow(document) && !holdsRows) return [document];
   const lists = members.filter(([, value]) => Array.isArray(value) && value.some(isRecord));
   if (lists.length > 1) {
     const found = nameSome(lists.map(([key]) => key));

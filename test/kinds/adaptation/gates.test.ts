@@ -28,6 +28,20 @@ const CASES = {
     },
     "AMBIGUOUS inconclusive NO_SURFACE",
   ],
+  "a step that is left out of the list": [
+    (p, e) => {
+      p.baseline.steps = structuredClone(e.steps);
+      e.steps.shift();
+    },
+    "AMBIGUOUS inconclusive NO_SURFACE",
+  ],
+  "actions that were performed in another order": [
+    (p, e) => {
+      e.steps.push({ action: "revoke", locators: ["#revoke"] });
+      p.baseline.steps = e.steps.toReversed();
+    },
+    "AMBIGUOUS inconclusive NEW_DETOUR",
+  ],
   "a detour that the baseline lacks": [
     (_, e) => Object.assign(e.steps[0], { detours: ["goto /share"] }),
     "AMBIGUOUS inconclusive NEW_DETOUR",
@@ -42,7 +56,7 @@ const CASES = {
   "a detour that was accepted for another action": [
     (p, e) => {
       e.steps[0].detours = ["goto /share"];
-      p.baseline.steps = [{ ...e.steps[0], action: "revoke" }];
+      p.baseline.steps = [{ ...e.steps[0], action: "revoke", locators: [] }];
     },
     "AMBIGUOUS inconclusive NEW_DETOUR",
   ],

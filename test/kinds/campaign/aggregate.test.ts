@@ -20,6 +20,21 @@ function refusal(plan, cells) {
 }
 
 describe("aggregateCampaign", () => {
+  it.each([
+    [{ grader_error: 1 }, "inconclusive"],
+    [{ isError: 1 }, "inconclusive"],
+    [{ grader_error: 0 }, "measured"],
+    [{ spelling_errors: 3 }, "measured"],
+  ])("takes a score beside %j to be %s", (mark, outcome) => {
+    const cells = cellsWith(SPLIT);
+    Object.assign(cells[0].scores.rubric, mark);
+    const result = aggregateCampaign(plan(), cells);
+    expect([result.outcome, result.byJudge.rubric.n]).toEqual([
+      outcome,
+      outcome === "measured" ? 6 : 5,
+    ]);
+  });
+
   it("tells a split from a middling result with the same mean", () => {
     const split = aggregateCampaign(plan(), cellsWith(SPLIT));
     const middling = aggregateCampaign(plan(), cellsWith(Array(6).fill(0.5)));

@@ -35,6 +35,31 @@ describe("a table of scores", () => {
     expect(await pooled("Task,Model,Score,Rep | a,x,1,0 | a,y,0,1")).toEqual([]);
   });
 
+  it.each([[[]], [["x"]]])(
+    "takes a metric that marks an error for none of the weights %j",
+    async (weights) => {
+      const text = "scenario,metric,score | a,x,1 | a,judge_error,0 | b,x,0 | b,judge_error,1";
+      expect((await read(text, ...weights)).cells).toEqual([
+        { cellId: "a:0", scores: { judge: { x: 1 } }, usd: null },
+        {
+          cellId: "b:0",
+          failure: expect.objectContaining({ error: "judge_error is set" }),
+          usd: null,
+        },
+      ]);
+    },
+  );
+
+  it("reads the rows of a run that has a name and a score of its own", async () => {
+    const run = { scenario: "all", score: 1, results: [{ scenario: "a", score: 0 }] };
+    expect(ids(await read(JSON.stringify(run)))).toBe("a:0");
+  });
+
+  it.each([
+    ["scenario,repeat,score | a,0,1 | a,1,1 | a,1,0", "repeats line 3"],
+    ['[{"scenario": "a", "score": 1, "gradingResult": null}]', "promptfoo's own results"],
+  ])("refuses %s", (text, why) => expect(read(text)).rejects.toThrow(why));
+
   it("scores neither a blank nor the zero beside an error", async () => {
     const { cells } = await read("scenario,judge,score,error | a,j,0,timeout | a,k,1,none | b,j,,");
     expect(cells).toEqual([
