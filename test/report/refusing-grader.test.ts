@@ -26,6 +26,10 @@ it.each([
   expect(compareRuns(newer, await graded(checksTheSum)).conclusion).toBe("unchanged");
 });
 
+it("does not call a grader unchanged that rejected everything both times", async () => {
+  expect(compareRuns(await graded(() => 0), await graded(() => 0)).conclusion).toBe("not-standing");
+});
+
 it("proves no rate for a grader that rejects more real work than its rule allows", async () => {
   const rateUnder = async (maxRejection) => {
     const grade = (item) => Number(item.a === 0) * checksTheSum(item);
