@@ -43,9 +43,19 @@ export function fewerThanDeclared(
   const hasJudges = columnsNamed(table, ["judge", "grader"]).length > 0;
   // A count above that of the rows has its own warning.
   const listed = declaredCount(table, /^(?:n|num)?(?:scenarios|tasks)$/);
+  // A flat file repeats its settings in each row.
+  const repeated = columnsNamed(table, ["n_reps", "num_reps"]).map((name) => [
+    name,
+    table.rows[0]?.cells.get(name),
+  ]);
+  const settings = { ...table, wrapper: { ...Object.fromEntries(repeated), ...table.wrapper } };
   const counts = [
     ["scenarios", scenarios.length, listed > table.rows.length ? 0 : listed],
-    ["reps", reps, declaredCount(table, /^(?:n|num)?(?:reps|repeats|repetitions|trials|epochs)$/)],
+    [
+      "reps",
+      reps,
+      declaredCount(settings, /^(?:n|num)?(?:reps|repeats|repetitions|trials|epochs)$/),
+    ],
     [
       "judges",
       judges.length,
@@ -102,7 +112,7 @@ function offTheScale(table: Table, rows: readonly ScoreRow[]): string | undefine
 /** With no sound row beside them, these would pass for a setting or a verdict. */
 function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
   const marks: [RegExp, RegExp][] = [
-    [/^(?:success|ok)$/, /^false$/],
+    [/^(?:success|ok|graded|judged|scored)$/, /^false$/],
     [/fallback/, /^true$/],
     [ERROR, /^\{\}$/],
   ];
@@ -135,8 +145,9 @@ export function doubtsAbout(
   const negatives = new Set(
     below.flatMap(({ scores }) => [...scores.values()].filter((score) => score < 0)),
   );
-  const [mark] =
-    negatives.size === 1 ? [...negatives].filter((score) => ERROR_CODE.test(`${score}`)) : [];
+  const isCode = (score: number): boolean =>
+    ERROR_CODE.test(`${score}`) || score <= -10 * Math.max(1, highest);
+  const [mark] = negatives.size === 1 ? [...negatives].filter(isCode) : [];
   const varying = (names: readonly string[]): string | undefined =>
     columnsNamed(table, names).find(
       (name) => new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1,

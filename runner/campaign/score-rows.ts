@@ -1,9 +1,10 @@
 import { option, ValidationError } from "../../core/errors.ts";
+import { showsBreak } from "../../core/kinds/campaign/marks.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { verdictNamed } from "../../core/text/words.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
-import { breakageReader, doubtReader, ERROR, memberOf } from "../formats/tables/failures.ts";
+import { breakageReader, doubtReader, memberOf } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
 import { oddRows, REPLY } from "../formats/tables/odd-rows.ts";
@@ -107,16 +108,28 @@ function amountReader(
 /** Here `errors` and `error_type` are as likely to be what a judge found. */
 const FINDINGS = /(?:^|\.)errors$|type$/i;
 
-const marksError = (name: string): boolean => ERROR.test(memberOf(name)) && !FINDINGS.test(name);
-
 function failureReader(table: Table, scored: readonly string[]): (row: Row) => CellFailure | null {
   const errors = optionalColumn(table, "error");
   const stages = optionalColumn(table, "stage");
   const attemptsAt = amountReader(table, "attempts", 1);
   const others = table.columns.filter((name) => !scored.includes(name));
-  const breakageAt = breakageReader(table, others, scored, FINDINGS);
+  // One score may pass under one threshold and fail under another.
+  const deciding = [
+    ...scored,
+    ...columnsNamed(table, ["threshold", ...OPTIONAL_COLUMNS.dimension]),
+  ];
+  const breakageAt = breakageReader(table, others, deciding, FINDINGS);
+  const ownErrors = columnsNamed(
+    table,
+    scored.map((name) => `${name}_error`),
+  );
   return (row) => {
-    const error = breakageAt(row) ?? (errors === undefined ? "" : row.cells.get(errors));
+    const error =
+      breakageAt(row) ??
+      [errors ?? [], ownErrors]
+        .flat()
+        .map((name) => row.cells.get(name))
+        .find((cell) => !meansNoError(cell));
     if (meansNoError(error)) return null;
     const stage = stages === undefined ? "" : cellText(row.cells.get(stages)).trim();
     return {
@@ -182,9 +195,17 @@ export function readScoreRows(
       const score = read(row);
       if (score !== null) scores.set(dimension ?? name, score);
     }
-    const isMark = dimension !== null && !dimensions.includes(dimension) && marksError(dimension);
-    if (isMark && scores.get(dimension))
-      failure = { stage: "unknown", error: `${dimension} is set`, attempts: 1 };
+    const broke =
+      dimension === null || dimensions.includes(dimension)
+        ? null
+        : showsBreak(dimension, scores.get(dimension) ?? Number.NaN);
+    const isMark = broke !== null;
+    if (broke && scores.size > 0)
+      failure = {
+        stage: "unknown",
+        error: `${dimension} is ${scores.get(dimension as string)}`,
+        attempts: 1,
+      };
     if (isMark) scores.clear();
     return {
       line: row.line,

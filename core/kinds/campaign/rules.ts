@@ -1,5 +1,4 @@
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../../schemas/campaign.ts";
-import { lookUp } from "../../../schemas/dictionary.ts";
 import { ValidationError } from "../../errors.ts";
 import { nameSome, quote } from "../wording.ts";
 
@@ -50,26 +49,4 @@ export function checkCells(cells: readonly CampaignCell[], panel: Panel): void {
       );
     }
   }
-}
-
-const MARK =
-  /^(?:(?:n|num)_?errors|(?:(?:is|used|judge|grader|api|parse)_?)?(?:error(?:_?count)?|exception|timed?_?out|crashed|rate_?limited|fallback|abstain(?:ed)?|skipped|refus(?:al|ed))|(?:judge|grader|api|parse)_?(?:errors|fail(?:ed|ure)))$/i;
-
-/** A judge that broke may say so beside a placeholder, under a name that the plan does not weigh. */
-export function withoutPlaceholders(cell: CampaignCell, panel: Panel): CampaignCell {
-  const { cellId, scores = {}, failure, usd } = cell;
-  const marks = panel.flatMap(({ id, dimensions }) =>
-    Object.entries(lookUp(scores, id) ?? {})
-      .filter(([name, value]) => value !== 0 && !dimensions.includes(name) && MARK.test(name))
-      .map(([name]) => ({ id, name })),
-  );
-  if (!marks[0]) return cell;
-  const error = `The judge ${quote(marks[0].id)} set ${quote(marks[0].name)} beside its scores.`;
-  const sound = Object.entries(scores).filter(([judge]) => !marks.some(({ id }) => id === judge));
-  return {
-    cellId,
-    scores: Object.fromEntries(sound),
-    failure: failure ?? { stage: "scores", error, attempts: 1 },
-    usd,
-  };
 }

@@ -2,7 +2,8 @@ import type { CampaignCell, CampaignPlan, CampaignResult } from "../../../schema
 import { lookUp } from "../../../schemas/dictionary.ts";
 import { ValidationError } from "../../errors.ts";
 import { nameSome, quote } from "../wording.ts";
-import { checkCells, panelOf, withoutPlaceholders } from "./rules.ts";
+import { withoutPlaceholders } from "./marks.ts";
+import { checkCells, panelOf } from "./rules.ts";
 import { cellIdOf } from "./schedule.ts";
 import { meanOf, sumOf } from "./series.ts";
 
@@ -90,7 +91,7 @@ export function tallyCells(
       const cellId = cellIdOf(scenario.id, rep);
       const cell = unplaced.get(cellId);
       if (cell)
-        place(version > 1 ? withoutPlaceholders(cell, panel) : cell, index * plan.reps + rep);
+        place(version > 1 ? withoutPlaceholders(cell, plan) : cell, index * plan.reps + rep);
       else tally.missingIds.push(cellId);
       unplaced.delete(cellId);
     }

@@ -23,6 +23,10 @@ describe("aggregateCampaign", () => {
   it.each([
     [{ grader_error: 1 }, "inconclusive"],
     [{ isError: 1 }, "inconclusive"],
+    [{ "timed-out": 1 }, "inconclusive"],
+    [{ http_status: 429 }, "inconclusive"],
+    [{ judge_ok: 0 }, "inconclusive"],
+    [{ status: 200, parsed: 1, refusal: 1 }, "measured"],
     [{ grader_error: 0 }, "measured"],
     [{ spelling_errors: 3 }, "measured"],
   ])("takes a score beside %j to be %s", (mark, outcome) => {
@@ -33,6 +37,15 @@ describe("aggregateCampaign", () => {
       outcome,
       outcome === "measured" ? 6 : 5,
     ]);
+  });
+
+  it("heeds a mark that has a weight of 0, and no other weight", () => {
+    const cells = cellsWith(SPLIT);
+    for (const { scores } of cells) scores.rubric.error = 1;
+    const under = (error) =>
+      aggregateCampaign(plan({ judges: [{ id: "rubric", weights: { score: 1, error } }] }), cells)
+        .outcome;
+    expect([under(0), under(1)]).toEqual(["inconclusive", "measured"]);
   });
 
   it("tells a split from a middling result with the same mean", () => {

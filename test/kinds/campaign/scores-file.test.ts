@@ -38,17 +38,29 @@ describe("a table of scores", () => {
   it.each([[[]], [["x"]]])(
     "takes a metric that marks an error for none of the weights %j",
     async (weights) => {
-      const text = "scenario,metric,score | a,x,1 | a,judge_error,0 | b,x,0 | b,judge_error,1";
+      const text = "scenario,metric,score | a,x,1 | a,judge_failed,0 | b,x,0 | b,judge_failed,1";
       expect((await read(text, ...weights)).cells).toEqual([
         { cellId: "a:0", scores: { judge: { x: 1 } }, usd: null },
         {
           cellId: "b:0",
-          failure: expect.objectContaining({ error: "judge_error is set" }),
+          failure: expect.objectContaining({ error: "judge_failed is 1" }),
           usd: null,
         },
       ]);
     },
   );
+
+  it("takes a dimension's own error column, even if every row fills it", async () => {
+    const { cells } = await read("scenario,tone,tone_error | a,0,no JSON", "tone");
+    expect(cells).toMatchObject([{ failure: { error: "no JSON" } }]);
+  });
+
+  it("lets one score pass under one threshold and fail under another", async () => {
+    const { cells } = await read(
+      "scenario,metric,score,threshold,success | a,x,0.6,0.5,true | a,y,0.6,0.7,false",
+    );
+    expect(cells).toEqual([{ cellId: "a:0", scores: { judge: { x: 0.6, y: 0.6 } }, usd: null }]);
+  });
 
   it("reads the rows of a run that has a name and a score of its own", async () => {
     const run = { scenario: "all", score: 1, results: [{ scenario: "a", score: 0 }] };

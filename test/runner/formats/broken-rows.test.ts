@@ -225,6 +225,8 @@ it.each([
   ["id,score,judge_reply\na,1,PASS\nb,0,Verdict: PASS\nc,0,FAIL\n", /broke: "b"\./],
   ["id,score\na,0.8\nb,85\n", /line 3: 85 is averaged/],
   ["id,score\na,0.5\nb,3\nc,9\n", undefined],
+  ["id,score\na,0.9\nb,-100\n", /-100 was counted/],
+  ["id,score,n_reps\na,1,5\na,0,5\n", /declares 5 reps/],
   ["id,score\na,4\nb,3\nc,999\n", /line 4: 999 is averaged/],
   ["id,score\na,4\nb,30\nc,99\n", undefined],
   ["id,score,max_score\na,4,5\nb,8,5\n", /line 3: 8 is averaged with scores of at most 5/],
