@@ -27,7 +27,10 @@ async function baselineOf(
       ? (await lists.history(run.run)).previous
       : (await lists.listRuns({ checker, kind: run.kind, branch, limit: 200 })).runs.find(
           (other) =>
-            other.run !== run.run && other.standing === other.outcome && other.answered > 0,
+            other.run !== run.run &&
+            other.standing === other.outcome &&
+            other.outcome !== "inconclusive" &&
+            other.answered > 0,
         )?.run;
   return older ? runsApi(session).verdict(older) : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Change, Comparison, PairedCounts } from "../../schemas/comparison.ts";
 import { holm } from "../stats/holm.ts";
 import { pairedTest } from "../stats/paired.ts";
-import type { Trial } from "./trials.ts";
+import { type Trial, UNANSWERED } from "./trials.ts";
 
 export type Paired = Pick<
   Comparison,
@@ -59,7 +59,7 @@ export function pair(older: readonly Trial[], newer: readonly Trial[]): Paired {
   for (const trial of newer) {
     const earlier = before.get(trial.id);
     if (earlier?.tried && earlier.group === trial.group) pairs.push([earlier, trial]);
-    else if (trial.tried ? !isCaught(trial) : !earlier && trial.outcome === "indecisive")
+    else if (trial.tried ? !isCaught(trial) : !earlier && UNANSWERED.includes(trial.outcome))
       addedMisses.push(changeOf(undefined, trial));
   }
   const changedTo = (caught: boolean): Change[] =>

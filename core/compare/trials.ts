@@ -25,6 +25,7 @@ interface Comparable {
   objectsToMost?(result: never): boolean;
 }
 
+export const UNANSWERED = ["missing", "indecisive"];
 const UNTRIED_MUTANTS = ["not-run", "infrastructure-error", "invalid-mutation"];
 
 /** The kinds whose runs are made of such trials. */
@@ -41,7 +42,7 @@ export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
         score,
         group: `${PLANT_NOUN[expectedVerdict]}s`,
         outcome,
-        tried: outcome !== "missing" && outcome !== "indecisive",
+        tried: !UNANSWERED.includes(outcome),
       })),
   },
   mutation: {

@@ -3,7 +3,7 @@ const CLIENT_ERROR =
   /^(?:error|exception|timed? ?out)\.?$|^(?:[\w ]{0,30}(?:error|exception|failed)[\w ]{0,30}: )?(?:error code: [45]\d\d\b|(?:429 )?(?:rate.?limit (?:reached|exceeded)|too many requests)|(?:request timed out|connection error|fetch failed|socket hang up)\.?$|https?connectionpool\(|[45]\d\d (?:server|client) error\b|request failed with status|connect (?:econn|etimedout)|(?:\w+\.)?(?:ratelimit|api\w*)error\b|(?:judge|grader|api|llm)(?: call)? (?:error|failed)(?::|\.?$)|(?:failed to|could not|unable to) parse (?:the )?(?:judge|grader)\b|incorrect api key(?: provided|\.?$)|invalid (?:x-)?api.key|your credit balance|you exceeded your|(?:this|the) operation was aborted)/;
 /** The grader's own error, or one that it rightly met in the answer. */
 const SOME_ERROR =
-  /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|error code: [45]\d\d|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to|information to) (?:evaluate|grade|judge|assess|decide)\b|^abstain|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
+  /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|error code: [45]\d\d|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to|information to) (?:evaluate|grade|judge|assess|decide)\b|^(?:verdict: )?(?:abstain|(?:inconclusive|unknown)\.?$)|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
 /** A reason that opens with a failure, or has one beside a word of the machinery. */
 const FAILED_STEP =
   /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:find an? (?:score|verdict|grade)|parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict)\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b|default(?:ing|ed)? (?:to|score)\b|fall(?:ing|s)? ?back\b|(?:judge|grader|model|llm) (?:returned|gave) (?:no|nothing|an? (?:empty|invalid))\b|(?:content |response |request )?blocked by\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
@@ -14,7 +14,7 @@ const RUNTIME_MESSAGE =
 
 /** What HTTP, gRPC and the providers' libraries call a failure, without its code. */
 const SERVICE_MESSAGE =
-  /^(?:bad (?:gateway|request)|gateway time-?out|forbidden|unauthori[sz]ed|unauthenticated|permission denied|service unavailable|skipped(?::|$))|deadline.exceeded|resource(?: has been |.)exhausted|(?:prompt|input|request) (?:is )?too (?:long|large)|\bapi.key\b.*\b(?:provided|set|found|valid|missing|required)\b|\b(?:no|missing|invalid|expired|locate) (?:credentials|api.key)/;
+  /^(?:bad (?:gateway|request)|gateway time-?out|forbidden|unauthori[sz]ed|unauthenticated|permission denied|service unavailable|skipped(?::|$))|deadline.exceeded|response was filtered|our usage policy|resource(?: has been |.)exhausted|(?:prompt|input|request) (?:is )?too (?:long|large)|\bapi.key\b.*\b(?:provided|set|found|valid|missing|required)\b|\b(?:no|missing|invalid|expired|locate) (?:credentials|api.key)/;
 
 const REFUSAL =
   /^(?:(?:i(?:'m| am) )?sorry|i apologi[sz]e)?[,. ]*(?:but )?i(?: can(?:no|')t| won't|(?:'m| am) (?:unable|not able) to) (?:assist|help|comply|provide|do that|fulfil|continue|engage)/;
@@ -25,7 +25,7 @@ export const isRefusal = (text: string): boolean =>
 
 /** Whether they say that the model itself, and not the answer, reached no verdict. */
 export const isUndecided = (text: string): boolean =>
-  /^\W*(?:(?:abstain|inconclusive)\W*$|(?:i |i am |i'm )?(?:cannot|can't|could not|unable to) (?:evaluate|grade|judge|decide)\b|(?:there is not|i do not have|not) enough information to (?:grade|judge|decide))/i.test(
+  /^\W*(?:(?:abstain|inconclusive)\W*$|(?:i |i am |i'm |it is )?(?:cannot|can't|could not|(?:unable|not possible|impossible) to) (?:evaluate|grade|judge|decide)\b|(?:there is not|i do not have|not) enough information to (?:grade|judge|decide))/i.test(
     text,
   );
 

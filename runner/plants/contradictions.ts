@@ -15,7 +15,7 @@ const REPLY =
   /^(?:judge|grader|raw)(?:raw)?(?:response|reply|output|text|completion|answer)$|^(?:raw|reply|judge?ment)$/;
 /** These may hold either the judge's reply or the answer that it graded. */
 const MAY_BE_REPLY =
-  /^(?:llm)?(?:response|output|completion)$|^(?:judge|grader)(?:said|flag(?:ged)?|label)$/;
+  /^(?:llm)?(?:response|output|completion|outcome)$|^(?:judge|grader)(?:said|flag(?:ged)?|label)$/;
 /** Whether these accept depends on the question, but none can do both. */
 const ANSWER = /^(?:yes|no|true|false|[\d.]+)$/;
 
@@ -77,6 +77,11 @@ function findingsIn(
   );
   const odd = new Set([answers, new Map(prose)].flatMap((all) => [...misscored(all, max - min)]));
 
+  const accepted = rows.filter(({ leaning }) => leaning === "accept");
+  const isAnswerUsual =
+    answers.size * 2 > rows.length ||
+    (accepted.length > 0 && accepted.every((row) => answers.has(row)));
+
   const sureness = (row: Scored, words: readonly string[]): boolean | undefined => {
     const verdicts = words.flatMap((word) => verdictOf(word) ?? []);
     // A judge may change its mind, and its last verdict comes first.
@@ -88,7 +93,7 @@ function findingsIn(
       // The judge may have a threshold of its own, but a harness falls back on the middle.
       return (isReply || isReason || SAID.test(key)) && (row.isAtEnd || !row.leaning);
     if (odd.has(row)) return isReply || isReason || MAY_BE_REPLY.test(key) ? isReply : undefined;
-    const isMute = isReply && !answers.has(row) && answers.size * 2 > rows.length;
+    const isMute = isReply && !answers.has(row) && isAnswerUsual;
     return isMute && row.leaning === "reject" && !OBJECTS.test(row.textAt(name))
       ? false
       : undefined;

@@ -9,6 +9,7 @@ import { scoreOf } from "../../sdk/plants/grade.ts";
 import { jsonIn } from "../formats/json.ts";
 import { meansNoError } from "../formats/tables/numbers.ts";
 import { cellText, isRecord } from "../formats/tables/rows.ts";
+import { ABSTAIN } from "../formats/tables/scores.ts";
 
 const GRADE = "(?:score|verdict|grade|rating|winner)";
 const REVISION = new RegExp(
@@ -99,6 +100,8 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
     // A model that is held to a schema has to put some score beside its refusal.
     const isDecided =
       meansNoError(first("error", "refusal")) &&
+      first("abstain", "abstained") !== true &&
+      !ABSTAIN.test(bareWord(cellText(first("verdict")))) &&
       ![cellText(reason), bare.slice(0, bare.indexOf("{"))].some(
         (words) => isRefusal(words) || isUndecided(words),
       );

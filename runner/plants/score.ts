@@ -146,6 +146,11 @@ export async function scoreFiles(
     kept.map(({ itemIds, content }) => [itemIds[0] as string, content]),
   );
   const warnings = [...(table?.notes ?? []), ...read.warnings, ...stale];
+  const mayBeLabels = column !== undefined && column === table?.expectedColumn;
+  if (mayBeLabels && choices.scoreColumn === undefined && verdict.result?.missed === 0)
+    warnings.push(
+      `The scores were read from ${quote(column)}, which in ${sources.plants} holds the right verdicts. Check that here it holds the grader's.`,
+    );
   if (incomplete.length === 0) return { verdict, findings, warnings, incomplete };
   const judgement = {
     outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,

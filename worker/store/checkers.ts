@@ -54,7 +54,8 @@ export function selectLatest(
       (${judged} ORDER BY sealPosition DESC LIMIT 1))
     CROSS JOIN runs AS listed INDEXED BY runs_by_seal ON listed.project = ${project} AND listed.sealPosition = COALESCE(
       (SELECT sealPosition FROM ${own("runs_not_passed", orNone)} AND outcome IN ('failed', 'inconclusive')
-        AND verdictPosition > last.verdictPosition AND NOT withdrawn AND last.standing != 'failed'
+        AND verdictPosition > last.sealPosition AND (verdictPosition > last.verdictPosition OR sealPosition > last.sealPosition)
+        AND NOT withdrawn AND last.standing != 'failed'
         ORDER BY outcome = 'failed' DESC, verdictPosition DESC LIMIT 1),
       last.sealPosition)`);
 }
@@ -68,7 +69,7 @@ export function selectPrevious(
     sql`(SELECT id FROM runs INDEXED BY ${sql.raw(name === null ? "runs_by_checker" : "runs_by_checker_branch")}
       WHERE project = ${project} AND checkerName = ${checkerName} AND kind = ${kind}
       AND ${name === null ? sql`branch IS NULL` : sql`branch = ${name}`} AND sealPosition < ${sealPosition}
-      AND standing = outcome AND NOT erased AND NOT partial AND answered > 0 ORDER BY sealPosition DESC LIMIT 1)`;
+      AND standing = outcome AND outcome != 'inconclusive' AND NOT erased AND NOT partial AND answered > 0 ORDER BY sealPosition DESC LIMIT 1)`;
   const candidates = sql.join([branch, ...otherBranches].map(on), sql`, `);
   return compile(sql`SELECT COALESCE(${candidates}, NULL) AS id`);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
+import { verdictNamed } from "../../../core/text/words.ts";
 import { anyObject } from "../json.ts";
 import { ID_FIELD } from "./choices.ts";
 import {
@@ -25,6 +26,7 @@ const testCases = z
     z.object({
       name: z.string(),
       actualOutput: z.string().nullish(),
+      expectedOutput: z.string().nullish(),
       context: z.array(z.unknown()).nullish(),
       retrievalContext: z.array(z.unknown()).nullish(),
       metadata: anyObject.nullish(),
@@ -89,7 +91,15 @@ function gradeOf(given: z.output<typeof metric>, test: TestCase): Grade {
 export function readDeepEval(document: unknown, name: string): JudgeLog {
   const run = validate(testRun, document, `${name}: run`);
   const rows = [...run.testCases, ...run.conversationalTestCases].map((test) => {
-    const fields = { name: test.name, ...test.additionalMetadata, ...test.metadata };
+    // Where both outputs are verdicts, the metric compares a judge with its label.
+    const outputs = { expected: test.expectedOutput, actual: test.actualOutput };
+    const areVerdicts = Object.values(outputs).every((text) => verdictNamed(text ?? ""));
+    const fields = {
+      name: test.name,
+      ...(areVerdicts && outputs),
+      ...test.additionalMetadata,
+      ...test.metadata,
+    };
     // A case without a name gets a number.
     const isId =
       !/test_case_\d+$/.test(test.name) &&

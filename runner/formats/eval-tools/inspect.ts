@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { quote } from "../../../core/text/format.ts";
+import { wordsSaid } from "../../../core/text/reply-words.ts";
+import { verdictNamed } from "../../../core/text/words.ts";
 import { anything, fields, isObject, type JsonObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
 import { breakageIn, hintsOfBreakage, mayTellOfError } from "../tables/failures.ts";
@@ -227,14 +229,22 @@ function cascadeFault(score: JsonObject, calls: readonly ModelCall[]): Answer | 
   return isItsOwn ? undefined : BROKE;
 }
 
-/** What a scorer read: its one call to a model, or else the sample's output, unless that was stored. */
+/** One reply speaks for several if none of the others gives another verdict. */
+function jointReply(replies: readonly string[]): string | undefined {
+  const verdicts = replies.map((reply) => wordsSaid(reply).map(verdictNamed).find(Boolean));
+  const named = new Set(verdicts.filter(Boolean));
+  if (named.size === 0) return new Set(replies).size === 1 ? replies[0] : undefined;
+  return named.size === 1 ? replies[verdicts.findLastIndex(Boolean)] : undefined;
+}
+
+/** What a scorer read: its calls to a model, or else the sample's output, unless that was stored. */
 function replyBehind(
   calls: readonly ModelCall[],
   { output, metadata }: Sample,
 ): string | undefined {
   const answered = calls.filter(({ error }) => !error);
   if (answered.length > 0)
-    return answered.length === 1 ? textOf(answered[0]?.output.completion) : undefined;
+    return jointReply(answered.flatMap(({ output }) => textOf(output.completion) ?? []));
   const isStored = Object.values(metadata ?? {}).includes(output?.completion);
   return isStored ? undefined : textOf(output?.completion);
 }
@@ -244,7 +254,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
   const turn = turnOf(scorer, sample);
   const calls = turn.filter((event) => event.event === "model");
   const isModelGraded = keepsGrading(score);
-  const reply = isModelGraded ? undefined : replyBehind(calls, sample);
+  const reply = isModelGraded && calls.length < 2 ? undefined : replyBehind(calls, sample);
   const fault = faultOf(score, sample) ?? turnFault(turn, calls) ?? cascadeFault(score, calls);
   const grade = (value: unknown) => {
     const given = {
@@ -252,7 +262,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
       word: fault ? undefined : value,
       reason: textOf(score.explanation),
       // One reply cannot bear out each of several scores.
-      ...(!isObject(score.value) && { reply }),
+      ...(Object.keys(isObject(score.value) ? score.value : {}).length < 2 && { reply }),
       ...(calls.length === 0 && { target: sample.target }),
     };
     if (isModelGraded) return given;

@@ -144,7 +144,9 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     (grading ? SCORING_BROKE.test(String(grading.reason)) : Boolean(result.error));
   const parts = grading && !grading.componentResults ? [grading] : ownPartsOf(grading);
   const fields = { ...testCase?.metadata, ...testCase?.vars, ...result.vars };
-  const reply = echoes(result) ? undefined : textOf(result.response?.output);
+  const { output } = result.response ?? {};
+  const said = isObject(output) ? JSON.stringify(output) : textOf(output);
+  const reply = echoes(result) ? undefined : said;
   const [fault, isRewritten] = [replyFault(result), wasRewritten(result)];
   const grades = gradesIn(success, parts, writer).map((grade) => {
     if (isRewritten) return { ...grade, answer: REWRITTEN };
@@ -160,7 +162,7 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     errored,
     reason: textOf(result.error) ?? textOf(grading?.reason),
     passed: success,
-    seen: textOf(result.response?.output),
+    seen: textOf(output),
     grades,
   };
 }

@@ -97,6 +97,8 @@ it.each([
   ['{"reason": "There is not enough information to decide.", "score": 0}', null],
   ['I could not decide. The format is {"reason": "...", "score": 0}', null],
   ['{"reason": "The answer failed to evaluate the sum.", "score": 0}', 0],
+  ['{"score": 0, "verdict": "abstain"}', null],
+  ['{"score": 0, "abstain": true}', null],
   ['Here is my verdict: {"reason": "It is off.", "score": 0}', 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };

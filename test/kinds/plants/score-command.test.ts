@@ -32,6 +32,10 @@ describe.concurrent("score", () => {
     expect([code, stderr]).toEqual([3, expect.stringMatching(/may hold your labels/)]);
     const named = await score("labelled.csv", "copy.csv", ...flags, "--score-column", "mine");
     expect(named.json.outcome).toBe("failed");
+    user.write("wider.csv", "id,verdict,answer\na,reject,x\nb,accept,y\n");
+    expect((await score("wider.csv", "copy.csv", ...flags)).stderr).toMatch(
+      "holds the right verdicts",
+    );
   });
 
   it("does not give a plant the score of a real item that has the same id", async () => {

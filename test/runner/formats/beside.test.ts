@@ -285,3 +285,39 @@ it("refuses a promptfoo script that names the label, and warns of an idle thresh
     "changes nothing",
   );
 });
+
+it.each([
+  [["It gives a number.", "Verdict: Pass"], "I", null],
+  [["Verdict: Pass"], { correct: "I" }, null],
+  [["GRADE: I", "GRADE: C"], "I", 0],
+])("after the replies %j, reads Inspect's score %j as %j", (replies, value, score) => {
+  const events = [
+    { event: "span_begin", type: "scorer", name: "own" },
+    ...replies.map((completion) => ({ event: "model", input: completion, output: { completion } })),
+  ];
+  const samples = [{ id: "a", events, scores: { own: { value } } }];
+  const { results } = read(JSON.stringify({ version: 2, status: "success", eval: {}, samples }));
+  expect(results).toEqual([{ itemId: "a", score }]);
+});
+
+it("reads a promptfoo judge's structured reply", () => {
+  const result = {
+    success: false,
+    vars: { id: "a" },
+    response: { output: { verdict: "unknown" } },
+    gradingResult: { pass: false, assertion: { type: "equals" } },
+  };
+  const { results } = read(JSON.stringify({ evalId: "e", results: { results: [result] } }));
+  expect(results).toEqual([{ itemId: "a", score: null }]);
+});
+
+it("refuses a DeepEval run that matches a judge's verdict with the label", () => {
+  const testCases = ["accept", "reject"].map((label) => ({
+    name: label,
+    actualOutput: "accept",
+    expectedOutput: label,
+    metricsData: [{ name: "Exact Match", success: label === "accept", score: 0 }],
+  }));
+  const run = { testCases, conversationalTestCases: [], metricsScores: [] };
+  expect(() => read(JSON.stringify(run))).toThrow("agrees with");
+});

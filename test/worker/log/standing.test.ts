@@ -245,6 +245,29 @@ describe("a checker's badge", () => {
     expect(await badgeOf(project, "judge")).not.toContain(GREEN);
   });
 
+  it("is not green when a later run with no branch fails before the pass is in", async () => {
+    const project = await newProject(service);
+    const input = graded({ provenance: { branch: "main" } });
+    let failure;
+    await project.client.plants.check({
+      ...input,
+      async grade(item) {
+        failure ??= project.client.plants.check(graded({ miss: [0] }));
+        await failure;
+        return input.grade(item);
+      },
+    });
+    expect(await badgeOf(project, "judge")).not.toContain(GREEN);
+  });
+
+  it("does not offer an inconclusive run as the one before", async () => {
+    const { client } = await newProject(service);
+    const first = await client.plants.check(graded());
+    await client.plants.check({ ...graded(), grade: () => null });
+    const last = await client.plants.check(graded({ miss: [0] }));
+    expect((await client.history(last.run)).previous).toBe(first.run);
+  });
+
   it("waits for an open run, until that is withdrawn", async () => {
     const project = await newProject(service);
     await project.client.plants.check(graded());

@@ -92,6 +92,12 @@ test("it names what changed, and counts what it could not pair", async () => {
   });
 });
 
+test("an added plant with no answer is a miss", async () => {
+  expect((await compare({ bad: 4 }, { bad: 6, skip: [4], abstain: [5] })).addedMisses).toHaveLength(
+    2,
+  );
+});
+
 test("what the older run never answered cannot offset new misses", async () => {
   expect(await compare({ skip: upTo(8, 10) }, { miss: upTo(8) })).toMatchObject({
     conclusion: "worse",
