@@ -85,7 +85,7 @@ function survivorBlocks(result: MutationResult): Block[] {
     return findingsOf(one, one.path ? label : undefined, one.observed ? [] : [["Why", one.reason]]);
   });
   const advice =
-    'Add a test that fails with the edit. If none could or should, put "catchproof-ignore: REASON" in a comment on that line.';
+    'Add a test that fails with the edit. If none could or should, put "catchproof-ignore: REASON" in a comment on that line. A refactoring that is undone is such an edit.';
   return findingsBlock("survivors", "Mutants that survived", findings, result.change && advice);
 }
 

@@ -185,7 +185,10 @@ function adviceOn(result: ReproResult): string | undefined {
     (change === "added" || change === "changed") && after === "skipped";
   if (gate && result.tests?.some(isIdle))
     return "Some of the new tests were skipped. If they run in your working copy, give the ignored files that they need with --carry PATH.";
-  if (passesWithoutFix(result)) return `A bug fix needs a test that fails without it. ${MUTATE}`;
+  if (passesWithoutFix(result)) {
+    const untested = result.tests?.length === 0 ? "The change adds or edits no test. " : "";
+    return `${untested}A bug fix needs a test that fails without it. ${MUTATE}`;
+  }
   if (gate?.name === "no-new-name") {
     const ran = grid[0]?.runs.some(({ state }) => state === "failed");
     const stated =

@@ -230,3 +230,22 @@ it.each([
   const { result } = await mutateChange(root, { base: "HEAD" });
   expect(result.cases.find(({ description }) => /undone/.test(description)).verdict).toBe(verdict);
 });
+
+it("counts the catches of Vitest tests that are named after the directory, and leave a mock when they fail", async () => {
+  const { root } = projectFor("Vitest", {
+    ...PROJECTS.Vitest.fix,
+    "test/half.test.js": `const { half } = require("../half.js");
+      test("runs in " + process.cwd(), () => {});
+      test("odd", () => {
+        const { cwd } = process;
+        process.cwd = () => "/";
+        expect([half(3), half(4)]).toEqual([2, 2]);
+        process.cwd = cwd;
+      });`,
+  });
+  const { outcome, result } = await mutateChange(root);
+  expect([outcome, ...new Set(result.cases.map(({ verdict }) => verdict))]).toEqual([
+    "passed",
+    "caught",
+  ]);
+});

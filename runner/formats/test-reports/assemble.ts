@@ -87,10 +87,15 @@ function cleaner(root: string | undefined): (text: string) => string {
   const prefixes = directory
     ? [`${pathToFileURL(directory).href}/`, `${directory}/`, directory + sep]
     : [];
-  return (text) =>
-    prefixes
-      .reduce((rest, prefix) => rest.replaceAll(prefix, ""), withoutColour(text))
-      .toWellFormed();
+  // A title may hold the working directory itself. A short one, such as /app, could be a route.
+  const bare = directory && directory.split(/[\\/]/).length > 3 ? directory : undefined;
+  return (text) => {
+    const rest = prefixes.reduce(
+      (left, prefix) => left.replaceAll(prefix, ""),
+      withoutColour(text),
+    );
+    return (bare ? rest.replaceAll(bare, ".") : rest).toWellFormed();
+  };
 }
 
 export const withoutColour = (text: string): string =>

@@ -18,8 +18,12 @@ const THREADS = {
   config: ({ test }) => (test?.pool || !mayUseThreads ? null : { test: { pool: "threads" } }),
 };
 
+/** With the names, which a mock that a failed test left in place can change. */
 const statesIn = (module) =>
-  [module.state(), ...[...module.children.allTests()].map((test) => test.result().state)].join();
+  [
+    module.state(),
+    ...[...module.children.allTests()].map((test) => [test.fullName, test.result().state]),
+  ].join();
 
 /** Lets a run's files share one thread, whose modules are reset for each. Gives the way back. */
 function shareThread({ projects, configOverride }) {
