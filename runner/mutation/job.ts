@@ -3,6 +3,7 @@ import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import {
   definitionFault,
   stageInQuestion,
+  traitsOf,
   witnessOf,
 } from "../../core/kinds/mutation/definition.ts";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
@@ -44,8 +45,8 @@ export interface Tester {
 }
 
 interface Progress {
-  /** The run can then no longer pass, so the extra runs that only guard a pass are spared. */
-  hasSurvivor: boolean;
+  /** Below 0 the run can no longer pass, so the extra runs that only guard a pass are spared. */
+  survivorsLeft: number;
 }
 
 export interface JobSettings {
@@ -68,6 +69,9 @@ export const noEvidence = (): CaseEvidence => ({
 
 /** A case that expects such words breaks the syntax on purpose. */
 const SYNTAX = /syntax|pars|compil|indent|expected|token|json|\bTS\d/i;
+
+/** Or it means to leave a name undefined, or to run out of time. */
+const BREAKDOWN = /defined|Reference|Name|Unbound|attribute|not a function|time/i;
 
 /** What the `timeout` program exits with. */
 const TIMED_OUT = 124;
@@ -208,7 +212,7 @@ export class Job {
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);
-    this.#settings.progress.hasSurvivor ||= verdict === "survived";
+    if (verdict === "survived") this.#settings.progress.survivorsLeft--;
     if (verdict !== "caught" || control) return runs;
     // A test that only starts the program fails too, when the program cannot be read.
     // And its error quotes the broken line, which may hold the very words that a case expects.
@@ -231,6 +235,12 @@ export class Job {
       printer.stage.witnesses = [];
       return runs;
     }
+    // Words such as a test's name are printed however that test came to fail.
+    const breakdown =
+      printer &&
+      traitsOf(definition).semantic &&
+      (undefinedNameIn(this.#workspace, printer) ?? timeoutIn(printer));
+    if (breakdown && witness && !BREAKDOWN.test(witness)) throw new Error(breakdown);
     this.#withCatches.add(baseline);
     // A replay has repeated the failure already, which a fresh random input might not.
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {
@@ -240,7 +250,7 @@ export class Job {
       this.#unharmed.set(baseline, passedIn(again ?? runs));
       const failed = testRunOf(again ?? runs)?.stage.selection?.failedIds ?? [];
       const isOwnFailure = (failed.length > 0 ? failed : [""]).every((id) => unharmed.has(id));
-      if (!isOwnFailure && !this.#settings.progress.hasSurvivor)
+      if (!isOwnFailure && this.#settings.progress.survivorsLeft >= 0)
         await this.#checkLeftovers(definition, baseline);
     }
     return runs;

@@ -75,7 +75,7 @@ function withLastWord(
 /** Runs cases on copies of a snapshot, and answers every one of them whatever happens. */
 async function runCases(
   snapshot: Snapshot,
-  { cases, baselineRuns = 2, repeat = true }: MutationPlan,
+  { cases, change, baselineRuns = 2, repeat = true }: MutationPlan,
   options: GatherOptions,
 ): Promise<MutationRunEvidence> {
   const { jobs = 1, signal, testerFor = plannedTester } = options;
@@ -91,7 +91,7 @@ async function runCases(
   const starters = cases.slice(0, jobs).map(baselineOf);
   const settings: JobSettings = {
     repeat,
-    progress: { hasSurvivor: false },
+    progress: { survivorsLeft: change?.maxSurvivors ?? 0 },
     baselineRuns: (baseline) =>
       Math.ceil(baselineRuns / (starters.filter((one) => one === baseline).length || 1)),
     onBaseline(baseline, runs) {

@@ -17,19 +17,14 @@ const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$",
 /** An edit that only drops a guard around a name such as `window` is a fair mutant. */
 function isEditsFault(workspace: Workspace, name: string): boolean {
   const word = wordPattern(name);
-  const used = new RegExp(word, "g");
-  const bound = new RegExp(
-    `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`,
-    "g",
-  );
   return editedCode(workspace).some((path) => {
     const [was, is] = [
       `${workspace.original(path)}`,
       readFileSync(workspace.resolve(path), "utf8"),
     ];
-    const gain = (pattern: RegExp): number =>
-      (is.match(pattern)?.length ?? 0) - (was.match(pattern)?.length ?? 0);
-    return gain(bound) < 0 || gain(used) > 0;
+    const gain = (pattern: string): number =>
+      is.split(new RegExp(pattern)).length - was.split(new RegExp(pattern)).length;
+    return gain(word) > 0 || (gain(word) < 0 && gain(`typeof ${word}`) === 0);
   });
 }
 

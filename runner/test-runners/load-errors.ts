@@ -20,7 +20,7 @@ export function causeIn(output: string): string | undefined {
 
 /** What only a compiler or a loader says. */
 const NOT_BUILT =
-  /\[(?:build|setup) failed\]|^error: could not compile|COMPILATION ERROR|Compilation failed|\berror TS\d+:|:\d+:(?:\d+:)? error: |\b(?:Import|ModuleNotFound|Indentation)Error: |Cannot find (?:module|package) |does not provide an export named/m;
+  /\[(?:build|setup) failed\]|^error: could not compile|COMPILATION ERROR|Compilation failed|errors? during collection|\berror TS\d+:|:\d+:(?:\d+:)? error: |\b(?:Import|ModuleNotFound|Indentation)Error: |Cannot find (?:module|package) |does not provide an export named/m;
 
 /** Why a command that has no report never got to its tests, if its output shows that. */
 export function buildErrorIn(output: string): string | undefined {

@@ -129,7 +129,10 @@ async function mutantsOfFile(
   const unmutated = alone
     .slice(0, 1)
     .map((line) => ({ line, reason: `No mutant was made of this line${others}.` }));
-  const written = excuses.filter(({ writtenAt }) => added.includes(writtenAt));
+  // An old excuse was written for what its line used to say.
+  const written = excuses.filter(
+    ({ line, writtenAt }) => added.includes(writtenAt) || added.includes(line),
+  );
   return {
     byPlace: byPlace.map((mutants) => mutants.map((mutant) => ({ ...mutant, path, source }))),
     excuses: [...written, ...unmutated, ...crowded].map(({ line, reason }) => ({

@@ -21,8 +21,8 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
   return { path, line };
 }
 
-const READS_FILE = /readFile|\?raw/;
-const READS_TEXT = /readFile|\?raw|\.toString\(\)|\bString\(/;
+const READS_FILE = /readFile|\?raw|child_process|execa/;
+const READS_TEXT = new RegExp(`${READS_FILE.source}|\\.toString\\(\\)|\\bString\\(`);
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {

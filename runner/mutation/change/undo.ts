@@ -45,18 +45,19 @@ function touchesTests(root: SyntaxNode, first: number, last: number): boolean {
 }
 
 const METHOD = /^(?:function_(?:definition|item)|method_(?:definition|declaration))$/;
+const MEMBER = new RegExp(`${METHOD.source}|field_definition$`);
 
 const headingOf = (method: SyntaxNode): string =>
-  ["name", "parameters"].map((part) => method.field(part)?.text()).join("");
+  ["name", "property", "parameters"].map((part) => method.field(part)?.text()).join("");
 
 /** Whether these lines define a method that may stand in for an inherited one, which needs no caller to change. */
-function mayOverride(root: SyntaxNode, first: number, last: number): boolean {
+function mayOverride(root: SyntaxNode, first: number, last: number, kinds = METHOD): boolean {
   const inherits = (node: SyntaxNode): boolean =>
     ["superclasses", "superclass", "interfaces", "trait"].some((name) => node.field(name)) ||
     node.children().some((child) => kindOf(child) === "class_heritage");
   let found = false;
   walk(root, (node) => {
-    if (!METHOD.test(kindOf(node))) return true;
+    if (!kinds.test(kindOf(node))) return true;
     const isSpecial = /^(?:__\w+__|toString|toJSON|equals|hashCode)$/.test(
       node.field("name")?.text() ?? "",
     );
@@ -80,7 +81,7 @@ const isNoCode = (node: SyntaxNode): boolean =>
 /**
  * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
  * it, it takes tests along, or it only takes away a new name or brings back an unused one. It is
- * then "unseen" if it replaced code, since even a type, an import or a bare declaration can act.
+ * then "unseen" if it replaced code, even inherited, since even a type, an import or a bare declaration can act.
  */
 export async function undoHunk(
   path: string,
@@ -109,5 +110,6 @@ export async function undoHunk(
       onlyDeclare(undone, newStart, lastOld) &&
       !mayOverride(undone, newStart, lastOld));
   if (!showsNothing) return mutant;
-  return removed.length > 0 && !isSame(isNoCode) ? "unseen" : null;
+  const replaces = removed.length > 0 || mayOverride(root, newStart, lastNew, MEMBER);
+  return replaces && !isSame(isNoCode) ? "unseen" : null;
 }

@@ -20,7 +20,8 @@ export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit |
       mutatorName === "LogicalOperator"
         ? besideLogicalOperator(source, start, end)
         : UNWRAPS.has(mutatorName ?? "") && /^[!~]?\s*\(/.test(source.slice(start, end));
-    const text = wrap && /\s/.test(replacement) ? `(${replacement})` : replacement;
+    const closed = /\s\/\/.*$/.test(replacement) ? `${replacement}\n` : replacement;
+    const text = wrap && /\s/.test(closed) ? `(${closed})` : closed;
     const joins = text.startsWith("(") && followsOpenLine(source, start);
     return editAt(source, start, end, joins ? `void 0, ${text}` : text);
   };
@@ -32,13 +33,16 @@ export function editMaker(source: string): (mutant: StrykerMutant) => TextEdit |
 /** These put an operand in the place of its operation, without the brackets that it had. */
 const UNWRAPS = new Set(["BooleanLiteral", "UnaryOperator", "MethodExpression"]);
 
+const NEARBY = 2000;
+
+/** The code between two places, without its comments. */
+const codeIn = (source: string, from: number, to: number): string =>
+  source.slice(Math.max(0, from), to).replace(/(?<=^|\s)\/\/.*|\/\*[\s\S]*?\*\//g, "");
+
 const besideLogicalOperator = (source: string, start: number, end: number): boolean =>
-  /(?:&&|\|\||\?\?)$/.test(source.slice(Math.max(0, start - 200), start).trimEnd()) ||
-  /^(?:&&|\|\||\?\?)/.test(source.slice(end, end + 200).trimStart());
+  /(?:&&|\|\||\?\?)\s*$/.test(codeIn(source, start - NEARBY, start)) ||
+  /^\s*(?:&&|\|\||\?\?)/.test(codeIn(source, end, end + NEARBY));
 
 /** Without a semicolon between them, a bracket that opens a statement would call the line before. */
 const followsOpenLine = (source: string, start: number): boolean =>
-  source[start] !== "(" &&
-  /[\w$)\]}"'`][ \t\r]*\n\s*$/.test(
-    source.slice(Math.max(0, start - 2000), start).replace(/(?<=^|\s)\/\/.*|\/\*[\s\S]*?\*\//g, ""),
-  );
+  source[start] !== "(" && /[\w$)\]}"'`][ \t\r]*\n\s*$/.test(codeIn(source, start - NEARBY, start));

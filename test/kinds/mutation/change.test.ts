@@ -94,6 +94,21 @@ describe("the plan", () => {
     expect(JSON.stringify({ ...plan, cases: [] })).toContain(path);
   });
 
+  it.each([
+    ["a.js", "class A extends B {\n", "  save() {}\n", "}\n"],
+    ["a.js", "class A extends B {\n", "  limit = NONE;\n", "}\n"],
+    ["a.py", "class A(B):\n  x = y\n", "  def save(self):\n    pass\n", ""],
+    ["a.js", "// catchproof-ignore: only a log\n", "charge(2);\n", "log();\n"],
+  ])("names the line of %s that follows %j, if it is %j", async (path, head, line, tail) => {
+    const { plan } = await planFor(
+      changed(
+        { [path]: head + tail, "b.js": "" },
+        { [path]: head + line + tail, "b.js": "go();\n" },
+      ),
+    );
+    expect(plan.change.excuses).toMatchObject([{ path, line: head.split("\n").length }]);
+  });
+
   it("does not undo a hunk together with the tests in it", async () => {
     const code = "pub fn one() -> u8 { 1 }\n#[test]\nfn is_one() { assert_eq!(one(), 1); }\n";
     const { plan } = await planFor(
@@ -230,12 +245,15 @@ describe("the plan", () => {
     },
   );
 
-  it("honours excuses that have a reason, and lists the new ones", async () => {
+  it("honours excuses that have a reason, and lists those of changed lines", async () => {
     const old = "// catchproof-ignore: old\n";
     const after = `${old}a();\nb(); /* catchproof-ignore: tuning */\nc(); // catchproof-ignore:\nd("catchproof-ignore: text");\n`;
     const made = await planFor(changed({ "a.js": old }, { "a.js": after }));
     expect(placesIn(made)).toEqual(["a.js:4", "a.js:5"]);
-    expect(made.plan.change.excuses).toEqual([{ path: "a.js", line: 3, reason: "tuning" }]);
+    expect(made.plan.change.excuses).toEqual([
+      { path: "a.js", line: 2, reason: "old" },
+      { path: "a.js", line: 3, reason: "tuning" },
+    ]);
   });
 
   it("spreads a budget over the lines, the same way each time, and counts the rest", async () => {

@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { classifyMutation } from "../../../core/kinds/mutation/classify.ts";
+import { expandPlan } from "../../../runner/mutation/plan-file.ts";
+import { runMutationPlan } from "../../../runner/mutation/runner.ts";
 import { mutate, project, sh } from "./project.ts";
 
 // `harmless` changes nothing that the tests read, so a catch of it is a false one.
@@ -220,6 +223,7 @@ it.each([
   ["AssertionError: 0 is not 4", "caught"],
   ["./sum.go:3:8: unused import\nFAIL x [build failed]", "unexpected-build-failure"],
   ["Error: Cannot find module ./gone.js", "unexpected-build-failure"],
+  ["!!! Interrupted: 1 error during collection !!!", "unexpected-build-failure"],
 ])("takes a command with no report that prints %j to be %s", async (words, verdict) => {
   const plan = {
     test: sh(`grep -q good value || { echo '${words}'; exit 2; }`),
@@ -273,11 +277,12 @@ it.each([
     "limit = 1; exports.go = () => { let n = n; }; return",
     "infrastructure-error",
   ],
+  ["a parameter that is gone", "(step) =>", "() =>", "infrastructure-error"],
   ["a dropped guard", 'typeof window === "object"', "true", "caught"],
 ])("takes an undefined name from %s to be %s", async (_, find, replace, verdict) => {
   const root = project({
     "a.js":
-      'const limit = 1;\nexports.go = () => {\n  exports.n = limit;\n  if (typeof window === "object") window.close();\n};\n',
+      'const limit = 1;\nexports.go = (step) => {\n  exports.n = limit;\n  void step;\n  if (typeof window === "object") window.close();\n};\n',
     "a.test.js": 'require("node:test")("it", () => require("./a.js").go());',
   });
   const edit = failingAs("it")({ id: "edit", edits: [{ path: "a.js", find, replace }] });
@@ -350,4 +355,37 @@ it.each([
   expect((await mutate(root, { test: ["node", "a.js"], cases })).verdicts).toEqual({
     edit: verdict,
   });
+});
+
+it.each([
+  ["runs the code", "node sum.js", subtracting, "passed"],
+  ["meets an undefined name", "node sum.js", editing("a + b", "a + c"), "inconclusive"],
+  [
+    "runs out of time",
+    "node sum.js || ! echo Error: Timeout of 9ms exceeded.",
+    subtracting,
+    "inconclusive",
+  ],
+  ["is a linter", "grep -q 'a + b' sum.js", subtracting, "passed"],
+])("judges expected words from a test that %s", async (_, check, edit, outcome) => {
+  const expected = { kind: "diagnostic", stage: "test", exitCode: 1, outputContains: "FAIL adds" };
+  const plan = {
+    test: sh(`${check} || ! echo FAIL adds`),
+    cases: [{ ...edit, expect: expected }],
+  };
+  expect((await mutate(project({ "sum.js": SUM, "sum.txt": SUM }), plan)).outcome).toBe(outcome);
+});
+
+it("looks for a leftover after a survivor that the run allows", async () => {
+  const lock = join(project(), "lock");
+  const check = `if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ]`;
+  const clearing = { id: "clearing", edits: [{ path: "value", find: "good", replace: "forced" }] };
+  const cases = [{ ...harmless, id: "allowed" }, breaking, harmless, clearing].map((one) => ({
+    ...one,
+    expect: { kind: "any-test" },
+  }));
+  const change = { base: "b", maxSurvivors: 1, excuses: [], unparsed: [] };
+  const plan = { ...expandPlan({ test: sh(check), cases }), change };
+  const { result } = classifyMutation(plan, await runMutationPlan(plan, { root: project(files) }));
+  expect(result.cases[2]).toMatchObject({ id: "harmless", verdict: "not-run" });
 });

@@ -95,3 +95,14 @@ it.each([
   const { find, replace } = editMaker(text)(mutant);
   expect(text.replace(find, replace)).toBe(`${before}${expected} && c()`);
 });
+
+it.each([
+  ["a && b // why\n  && c", "a || b", "(a || b) // why\n  && c"],
+  ["a && b /* why */ && c", "a || b", "(a || b) /* why */ && c"],
+  ["a && b && c", "a || b // why", "(a || b // why\n) && c"],
+])("makes Stryker's own mutant of %j, whatever its comments", (text, replacement, expected) => {
+  const location = { start: { line: 1, column: 1 }, end: { line: 1, column: 7 } };
+  const mutant = { location, replacement, mutatorName: "LogicalOperator" };
+  const { find, replace } = editMaker(text)(mutant);
+  expect(text.replace(find, replace)).toBe(expected);
+});
