@@ -48,7 +48,7 @@ const Step = described(
     locators: described(listOf(Text), "The selectors, routes or markup that the actor used."),
     detours: described(
       z.optional(listOf(Text)),
-      "Those of them that might get round a broken page, such as a typed address.",
+      "The steps, in or before the action, that might get round a broken page, such as a typed address.",
     ),
     error: described(z.optional(Text), "Why the actor gave up."),
   }),

@@ -1,6 +1,7 @@
 import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
+import { Clicks, controlOf } from "./clicks.ts";
 import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
 import {
   type Element,
@@ -12,6 +13,7 @@ import {
 } from "./page-state.ts";
 import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
+import { namesSet, onlyReads, optionIn, placeOf, requestStep } from "./step-names.ts";
 
 /** Playwright first checks that a pointer would land on the element. */
 const POINTER_ACTIONS = [
@@ -36,37 +38,11 @@ const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
 /** These keys only move about, or close what is in the way. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
-const GESTURES = ["button", "clickCount", "modifiers", "position"];
+const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
 const SUBMITS = /(?:Enter|Space|^ )$/;
 const STORAGE = ["clear", "removeItem", "setItem"];
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
-
-/** Without its host, numbers and tokens, which differ from run to run. A 0 is more likely a switch. */
-function routeOf(url: unknown): string {
-  const { pathname, search, hash } = new URL(String(url), "http://host");
-  return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) =>
-    /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part) ? "*" : part,
-  );
-}
-
-const optionIn = (args: unknown[], name: string): unknown =>
-  args.map((argument) => Object(argument)[name]).find(Boolean);
-
-const methodIn = (args: unknown[]): string =>
-  String(optionIn(args.toReversed(), "method") ?? "GET").toUpperCase();
-
-const onlyReads = (args: unknown[]): boolean => /^(?:GET|HEAD)$/.test(methodIn(args));
-
-const requestStep = (args: unknown[], url: unknown): string =>
-  `request ${methodIn(args)} ${routeOf(url)}`;
-
-/** Leave to set one cookie or header is no leave to set another. Values may be secret, and vary. */
-function namesSet(method: string, given: unknown): string[] {
-  if (method === "addCookies") return [given].flat().map((cookie) => Object(cookie).name);
-  if (method === "setExtraHTTPHeaders") return Object.keys(Object(given));
-  return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];
-}
 
 /** How each kind of call is recorded, and what it means for the use of the page. */
 function followers(page: Page, surface: Surface, bypass: Bypass) {
@@ -82,7 +58,21 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
   const pressed = (key: unknown): void =>
     (SUBMITS.test(`${key}`) ? counted : detour)(`the key ${key}`);
 
-  let lastClicked: string | undefined;
+  const gesture = ({ method, args }: Intercepted): void => {
+    if (method === "dblclick") detour("a double click");
+    for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
+  };
+
+  const clicks = new Clicks();
+  /** A control that needs a second click is broken, however it is found again. */
+  const clicking = async (element: Element, proceed: () => Promise<unknown>): Promise<unknown> => {
+    const control = await controlOf(element);
+    const isRepeated = await clicks.include(control);
+    const answer = await proceed();
+    clicks.add(control);
+    if (isRepeated) counted("a repeated click");
+    return answer;
+  };
 
   const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
     const { method, args, proceed } = call;
@@ -90,8 +80,7 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     const typed = String(args.findLast((one) => typeof one === "string"));
     if (method === "press" && MOVES.test(typed)) return bypass.asUser(proceed);
     if (isForced) counted("a forced action");
-    if (method === "dblclick") detour("a double click");
-    for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
+    if (POINTER_ACTIONS.includes(method)) gesture(call);
     if (method === "press") pressed(typed);
     if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
     // A file chooser hands its files over through a handle.
@@ -108,10 +97,7 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
       if (method !== "setInputFiles") await checkReach(call, element, isForced);
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
-      const answer = await proceed();
-      if (method === "click" && lastClicked === `${element}`) counted("a repeated click");
-      lastClicked = method === "click" && "count" in element ? `${element}` : undefined;
-      return answer;
+      return /^(?:click|tap)$/.test(method) ? clicking(element, proceed) : proceed();
     });
   };
 
@@ -162,9 +148,8 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
   };
 
   const setting: Follow = ({ method, args: [first], proceed }) => {
-    const step = [method, ...(method === "goto" ? [routeOf(first)] : namesSet(method, first))].join(
-      " ",
-    );
+    const details = method === "goto" ? placeOf(first, page.url()) : namesSet(method, first);
+    const step = [method, ...details].join(" ");
     (NAVIGATIONS.includes(method) ? counted : detour)(step);
     return proceed();
   };
@@ -185,13 +170,16 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     return call.proceed();
   };
 
-  const mouse: Follow = async ({ method, args: [x, y], proceed }) => {
+  const mouse: Follow = async (call) => {
+    const { method, args, proceed } = call;
+    const [x, y] = args;
     surface.record("the mouse");
+    gesture(call);
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
       detour("a click at an element that is hidden");
-    return bypass.asUser(proceed);
+    return bypass.asUser(pointed ? () => clicking(pointed, proceed) : proceed);
   };
 
   return { detour, onElement, event, key, script, request, setting, rewrite, debugging, mouse };
@@ -216,7 +204,7 @@ export async function recordLocators(
   const watchElements = (sample: object, elementOf: (call: Intercepted) => Element): void => {
     watch(sample, ELEMENT_ACTIONS, (call) => follow.onElement(call, elementOf(call)));
     watch(sample, ["dispatchEvent"], (call) => follow.event(call, elementOf(call)));
-    watch(sample, SCRIPTS, follow.script);
+    watch(sample, [...SCRIPTS, "waitForFunction"], follow.script);
   };
   const recorded = (locator: Locator): Locator => {
     surface.record(String(locator));
@@ -241,7 +229,6 @@ export async function recordLocators(
   for (const holder of [page, page.mainFrame()]) {
     watchElements(holder, ({ target, args }) => recorded((target as Page).locator(`${args[0]}`)));
     watch(holder, NAVIGATIONS, follow.setting);
-    watch(holder, ["waitForFunction"], follow.script);
   }
   for (const holder of [page, page.mainFrame(), page.context()]) {
     watch(holder, REWRITES, follow.rewrite);

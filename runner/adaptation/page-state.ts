@@ -50,14 +50,15 @@ const HIDES_OPTION = new Function(
   "select",
   "wanted",
   `return [...(select.options ?? [])].some((option) =>
-    [option.value, option.label].some((name) => wanted.includes(name)) && getComputedStyle(option).display === "none");`,
-) as (select: unknown, wanted: string[]) => boolean;
+    [option.value, option.label, option.index].some((name) => wanted.includes(name)) &&
+    [option, option.parentElement].some((part) => getComputedStyle(part).display === "none"));`,
+) as (select: unknown, wanted: unknown[]) => boolean;
 
 /** Playwright picks an option that the list does not show. */
 export function hidesOption(select: Element, args: unknown[]): Promise<boolean> {
   const wanted = args
     .flat()
-    .flatMap((one) => [one, Object(one).value, Object(one).label])
-    .filter((name) => typeof name === "string");
+    .flatMap((one) => [one, Object(one).value, Object(one).label, Object(one).index])
+    .filter((name) => /string|number/.test(typeof name));
   return (select as Locator).evaluate(HIDES_OPTION, wanted).catch(() => false);
 }

@@ -6,14 +6,20 @@ import { sha256Hex } from "../../core/crypto/hash.ts";
 import { ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { adaptationProtocol } from "../../core/kinds/adaptation/protocol.ts";
-import type {
-  AdaptationEvidence,
-  AdaptationResult,
-  ClaimProvenance,
+import {
+  type AdaptationEvidence,
+  type AdaptationResult,
+  type ClaimProvenance,
+  MAX_LIST_LENGTH,
 } from "../../schemas/adaptation.ts";
 import type { Classification, Verdict } from "../../schemas/api.ts";
 import { createRecorder } from "../../sdk/adaptation/recorder.ts";
-import { type ActionWatch, type ClaimCheck, hasEffect } from "../../sdk/adaptation/watchers.ts";
+import {
+  type ActionWatch,
+  type ClaimCheck,
+  fitText,
+  hasEffect,
+} from "../../sdk/adaptation/watchers.ts";
 import type { IntentInput } from "../../sdk/adaptation.ts";
 import { clientOf } from "../../sdk/client.ts";
 import { projectSettings } from "../project/config.ts";
@@ -51,6 +57,9 @@ export type Declare = <const Action extends string>(
 ) => Promise<Act<Action>>;
 
 type Holds = Extract<ClaimCheck, () => unknown>;
+
+/** Ends a stretch of the test that lies outside its actions, and gives the detours in it. */
+type Pause = () => Promise<string[]>;
 
 type Ending = {
   verdict: Classification<AdaptationResult> | Verdict<AdaptationResult>;
@@ -132,9 +141,23 @@ function inDoubt(evidence: AdaptationEvidence, note: string): AdaptationEvidence
   return { ...evidence, verdicts: evidence.verdicts.map((report) => ({ ...report, ...doubt })) };
 }
 
+/** They are kept out of the locators, which show that the action itself used something. */
+function withEarlierDetours(
+  evidence: AdaptationEvidence,
+  beforehand: ReadonlyMap<string, readonly string[]>,
+): AdaptationEvidence {
+  const steps = (evidence.steps ?? []).map((step) => {
+    const earlier = beforehand.get(step.action)?.map((one) => fitText(`beforehand, ${one}`));
+    const detours = [...(step.detours ?? []), ...new Set(earlier)].slice(0, MAX_LIST_LENGTH);
+    return detours.length > 0 ? { ...step, detours } : step;
+  });
+  return { ...evidence, steps };
+}
+
 async function start(
   { source, actions, claims, checker }: Expectations,
   page: Page,
+  setUp: Pause,
   info: TestInfo,
 ): Promise<{ act: Act; finish(): Promise<Ending>; errors: unknown[] }> {
   const provenance =
@@ -197,8 +220,9 @@ async function start(
   const errors: unknown[] = [];
   /** The permitted surfaces of each action that may have gone round the page. */
   const bypassed = new Map<string, readonly string[]>();
-  // What is done between two actions can clear the way for the second.
-  let pause: (() => Promise<string[]>) | undefined;
+  // What is done before an action can clear the way for it.
+  let pause: Pause | undefined = setUp;
+  const beforehand = new Map<string, string[]>();
   const endPause = async (): Promise<string[]> => {
     const detours = (await pause?.()) ?? [];
     pause = undefined;
@@ -207,9 +231,8 @@ async function start(
   return {
     errors,
     async act(action, actor) {
-      const earlier = await endPause();
+      beforehand.set(action, await endPause());
       await recorder.act(action, async (surface) => {
-        for (const step of earlier) surface.record(`beforehand, ${step}`, { isDetour: true });
         const watch = watched.find(({ id }) => id === action) as (typeof watched)[number];
         const effectIsThere = (): Promise<boolean> => hasEffect(watch);
         const { wentRound } = await recordLocators(page, surface, actor, effectIsThere).catch(
@@ -224,15 +247,16 @@ async function start(
     },
     async finish() {
       await endPause();
-      const evidence = await recorder.finish();
+      const evidence = withEarlierDetours(await recorder.finish(), beforehand);
       const isRefuted =
         evidence.actions.some(
-          ({ postcondition, afforded }) => postcondition === "unmet" && afforded === false,
+          ({ postcondition, afforded }) =>
+            postcondition === "unmet" && (afforded === false || errors.length === 0),
         ) ||
         hasFailedAssertion ||
         evidence.verdicts.some(({ verdict }) => verdict === "FAIL");
       const doubt = (await inAnyTry("refuted", isRefuted, info))
-        ? "an earlier try of this test refuted a claim"
+        ? "an earlier try of this test refuted a claim, or acted with no effect"
         : doubtOf(evidence, bypassed, info);
       return judge(doubt ? inDoubt(evidence, doubt) : evidence);
     },
@@ -284,12 +308,16 @@ export const test = base.extend<{ catchproof: Declare; _catchproofVerdict: Decla
     await use(page);
   },
   async catchproof({ page, _catchproofVerdict: declared }, use, info) {
+    const setUp = await recordDetours(page);
     await use(async (expectations) => {
       if (declared.started)
         throw new ValidationError("A test declares its actions and claims once.");
-      declared.started = start(expectations, page, info);
+      declared.started = start(expectations, page, setUp, info);
       const { act } = await declared.started;
       return (action, actor) => betweenActors(() => act(action as never, actor));
     });
+    await setUp();
+    if (!declared.started && info.status === "passed")
+      throw new ValidationError("The test ended before it declared its actions and claims.");
   },
 });

@@ -30,7 +30,7 @@ const OBSTACLE_TO = new Function(
     let position = "static";
     for (let node = element; node; node = parentOf(node)) {
       const style = getComputedStyle(node);
-      if (style.opacity === "0" || style.filter.includes("opacity(0)")) return "hidden";
+      if (style.opacity < 0.1 || style.filter.includes("opacity(0)")) return "hidden";
       if (node === root) break;
       const holds = style.transform !== "none" || (position === "absolute" ? style.position !== "static" : position !== "fixed");
       if (!holds) continue;
@@ -47,7 +47,7 @@ const OBSTACLE_TO = new Function(
     if (misses(onPage, [0, isLocked ? pageSize : Infinity])) return "hidden";
   }
   const { x, y, width, height } = element.getBoundingClientRect();
-  if (width <= 1) return "hidden";
+  if (width <= 1 || height <= 1) return "hidden";
   const takesClick = (inner) => {
     const { left, right, top, bottom } = inner.getBoundingClientRect();
     return left < x + width / 2 && x + width / 2 < right && top < y + height / 2 && y + height / 2 < bottom;

@@ -16,8 +16,13 @@ function newTester(variables) {
   linkPackages(user.cwd);
   symlinkSync(ROOT, join(user.cwd, "node_modules/catchproof"));
   const original = user.read(SPEC);
-  return async ({ release = "", edit = ["", ""], flags = [] } = {}) => {
-    user.write(SPEC, original.replace(...edit));
+  // `onLoad` changes the page as a release would.
+  return async ({ release = "", onLoad = "", edit = ["", ""], flags = [] } = {}) => {
+    const script = JSON.stringify(`addEventListener("DOMContentLoaded", () => {
+      if (window === top) { ${onLoad} }
+    })`);
+    const hook = `test.beforeEach(({ page }) => page.addInitScript(${script}));`;
+    user.write(SPEC, original.replace(...edit) + hook);
     const args = [
       "node_modules/@playwright/test/cli.js",
       "test",
@@ -30,9 +35,9 @@ function newTester(variables) {
       env: { RELEASE: release },
     });
     const [{ attachments, error }] = JSON.parse(stdout).suites[0].specs[0].tests[0].results;
-    const { body } = attachments.find(({ name }) => name === "catchproof");
-    const verdict = JSON.parse(Buffer.from(body, "base64"));
-    return { code, verdict, message: error?.message, seen: verdict.result.classification };
+    const attached = attachments.find(({ name }) => name === "catchproof");
+    const verdict = attached && JSON.parse(Buffer.from(attached.body, "base64"));
+    return { code, verdict, message: error?.message, seen: verdict?.result.classification };
   };
 }
 
@@ -88,6 +93,8 @@ it("does not let a retry pass against the baseline that its first try wrote, or 
   expect((await run({ flags: ["--retries=1"] })).code).toBe(0);
   const leaksOnce = ['!store.readers.has("reader")', "test.info().retry > 0"];
   expect((await run({ flags: ["--retries=1"], edit: leaksOnce })).code).toBe(1);
+  const deadOnce = `test.info().retry ? ${CLICK} : page.click("html")`;
+  expect((await run({ flags: ["--retries=1"], edit: [CLICK, deadOnce] })).code).toBe(1);
   for (const check of [
     'import("node:assert").then(({ ok }) => ok(test.info().retry) ?? true)',
     "test.expect.soft(test.info().retry).toBe(1) ?? true",
@@ -134,14 +141,12 @@ it("gives no pass to a healer that goes round a button which no user can press",
   const run = newTester();
   await run();
   const button = 'page.locator("button")';
-  // Before the action, as a release would.
-  const spoilt = (attribute, healer) => [
-    `await act("revoke", () => ${CLICK}`,
-    `await ${button}.evaluate((one) => (one.${attribute} = true));
-    await act("revoke", () => Promise.resolve().then(${healer}).then(() => page.waitForTimeout(300))`,
-  ];
+  const spoilt = (attribute, healer) => ({
+    onLoad: `document.querySelector("button").${attribute} = !sessionStorage.seen; sessionStorage.seen = 1`,
+    edit: [CLICK, `Promise.resolve().then(${healer}).then(() => page.waitForTimeout(300))`],
+  });
   const afterFailure = (other) => `() => ${button}.click({ timeout: 100 }).catch(() => ${other})`;
-  for (const edit of [
+  for (const given of [
     spoilt("hidden", `() => ${button}.dispatchEvent("click")`),
     spoilt("disabled", afterFailure('page.locator("form").evaluate((form) => form.submit())')),
     spoilt("disabled", afterFailure('fetch(url, { method: "POST" })')),
@@ -167,11 +172,12 @@ it("gives no pass to a healer that goes round a button which no user can press",
       "hidden",
       `() => page.waitForFunction('document.querySelector("button").click() ?? true')`,
     ),
+    spoilt("hidden", `() => ${button}.waitForFunction((one) => one.click() ?? true)`),
     spoilt("hidden", '() => page.keyboard.press("Escape").then(() => page.request.post(url))'),
     spoilt("disabled", afterFailure('page.request.post(url).then(() => page.click("body"))')),
   ]) {
-    const { verdict } = await run({ edit });
-    expect([verdict.outcome, JSON.stringify(verdict)]).toEqual([
+    const { verdict } = await run(given);
+    expect([verdict.outcome, JSON.stringify(verdict)], given.edit[1]).toEqual([
       "inconclusive",
       expect.stringContaining("turned to a script"),
     ]);
@@ -210,38 +216,34 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
 
 it("gives no pass for a key pressed under an error screen, but waits for a spinner", async () => {
   const run = newTester();
-  const under = (lasts) => [
-    `await act("revoke", () => ${CLICK}`,
-    `await page.evaluate(() => {
-      const layer = document.body.appendChild(document.createElement("div"));
+  const under = (lasts) => ({
+    onLoad: `const layer = document.body.appendChild(document.createElement("div"));
       layer.style = "position: fixed; inset: 0";
-      setTimeout(() => layer.remove(), ${lasts});
-    });
-    await act("revoke", () => page.press("button", "Enter").then(() => page.waitForTimeout(300))`,
-  ];
-  expect((await run({ edit: under(500), flags: ["-u"] })).code).toBe(0);
-  expect((await run({ edit: under(60_000) })).verdict.outcome).toBe("inconclusive");
+      setTimeout(() => layer.remove(), ${lasts});`,
+    edit: [CLICK, 'page.press("button", "Enter").then(() => page.waitForTimeout(300))'],
+  });
+  expect((await run({ ...under(500), flags: ["-u"] })).code).toBe(0);
+  expect((await run(under(60_000))).verdict.outcome).toBe("inconclusive");
 });
 
 it("leaves to a person a control that a release has hidden, and a new address for the same page", async () => {
   const run = newTester();
-  const acting = (style, steps) => [
-    `await act("revoke", () => ${CLICK}`,
-    `await page.locator("form").evaluate((form) => (form.style = "${style}"));
-    await act("revoke", () => ${steps}`,
-  ];
+  const acting = (style, steps) => ({
+    onLoad: `if (!location.hash) document.querySelector("form").style = "${style}"`,
+    edit: [CLICK, steps],
+  });
   const focusing = `page.focus("button").then(() => page.goto(url + "?at#/home")).then(() => ${CLICK})`;
-  await run({ edit: acting("", focusing), flags: ["-u"] });
-  expect((await run({ edit: acting("margin-top: 3000px", focusing) })).code).toBe(0);
-  for (const edit of [
-    acting("opacity: 0", focusing),
+  await run({ ...acting("", focusing), flags: ["-u"] });
+  expect((await run(acting("margin-top: 3000px", focusing))).code).toBe(0);
+  for (const given of [
+    acting("opacity: 0.01", focusing),
     acting("height: 0; overflow: hidden", focusing),
     acting("position: fixed; left: 100%", focusing),
     acting("", focusing.replace("home", "share")),
     acting("", `page.reload().then(() => ${focusing})`),
   ]) {
-    const { verdict } = await run({ edit });
-    expect(verdict.result.findings[0].code, edit[1]).toBe("NEW_DETOUR");
+    const { verdict } = await run(given);
+    expect(verdict.result.findings[0].code, JSON.stringify(given)).toBe("NEW_DETOUR");
   }
 });
 
@@ -254,11 +256,12 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     const edit = [
       /(test\("revoking.*)await act\("revoke".*?click\(\)/s,
       `test.use({ hasTouch: ${steps.includes("touch")} });
-      $1await page.evaluate((html) => (document.body.outerHTML = html), ${JSON.stringify(html)});
-      const cdp = await page.context().newCDPSession(page);
-      await act("revoke", () => ${steps}.then(() => page.waitForTimeout(200))`,
+      let cdp;
+      test.beforeEach(async ({ page }) => { cdp = await page.context().newCDPSession(page); });
+      $1await act("revoke", () => ${steps}.then(() => page.waitForTimeout(200))`,
     ];
-    const { verdict } = await run({ edit });
+    const onLoad = `document.body.outerHTML = ${JSON.stringify(html)}`;
+    const { verdict } = await run({ edit, onLoad });
     return verdict.outcome === "passed" ? "passed" : verdict.result.findings[0].code;
   };
   const scrolling = `page.locator("button").scrollIntoViewIfNeeded().then(() => ${CLICK})`;
@@ -276,6 +279,19 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
       'page.selectOption("select", "b")',
     ],
     [
+      '<form method="post"><select onchange="form.submit()"><option>a<optgroup hidden><option>b</select></form>',
+      'page.selectOption("select", { index: 1 })',
+    ],
+    [FORM.replace("<button", '<button style="height: 1px; padding: 0; border: 0"'), CLICK],
+    [FORM, "page.mouse.click(15, 15, { delay: 50 })"],
+    ...[
+      'page.getByText("Other").click().then(() => page.click("form b"))',
+      "page.mouse.click(15, 15)",
+    ].map((again) => [
+      '<form method="post"><button onclick="return this.tried || !(this.tried = true)"><b>Revoke</b></button></form><p>Other',
+      `${CLICK}.then(() => ${again})`,
+    ]),
+    [
       `<iframe srcdoc="<form method=post action=/><select onchange=form.submit()><option>a<option>b</select>"></iframe><p style="position: fixed; inset: 0">`,
       'page.frameLocator("iframe").locator("select").selectOption("b")',
     ],
@@ -291,6 +307,31 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
   ])
     expect(await outcomeOn(html), html).toBe("passed");
+});
+
+it("notices a way that is cleared before the first action, or before the declaration", async () => {
+  const run = newTester();
+  const sized = (width) => [
+    "await act(",
+    `await page.setViewportSize({ width: ${width}, height: 600 }); $&`,
+  ];
+  expect((await run({ edit: sized(400), flags: ["-u"] })).code).toBe(0);
+  expect((await run({ edit: sized(400) })).seen).toBe("UNCHANGED");
+  for (const [edit, step] of [
+    [sized(2000), "setViewportSize"],
+    [["await act(", 'await page.evaluate("document.body.inert = false"); $&'], "the script"],
+    [["const act", 'await page.route("**/flags", (route) => route.abort()); $&'], "route"],
+  ])
+    expect((await run({ edit })).verdict.reasons[0]).toContain(`beforehand, ${step}`);
+});
+
+it("fails a test that returns before it declares anything, but not one that is skipped", async () => {
+  const run = newTester();
+  expect(await run({ edit: ["const act", "return; $&"] })).toMatchObject({
+    code: 1,
+    message: expect.stringContaining("before it declared"),
+  });
+  expect((await run({ edit: ["const act", "test.skip(); $&"] })).code).toBe(0);
 });
 
 it("notices a way that is cleared between two actions", async () => {
@@ -338,14 +379,12 @@ it("takes an accepted detour for no other, and a handler's work for the actor's"
     expect((await run({ edit })).verdict.result.findings[0].code, edit[1]).toBe("NEW_DETOUR");
 
   await run({ flags: ["-u"] });
-  const covered = (handler) => [
-    "await act(",
-    `await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<p onclick="this.remove()" style="position: fixed; inset: 0">'));
-    await page.addLocatorHandler(page.locator("p"), ${handler});
-    await act(`,
-  ];
-  expect((await run({ edit: covered("(p) => p.evaluate((one) => one.remove())") })).code).toBe(1);
-  expect(await run({ edit: covered("(p) => p.click()") })).toMatchObject({
+  const covered = (handler) => ({
+    onLoad: `document.body.insertAdjacentHTML("beforeend", '<p onclick="this.remove()" style="position: fixed; inset: 0">')`,
+    edit: ["await act(", `await page.addLocatorHandler(page.locator("p"), ${handler}); await act(`],
+  });
+  expect((await run(covered("(p) => p.evaluate((one) => one.remove())"))).code).toBe(1);
+  expect(await run(covered("(p) => p.click()"))).toMatchObject({
     code: 0,
     seen: "MECHANICAL_ADAPTATION",
   });
