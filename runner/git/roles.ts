@@ -38,9 +38,9 @@ const NAMES_ITS_TESTS = /\.(?:pyi?|java|kt)$/;
 const ALWAYS_DOCS =
   /(?:^|\/)(?:readme|change(?:log|s)|history|news|licen[cs]e|contributing|authors)(?:\.(?:md|markdown|rst|txt))?$|^\.(?:github|changeset)\//i;
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$|^docs?\//;
-/** Code that may hold nothing but expected values. */
+/** Code that may hold nothing but expected values, or helpers. */
 const SOUNDS_EXPECTED =
-  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|testing)(?:[/._-]|(?=[A-Z]))|\.data\.|__data__/;
+  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|test(?:ing|s)?|spec(?=[._-]?[hH]elper))(?:[/._-]|(?=[A-Z]))|(?<!la|con|at|pro)test\/\w+\.go$|\.data\.|__data__/;
 
 const soundsExpected = (path: string): boolean =>
   SOUNDS_EXPECTED.test(path.replace(/(?<![a-z])[A-Z]+/g, (capitals) => capitals.toLowerCase()));

@@ -62,6 +62,8 @@ export class Checkout {
   tests = NO_TESTS;
   /** The names that this revision lacks and the fixed one has. */
   newNames: readonly string[] = [];
+  /** The sources whose doctests may not be those of the fixed revision. */
+  editedDoctests: readonly string[] = [];
   readonly #settings: RunSettings;
   readonly #snapshot: Snapshot;
   readonly #sources: string[];

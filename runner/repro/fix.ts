@@ -13,6 +13,7 @@ import {
   walk,
 } from "../syntax/parse.ts";
 import { belongsToInlineTest, inlineTestsOf } from "./inline-tests.ts";
+import type { Declarations } from "./moved-names.ts";
 import { declaredNames } from "./new-names.ts";
 import { readEntry } from "./shared-tests.ts";
 
@@ -29,6 +30,7 @@ export interface Fix {
   changedCode: string[];
   /** Functions, classes, members and files that only the fixed revision has. */
   newNames: string[];
+  declarations: Declarations[];
   /** The tests inside each source whose tests changed. */
   inlineTests: Map<string, string>;
 }
@@ -60,14 +62,13 @@ export async function codeOf(path: string, text: string): Promise<string> {
   return tokens.filter(Boolean).join("\0");
 }
 
-async function readSyntax(
-  { path, before, after }: ChangedSource,
-  fix: Fix,
-  known: Set<string>,
-): Promise<boolean> {
+async function readSyntax({ path, before, after }: ChangedSource, fix: Fix): Promise<boolean> {
   const [old, now] = [`${before ?? ""}`, `${after ?? ""}`];
-  for (const name of await declaredNames(path, old)) known.add(name);
-  fix.newNames.push(...(await declaredNames(path, now)));
+  fix.declarations.push({
+    path,
+    was: await declaredNames(path, old),
+    is: await declaredNames(path, now),
+  });
   if (before && after) {
     const [was, is] = [await inlineTestsOf(path, old), await inlineTestsOf(path, now)];
     if (was !== is) fix.inlineTests.set(path, is);
@@ -86,8 +87,13 @@ export async function readFix(
     before: readEntry(buggyRoot, change.oldPath)?.content ?? null,
     after: readEntry(fixedRoot, change.path)?.content ?? null,
   }));
-  const fix: Fix = { sources, changedCode: [], newNames: [], inlineTests: new Map() };
-  const known = new Set<string>();
+  const fix: Fix = {
+    sources,
+    changedCode: [],
+    newNames: [],
+    declarations: [],
+    inlineTests: new Map(),
+  };
   const files: string[] = [];
   for (const source of sources) {
     const { path, status } = source;
@@ -95,7 +101,7 @@ export async function readFix(
       withoutComments(path, `${source.before ?? ""}`) !==
       withoutComments(path, `${source.after ?? ""}`);
     const differs = languageOf(path)
-      ? await readSyntax(source, fix, known).catch((error: unknown) => {
+      ? await readSyntax(source, fix).catch((error: unknown) => {
           if (error instanceof CatchproofError && error.code === "no_parser")
             return differsAsText();
           throw error;
@@ -106,7 +112,9 @@ export async function readFix(
     if (differs || (status !== "modified" && !isNote)) fix.changedCode.push(path);
     if (status === "added" || status === "renamed") files.push(posix.basename(path));
   }
-  const names = fix.newNames
+  const known = new Set(fix.declarations.flatMap(({ was }) => was));
+  const names = fix.declarations
+    .flatMap(({ is }) => is)
     .filter((name) => !known.has(name))
     .map((name) => name.replace(/^export /, ""));
   return { ...fix, newNames: [...new Set([...names, ...files])] };

@@ -1,3 +1,4 @@
+import type { FileChange } from "../git/diff.ts";
 import { isComment, kindOf, parseSource, type SyntaxNode } from "../syntax/parse.ts";
 import { isInlineTest } from "../syntax/untestable.ts";
 
@@ -10,22 +11,31 @@ export function belongsToInlineTest(node: SyntaxNode): boolean {
   return item !== null && isInlineTest(item);
 }
 
-/** A file's top level, or a Rust module inside it. */
+/** Doctests are not shared, so each revision runs its own. */
+export const editsRustDocs = ({ path, hunks }: FileChange): boolean =>
+  path.endsWith(".rs") &&
+  hunks.some(({ removed, added }) =>
+    [...removed, ...added].some((line) => /^\s*\/\/[/!]/.test(line)),
+  );
+
+/** A file's top level, or a Rust module or `impl` inside it. */
 interface Scope {
-  modules: string[];
+  headings: string[];
   tests: SyntaxNode[];
   /** Where more can be added. */
   end: number;
 }
 
-function scopesIn(body: SyntaxNode, modules: string[], end: number): Scope[] {
+function scopesIn(body: SyntaxNode, headings: string[], end: number): Scope[] {
   const inner = body.children().flatMap((item) => {
-    const inside = kindOf(item) === "mod_item" && !isInlineTest(item) && item.field("body");
+    const inside =
+      /^(?:mod|impl)_item$/.test(kindOf(item)) && !isInlineTest(item) && item.field("body");
     if (!inside) return [];
-    const name = item.field("name")?.text() ?? "";
-    return scopesIn(inside, [...modules, name], inside.range().end.index - 1);
+    const name = item.field("name")?.text();
+    const heading = name ? `mod ${name}` : item.text().slice(0, -inside.text().length).trim();
+    return scopesIn(inside, [...headings, heading], inside.range().end.index - 1);
   });
-  return [{ modules, tests: body.children().filter(belongsToInlineTest), end }, ...inner];
+  return [{ headings, tests: body.children().filter(belongsToInlineTest), end }, ...inner];
 }
 
 const scopesOf = async (path: string, text: string): Promise<Scope[]> =>
@@ -38,7 +48,7 @@ export async function inlineTestsOf(path: string, text: string): Promise<string>
   const scopes = (await scopesOf(path, text)).filter(({ tests }) => tests.length > 0);
   return scopes
     .map((scope) =>
-      scope.modules.reduceRight((inside, name) => `mod ${name} {\n${inside}}\n`, textOf(scope)),
+      scope.headings.reduceRight((inside, heading) => `${heading} {\n${inside}}\n`, textOf(scope)),
     )
     .join("");
 }
@@ -52,8 +62,10 @@ export async function withInlineTests(path: string, text: string, tests: string)
     const { start, end } = item.range();
     code = code.slice(0, start.index) + item.text().replace(/[^\n]/g, " ") + code.slice(end.index);
   }
-  for (const { modules, end } of own.toSorted((a, b) => b.end - a.end)) {
-    const added = wanted.filter((scope) => `${scope.modules}` === `${modules}`).map(textOf);
+  // A type may have several `impl` blocks, and one of them takes all its tests.
+  const ends = new Map(own.map(({ headings, end }) => [`${headings}`, end]));
+  for (const [place, end] of [...ends].sort(([, a], [, b]) => b - a)) {
+    const added = wanted.filter(({ headings }) => `${headings}` === place).map(textOf);
     if (added.join("")) code = `${code.slice(0, end)}\n${added.join("")}${code.slice(end)}`;
   }
   return code;

@@ -72,7 +72,9 @@ export function absentName(
   const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
   // So it is in quotes in a call, unless that call looks names up.
   const values = LOOKS_UP.test(line) ? [] : (line.match(/(?<=\w\(["'])\w+(?=["'])/g) ?? []);
-  for (const value of values) words.delete(value);
+  // A variable of the test's own may happen to share a new name.
+  const own = line.match(/(?<=\b(?:const|let|var) )([\w$]+)(?= ?=(?![^\n]*\b\1\b))/g) ?? [];
+  for (const word of [...values, ...own]) words.delete(word);
   return newNames.find((name) => {
     if (name.startsWith("[")) return unquoted(line).includes(name);
     return name.includes(".") ? text.includes(name) : words.has(name);

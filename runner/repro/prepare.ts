@@ -9,6 +9,8 @@ import { mayHoldTestSettings, splitManifest } from "../git/test-settings.ts";
 import { findTestRunner } from "../test-runners/index.ts";
 import { Checkout, type RunSettings } from "./checkout.ts";
 import { type ChangedSource, type Fix, readFix } from "./fix.ts";
+import { editsRustDocs } from "./inline-tests.ts";
+import { movedExports, movedMocks } from "./moved-names.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
 import type { Checkouts } from "./rerun.ts";
 import { compareRevisions } from "./revisions.ts";
@@ -18,6 +20,7 @@ import {
   readNamedTests,
   type SharedTests,
   testDigestOf,
+  textsOf,
 } from "./shared-tests.ts";
 
 /** A reproduction that is ready to run. */
@@ -106,7 +109,6 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   const files = new Map([...readChangedTests(changes, fixedRoot), ...named]);
   const sources = changes.filter(({ role, path }) => role === "source" && !files.has(path));
   const fix = await readFix(sources, buggy.root, fixedRoot);
-  buggy.newNames = fix.newNames;
   for (const { path } of fix.sources.filter(changesTestSettings))
     ui?.warn(
       `The tests' own settings in ${path} differ between the revisions. Check that those are not what makes a test fail.`,
@@ -128,6 +130,12 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     );
   const tests = { files, inline: fix.inlineTests, chosen: chosen.filter(runner.covers) };
   for (const checkout of opened) checkout.tests = tests;
+  buggy.newNames = [
+    ...fix.newNames,
+    ...movedExports(fix.declarations, [...textsOf(tests).values()].join("\n")),
+    ...movedMocks(changes),
+  ];
+  buggy.editedDoctests = sources.filter(editsRustDocs).map(({ oldPath }) => oldPath);
   return { settings, revisions, checkouts: { ...checkouts, buggy }, named, tests, fix };
 }
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { mocksIn } from "./moved-names.ts";
 import { withoutOtherTests } from "./test-text.ts";
 
 // Some uses of a missing name raise no error. The old code is then given something else than the
@@ -9,7 +10,6 @@ const LOCAL_IMPORT =
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
 /** The old code threw nothing, so it does not matter that the error's class is new. */
 const NOTHING_THROWN = /Missing expected|to throw an error|did not throw|resolved .*instead of/i;
-const MOCKED_MODULE = /\b(?:do|unstable_)?mock(?:Module|\.module)?\(\s*(?:import\()?["']([^"']+)/gi;
 /** A member that is assigned, or a hook that is given by its name or overridden. */
 const SET =
   /(?<=(?<!\bthis|\bself)\.)[\w$]+(?= ?=[^=])|[\w$]+(?=: ?(?:async )?(?:function\b|\(?[\w\s,]*\)? ?=>))|(?<=def )\w+(?=\((?:self|cls)\b)|(?<![\w$.]|function )[\w$]+(?=\([\w\s,:]*\) ?\{)|(?<=setattr\([\w.]+, ["'])\w+/g;
@@ -38,10 +38,15 @@ export function quietName(
 ): string | undefined {
   const code = withoutOtherTests(lines);
   const set = new Set(code.match(SET));
-  const mocked = [...code.matchAll(MOCKED_MODULE)].map(([, path = ""]) => stemOf(path));
+  const mocks = mocksIn(code);
+  const isMocked = (name: string): boolean =>
+    mocks.some(
+      (target) =>
+        target === name ||
+        (/^[^/]+\.\w+$/.test(name) && target.includes("/") && stemOf(target) === stemOf(name)),
+    );
   return (
-    newNames.find(
-      (name) => set.has(name) || (name.includes(".") && mocked.includes(stemOf(name))),
-    ) ?? (NOTHING_THROWN.test(message) ? undefined : passedAsValue(newNames, code))
+    newNames.find((name) => set.has(name) || isMocked(name)) ??
+    (NOTHING_THROWN.test(message) ? undefined : passedAsValue(newNames, code))
   );
 }

@@ -149,6 +149,11 @@ export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkou
       continue;
     }
     if (flaky) setupErrors.push(`${id} is flaky: it both failed and passed. Turn retries off.`);
+    const [, documented] = /^(\S+\.rs) - /.exec(name) ?? [];
+    if (failure && documented && checkout.editedDoctests.some((path) => path.endsWith(documented)))
+      setupErrors.push(
+        `${id} is a doctest among comments that the change edits, so each revision has its own`,
+      );
     if (failure?.kind === "timeout") setupErrors.push(`${id} timed out`);
     if (status === "unfinished") setupErrors.push(`${id} did not finish`);
     else if (todo) tests.push({ id, status: "skipped" });

@@ -266,3 +266,59 @@ test.each(["Jest", "AVA"])("%s: a test that is marked as failing proves nothing"
       .replace('test("even"', 'test.failing("even"');
   expect((await judge(name, broken)).reason).toMatch(/fixed revision skips .*even/);
 });
+
+const rustWith = (expected, body, doc = "") => `${doc}pub struct Cart(u8);
+pub fn half(n: u32) -> u32 { n / 2 }
+impl Cart { pub fn total(&self) -> u8 { ${body} } }
+impl Cart {
+  #[cfg(test)]
+  fn sample() -> Cart { Cart(${expected}) }
+}
+#[test]
+fn totals() { assert_eq!(Cart::sample().total(), ${expected}); }
+`;
+const doctest = (sum) => `/// \`\`\`\n/// assert_eq!(1 + 1, ${sum});\n/// \`\`\`\n`;
+
+test.each([
+  [
+    "a helper inside an impl",
+    rustWith(1, "return self.0;"),
+    rustWith(3, "self.0"),
+    /^No test fails|passed on the buggy/i,
+  ],
+  [
+    "a doctest",
+    rustWith(1, "return self.0;", doctest(3)),
+    rustWith(1, "self.0", doctest(2)),
+    /is a doctest/,
+  ],
+])("cargo test: a change to %s, beside a tidied line, is not verified", async (_, was, is, why) => {
+  const { verdict, reason } = await judgeChange(
+    "cargo test",
+    { "src/lib.rs": was },
+    { "src/lib.rs": is },
+  );
+  expect([verdict === "VERIFIED", reason]).toEqual([false, expect.stringMatching(why)]);
+});
+
+test.each([
+  [
+    "a constant",
+    (from) => `const { MOST } = require("../${from}.js");
+      test("full", () => expect(require("../cart.js").isFull(MOST)).toBe(true));`,
+  ],
+  [
+    "what a test mocks",
+    (from) => `jest.mock("../${from}.js", () => ({ MOST: 3 }));
+      test("full", () => expect(require("../cart.js").isFull(3)).toBe(true));`,
+  ],
+])("Jest: moving %s to another module is not verified", async (_, testOf) => {
+  const keptIn = (home, other) => ({
+    [`${home}.js`]: "exports.MOST = 10;\n",
+    [`${other}.js`]: "\n",
+    "cart.js": `exports.isFull = (n) => n >= require("./${home}.js").MOST;\n`,
+    "test/cart.test.js": testOf(home),
+  });
+  const { gate } = await judgeChange("Jest", keptIn("one", "two"), keptIn("two", "one"));
+  expect(gate.name).toBe("no-new-name");
+});

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { movedExports, movedMocks } from "../../../runner/repro/moved-names.ts";
 import { absentName, lineWithSources } from "../../../runner/repro/new-names.ts";
 import { quietName } from "../../../runner/repro/quiet-names.ts";
 import { hiddenTests } from "../../../runner/repro/test-text.ts";
@@ -58,4 +59,36 @@ it.each([
 ])("takes `%s` for a check of a name, wherever that comes from", (line) => {
   expect(absentName([], "expected undefined to be a function", line)).toBe("clear");
   expect(absentName([], "expected 'object' to be a function", line)).toBeUndefined();
+});
+
+it.each([
+  ["const items = parse(text);", undefined],
+  ["const items = lib.items;", "items"],
+])("takes the variable of `%s` for the new name %s", (first, name) => {
+  const line = lineWithSources([first, "assert.deepEqual(items, [1]);"], 2);
+  expect(absentName(["items"], "[ 1, NaN ] is not [ 1 ]", line)).toBe(name);
+});
+
+it.each([
+  ['patch("cart.rate")', 'patch("rates.rate")', "rates.rate"],
+  ['setattr(cart, "rate", f)', 'setattr(rates, "rate", f)', "rates.rate"],
+  ['vi.mock("./utils.js")', 'vi.mock("./money.js")', "./money.js"],
+  // A fix may well add a call of something that its test mocks.
+  ["", 'vi.mock("./audit.js")', undefined],
+  ['patch("cart.rate", 1)', 'patch("cart.rate", 2)', undefined],
+  ['client.patch("/a")', 'client.patch("/b")', undefined],
+])("follows a mock from `%s` to `%s`", (was, is, name) => {
+  const moved = movedMocks([{ role: "test", hunks: [{ removed: [was], added: [is] }] }]);
+  expect(quietName(moved, "", [is, "check();"])).toBe(name);
+});
+
+it.each([
+  ["../src/config.js", ["MOST"]],
+  ["../src/all.js", []],
+])("follows an export to another module, for a test that imports %s", (imported, names) => {
+  const modules = [
+    { path: "src/cart.js", was: ["export MOST", "export id"], is: ["export id"] },
+    { path: "src/config.js", was: [], is: ["export MOST", "export id"] },
+  ];
+  expect(movedExports(modules, `require("${imported}")`)).toEqual(names);
 });

@@ -98,3 +98,16 @@ it.each([
     line.includes(text) ? [{ path: "test/a.test.js", line }] : [];
   expect(await roleOf(path, mentioning)).toBe(role);
 });
+
+it.each([
+  ["src/cart.test-utils.js", "src/cart.test.js", 'require("./cart.test-utils.js")'],
+  ["src/cart.testUtils.ts", "src/cart.test.ts", 'import { a } from "./cart.testUtils";'],
+  ["src/cart.spec-helper.ts", "src/cart.spec.ts", 'import { a } from "./cart.spec-helper";'],
+  ["src/__test__/utils.js", "src/__test__/a.test.js", 'require("./utils")'],
+  ["integration_tests/helpers.py", "integration_tests/test_a.py", "from helpers import a"],
+  ["cart/carttest/carttest.go", "cart/a_test.go", 'import "shop/cart/carttest"'],
+])("takes %s for a helper, unless the product uses it too", async (path, test, line) => {
+  const usedBy = (...users) =>
+    roleOf(path, async () => users.map((user) => ({ path: user, line })));
+  expect([await usedBy(test), await usedBy(test, "src/main.js")]).toEqual(["support", "source"]);
+});

@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import type { FileChange } from "../git/diff.ts";
+
+// A test that follows a name to its new address misses it on the buggy revision, just as it would
+// miss a new name. A refactoring would then seem to fix a bug.
+
+const MOCK =
+  /\b(?:(?:do|unstable_)?mock(?:Module|\.module)?|patch(?:\.object)?|setattr|spyOn|stub)\(\s*(?:import\()?(?:([\w$.]+),\s*)?["']([^"']+)/gi;
+/** As in `client.patch("/users")`. */
+const ROUTE = /^(?:\/|https?:)/;
+
+/** The modules and members that some code replaces. */
+export const mocksIn = (code: string): string[] =>
+  [...code.matchAll(MOCK)]
+    .map((match) => match.slice(1).filter(Boolean).join("."))
+    .filter((target) => !ROUTE.test(target));
+
+/** What the tests now mock in the place of something else. */
+export const movedMocks = (changes: readonly FileChange[]): string[] =>
+  changes
+    .filter(({ role }) => role === "test" || role === "support")
+    .flatMap(({ hunks }) => hunks)
+    .flatMap(({ removed, added }) => {
+      const [was, is] = [mocksIn(removed.join("\n")), mocksIn(added.join("\n"))];
+      return was.every((target) => is.includes(target))
+        ? []
+        : is.filter((target) => !was.includes(target));
+    });
+
+/** What one module declares on each revision, as `declaredNames` gives it. */
+export interface Declarations {
+  path: string;
+  was: string[];
+  is: string[];
+}
+
+const missingFrom = (others: readonly string[], names: readonly string[]): string[] =>
+  names.filter((name) => name.startsWith("export ") && !others.includes(name));
+
+/** The exports that went from one module to another which the tests name. */
+export function movedExports(modules: readonly Declarations[], tests: string): string[] {
+  const lost = new Set(modules.flatMap(({ was, is }) => missingFrom(is, was)));
+  const isNamed = ({ path }: Declarations): boolean =>
+    tests.includes(`/${posix.parse(path.replace(/\/index\.\w+$/, "")).name}`);
+  return modules
+    .filter(isNamed)
+    .flatMap(({ was, is }) => missingFrom(was, is))
+    .filter((name) => lost.has(name))
+    .map((name) => name.replace("export ", ""));
+}
