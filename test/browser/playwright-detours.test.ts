@@ -1,0 +1,189 @@
+import { expect, it } from "vitest";
+import { CLICK, newTester } from "./playwright-tester.ts";
+
+it("gives no pass for a key pressed under an error screen, but waits for a spinner", async () => {
+  const run = newTester();
+  const under = (lasts) => ({
+    onLoad: `const layer = document.body.appendChild(document.createElement("div"));
+      layer.style = "position: fixed; inset: 0";
+      setTimeout(() => layer.remove(), ${lasts});`,
+    edit: [CLICK, 'page.press("button", "Enter").then(() => page.waitForTimeout(300))'],
+  });
+  expect((await run({ ...under(500), flags: ["-u"] })).code).toBe(0);
+  expect((await run(under(60_000))).verdict.outcome).toBe("inconclusive");
+});
+
+it("leaves to a person a control that a release has hidden, and a new address for the same page", async () => {
+  const run = newTester();
+  const acting = (style, steps) => ({
+    onLoad: `if (!location.hash) document.querySelector("form").style = "${style}"`,
+    edit: [CLICK, steps],
+  });
+  const focusing = `page.focus("button").then(() => page.goto(url + "?at#/home")).then(() => ${CLICK})`;
+  await run({ ...acting("", focusing), flags: ["-u"] });
+  expect((await run(acting("margin-top: 3000px", focusing))).code).toBe(0);
+  for (const given of [
+    acting("opacity: 0.01", focusing),
+    acting("height: 0; overflow: hidden", focusing),
+    acting("position: fixed; left: 100%", focusing),
+    acting("", focusing.replace("home", "share")),
+    acting("", `page.reload().then(() => ${focusing})`),
+  ]) {
+    const { verdict } = await run(given);
+    expect(verdict.result.findings[0].code, JSON.stringify(given)).toBe("NEW_DETOUR");
+  }
+});
+
+it("measures a control's reach as a user has it, whatever a script has scrolled", async () => {
+  const run = newTester();
+  await run();
+  const FORM = '<form method="post"><button>Revoke</button></form>';
+  const GAP = '<div style="height: 3000px"></div>';
+  const outcomeOn = async (html, steps = CLICK) => {
+    const edit = [
+      /(test\("revoking.*)await act\("revoke".*?click\(\)/s,
+      `test.use({ hasTouch: ${steps.includes("touch")} });
+      let cdp;
+      test.beforeEach(async ({ page }) => { cdp = await page.context().newCDPSession(page); });
+      $1await act("revoke", () => ${steps}.then(() => page.waitForTimeout(200))`,
+    ];
+    const onLoad = `document.body.outerHTML = ${JSON.stringify(html)}`;
+    const { verdict } = await run({ edit, onLoad });
+    return verdict.outcome === "passed" ? "passed" : verdict.result.findings[0].code;
+  };
+  const scrolling = `page.locator("button").scrollIntoViewIfNeeded().then(() => ${CLICK})`;
+  for (const [html, steps] of [
+    [`<div style="height: 9px; overflow: hidden">${GAP}${FORM}</div>`, scrolling],
+    [`<body style="overflow: hidden">${GAP}${FORM}`, scrolling],
+    [`<div style="opacity: 0">${FORM}</div>`, "page.mouse.click(15, 15)"],
+    [
+      '<iframe style="opacity: 0" src="/"></iframe>',
+      'page.frameLocator("iframe").locator("button").click()',
+    ],
+    [`<div style="opacity: 0">${FORM}</div>`, "page.touchscreen.tap(15, 15)"],
+    [
+      '<form method="post"><select onchange="form.submit()"><option>a<option hidden>b</select></form>',
+      'page.selectOption("select", "b")',
+    ],
+    [
+      '<form method="post"><select onchange="form.submit()"><option>a<optgroup hidden><option>b</select></form>',
+      'page.selectOption("select", { index: 1 })',
+    ],
+    [FORM.replace("<button", '<button style="height: 1px; padding: 0; border: 0"'), CLICK],
+    [FORM, "page.mouse.click(15, 15, { delay: 50 })"],
+    ...[
+      'page.getByText("Other").click().then(() => page.click("form b"))',
+      "page.mouse.click(15, 15)",
+    ].map((again) => [
+      '<form method="post"><button onclick="return this.tried || !(this.tried = true)"><b>Revoke</b></button></form><p>Other',
+      `${CLICK}.then(() => ${again})`,
+    ]),
+    [
+      `<iframe srcdoc="<form method=post action=/><select onchange=form.submit()><option>a<option>b</select>"></iframe><p style="position: fixed; inset: 0">`,
+      'page.frameLocator("iframe").locator("select").selectOption("b")',
+    ],
+    [
+      FORM,
+      `cdp.send("Emulation.setTouchEmulationEnabled", { enabled: false }).then(() => ${CLICK})`,
+    ],
+  ])
+    expect(await outcomeOn(html, steps), html).toBe("NEW_DETOUR");
+  for (const html of [
+    `<style>html { height: 100%; overflow: hidden } body { height: 100%; overflow: auto }</style>${GAP}${FORM}`,
+    `<div style="height: 9px; overflow: hidden"><div style="position: absolute; top: 99px">${FORM}</div></div>`,
+    `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
+  ])
+    expect(await outcomeOn(html), html).toBe("passed");
+});
+
+it("notices a way that is cleared before the first action, or before the declaration", async () => {
+  const run = newTester();
+  const sized = (width) => [
+    "await act(",
+    `await page.setViewportSize({ width: ${width}, height: 600 }); $&`,
+  ];
+  expect((await run({ edit: sized(400), flags: ["-u"] })).code).toBe(0);
+  expect((await run({ edit: sized(400) })).seen).toBe("UNCHANGED");
+  for (const [edit, step] of [
+    [sized(2000), "setViewportSize"],
+    [["await act(", 'await page.evaluate("document.body.inert = false"); $&'], "the script"],
+    [["const act", 'await page.route("**/flags", (route) => route.abort()); $&'], "route"],
+  ])
+    expect((await run({ edit })).verdict.reasons[0]).toContain(`beforehand, ${step}`);
+});
+
+it("fails a test that returns before it declares anything, but not one that is skipped", async () => {
+  const run = newTester();
+  expect(await run({ edit: ["const act", "return; $&"] })).toMatchObject({
+    code: 1,
+    message: expect.stringContaining("before it declared"),
+  });
+  expect((await run({ edit: ["const act", "test.skip(); $&"] })).code).toBe(0);
+});
+
+it("notices a way that is cleared between two actions", async () => {
+  const run = newTester();
+  const between = (step) => [
+    /actions: \{(.*?)await act\("revoke"/s,
+    `actions: { open: () => store.opened ?? null, $1await act("open", () => { store.opened = "ui"; });
+    await ${step};
+    await act("revoke"`,
+  ];
+  expect((await run({ edit: between("page.title()"), flags: ["-u"] })).code).toBe(0);
+  const { verdict } = await run({ edit: between('page.addStyleTag({ content: "p {}" })') });
+  expect(verdict.reasons[0]).toContain("beforehand, addStyleTag");
+});
+
+it("notices a plain request between two actions, and a claim that moves to another moment", async () => {
+  const run = newTester();
+  const twoActions = (step, check = "$2") => [
+    /actions: \{(.*?": )(\(\) => !store.readers.has\("reader"\))(.*?)await act\("revoke"/s,
+    `actions: { open: () => store.opened ?? null, $1${check}$3await act("open", () => { store.opened = "ui"; });
+    await ${step};
+    await act("revoke"`,
+  ];
+  expect((await run({ edit: twoActions("0"), flags: ["-u"] })).code).toBe(0);
+  const { verdict } = await run({ edit: twoActions("fetch(url)") });
+  expect(verdict.reasons[0]).toContain("beforehand, request GET /");
+  const moved = await run({ edit: twoActions("0", '{ after: "revoke", holds: $2 }') });
+  expect(moved.seen).toBe("INTENT_CHANGED");
+});
+
+it("takes an accepted detour for no other, and a handler's work for the actor's", async () => {
+  const run = newTester();
+  const steps = (cookie, query, method) => [
+    CLICK,
+    `page.context().addCookies([{ name: "${cookie}", value: "1", url }]).then(() => page.goto(url + "?old=${query}"))
+      .then(() => ${CLICK}).then(() => page.request.${method}(url))`,
+  ];
+  const accepted = steps("consent", 0, "get");
+  expect((await run({ edit: accepted, flags: ["-u"] })).code).toBe(0);
+  for (const edit of [
+    steps("role", 0, "get"),
+    steps("consent", 1, "get"),
+    steps("consent", 0, "delete"),
+  ])
+    expect((await run({ edit })).verdict.result.findings[0].code, edit[1]).toBe("NEW_DETOUR");
+
+  await run({ flags: ["-u"] });
+  const covered = (handler) => ({
+    onLoad: `document.body.insertAdjacentHTML("beforeend", '<p onclick="this.remove()" style="position: fixed; inset: 0">')`,
+    edit: ["await act(", `await page.addLocatorHandler(page.locator("p"), ${handler}); await act(`],
+  });
+  expect((await run(covered("(p) => p.evaluate((one) => one.remove())"))).code).toBe(1);
+  expect(await run(covered("(p) => p.click()"))).toMatchObject({
+    code: 0,
+    seen: "MECHANICAL_ADAPTATION",
+  });
+});
+
+it("guards the page under any name", async () => {
+  const run = newTester();
+  const under = (steps) => [
+    /revoke: \(\) => store.revokedVia(.*)page.getByRole.*?click\(\)/s,
+    `revoke: { tookEffectVia: () => store.revokedVia && "web", permittedSurfaces: ["web"] }$1${steps}`,
+  ];
+  expect((await run({ edit: under(CLICK), flags: ["-u"] })).code).toBe(0);
+  const round = under('page.click("#gone", { timeout: 100 }).catch(() => page.request.post(url))');
+  expect((await run({ edit: round, flags: ["-u"] })).message).toContain("turned to a script");
+});

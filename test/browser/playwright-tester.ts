@@ -1,0 +1,40 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { linkPackages } from "../support/checkout.ts";
+import { newUser, ROOT } from "../support/cli.ts";
+import { runAs } from "../support/tools.ts";
+
+const SPEC = "playwright/revoke.spec.mjs";
+export const CLICK = 'page.getByRole("button", { name: "Revoke" }).click()';
+
+/** Gives a way to run the example, with an edit, under the real Playwright. */
+export function newTester(variables) {
+  const user = newUser(variables);
+  cpSync(join(ROOT, "docs/examples"), user.cwd, { recursive: true });
+  linkPackages(user.cwd);
+  symlinkSync(ROOT, join(user.cwd, "node_modules/catchproof"));
+  const original = user.read(SPEC);
+  // `onLoad` changes the page as a release would.
+  return async ({ release = "", onLoad = "", edit = ["", ""], flags = [] } = {}) => {
+    const script = JSON.stringify(`addEventListener("DOMContentLoaded", () => {
+      if (window === top) { ${onLoad} }
+    })`);
+    const hook = `test.beforeEach(({ page }) => page.addInitScript(${script}));`;
+    user.write(SPEC, original.replace(...edit) + hook);
+    const args = [
+      "node_modules/@playwright/test/cli.js",
+      "test",
+      "-c",
+      "playwright",
+      "--reporter=json",
+      ...flags,
+    ];
+    const { code, stdout } = await runAs(user, process.execPath, args, {
+      env: { RELEASE: release },
+    });
+    const [{ attachments, error }] = JSON.parse(stdout).suites[0].specs[0].tests[0].results;
+    const attached = attachments.find(({ name }) => name === "catchproof");
+    const verdict = attached && JSON.parse(Buffer.from(attached.body, "base64"));
+    return { code, verdict, message: error?.message, seen: verdict?.result.classification };
+  };
+}
