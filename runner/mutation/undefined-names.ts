@@ -17,6 +17,7 @@ const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$",
 /** An edit that only drops a guard around a name such as `window` is a fair mutant. */
 function isEditsFault(workspace: Workspace, name: string): boolean {
   const word = wordPattern(name);
+  const bound = `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`;
   return editedCode(workspace).some((path) => {
     const [was, is] = [
       `${workspace.original(path)}`,
@@ -24,7 +25,7 @@ function isEditsFault(workspace: Workspace, name: string): boolean {
     ];
     const gain = (pattern: string): number =>
       is.split(new RegExp(pattern)).length - was.split(new RegExp(pattern)).length;
-    return gain(word) > 0 || (gain(word) < 0 && gain(`typeof ${word}`) === 0);
+    return gain(bound) < 0 || gain(word) > 0 || (gain(word) < 0 && gain(`typeof ${word}`) === 0);
   });
 }
 

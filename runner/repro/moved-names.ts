@@ -4,16 +4,13 @@ import type { FileChange } from "../git/diff.ts";
 // A test that follows a name to its new address misses it on the buggy revision, just as it would
 // miss a new name. A refactoring would then seem to fix a bug.
 
+/** A `patch` of an address is a request. */
 const MOCK =
-  /\b(?:(?:do|unstable_)?mock(?:Module|\.module)?|patch(?:\.object)?|setattr|spyOn|stub)\(\s*(?:import\()?(?:([\w$.]+),\s*)?["']([^"']+)/gi;
-/** As in `client.patch("/users")`. */
-const ROUTE = /^(?:\/|https?:)/;
+  /\b(?:(?:do|unstable_)?mock(?:Module|\.module)?|patch(?:\.object)?(?!\(\s*["'](?:\/|https?:))|setattr|spyOn|stub)\(\s*(?:import\()?(?:([\w$.]+),\s*)?["']([^"']+)/gi;
 
 /** The modules and members that some code replaces. */
 export const mocksIn = (code: string): string[] =>
-  [...code.matchAll(MOCK)]
-    .map((match) => match.slice(1).filter(Boolean).join("."))
-    .filter((target) => !ROUTE.test(target));
+  [...code.matchAll(MOCK)].map((match) => match.slice(1).filter(Boolean).join("."));
 
 /** What the tests now mock in the place of something else. */
 export const movedMocks = (changes: readonly FileChange[]): string[] =>

@@ -41,9 +41,7 @@ export function quietName(
   const mocks = mocksIn(code);
   const isMocked = (name: string): boolean =>
     mocks.some(
-      (target) =>
-        target === name ||
-        (/^[^/]+\.\w+$/.test(name) && target.includes("/") && stemOf(target) === stemOf(name)),
+      (target) => target === name || (name.includes(".") && stemOf(target) === stemOf(name)),
     );
   return (
     newNames.find((name) => set.has(name) || isMocked(name)) ??

@@ -329,6 +329,14 @@ it.each([
   },
 );
 
+it("takes no catch from a declaration that is gone together with a check of its type", async () => {
+  const find = 'const total = 1;\nif (typeof total !== "number") process.exit(2);\n';
+  const root = project({ "cli.js": `${find}process.exit(total - 1);\n` });
+  const edit = { id: "edit", edits: [{ path: "cli.js", find, replace: "" }] };
+  const { verdicts } = await mutate(root, suite("node cli.js", edit));
+  expect(verdicts).toEqual({ edit: "infrastructure-error" });
+});
+
 it("takes no catch from an undefined name that only the log shows", async () => {
   const root = project({ "cli.js": "const total = 1;\nprocess.exit(total - 1);\n" });
   const edit = { id: "edit", edits: [{ path: "cli.js", find: "total -", replace: "totl -" }] };

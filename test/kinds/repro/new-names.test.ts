@@ -25,6 +25,8 @@ it.each([
   ['const a = require("a"), b = require("./b");\nf(b.NEW);', "NEW"],
   ['it("a", () => {\n  f({ NEW: (text) => text });\n  expect(f()).toBe(1);', "NEW"],
   ['vi.mock("../fx", () => ({}));\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
+  ['jest.mock("fx");\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
+  ['vi.mock("/src/fx");\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
   ["def test_a():\n    cart.NEW = 3\n    assert cart.total() == 6", "NEW"],
   [
     "class Fake(Job):\n    def NEW(self):\n        return 7\ndef test_a():\n    assert Fake().run()",
@@ -73,6 +75,7 @@ it.each([
   ['patch("cart.rate")', 'patch("rates.rate")', "rates.rate"],
   ['setattr(cart, "rate", f)', 'setattr(rates, "rate", f)', "rates.rate"],
   ['vi.mock("./utils.js")', 'vi.mock("./money.js")', "./money.js"],
+  ['vi.mock("@/utils")', 'vi.mock("@/money")', "@/money"],
   // A fix may well add a call of something that its test mocks.
   ["", 'vi.mock("./audit.js")', undefined],
   ['patch("cart.rate", 1)', 'patch("cart.rate", 2)', undefined],
