@@ -2,7 +2,7 @@ import type { JSHandle } from "@playwright/test";
 import type { Element } from "./page-state.ts";
 
 /** A page that is drawn anew keeps the locator, and a healer's other locator keeps the element. */
-interface Control {
+export interface Control {
   locator: string | undefined;
   handle: JSHandle | undefined;
 }
@@ -25,21 +25,15 @@ export async function controlOf(element: Element): Promise<Control> {
   };
 }
 
-/** The controls that one action has clicked. */
-export class Clicks {
-  readonly #controls: Control[] = [];
-
-  add(control: Control): void {
-    this.#controls.push(control);
+export async function isAmong(
+  { locator, handle }: Control,
+  others: readonly Control[],
+): Promise<boolean> {
+  for (const earlier of others) {
+    if (locator && locator === earlier.locator) return true;
+    // Elements of different documents cannot be compared, and are not the same.
+    const isSame = handle?.evaluate((one, other) => one === other, earlier.handle);
+    if (await isSame?.catch(() => false)) return true;
   }
-
-  async include({ locator, handle }: Control): Promise<boolean> {
-    for (const earlier of this.#controls) {
-      if (locator && locator === earlier.locator) return true;
-      // Elements of different documents cannot be compared, and are not the same.
-      const isSame = handle?.evaluate((one, other) => one === other, earlier.handle);
-      if (await isSame?.catch(() => false)) return true;
-    }
-    return false;
-  }
+  return false;
 }

@@ -1,7 +1,7 @@
 import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
-import { Clicks, controlOf } from "./clicks.ts";
+import { type Control, controlOf, isAmong } from "./clicks.ts";
 import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
 import {
   type Element,
@@ -63,13 +63,13 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
   };
 
-  const clicks = new Clicks();
+  const clicked: Control[] = [];
   /** A control that needs a second click is broken, however it is found again. */
   const clicking = async (element: Element, proceed: () => Promise<unknown>): Promise<unknown> => {
     const control = await controlOf(element);
-    const isRepeated = await clicks.include(control);
+    const isRepeated = await isAmong(control, clicked);
     const answer = await proceed();
-    clicks.add(control);
+    clicked.push(control);
     if (isRepeated) counted("a repeated click");
     return answer;
   };
@@ -250,8 +250,11 @@ export async function recordLocators(
   return { wentRound: bypass.wentRound };
 }
 
-/** Notes detours from now on. The function that it gives stops that, and lists them. */
-export function recordDetours(page: Page): Promise<() => Promise<string[]>> {
+/** Ends a stretch of the test that lies outside its actions, and gives the detours in it. */
+export type Pause = () => Promise<string[]>;
+
+/** Notes detours from now on. */
+export function recordDetours(page: Page): Promise<Pause> {
   const detours: string[] = [];
   const record: Surface["record"] = (step, options) => {
     if (options?.isDetour) detours.push(step);

@@ -26,7 +26,7 @@ import { projectSettings } from "../project/config.ts";
 import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
 import { adoptLocatorHandlers, betweenActors } from "./intercept.ts";
-import { recordDetours, recordLocators } from "./locators.ts";
+import { type Pause, recordDetours, recordLocators } from "./locators.ts";
 import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
 
 /** What a test asserts, and how to see it without the page. */
@@ -57,9 +57,6 @@ export type Declare = <const Action extends string>(
 ) => Promise<Act<Action>>;
 
 type Holds = Extract<ClaimCheck, () => unknown>;
-
-/** Ends a stretch of the test that lies outside its actions, and gives the detours in it. */
-type Pause = () => Promise<string[]>;
 
 type Ending = {
   verdict: Classification<AdaptationResult> | Verdict<AdaptationResult>;

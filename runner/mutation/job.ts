@@ -79,6 +79,9 @@ const TIMED_OUT = 124;
 const timeoutIn = ({ stage, log }: StageRun): string | undefined =>
   exitedWith(stage.outcome, TIMED_OUT) || tellsOfTimeout(log) ? "a time limit ran out" : undefined;
 
+const breakdownIn = (workspace: Workspace, run: StageRun): string | undefined =>
+  undefinedNameIn(workspace, run) ?? timeoutIn(run);
+
 /** A command with no report is one test with no name. */
 function passedIn(runs: readonly StageRun[]): string[] {
   const { report } = testRunOf(runs) ?? {};
@@ -149,8 +152,7 @@ export class Job {
   #noteBuildError(runs: readonly StageRun[]): void {
     const test = testRunOf(runs);
     if (!test || exitedWith(test.stage.outcome, 0)) return;
-    const error =
-      buildErrorIn(test.log) ?? undefinedNameIn(this.#workspace, test) ?? timeoutIn(test);
+    const error = buildErrorIn(test.log) ?? breakdownIn(this.#workspace, test);
     const otherCheck = otherCheckIn(test.log);
     // It may hide a survivor, so the mutant cannot be set apart as one that does not build is.
     if (!error && otherCheck)
@@ -237,9 +239,7 @@ export class Job {
     }
     // Words such as a test's name are printed however that test came to fail.
     const breakdown =
-      printer &&
-      traitsOf(definition).semantic &&
-      (undefinedNameIn(this.#workspace, printer) ?? timeoutIn(printer));
+      printer && traitsOf(definition).semantic && breakdownIn(this.#workspace, printer);
     if (breakdown && witness && !BREAKDOWN.test(witness)) throw new Error(breakdown);
     this.#withCatches.add(baseline);
     // A replay has repeated the failure already, which a fresh random input might not.

@@ -121,27 +121,22 @@ it("fails a test that returns before it declares anything, but not one that is s
   expect((await run({ edit: ["const act", "test.skip(); $&"] })).code).toBe(0);
 });
 
+const twoActions = (step, check = "$2") => [
+  /actions: \{(.*?": )(\(\) => !store.readers.has\("reader"\))(.*?)await act\("revoke"/s,
+  `actions: { open: () => store.opened ?? null, $1${check}$3await act("open", () => { store.opened = "ui"; });
+  await ${step};
+  await act("revoke"`,
+];
+
 it("notices a way that is cleared between two actions", async () => {
   const run = newTester();
-  const between = (step) => [
-    /actions: \{(.*?)await act\("revoke"/s,
-    `actions: { open: () => store.opened ?? null, $1await act("open", () => { store.opened = "ui"; });
-    await ${step};
-    await act("revoke"`,
-  ];
-  expect((await run({ edit: between("page.title()"), flags: ["-u"] })).code).toBe(0);
-  const { verdict } = await run({ edit: between('page.addStyleTag({ content: "p {}" })') });
+  expect((await run({ edit: twoActions("page.title()"), flags: ["-u"] })).code).toBe(0);
+  const { verdict } = await run({ edit: twoActions('page.addStyleTag({ content: "p {}" })') });
   expect(verdict.reasons[0]).toContain("beforehand, addStyleTag");
 });
 
 it("notices a plain request between two actions, and a claim that moves to another moment", async () => {
   const run = newTester();
-  const twoActions = (step, check = "$2") => [
-    /actions: \{(.*?": )(\(\) => !store.readers.has\("reader"\))(.*?)await act\("revoke"/s,
-    `actions: { open: () => store.opened ?? null, $1${check}$3await act("open", () => { store.opened = "ui"; });
-    await ${step};
-    await act("revoke"`,
-  ];
   expect((await run({ edit: twoActions("0"), flags: ["-u"] })).code).toBe(0);
   const { verdict } = await run({ edit: twoActions("fetch(url)") });
   expect(verdict.reasons[0]).toContain("beforehand, request GET /");

@@ -284,7 +284,7 @@ test.each([
     "a helper inside an impl",
     rustWith(1, "return self.0;"),
     rustWith(3, "self.0"),
-    /^No test fails|passed on the buggy/i,
+    /passed on the buggy/,
   ],
   [
     "a doctest",

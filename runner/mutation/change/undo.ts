@@ -50,7 +50,7 @@ const MEMBER = new RegExp(`${METHOD.source}|field_definition$`);
 const headingOf = (method: SyntaxNode): string =>
   ["name", "property", "parameters"].map((part) => method.field(part)?.text()).join("");
 
-/** Whether these lines define a method that may stand in for an inherited one, which needs no caller to change. */
+/** Whether these lines define a member that may stand in for an inherited one, which needs no caller to change. */
 function mayOverride(root: SyntaxNode, first: number, last: number, kinds = METHOD): boolean {
   const inherits = (node: SyntaxNode): boolean =>
     ["superclasses", "superclass", "interfaces", "trait"].some((name) => node.field(name)) ||
@@ -81,7 +81,8 @@ const isNoCode = (node: SyntaxNode): boolean =>
 /**
  * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
  * it, it takes tests along, or it only takes away a new name or brings back an unused one. It is
- * then "unseen" if it replaced code, even inherited, since even a type, an import or a bare declaration can act.
+ * then "unseen" if it replaced code, its own or inherited, since even a type, an import or a bare
+ * declaration can act.
  */
 export async function undoHunk(
   path: string,

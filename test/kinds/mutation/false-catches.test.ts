@@ -88,15 +88,17 @@ it("takes no catch from a leftover that a later mutant clears away", async () =>
   expect(verdicts.harmless).toBe("not-run");
 });
 
-it("sees such a leftover though no two failures read alike", async () => {
+/** `breaking` leaves a lock that fails `harmless`, and the last case clears it away. */
+function leavingALock(prefix = "", first = []) {
   const lock = join(project(), "lock");
-  const check = `mktemp -u | tr -d 0-9; if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ]`;
+  const check = `${prefix}if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ]`;
   const clearing = { id: "clearing", edits: [{ path: "value", find: "good", replace: "forced" }] };
-  const cases = [breaking, harmless, clearing].map((one) => ({
-    ...one,
-    expect: { kind: "any-test" },
-  }));
-  const { verdicts } = await mutate(project(files), { test: sh(check), cases });
+  const cases = [...first, breaking, harmless, clearing];
+  return { test: sh(check), cases: cases.map((one) => ({ ...one, expect: { kind: "any-test" } })) };
+}
+
+it("sees such a leftover though no two failures read alike", async () => {
+  const { verdicts } = await mutate(project(files), leavingALock("mktemp -u | tr -d 0-9; "));
   expect(verdicts.harmless).toBe("not-run");
 });
 
@@ -385,15 +387,8 @@ it.each([
 });
 
 it("looks for a leftover after a survivor that the run allows", async () => {
-  const lock = join(project(), "lock");
-  const check = `if grep -q forced value; then rm -f ${lock}; exit 1; fi; grep -q bad value && touch ${lock}; [ ! -e ${lock} ]`;
-  const clearing = { id: "clearing", edits: [{ path: "value", find: "good", replace: "forced" }] };
-  const cases = [{ ...harmless, id: "allowed" }, breaking, harmless, clearing].map((one) => ({
-    ...one,
-    expect: { kind: "any-test" },
-  }));
   const change = { base: "b", maxSurvivors: 1, excuses: [], unparsed: [] };
-  const plan = { ...expandPlan({ test: sh(check), cases }), change };
+  const plan = { ...expandPlan(leavingALock("", [{ ...harmless, id: "allowed" }])), change };
   const { result } = classifyMutation(plan, await runMutationPlan(plan, { root: project(files) }));
   expect(result.cases[2]).toMatchObject({ id: "harmless", verdict: "not-run" });
 });
