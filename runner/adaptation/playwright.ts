@@ -261,7 +261,7 @@ async function start(
 }
 
 /** A promise, so that a declaration which was not awaited, or was refused, still fails its test. */
-type Declared = { started?: ReturnType<typeof start> };
+type Declared = { started?: ReturnType<typeof start>; setUp?: Pause };
 
 async function report({ started }: Declared, info: TestInfo): Promise<void> {
   if (!started) return;
@@ -300,12 +300,15 @@ export const test = base.extend<{ catchproof: Declare; _catchproofVerdict: Decla
     },
     { auto: true },
   ],
-  async page({ page }, use) {
+  async page({ page, _catchproofVerdict: declared }, use, info) {
     adoptLocatorHandlers(page);
+    // Hooks and other fixtures can use the page before the test asks for `catchproof`.
+    if (/\bcatchproof\b/.test(`${info.fn}`)) declared.setUp = await recordDetours(page);
     await use(page);
+    await declared.setUp?.();
   },
   async catchproof({ page, _catchproofVerdict: declared }, use, info) {
-    const setUp = await recordDetours(page);
+    const setUp = declared.setUp ?? (await recordDetours(page));
     await use(async (expectations) => {
       if (declared.started)
         throw new ValidationError("A test declares its actions and claims once.");

@@ -68,10 +68,13 @@ export const noEvidence = (): CaseEvidence => ({
 });
 
 /** A case that expects such words breaks the syntax on purpose. */
-const SYNTAX = /syntax|pars|compil|indent|expected|token|json|\bTS\d/i;
+const SYNTAX =
+  /\b(?:syntax|pars(?:e|ing)|compil(?:e|er|ation)|indentation) ?error|invalid (?:syntax|json)|unexpected (?:token|indent|end)|(?:could not|cannot|failed to) (?:parse|compile)|\bTS\d/i;
 
-/** Or it means to leave a name undefined, or to run out of time. */
-const BREAKDOWN = /defined|Reference|Name|Unbound|attribute|not a function|time/i;
+/** Or it means to leave a name undefined, or to run out of time. A test's name may hold any word. */
+const UNDEFINED_NAME =
+  /\b(?:Reference|Name|UnboundLocal|Attribute)Error\b|is not (?:defined|a function)|has no attribute|before initialization/;
+const OUT_OF_TIME = /^\W*(?:\w*Error: )?(?:Test |Exceeded )?time(?:d? ?out| limit)/i;
 
 /** What the `timeout` program exits with. */
 const TIMED_OUT = 124;
@@ -79,8 +82,10 @@ const TIMED_OUT = 124;
 const timeoutIn = ({ stage, log }: StageRun): string | undefined =>
   exitedWith(stage.outcome, TIMED_OUT) || tellsOfTimeout(log) ? "a time limit ran out" : undefined;
 
-const breakdownIn = (workspace: Workspace, run: StageRun): string | undefined =>
-  undefinedNameIn(workspace, run) ?? timeoutIn(run);
+/** `witness` is what the case expects to be printed, which may be the breakdown itself. */
+const breakdownIn = (workspace: Workspace, run: StageRun, witness = ""): string | undefined =>
+  (UNDEFINED_NAME.test(witness) ? undefined : undefinedNameIn(workspace, run)) ??
+  (OUT_OF_TIME.test(witness) ? undefined : timeoutIn(run));
 
 /** A command with no report is one test with no name. */
 function passedIn(runs: readonly StageRun[]): string[] {
@@ -239,8 +244,11 @@ export class Job {
     }
     // Words such as a test's name are printed however that test came to fail.
     const breakdown =
-      printer && traitsOf(definition).semantic && breakdownIn(this.#workspace, printer);
-    if (breakdown && witness && !BREAKDOWN.test(witness)) throw new Error(breakdown);
+      witness &&
+      printer &&
+      traitsOf(definition).semantic &&
+      breakdownIn(this.#workspace, printer, witness);
+    if (breakdown) throw new Error(breakdown);
     this.#withCatches.add(baseline);
     // A replay has repeated the failure already, which a fresh random input might not.
     if (this.#settings.repeat && !evidence.stages.some(({ stage }) => stage === "replay")) {

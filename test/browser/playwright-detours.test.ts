@@ -96,7 +96,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     expect(await outcomeOn(html), html).toBe("passed");
 });
 
-it("notices a way that is cleared before the first action, or before the declaration", async () => {
+it("notices a way that is cleared before the first action, before the declaration or in a hook", async () => {
   const run = newTester();
   const sized = (width) => [
     "await act(",
@@ -108,6 +108,7 @@ it("notices a way that is cleared before the first action, or before the declara
     [sized(2000), "setViewportSize"],
     [["await act(", 'await page.evaluate("document.body.inert = false"); $&'], "the script"],
     [["const act", 'await page.route("**/flags", (route) => route.abort()); $&'], "route"],
+    [["test(", 'test.beforeEach(({ page }) => page.addInitScript("0")); $&'], "addInitScript"],
   ])
     expect((await run({ edit })).verdict.reasons[0]).toContain(`beforehand, ${step}`);
 });

@@ -19,8 +19,10 @@ export function newTester(variables) {
     const script = JSON.stringify(`addEventListener("DOMContentLoaded", () => {
       if (window === top) { ${onLoad} }
     })`);
-    const hook = `test.beforeEach(({ page }) => page.addInitScript(${script}));`;
-    user.write(SPEC, original.replace(...edit) + hook);
+    const fixture = `test.use({
+      context: ({ context }, use) => context.addInitScript(${script}).then(() => use(context)),
+    });`;
+    user.write(SPEC, original.replace(...edit) + fixture);
     const args = [
       "node_modules/@playwright/test/cli.js",
       "test",

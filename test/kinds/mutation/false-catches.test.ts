@@ -386,6 +386,27 @@ it.each([
   expect((await mutate(project({ "sum.js": SUM, "sum.txt": SUM }), plan)).outcome).toBe(outcome);
 });
 
+const timingOut = "node sum.js || ! echo Error: Timeout of 9ms exceeded.";
+it.each([
+  ["FAIL test_username", "node sum.js", editing("a + b", "a + c"), "inconclusive"],
+  ["FAIL test_timeout", timingOut, subtracting, "inconclusive"],
+  ["FAIL parses the expected token", "node sum.js", editing("a + b", "a + + ("), "failed"],
+  ["ReferenceError", timingOut, subtracting, "inconclusive"],
+  ["c is not defined", "node sum.js", editing("a + b", "a + c"), "passed"],
+  ["Timeout of 9ms exceeded", timingOut, subtracting, "passed"],
+  ["SyntaxError", "node sum.js", editing("a + b", "a + + ("), "passed"],
+])(
+  "judges expected words %s by whether they name the breakdown",
+  async (words, check, edit, outcome) => {
+    const expected = { kind: "diagnostic", stage: "test", exitCode: 1, outputContains: words };
+    const plan = {
+      test: sh(`${check} || ! echo ${words}`),
+      cases: [{ ...edit, expect: expected }],
+    };
+    expect((await mutate(project({ "sum.js": SUM }), plan)).outcome).toBe(outcome);
+  },
+);
+
 it("looks for a leftover after a survivor that the run allows", async () => {
   const change = { base: "b", maxSurvivors: 1, excuses: [], unparsed: [] };
   const plan = { ...expandPlan(leavingALock("", [{ ...harmless, id: "allowed" }])), change };
