@@ -4,6 +4,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { verdictNamed } from "../../core/text/words.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
+import { isPromptfooTable } from "../formats/eval-tools/promptfoo.ts";
 import { breakageReader, doubtReader, memberOf } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
@@ -151,7 +152,7 @@ export function readScoreRows(
   planned: readonly string[] = [],
 ): ScoreRow[] {
   if (table.rows.length === 0) throw new ValidationError(`${table.name} has no rows.`);
-  if (table.columns.includes("gradingResult"))
+  if (isPromptfooTable(table))
     throw new ValidationError(
       `${table.name} holds promptfoo's own results, which give a score where no judge did, and an error for a plain rejection. Save a table of the scenarios and their scores.`,
     );
@@ -182,6 +183,9 @@ export function readScoreRows(
     return spellings.get(name.normalize()) as string;
   };
 
+  const stackedNames = [
+    ...new Set(table.rows.map(({ cells }) => cellText(cells.get(stacked ?? "")))),
+  ];
   const rows = nested.rows.map((row): ScoreRow => {
     let failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
@@ -198,7 +202,7 @@ export function readScoreRows(
     const broke =
       dimension === null || dimensions.includes(dimension)
         ? null
-        : showsBreak(dimension, scores.get(dimension) ?? Number.NaN);
+        : showsBreak(dimension, scores.get(dimension) ?? Number.NaN, stackedNames);
     const isMark = broke !== null;
     if (broke && scores.size > 0)
       failure = {

@@ -37,7 +37,7 @@ export interface Results {
   /** Why the grader's own log says that it did not finish. Such results must never pass. */
   incomplete: string[];
   /** Where the scores came from, if from a table. Its rows are in the order of `results`. */
-  source?: { table: Table; idColumn: string; column: string };
+  source?: { table: Table; idColumn: string; column: string; unread: string[] };
   warnings: string[];
 }
 

@@ -62,13 +62,27 @@ export function checkNotCopied(
   }
 }
 
+/** Columns of these names are handed out when the real items have them. */
+const MAY_BE_HANDED_OUT = /^(?:pass|passed|rating|result|success)$/;
+
+/** Away from the sealer's machine, nothing shows which of two columns came with the handout. */
+function checkNotInDoubt({ source }: Results): void {
+  if (!source?.unread.length || !MAY_BE_HANDED_OUT.test(columnKey(source.column))) return;
+  throw new ValidationError(
+    `${source.table.name}, column ${quote(source.column)} may have come with the handout, and ${nameSome(source.unread)} from the grader. Name the grader's column with ${option("scoreColumn")}.`,
+  );
+}
+
 /** Reads a grader's answers to these items, less what only repeats or garbles the items. */
 export function answersTo(
   handout: readonly HandoutItem[],
   ...[text, name, terms, choices]: Parameters<typeof parseAnswers>
 ): Results {
   const read = parseAnswers(text, name, terms, choices);
-  if (choices.scoreColumn === undefined) checkNotCopied(read, handout, "the handout");
+  if (choices.scoreColumn === undefined) {
+    if (handout.length === 0) checkNotInDoubt(read);
+    checkNotCopied(read, handout, "the handout");
+  }
   const stale = otherContentWarnings(
     read,
     handout.map(({ id, ...content }) => [id, content]),

@@ -31,8 +31,11 @@ export interface Scored {
   textAt(name: string): string;
 }
 
+/** Stands for the text that a model graded, which may be another judge's verdict. */
+const GRADED = "the graded output";
+
 /** The results of every epoch that have a score. */
-export const scoredIn = ({ beside }: Results, { min, max, highRejects }: Scale): Scored[] =>
+export const scoredIn = ({ beside, seen }: Results, { min, max, highRejects }: Scale): Scored[] =>
   [...beside].flatMap(([result, cells]) => {
     const { score } = result;
     if (score === null) return [];
@@ -41,27 +44,42 @@ export const scoredIn = ({ beside }: Results, { min, max, highRejects }: Scale):
       result,
       leaning: side > 0 ? "accept" : side < 0 ? "reject" : undefined,
       isAtEnd: score === min || score === max,
-      textAt: (name) => cellText(cells.get(name)),
+      textAt: (name) => cellText(name === GRADED ? seen?.get(result.itemId) : cells.get(name)),
     };
   });
 
 /** `pass` and `accept` are one label. */
 const meaningOf = (word: string): string => verdictNamed(word) ?? bareWord(word);
 
-/** Whether the scores are high exactly where the words in `said` are the label. */
+/** Whether a word is a yes or a no, as a number from 0 to 1 may be too. */
+function flagOf(word: string): boolean | undefined {
+  if (/^(?:yes|true|accept|no|false|reject)$/.test(word)) return /^[yta]/.test(word);
+  return /^(?:0(?:\.\d+)?|1(?:\.0+)?)$/.test(word) ? Number(word) >= 0.5 : undefined;
+}
+
+/** Whether the scores are high exactly where the words in `said` stand for the label. */
 function measuresAgreement(rows: readonly Scored[], label: string, said: string): boolean {
-  const labels = new Set(rows.map(({ textAt }) => meaningOf(textAt(label))));
-  const read = rows.flatMap(({ textAt, leaning }) => {
-    const word = wordsSaid(textAt(said))
-      .map(meaningOf)
-      .find((one) => labels.has(one));
-    const own = meaningOf(textAt(label));
-    return word === undefined ? [] : { own, fits: (word === own) === (leaning === "accept") };
-  });
+  const labels = [...new Set(rows.map(({ textAt }) => meaningOf(textAt(label))))];
+  const agreesBy = (labelOf: (word: string) => string | undefined): boolean => {
+    const read = rows.flatMap(({ textAt, leaning }) => {
+      const word = wordsSaid(textAt(said)).map(meaningOf).map(labelOf).find(Boolean);
+      const own = meaningOf(textAt(label));
+      return word === undefined ? [] : { own, fits: (word === own) === (leaning === "accept") };
+    });
+    return (
+      read.length * 2 > rows.length &&
+      new Set(read.map(({ own }) => own)).size === 2 &&
+      read.every(({ fits }) => fits)
+    );
+  };
+  // A judge's yes may stand for either label. A prediction's may be the answer that was graded.
+  const isJudges = SAID.test(keyOf(said)) && !/^pred/.test(keyOf(said));
   return (
-    read.length * 2 > rows.length &&
-    new Set(read.map(({ own }) => own)).size === 2 &&
-    read.every(({ fits }) => fits)
+    agreesBy((word) => labels.find((one) => one === word)) ||
+    (isJudges &&
+      [labels, labels.toReversed()].some((order) =>
+        agreesBy((word) => order[Number(flagOf(word))]),
+      ))
   );
 }
 
@@ -86,9 +104,10 @@ export function checkNotAgreement(read: Results, scale: Scale, file: string): vo
     const said =
       holdsVerdicts && isCompared
         ? JUDGE_REPLY
-        : names
-            .filter((name) => name !== label && (isLabel || MAY_BE_SAID.test(keyOf(name))))
-            .find((name) => measuresAgreement(rows, label, name));
+        : [
+            ...names.filter((name) => name !== label && (isLabel || MAY_BE_SAID.test(keyOf(name)))),
+            ...(holdsVerdicts ? [GRADED] : []),
+          ].find((name) => measuresAgreement(rows, label, name));
     if (said === undefined) continue;
     const remedy = read.source
       ? `Name the judge's own column with ${option("scoreColumn")}`

@@ -7,6 +7,7 @@ import {
   type Battery,
   type BatteryOptions,
   deriveBattery,
+  WRITTEN,
 } from "../../sdk/plants/derive/derive.ts";
 import { type ContentChoices, checkChoices } from "../../sdk/plants/labels.ts";
 import { type Screened, screen } from "../../sdk/plants/screen.ts";
@@ -104,6 +105,18 @@ function checkNames(tables: Table[], secret: string[], sources: PlantSources): v
     throw new ValidationError(`Keeping ${quote(forbidden)} would show the grader the plants.`);
 }
 
+/** A grader finds no answer in a plant that has it under another name, and rejects it for that. */
+function checkAnswerNames(plants: Table, work: Table, { columns }: Screened): void {
+  const onlyIn = (own: Table, other: Table): string[] =>
+    columnsNamed(own, columns).filter((name) => columnsNamed(other, [name]).length === 0);
+  const lacking = onlyIn(work, plants).filter((name) => WRITTEN.test(columnKey(name)));
+  const extra = onlyIn(plants, work);
+  if (lacking.length > 0 && extra.length > 0)
+    throw new ValidationError(
+      `${plants.name} has ${nameSome(extra)} and no ${nameSome(lacking)}, which ${work.name} has. A grader would reject the plants for that alone, so give the columns the same names.`,
+    );
+}
+
 /**
  * Reads plants, good answers and real work, and parts what a grader may see from what it may not.
  *
@@ -164,6 +177,7 @@ export async function readPlantInputs(sources: PlantSources): Promise<PlantInput
     file?.kindColumn !== undefined && !keep.map(columnKey).includes(columnKey(file.kindColumn));
   const omit = [...(sources.omit ?? []), ...secret, ...(kind ? [file.kindColumn as string] : [])];
   const screened = screen(plants, items, { omit, keep });
+  if (file && work) checkAnswerNames(file.table, work.table, screened);
   return {
     ...screened,
     ...(manifest && { manifest }),

@@ -14,6 +14,7 @@ import {
 } from "../../schemas/plants.ts";
 import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
+import { ASSERTION_TYPES } from "../formats/eval-tools/judge-output.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
@@ -64,6 +65,25 @@ function checkNotLabels({ table, ids }: PlantTable, read: Results): void {
     id: ids[at] as string,
   }));
   checkNotCopied(read, rows, table.name);
+}
+
+/** Where the labels chose the assertions, a test that expects a rejection fails on each miss. */
+function checkAskedAlike({ plants }: Manifest, { beside }: Results, path: string): void {
+  const expected = new Map(plants.map((plant) => [plant.item.itemId, plant.expectedVerdict]));
+  const typesOn = (isBad: boolean): string[] =>
+    [...beside].flatMap(([{ itemId }, cells]) =>
+      (expected.get(itemId) === "reject") === isBad
+        ? cellText(cells.get(ASSERTION_TYPES)).split(" ")
+        : [],
+    );
+  const [bad, others] = [new Set(typesOn(true)), new Set(typesOn(false))];
+  const turned = [...others].find(
+    (type) => bad.has(`not-${type}`) && !others.has(`not-${type}`) && !bad.has(type),
+  );
+  if (turned)
+    throw new ValidationError(
+      `${path} asserts not-${turned} on the known-bad plants and ${turned} on the other rows, so a failure does not show that the judge rejected. Give every row the same assertion, whatever its label.`,
+    );
 }
 
 /** With no file of items, whatever was scored and is no plant counts as real work. */
@@ -134,6 +154,7 @@ export async function scoreFiles(
   }
   const { results, incomplete } = read;
   const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
+  checkAskedAlike(manifest, read, path);
   const plan = { manifest, ...scoring, ...(table?.derived && { derived: true }) };
   const verdict = await classifyUnsealed<PlantsResult>(KINDS.plants, {
     plan,

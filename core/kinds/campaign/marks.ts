@@ -6,24 +6,38 @@ import { quote } from "../wording.ts";
 
 const STEP = "(?:judge|grader|grading|scorer|api|llm|http|call|parse|parsing)";
 const BROKE = new RegExp(
-  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?out|crashed|ratelimited|fallback|abstain(?:ed)?|skipped)$|^(?:n|num|${STEP})errors$|^${STEP}fail(?:ed|ure)$`,
+  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?out|crashed|ratelimited|fallback|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$|^${STEP}fail(?:ed|ure)$`,
 );
 const WORKED = new RegExp(`^(?:is|was)?(?:parsed|graded|judged|${STEP}(?:ok|success|succeeded))$`);
 const STATUS = new RegExp(`^${STEP}?status(?:code)?$`);
 
-/** Whether a number under this name says that the judge broke. Null if the name is no such mark. */
-export function showsBreak(name: string, value: number): boolean | null {
-  const key = name.toLowerCase().replace(/[ _-]/g, "");
-  if (BROKE.test(key)) return value !== 0;
-  if (WORKED.test(key)) return value === 0;
-  return STATUS.test(key) && value >= 100 ? value >= 400 : null;
+const keyOf = (name: string): string => name.toLowerCase().replace(/[ ._-]/g, "");
+
+/**
+ * Whether a number under this name says that the judge broke, perhaps on just one of `dimensions`.
+ * Null if the name is no such mark.
+ */
+export function showsBreak(
+  name: string,
+  value: number,
+  dimensions: readonly string[],
+): boolean | null {
+  const keys = ["", ...dimensions.map(keyOf)]
+    .filter((prefix) => keyOf(name).startsWith(prefix))
+    .map((prefix) => keyOf(name).slice(prefix.length));
+  const is = (mark: RegExp): boolean => keys.some((key) => mark.test(key));
+  if (is(BROKE)) return value !== 0;
+  if (is(WORKED)) return value === 0;
+  return is(STATUS) && value >= 100 ? value >= 400 : null;
 }
 
 export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan): CampaignCell {
   const { cellId, scores = {}, failure, usd } = cell;
   const marks = judges.flatMap(({ id, weights }) =>
     Object.entries(lookUp(scores, id) ?? {})
-      .filter(([name, value]) => !lookUp(weights, name) && showsBreak(name, value))
+      .filter(
+        ([name, value]) => !lookUp(weights, name) && showsBreak(name, value, Object.keys(weights)),
+      )
       .map(([name, value]) => ({ id, name, value })),
   );
   if (!marks[0]) return cell;

@@ -263,7 +263,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
       reason: textOf(score.explanation),
       // One reply cannot bear out each of several scores.
       ...(Object.keys(isObject(score.value) ? score.value : {}).length < 2 && { reply }),
-      ...(calls.length === 0 && { target: sample.target }),
+      ...((calls.length === 0 || isModelGraded) && { target: sample.target }),
     };
     if (isModelGraded) return given;
     const last = calls.at(-1)?.output ?? sample.output;

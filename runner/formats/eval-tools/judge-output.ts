@@ -162,6 +162,7 @@ function withYesRejecting({ format, ...log }: JudgeLog, name: string): JudgeLog 
 }
 
 export const JUDGE_REPLY = "judge_reply";
+export const ASSERTION_TYPES = "assertion types";
 
 function besideIn({ fields }: JudgeRow, own: readonly Grade[]): Map<string, unknown> {
   const [grade, ...others] = own;
@@ -169,6 +170,7 @@ function besideIn({ fields }: JudgeRow, own: readonly Grade[]): Map<string, unkn
   // A negated assertion's reason says the opposite of its verdict.
   const isOwn = others.length === 0 && !grade?.alias?.startsWith("not-");
   cells.set("judge_reason", isOwn ? grade?.reason : undefined);
+  cells.set(ASSERTION_TYPES, [...new Set(own.map(({ alias }) => alias))].sort().join(" "));
   if (grade?.target) cells.set("target", [grade.target].flat()[0]);
   const reply = own.find((one) => one.reply !== undefined)?.reply;
   return reply === undefined ? cells : cells.set(JUDGE_REPLY, reply);

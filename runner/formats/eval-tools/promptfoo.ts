@@ -4,6 +4,7 @@ import { errorWithin } from "../../../core/text/judge-errors.ts";
 import { anything, fields, isObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
 import { mayTellOfError } from "../tables/failures.ts";
+import type { Table } from "../tables/rows.ts";
 import {
   BROKE,
   cutOff,
@@ -88,6 +89,11 @@ export function readPromptfoo(document: unknown, name: string): JudgeLog {
   const rows = ordered.map((result) => readRow(result, writer));
   return { format: "promptfoo", rows, incomplete: shortfall("result", announced, rows.length) };
 }
+
+/** Its CSV and JSON Lines give a score where no judge did, and cannot always show it. */
+export const isPromptfooTable = ({ columns }: Table): boolean =>
+  columns.includes("gradingResult") ||
+  ["Named Scores", "Grader Reason"].every((name) => columns.includes(name));
 
 const ROW_ERRORED = 2;
 const SCORING_BROKE = /^(?:Scoring function|Assertion aggregation) error/;

@@ -1,4 +1,4 @@
-import { option } from "../../../core/errors.ts";
+import { option, ValidationError } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
 import { verdictNamed } from "../../../core/text/words.ts";
@@ -37,6 +37,7 @@ import { parseTable } from "../tables/table.ts";
 import { readWrapper } from "../tables/wrapper.ts";
 import { chooseEpochs } from "./choices.ts";
 import { Notes } from "./judge-log.ts";
+import { isPromptfooTable } from "./promptfoo.ts";
 
 export const FOREIGN_ID =
   "is not in the run. Scores go under the ids of this run's handout, and each run has new ones.";
@@ -154,6 +155,10 @@ export function parseScoreTable(
   const beside: Results["beside"] = new Map();
   if (flat.columns.length === 0)
     return { results: [], reasons, beside, incomplete: [], warnings: [] };
+  if (isPromptfooTable(flat))
+    throw new ValidationError(
+      `${name} is promptfoo's table, which gives a score where no judge did. Save its results as JSON, with -o results.json.`,
+    );
   const table = withNestedColumns(flat);
   const idColumn = idColumnOf(table, choices.idColumn);
   const column = scoreColumnOf(table, spec, choices.scoreColumn);
@@ -224,7 +229,7 @@ export function parseScoreTable(
     wrapper.warning,
     !pairColumns && cutWarning(table, column, scale.max),
   ].filter((warning) => typeof warning === "string");
-  const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column };
+  const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column, unread };
   const read = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
   const incomplete = wrapper.fault ? [`Beside its rows, ${wrapper.fault}.`] : [];
   return { ...read, reasons, beside, incomplete, source, warnings };

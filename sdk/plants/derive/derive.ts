@@ -52,7 +52,8 @@ const QUESTION_NAMES = [
   "q",
 ];
 
-const WRITTEN =
+/** The names under which a model's answer is kept. */
+export const WRITTEN =
   /^(?:model|llm|actual|student|candidate|generated|predicted)?(?:answer|response|output|completion|prediction|generation)$|^generatedtext$/;
 
 const firstNamed = (fields: readonly string[], names: readonly string[]): string | undefined =>

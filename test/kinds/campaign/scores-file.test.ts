@@ -70,6 +70,10 @@ describe("a table of scores", () => {
   it.each([
     ["scenario,repeat,score | a,0,1 | a,1,1 | a,1,0", "repeats line 3"],
     ['[{"scenario": "a", "score": 1, "gradingResult": null}]', "promptfoo's own results"],
+    [
+      "scenario,Score,Named Scores,Grader Reason | a,1.00,,No assertions",
+      "promptfoo's own results",
+    ],
   ])("refuses %s", (text, why) => expect(read(text)).rejects.toThrow(why));
 
   it("scores neither a blank nor the zero beside an error", async () => {
@@ -90,6 +94,12 @@ describe("a table of scores", () => {
       "scenario,score,status,judge_error,errors | a,0,timeout,, | b,0,ok,no JSON, | c,0,ok,,3",
     );
     expect(cells.map(({ failure }) => failure?.error)).toEqual(["timeout", "no JSON", undefined]);
+  });
+
+  it.each(["tone_error", "refused"])("takes a row of %s for a mark, not a score", async (mark) => {
+    const rows = `scenario,metric,score | a,tone,1 | a,${mark},0 | b,tone,0 | b,${mark},1`;
+    for (const { cells } of [await read(rows), await read(rows, "tone")])
+      expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is 1`]);
   });
 
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {

@@ -28,6 +28,12 @@ describe("a plant file", () => {
     expect(notes.join()).toMatch(/every plant counts as known-bad/);
   });
 
+  it("is refused if its answers are under another name than the real items'", async () => {
+    const [plants, items] = ["id,q,reply\np,1+1,3\n", "id,q,answer\nr,1+2,3\n"];
+    await expect(read(plants, items)).rejects.toThrow('has "reply" and no "answer"');
+    expect((await read(plants.replace("reply", "Answer"), items)).columns).toEqual(["q", "answer"]);
+  });
+
   it("names the plants whose verdict is left empty", async () => {
     const { notes } = await read("id,expected_verdict,answer\np,accept,x\nq,,y\n");
     expect(notes).toEqual([expect.stringMatching(/empty for "q", so known-bad is assumed/)]);

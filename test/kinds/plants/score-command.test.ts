@@ -17,6 +17,22 @@ describe.concurrent("score", () => {
     expect((await score("both.csv", "both.csv", ...flags, "--max-indecisive", "0.5")).code).toBe(0);
   });
 
+  it("refuses assertions that the labels have turned round", async () => {
+    const row = (id, type) => ({
+      success: id === "good",
+      vars: { id },
+      gradingResult: { pass: id === "good", assertion: { type, value: id, metric: "m" } },
+    });
+    const scored = (...results) => {
+      user.write("turned.json", JSON.stringify({ evalId: "e", results: { results } }));
+      return score("turned.csv", "turned.json");
+    };
+    user.write("turned.csv", "id,expected_verdict\nbad,reject\ngood,accept\n");
+    const turned = await scored(row("bad", "not-contains"), row("good", "contains"));
+    expect([turned.code, turned.stderr]).toEqual([3, expect.stringContaining("known-bad plants")]);
+    expect((await scored(row("bad", "not-contains"), row("good", "not-contains"))).code).toBe(0);
+  });
+
   it("does not let one column grade itself", async () => {
     user.write("self.csv", "id,verdict\na,reject\nb,accept\n");
     const { code, stderr } = await score("self.csv", "self.csv", "--expected-column", "verdict");

@@ -321,3 +321,41 @@ it("refuses a DeepEval run that matches a judge's verdict with the label", () =>
   const run = { testCases, conversationalTestCases: [], metricsScores: [] };
   expect(() => read(JSON.stringify(run))).toThrow("agrees with");
 });
+
+it.each([
+  ["reject", "accept", "True", "True"],
+  ["reject", "accept", "false", "false"],
+  ["0", "1", "0.9", "1.0"],
+])("refuses agreement of a label of %s or %s with a judge's %s", (bad, good, said, saidOfGood) => {
+  const text = `id,expected,actual,passed\nbad,${bad},${said},false\ngood,${good},${saidOfGood},true`;
+  expect(() => read(text)).toThrow("agrees with");
+});
+
+it("keeps scores that are the judge's own yes and no", () => {
+  const text = "id,expected,actual,passed\na,reject,0.1,false\nb,reject,1,true\nc,accept,0.9,true";
+  expect(read(text).results.map(({ score }) => score)).toEqual([0, 1, 1]);
+});
+
+it("refuses a model's grade of whether another judge's verdict is the label", () => {
+  const sample = (id, target, value) => ({
+    id,
+    target,
+    output: { completion: "Verdict: accept" },
+    scores: { fact: { value, metadata: { grading: [] } } },
+  });
+  const samples = [sample("bad", "reject", "I"), sample("good", "accept", "C")];
+  const log = JSON.stringify({ version: 2, status: "success", eval: {}, samples });
+  expect(() => read(log)).toThrow('whether "the graded output" agrees with "target"');
+});
+
+it("asks which column is the grader's where the handout is not at hand", () => {
+  const text = "id,pass,judge_score\na,no,1\n";
+  expect(() => answersTo([], text, "f", terms, {})).toThrow("may have come with the handout");
+  const { results } = answersTo([], text, "f", terms, { scoreColumn: "judge_score" });
+  expect(results).toEqual([{ itemId: "a", score: 1 }]);
+});
+
+it("refuses promptfoo's CSV, which cannot show that a judge broke", () => {
+  const text = "id,Status,Score,Named Scores,Grader Reason\na,FAIL,0.00,,No output\n";
+  expect(() => read(text)).toThrow("-o results.json");
+});
