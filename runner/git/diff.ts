@@ -55,21 +55,24 @@ export async function changesBetween(
   const diff = (...format: string[]): Promise<string> =>
     git(root, [...DIFF, ...format, from, to], env);
   const searches = new Map<string, Mention[]>();
-  async function mentioning(text: string): Promise<Mention[]> {
-    if (!searches.has(text) && searches.size < MOST_SEARCHES) {
+  async function mentioning(tree: string, text: string): Promise<Mention[]> {
+    const key = `${tree} ${text}`;
+    if (!searches.has(key) && searches.size < MOST_SEARCHES) {
       const plain = ["--no-line-number", "--no-column", "--no-color"];
-      const search = ["grep", "-zIFw", ...plain, "-e", text, to];
+      const search = ["grep", "-zIFw", ...plain, "-e", text, tree];
       const found = await git(root, search, env).catch(() => "");
       searches.set(
-        text,
+        key,
         found.split("\n").map((match) => {
           const [name = "", line = ""] = match.split("\0");
-          return { path: name.slice(to.length + 1), line };
+          return { path: name.slice(tree.length + 1), line };
         }),
       );
     }
-    return searches.get(text) ?? [];
+    return searches.get(key) ?? [];
   }
+  const roleIn = (tree: string, path: string): Promise<FileRole> =>
+    roleOf(path, (text) => mentioning(tree, text));
 
   async function changesOnlyTestSettings(path: string): Promise<boolean> {
     if (!mayHoldTestSettings(path)) return false;
@@ -141,8 +144,15 @@ export async function changesBetween(
       : section;
     const hunks = text.split("\n@@ ").slice(1).map(readHunk);
     const isSetting = status === "modified" && (await changesOnlyTestSettings(path));
-    const named = isSetting ? "support" : await roleOf(path, mentioning);
-    changes.push({ path, oldPath, status, role: await roleInRust(path, named), hunks });
+    const named = isSetting ? "support" : await roleIn(status === "deleted" ? from : to, path);
+    const role = await roleInRust(path, named);
+    // What leaves the product for the tests was the product's on the older revision.
+    if (status === "renamed" && role !== "source" && (await roleIn(from, oldPath)) === "source")
+      changes.push(
+        { path: oldPath, oldPath, status: "deleted", role: "source", hunks: [] },
+        { path, oldPath: path, status: "added", role, hunks },
+      );
+    else changes.push({ path, oldPath, status, role, hunks });
   }
   return changes;
 }

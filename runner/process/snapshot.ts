@@ -24,6 +24,8 @@ export interface SnapshotOptions extends CopyOptions {
    * stands for the one beside each package.json.
    */
   carry?: readonly string[] | undefined;
+  /** Submodules to take as that revision pins them, even if they are among the carried paths. */
+  submodules?: readonly string[] | undefined;
   /** Carried paths that only a compiler writes. They are not put back, so builds stay incremental. */
   caches?: readonly string[] | undefined;
 }
@@ -62,7 +64,9 @@ function liesIn(directories: ReadonlySet<string>, path: string): boolean {
 }
 
 export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> {
-  const { revision, changed, carry = ["node_modules"], caches = [] } = options;
+  const { revision, changed, caches = [] } = options;
+  const pinned = new Set(revision === undefined ? [] : options.submodules);
+  const carry = (options.carry ?? ["node_modules"]).filter((path) => !pinned.has(path));
   const root = realpathSync(options.root);
   const scratch = makeScratch();
   const dispose = (): void => {
@@ -71,7 +75,8 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
   };
   process.on("exit", dispose);
   try {
-    const from = revision === undefined ? root : await exportRevision(root, revision, scratch);
+    const from =
+      revision === undefined ? root : await exportRevision(root, revision, scratch, [...pinned]);
     const listed = await listSources(from, revision === undefined ? "unignored" : "everything");
     const carried = new Set(carriedPaths(root, [...carry, ...caches], listed));
     const cached = new Set(carriedPaths(root, caches, listed));
@@ -87,7 +92,9 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
     for (const path of wanted) {
       const own = join(root, path);
       const isUnchanged =
-        changed?.has(path) === false && lstatSync(own, { throwIfNoEntry: false })?.isFile();
+        changed?.has(path) === false &&
+        !liesIn(pinned, path) &&
+        lstatSync(own, { throwIfNoEntry: false })?.isFile();
       await copier.source(isUnchanged ? own : join(from, path), path, own);
     }
     const sources = await listSources(pristine, "everything");

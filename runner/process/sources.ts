@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join, normalize, sep } from "node:path";
 import { CatchproofError, messageOf } from "../../core/errors.ts";
-import { fields, git, openRepository } from "../git/git.ts";
+import { askGit, fields, git, openRepository } from "../git/git.ts";
 import { roleByName } from "../git/roles.ts";
 
 /** Compiled Python is matched to its source by size and whole seconds, so it could hide an edit. */
@@ -57,11 +57,15 @@ export async function digestSources(root: string): Promise<string> {
   return digest.digest("hex");
 }
 
-/** Writes out `root` as it was at a revision, without touching the repository. Gives the place. */
+/**
+ * Writes out `root` as it was at a revision, with these of its submodules, without touching the
+ * repository. Gives the place.
+ */
 export async function exportRevision(
   root: string,
   revision: string,
   scratch: string,
+  submodules: readonly string[] = [],
 ): Promise<string> {
   const index = { GIT_INDEX_FILE: join(scratch, "index") };
   const tree = join(scratch, "revision");
@@ -70,6 +74,16 @@ export async function exportRevision(
     const id = await git(root, ["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`]);
     await git(top, ["read-tree", "--no-sparse-checkout", `${id.trim()}:${prefix}`], index);
     await git(top, ["checkout-index", "--all", `--prefix=${tree}/`], index);
+    for (const path of submodules) {
+      const pin = await askGit(root, ["rev-parse", "--verify", "--quiet", `${revision}:${path}`]);
+      if (!pin) continue;
+      await git(join(root, path), ["read-tree", pin], index);
+      await git(
+        join(root, path),
+        ["checkout-index", "--all", `--prefix=${join(tree, path)}/`],
+        index,
+      );
+    }
     return tree;
   } catch (cause) {
     const message = `Git cannot check out ${revision}: ${messageOf(cause)}`;

@@ -23,6 +23,8 @@ export interface RunSettings {
   repository: Repository;
   runner: TestRunner;
   carry: readonly string[];
+  /** The submodules that the change moves, of which each commit gets its own. */
+  submodules: readonly string[];
   linkPackages: boolean;
   /** Texts to look for in the output, for a runner that has no report. */
   witnesses: readonly string[];
@@ -62,6 +64,8 @@ export class Checkout {
   tests = NO_TESTS;
   /** The names that this revision lacks and the fixed one has. */
   newNames: readonly string[] = [];
+  /** The tests that fail only because another one lacked a new name, with that name. */
+  knockedOver: ReadonlyMap<string, string> = new Map();
   /** The sources whose doctests may not be those of the fixed revision. */
   editedDoctests: readonly string[] = [];
   readonly #settings: RunSettings;
@@ -84,12 +88,13 @@ export class Checkout {
     revision: string | undefined,
     changed?: ReadonlySet<string>,
   ): Promise<Checkout> {
-    const { repository, runner, carry, linkPackages, signal } = settings;
+    const { repository, runner, carry, submodules, linkPackages, signal } = settings;
     const snapshot = await takeSnapshot({
       root: repository.root,
       revision,
       changed,
       carry,
+      submodules,
       caches: runner.caches,
       linkPackages,
       signal,

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { FileChange } from "../git/diff.ts";
+import type { FileChange, Hunk } from "../git/diff.ts";
+import type { FileRole } from "../git/roles.ts";
 
 // A test that follows a name to its new address misses it on the buggy revision, just as it would
 // miss a new name. A refactoring would then seem to fix a bug.
@@ -8,21 +9,32 @@ import type { FileChange } from "../git/diff.ts";
 const MOCK =
   /\b(?:(?:do|unstable_)?mock(?:Module|\.module)?|patch(?:\.object)?(?!\(\s*["'](?:\/|https?:))|setattr|spyOn|stub)\(\s*(?:import\()?(?:([\w$.]+),\s*)?["']([^"']+)/gi;
 
+/** A member of a stand-in, such as `find: vi.fn()` or `session.get.return_value`. */
+const STUBBED =
+  /([\w$]+)(?:\s*[:=]\s*(?:(?:jest|vi|mock)\.fn|sinon\.(?:stub|fake|spy)|(?:mock\.)?(?:Magic|Async)?Mock)\b|(?<!return_value)\)?\.(?:return_value|side_effect|mock(?:Return|Resolved|Rejected|Impl)))/g;
+
 /** The modules and members that some code replaces. */
-export const mocksIn = (code: string): string[] =>
-  [...code.matchAll(MOCK)].map((match) => match.slice(1).filter(Boolean).join("."));
+export const mocksIn = (code: string): string[] => [
+  ...[...code.matchAll(MOCK)].map((match) => match.slice(1).filter(Boolean).join(".")),
+  ...[...code.matchAll(STUBBED)].map(([, member]) => member as string),
+];
 
 /** What the tests now mock in the place of something else. */
-export const movedMocks = (changes: readonly FileChange[]): string[] =>
-  changes
-    .filter(({ role }) => role === "test" || role === "support")
-    .flatMap(({ hunks }) => hunks)
-    .flatMap(({ removed, added }) => {
-      const [was, is] = [mocksIn(removed.join("\n")), mocksIn(added.join("\n"))];
-      return was.every((target) => is.includes(target))
-        ? []
-        : is.filter((target) => !was.includes(target));
-    });
+export function movedMocks(changes: readonly FileChange[]): string[] {
+  const hunksOf = (...roles: FileRole[]): Hunk[] =>
+    changes.filter(({ role }) => roles.includes(role)).flatMap(({ hunks }) => hunks);
+  const written = hunksOf("source")
+    .flatMap(({ added }) => added)
+    .join("\n");
+  // A bare word may be a test's own variable.
+  const isUsed = (target: string): boolean => /\W/.test(target) || written.includes(target);
+  return hunksOf("test", "support").flatMap(({ removed, added }) => {
+    const [was, is] = [mocksIn(removed.join("\n")), mocksIn(added.join("\n"))];
+    return was.every((target) => is.includes(target))
+      ? []
+      : is.filter((target) => !was.includes(target) && isUsed(target));
+  });
+}
 
 /** What one module declares on each revision, as `declaredNames` gives it. */
 export interface Declarations {

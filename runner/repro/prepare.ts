@@ -1,5 +1,5 @@
 import { normalize, resolve } from "node:path";
-import { option } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
 import { nameSome } from "../../core/text/format.ts";
 import { REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
@@ -9,6 +9,7 @@ import { mayHoldTestSettings, splitManifest } from "../git/test-settings.ts";
 import { findTestRunner } from "../test-runners/index.ts";
 import { Checkout, type RunSettings } from "./checkout.ts";
 import { type ChangedSource, type Fix, readFix } from "./fix.ts";
+import { regeneratedCode } from "./generated.ts";
 import { editsRustDocs } from "./inline-tests.ts";
 import { movedExports, movedMocks } from "./moved-names.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
@@ -34,7 +35,7 @@ export interface Prepared {
   fix: Fix;
 }
 
-/** A commit holds no submodule's files, so every copy takes them from the working tree. */
+/** A commit holds no submodule's files, so the copies take them from the working tree, unless the fix moves one. */
 async function submodulesOf(root: string): Promise<string[]> {
   const listed = await askGit(root, ["config", "--file=.gitmodules", "--get-regexp", "\\.path$"]);
   return listed?.split("\n").map((line) => line.replace(/^.*?\.path /, "")) ?? [];
@@ -74,14 +75,12 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     command,
     report,
   });
+  const submodules = await submodulesOf(root);
   const settings = {
     repository,
     runner,
-    carry: [
-      ...runner.carry,
-      ...(await submodulesOf(root)),
-      ...carry.map((path) => resolve(root, prefix, path)),
-    ],
+    carry: [...runner.carry, ...submodules, ...carry.map((path) => resolve(root, prefix, path))],
+    submodules: submodules.filter((path) => changedSources.includes(path)),
     linkPackages: options.buggy === undefined,
     witnesses: [message, expect?.messageContains, expect?.type].filter(
       (text) => text !== undefined,
@@ -113,6 +112,12 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     ui?.warn(
       `The tests' own settings in ${path} differ between the revisions. Check that those are not what makes a test fail.`,
     );
+  const regenerated = regeneratedCode(root, runner.carry, fix.sources);
+  if (regenerated && !command?.length)
+    throw new ValidationError(
+      `${regenerated} After \`--\`, give a command that generates the code and then runs the tests.`,
+    );
+  if (regenerated) ui?.warn(`${regenerated} Check that your command generates it again.`);
   const upgraded = fix.sources.flatMap(repinned);
   if (upgraded.length > 0)
     ui?.warn(

@@ -2,12 +2,14 @@ import { normalize } from "node:path";
 import { quote as forShell } from "shell-quote";
 import { type CatchproofError, option } from "../../core/errors.ts";
 import { judge } from "../../core/kinds/repro/judge.ts";
+import { statesNewName } from "../../core/kinds/repro/new-name.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
 import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { runCommented, runTrapped } from "./commented.ts";
 import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts";
+import { knockedOver } from "./knocked-over.ts";
 import { measure, readMeasures } from "./measure.ts";
 import type { ReproOptions } from "./options.ts";
 import { draftPlan, type Prepared, prepare } from "./prepare.ts";
@@ -73,7 +75,7 @@ async function surveySuite(
 async function start(prepared: Prepared, options: ReproOptions): Promise<Start> {
   const { settings, checkouts, named } = prepared;
   const { ui, signal } = options;
-  const { buggy } = checkouts;
+  const { buggy, fixed } = checkouts;
   let plan = await draftPlan(prepared, options);
   if (!options.command?.length)
     ui?.note(
@@ -101,6 +103,8 @@ async function start(prepared: Prepared, options: ReproOptions): Promise<Start> 
   const runs =
     attempt.report && attempt.outcome.kind === "exit" ? await surveySuite(prepared, options) : null;
   const suite = runs ? compareSuite(runs, attempt) : undefined;
+  if (runs && fixed && !statesNewName(plan))
+    buggy.knockedOver = await knockedOver({ buggy, fixed }, plan, attempt);
   if (plan.tests.length === 0) plan.tests = chooseTests(attempt, plan, buggy, named, suite ?? []);
   if (scouted) await options.onPlan?.(plan);
   const evidence = {

@@ -158,11 +158,9 @@ export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkou
     if (status === "unfinished") setupErrors.push(`${id} did not finish`);
     else if (todo) tests.push({ id, status: "skipped" });
     else if (failure) {
-      tests.push({
-        id,
-        status,
-        failure: withNewName(readFailure(failure, report.format, layout), name, checkout),
-      });
+      const read = withNewName(readFailure(failure, report.format, layout), name, checkout);
+      const newName = checkout.knockedOver.get(id);
+      tests.push({ id, status, failure: newName ? { ...read, newName } : read });
     } else {
       // A parent passes even if the subtest that showed the bug is skipped.
       const partial = subtestsOf(report, id).some((subtest) => subtest.status === "skipped");

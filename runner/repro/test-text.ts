@@ -28,6 +28,29 @@ export function withoutOtherTests(lines: readonly string[]): string {
   return kept.join("\n");
 }
 
+const OPENS_ONE_TEST =
+  /^(\s*)(?:(?=(?:await )?(?:t\.)?(?:test|it)\b[.(])|((?:async )?def )(?=test))/;
+
+/** A JavaScript or Python file in which the tests of these names, or around these lines, are not defined. */
+export function switchedOff(
+  text: string,
+  places: readonly { name: string; line: number | undefined }[],
+): string {
+  const lines = text.split("\n");
+  const starts = places.map(({ name, line }) =>
+    lines.findLastIndex(
+      (one, at) =>
+        OPENS_ONE_TEST.test(one) &&
+        (line === undefined ? definitionsOf([one])(name) !== "" : at < line),
+    ),
+  );
+  const off = (_: string, indent: string, def?: string): string =>
+    indent + (def ? `${def}_` : "0 && ");
+  return lines
+    .map((one, at) => (starts.includes(at) ? one.replace(OPENS_ONE_TEST, off) : one))
+    .join("\n");
+}
+
 /** In Python, a second test of one name takes the place of the first. */
 export function hiddenTests(text: string): string[] {
   const lines = text.matchAll(/^(?:class (\w+)|( {4}|\t)?(?:async )?def (test\w*))/gm);

@@ -27,7 +27,10 @@ const TRAPS = {
 /** Whether a test's text shows that it may take a source file apart. */
 export function mayInspect(test: string, path: string, source = ""): boolean {
   if (path.endsWith(".json") && test.includes(basename(path))) return true;
-  const printed = test.match(/[\w$]+(?=\.toString\(\))/g) ?? [];
+  const printed =
+    test.match(
+      /[\w$]+(?=\.toString\(\))|(?<=(?:\bString\(|toString\.call\(|\$\{)(?:[\w$]+\.)*)[\w$]+(?=[)}])/g,
+    ) ?? [];
   const declared = source.match(
     /(?<=function )[\w$]+|[\w$]+(?= ?= ?(?:async )?(?:function|\(|\w+ ?=>))/g,
   );

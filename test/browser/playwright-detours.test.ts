@@ -137,7 +137,7 @@ it("notices a way that is cleared between two actions", async () => {
 });
 
 it("notices a plain request between two actions, and a claim that moves to another moment", async () => {
-  const run = newTester();
+  const run = newTester({}, { startsAfresh: true });
   expect((await run({ edit: twoActions("0"), flags: ["-u"] })).code).toBe(0);
   const { verdict } = await run({ edit: twoActions("fetch(url)") });
   expect(verdict.reasons[0]).toContain("beforehand, request GET /");

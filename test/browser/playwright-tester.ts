@@ -1,14 +1,26 @@
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll } from "vitest";
+import { chromiumOptions } from "../../docs/examples/adaptation/browser.mjs";
 import { linkPackages } from "../support/checkout.ts";
 import { newUser, ROOT } from "../support/cli.ts";
-import { runAs } from "../support/tools.ts";
+import { runAs, tool } from "../support/tools.ts";
 
 const SPEC = "playwright/revoke.spec.mjs";
 export const CLICK = 'page.getByRole("button", { name: "Revoke" }).click()';
 
-/** Gives a way to run the example, with an edit, under the real Playwright. */
-export function newTester(variables) {
+let server;
+beforeAll(async () => {
+  server = await chromium.launchServer({ ...chromiumOptions(), host: "127.0.0.1" });
+});
+afterAll(() => server?.close());
+
+/**
+ * Gives a way to run the example, with an edit, under the real Playwright. Starting is most of a
+ * run, so runs share a browser, and use a Node that keeps what it has compiled.
+ */
+export function newTester(variables, { startsAfresh = false } = {}) {
   const user = newUser(variables);
   cpSync(join(ROOT, "docs/examples"), user.cwd, { recursive: true });
   linkPackages(user.cwd);
@@ -31,9 +43,18 @@ export function newTester(variables) {
       "--reporter=json",
       ...flags,
     ];
-    const { code, stdout } = await runAs(user, process.execPath, args, {
-      env: { RELEASE: release },
-    });
+    const { code, stdout } = await runAs(
+      user,
+      startsAfresh ? process.execPath : tool("node24"),
+      args,
+      {
+        env: {
+          RELEASE: release,
+          NODE_COMPILE_CACHE: join(ROOT, ".tools/compiled"),
+          ...(!startsAfresh && { PW_TEST_CONNECT_WS_ENDPOINT: server.wsEndpoint() }),
+        },
+      },
+    );
     const [{ attachments, error }] = JSON.parse(stdout).suites[0].specs[0].tests[0].results;
     const attached = attachments.find(({ name }) => name === "catchproof");
     const verdict = attached && JSON.parse(Buffer.from(attached.body, "base64"));

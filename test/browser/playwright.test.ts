@@ -5,7 +5,7 @@ import { CLICK, newTester } from "./playwright-tester.ts";
 const service = useService("workerd");
 
 it("runs under Playwright with no server, against a baseline in a snapshot file", async () => {
-  const run = newTester();
+  const run = newTester({}, { startsAfresh: true });
   const first = await run();
   expect(first).toMatchObject({
     code: 1,

@@ -382,3 +382,85 @@ test.each([
   expect([result.verdict, warnings.join()]).toEqual(["VERIFIED", expect.stringContaining(words)]);
   expect(warnings.join().includes("versions")).toBe("package.json" in change);
 });
+
+describe("a failure that is not the old code's", () => {
+  const SUM = "exports.sum = () => 0;\n";
+
+  test.each([
+    [
+      "its clean-up",
+      "process.env.X = 1; lib.sum(); delete process.env.X",
+      "assert(!process.env.X)",
+    ],
+    ["its set-up", "lib.sum(); process.env.X = 1", "assert(process.env.X)"],
+  ])("follows a test of a new name that never reached %s", async (_, first, second) => {
+    const knockOn = [checks("sum", first), checks("next", second)];
+    const idle = await judge({}, { "mean.cjs": MEAN + SUM, "a.test.cjs": tests(...knockOn) });
+    expect(idle.gate.name).toBe("no-new-name");
+    const fix = await judge(
+      {},
+      { "mean.cjs": FIXED + SUM, "a.test.cjs": tests(...knockOn, EMPTY) },
+    );
+    expect([fix.verdict, fix.claim.tests]).toEqual(["VERIFIED", ["a.test.cjs > empty"]]);
+  });
+
+  test.each([
+    ["moves to the tests", { "test/fixtures/rates.json": "[21]" }],
+    ["is gone, though a test names it", {}],
+  ])("comes from no data file that %s", async (_, moved) => {
+    const reading = `exports.rate = () => JSON.parse(require("fs").readFileSync("rates.json"))[0];`;
+    const { reason } = await judge(
+      { "mean.cjs": reading, "rates.json": "[21]" },
+      {
+        "mean.cjs": "exports.rate = () => 21;",
+        "rates.json": null,
+        ...moved,
+        "a.test.cjs": tests(checks("as in rates.json", "assert.equal(lib.rate(), 21)")),
+      },
+    );
+    expect(reason).toContain("passed on the buggy revision");
+  });
+
+  test("comes from code that was generated for the fix", async () => {
+    const named = (name) => ({
+      "states.txt": name,
+      "mean.cjs": `exports.done = require("./made.cjs").${name};`,
+      "made.cjs": `exports.${name} = 1;`,
+    });
+    const judging = judge(
+      { ...named("DONE"), ".gitignore": "made.cjs" },
+      { ...named("ENDED"), "a.test.cjs": tests(checks("done", "assert.equal(lib.done, 1)")) },
+    );
+    await expect(judging).rejects.toThrow("made from the new states.txt. It lacks DONE");
+  });
+
+  test.each([
+    ["adapts to it", "(n) => 2 * n.of", "({ of: 2 })", "UNCERTAIN"],
+    ["is mended by it", "(n) => 3 * n", "(2)", "VERIFIED"],
+  ])("comes from no newer submodule, where the caller %s", async (name, newer, call, verdict) => {
+    const inner = buildRepository({
+      old: { "f.cjs": "module.exports = (n) => 2 * n;" },
+      new: { "f.cjs": `module.exports = ${newer};` },
+    });
+    const { root, git, write } = buildRepository({
+      base: { "mean.cjs": 'exports.n = require("./vendor/f.cjs")(2);' },
+    });
+    git("-c", "protocol.file.allow=always", "submodule", "add", inner.root, "vendor");
+    git("-C", "vendor", "checkout", "old");
+    git("commit", "-am", "pinned");
+    git("-C", "vendor", "checkout", "new");
+    write({
+      "mean.cjs": `exports.n = require("./vendor/f.cjs")${call};`,
+      "a.test.cjs": tests(checks("n", `assert.equal(lib.n, ${name.startsWith("is") ? 6 : 4})`)),
+    });
+    const { plan, evidence } = await reproduce({ cwd: root, minRuns: 2 });
+    const { result } = classifyRepro(plan, evidence);
+    expect(result.verdict, result.reason).toBe(verdict);
+  });
+
+  test("comes from a function's text, however it is printed", async () => {
+    const reading = checks("text", 'assert(!String(lib.mean).includes("y"))');
+    const { reason } = await judge({}, { "mean.cjs": IDLE, "a.test.cjs": tests(reading) });
+    expect(reason).toContain("read and not run");
+  });
+});

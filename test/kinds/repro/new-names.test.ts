@@ -76,12 +76,18 @@ it.each([
   ['setattr(cart, "rate", f)', 'setattr(rates, "rate", f)', "rates.rate"],
   ['vi.mock("./utils.js")', 'vi.mock("./money.js")', "./money.js"],
   ['vi.mock("@/utils")', 'vi.mock("@/money")', "@/money"],
+  ["({ findAll: jest.fn() })", "({ findOne: jest.fn() })", "findOne"],
+  ["db.findAll.return_value = 1", "db.findOne.return_value = 1", "findOne"],
+  ["const one = vi.fn()", "const other = vi.fn()", undefined],
   // A fix may well add a call of something that its test mocks.
   ["", 'vi.mock("./audit.js")', undefined],
   ['patch("cart.rate", 1)', 'patch("cart.rate", 2)', undefined],
   ['client.patch("/a")', 'client.patch("/b")', undefined],
 ])("follows a mock from `%s` to `%s`", (was, is, name) => {
-  const moved = movedMocks([{ role: "test", hunks: [{ removed: [was], added: [is] }] }]);
+  const moved = movedMocks([
+    { role: "test", hunks: [{ removed: [was], added: [is] }] },
+    { role: "source", hunks: [{ removed: [], added: ["db.findOne(id)"] }] },
+  ]);
   expect(quietName(moved, "", [is, "check();"])).toBe(name);
 });
 

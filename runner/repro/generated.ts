@@ -1,0 +1,31 @@
+import { isCode } from "../git/roles.ts";
+import type { ChangedSource } from "./fix.ts";
+import { readEntry } from "./shared-tests.ts";
+
+const wordsIn = (text: Buffer | string | null | undefined): Set<string> =>
+  new Set(`${text ?? ""}`.match(/[a-z_]\w{2,}/gi));
+
+/**
+ * Both revisions get the ignored code of the working tree. This says so if that was made from a
+ * schema which the change edits, and no longer has a name that the buggy revision uses.
+ */
+export function regeneratedCode(
+  root: string,
+  carried: readonly string[],
+  sources: readonly ChangedSource[],
+): string | undefined {
+  const schemas = sources.filter(({ path, before, after }) => !isCode(path) && before && after);
+  if (schemas.length === 0) return undefined;
+  const oldCode = sources.filter(({ path }) => isCode(path)).flatMap(({ hunks }) => hunks);
+  const used = wordsIn(oldCode.flatMap(({ removed }) => removed).join("\n"));
+  for (const path of carried.filter(isCode)) {
+    const held = wordsIn(readEntry(root, path)?.content);
+    for (const schema of schemas) {
+      const [was, is] = [wordsIn(schema.before), wordsIn(schema.after)];
+      const lost = [...was].find((word) => !is.has(word) && !held.has(word) && used.has(word));
+      if (lost && [...is].some((word) => !was.has(word) && held.has(word)))
+        return `Git ignores ${path}, which seems to be made from the new ${schema.path}. It lacks ${lost}, so the buggy revision would fail for that alone.`;
+    }
+  }
+  return undefined;
+}
