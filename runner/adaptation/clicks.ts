@@ -1,39 +1,34 @@
-import type { JSHandle } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import type { Element } from "./page-state.ts";
-
-/** A page that is drawn anew keeps the locator, and a healer's other locator keeps the element. */
-export interface Control {
-  locator: string | undefined;
-  handle: JSHandle | undefined;
-}
 
 const FIND_MS = 1000;
 
-const CONTROL_AROUND = new Function(
+/** Runs in the page. Gives one name for the control itself, and one for its words and place. */
+const NAMES_OF = new Function(
   "element",
-  'return element.closest("a, button, [role=button]") ?? element;',
-) as (element: unknown) => unknown;
+  `const control = element.closest("a, button, [role=button]") ?? element;
+  const ids = (window[Symbol.for("catchproof")] ??= new WeakMap());
+  if (!ids.has(control)) ids.set(control, String(Math.random()));
+  const place = [location.pathname, control.textContent];
+  for (let node = control; node?.parentNode; node = node.parentElement ?? node.parentNode.host)
+    place.push(node.tagName, [...node.parentNode.children].indexOf(node));
+  return [ids.get(control), place.join()];`,
+) as (element: unknown) => string[];
 
-export async function controlOf(element: Element): Promise<Control> {
-  const isLocator = "count" in element;
-  const finding = isLocator
-    ? element.evaluateHandle(CONTROL_AROUND, null, { timeout: FIND_MS })
-    : element.evaluateHandle(CONTROL_AROUND);
-  return {
-    locator: isLocator ? `${element}` : undefined,
-    handle: await finding.catch(() => undefined),
-  };
+/**
+ * The names by which a control is known again. A page that is drawn anew keeps its locator or its
+ * place, and a healer's other locator keeps the element.
+ */
+export async function namesOf(element: Element): Promise<string[]> {
+  if (!("count" in element)) return element.evaluate(NAMES_OF).catch(() => []);
+  const names = await element.evaluate(NAMES_OF, null, { timeout: FIND_MS }).catch(() => []);
+  return [`${element}`, ...names];
 }
 
-export async function isAmong(
-  { locator, handle }: Control,
-  others: readonly Control[],
-): Promise<boolean> {
-  for (const earlier of others) {
-    if (locator && locator === earlier.locator) return true;
-    // Elements of different documents cannot be compared, and are not the same.
-    const isSame = handle?.evaluate((one, other) => one === other, earlier.handle);
-    if (await isSame?.catch(() => false)) return true;
-  }
-  return false;
+const clicked = new WeakMap<Page, Set<string>>();
+
+/** The names of all that a test has clicked, in its actions or between them. */
+export function clickedOn(page: Page): Set<string> {
+  if (!clicked.has(page)) clicked.set(page, new Set());
+  return clicked.get(page) as Set<string>;
 }

@@ -1,7 +1,7 @@
 import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
-import { type Control, controlOf, isAmong } from "./clicks.ts";
+import { clickedOn, namesOf } from "./clicks.ts";
 import { type Follow, type Intercepted, Interceptor } from "./intercept.ts";
 import {
   type Element,
@@ -13,13 +13,22 @@ import {
 } from "./page-state.ts";
 import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
-import { namesSet, onlyReads, optionIn, placeOf, requestStep } from "./step-names.ts";
+import {
+  namesSet,
+  onlyReads,
+  optionIn,
+  placeOf,
+  requestStep,
+  rewriteStep,
+  scriptStep,
+} from "./step-names.ts";
 
 /** Playwright first checks that a pointer would land on the element. */
 const POINTER_ACTIONS = [
   ...["check", "click", "dblclick", "dragAndDrop", "dragTo"],
   ...["hover", "setChecked", "tap", "uncheck"],
 ];
+const CLICKS = /^(?:click|tap|check|uncheck|setChecked)$/;
 const ELEMENT_ACTIONS = [
   ...POINTER_ACTIONS,
   ...["clear", "fill", "focus", "press", "pressSequentially"],
@@ -45,7 +54,7 @@ const STORAGE = ["clear", "removeItem", "setItem"];
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
 /** How each kind of call is recorded, and what it means for the use of the page. */
-function followers(page: Page, surface: Surface, bypass: Bypass) {
+function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => boolean) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
   const counts = new Map<string, number>();
@@ -63,14 +72,20 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
   };
 
-  const clicked: Control[] = [];
+  const clicked = clickedOn(page);
   /** A control that needs a second click is broken, however it is found again. */
   const clicking = async (element: Element, proceed: () => Promise<unknown>): Promise<unknown> => {
-    const control = await controlOf(element);
-    const isRepeated = await isAmong(control, clicked);
-    const answer = await proceed();
-    clicked.push(control);
-    if (isRepeated) counted("a repeated click");
+    const names = await namesOf(element);
+    const note = (): void => {
+      if (names.some((name) => clicked.has(name))) counted("a repeated click");
+      for (const name of names) clicked.add(name);
+    };
+    const answer = await proceed().catch((error: unknown) => {
+      // A box that did not change was clicked all the same.
+      if (`${error}`.includes("did not change its state")) note();
+      throw error;
+    });
+    note();
     return answer;
   };
 
@@ -83,10 +98,12 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     if (POINTER_ACTIONS.includes(method)) gesture(call);
     if (method === "press") pressed(typed);
     if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
+    if (method === "fill") detour("text put straight into a field");
     // A file chooser hands its files over through a handle.
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
       detour(`files put into ${skipsChooser ? "an input" : "a chooser"}`);
+    if (!mayLook()) return proceed();
     // Playwright checks less before these, so they get past whatever just stopped a click.
     const isFair =
       bypass.hasFailed && (isForced || skipsChooser || method === "press" || method === "focus")
@@ -97,7 +114,7 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
       if (method !== "setInputFiles") await checkReach(call, element, isForced);
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
-      return /^(?:click|tap)$/.test(method) ? clicking(element, proceed) : proceed();
+      return CLICKS.test(method) ? clicking(element, proceed) : proceed();
     });
   };
 
@@ -117,6 +134,7 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
 
   const event = async ({ args, proceed }: Intercepted, element: Element): Promise<unknown> => {
     counted("an event sent by a script");
+    if (!mayLook()) return proceed();
     const isFair = !args.includes("submit") && (await isUsable(element));
     return isFair ? bypass.asUser(proceed) : bypass.asShortcut(proceed);
   };
@@ -126,17 +144,18 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     if (method === "press" || method === "down") pressed(typed);
     else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
     else detour("the keyboard");
+    if (!mayLook()) return proceed();
     const focused = page.locator(":focus").last();
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
     return bypass.asUser(proceed);
   };
 
-  const script: Follow = ({ method, args, proceed }) => {
+  const script: Follow = ({ method, args, target, proceed }) => {
     const text = String(args[method.startsWith("$") ? 1 : 0]);
     const effect = effectOf(text);
     if (effect === "reads") return proceed();
-    detour(`the script ${text.replace(/\s+/g, " ")}`);
+    detour(scriptStep(text, target, args));
     if (effect === "acts") return bypass.asShortcut(proceed);
     return method === "waitForFunction" ? proceed() : bypass.asScript(proceed);
   };
@@ -154,8 +173,8 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     return proceed();
   };
 
-  const rewrite: Follow = ({ method, proceed }) => {
-    detour(method);
+  const rewrite: Follow = ({ method, args, proceed }) => {
+    detour(rewriteStep(method, args));
     return bypass.asShortcut(proceed);
   };
 
@@ -175,6 +194,7 @@ function followers(page: Page, surface: Surface, bypass: Bypass) {
     const [x, y] = args;
     surface.record("the mouse");
     gesture(call);
+    if (!mayLook()) return proceed();
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
@@ -194,9 +214,10 @@ export async function recordLocators(
   surface: Surface,
   actor: () => unknown,
   hasEffect: () => Promise<boolean>,
+  mayLook = (): boolean => true,
 ): Promise<{ wentRound: boolean }> {
   const bypass = new Bypass(hasEffect, () => stateOf(page));
-  const follow = followers(page, surface, bypass);
+  const follow = followers(page, surface, bypass, mayLook);
   const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
   const watch: Interceptor["replace"] = (sample, ...rest) =>
@@ -253,8 +274,8 @@ export async function recordLocators(
 /** Ends a stretch of the test that lies outside its actions, and gives the detours in it. */
 export type Pause = () => Promise<string[]>;
 
-/** Notes detours from now on. */
-export function recordDetours(page: Page): Promise<Pause> {
+/** Notes detours from now on. Until `mayLook`, it asks the page nothing, and so slows no step. */
+export function recordDetours(page: Page, mayLook?: () => boolean): Promise<Pause> {
   const detours: string[] = [];
   const record: Surface["record"] = (step, options) => {
     if (options?.isDetour) detours.push(step);
@@ -267,6 +288,8 @@ export function recordDetours(page: Page): Promise<Pause> {
           return recording.then(() => detours);
         }),
       );
-    const recording = recordLocators(page, { record }, pause, async () => true).catch(failed);
+    const recording = recordLocators(page, { record }, pause, async () => true, mayLook).catch(
+      failed,
+    );
   });
 }

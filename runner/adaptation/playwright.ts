@@ -261,7 +261,7 @@ async function start(
 }
 
 /** A promise, so that a declaration which was not awaited, or was refused, still fails its test. */
-type Declared = { started?: ReturnType<typeof start>; setUp?: Pause };
+type Declared = { started?: ReturnType<typeof start>; setUp?: Pause; isUsed?: boolean };
 
 async function report({ started }: Declared, info: TestInfo): Promise<void> {
   if (!started) return;
@@ -302,12 +302,15 @@ export const test = base.extend<{ catchproof: Declare; _catchproofVerdict: Decla
   ],
   async page({ page, _catchproofVerdict: declared }, use, info) {
     adoptLocatorHandlers(page);
-    // Hooks and other fixtures can use the page before the test asks for `catchproof`.
-    if (/\bcatchproof\b/.test(`${info.fn}`)) declared.setUp = await recordDetours(page);
+    // Hooks run before `catchproof` is asked for, and it may be asked for through another fixture.
+    declared.isUsed = /\bcatchproof\b/.test(`${info.fn}`);
+    declared.setUp = await recordDetours(page, () => declared.isUsed === true);
     await use(page);
-    await declared.setUp?.();
+    await declared.setUp();
   },
   async catchproof({ page, _catchproofVerdict: declared }, use, info) {
+    declared.isUsed = true;
+    // A test may have replaced `page` altogether.
     const setUp = declared.setUp ?? (await recordDetours(page));
     await use(async (expectations) => {
       if (declared.started)

@@ -1,11 +1,43 @@
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+
 // Words for what a call did, which stay the same from run to run.
 
-/** Without its host, numbers and tokens, which differ from run to run. A 0 is more likely a switch. */
+/** A number or a token. A 0 is more likely a switch, and `v2` a version. */
+const varies = (part: string): boolean =>
+  /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part.replace(/\bv\d\d?\b/i, "v"));
+
+/** Without its host and whatever else differs from run to run. */
 function routeOf(url: unknown): string {
   const { pathname, search, hash } = new URL(String(url), "http://host");
-  return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) =>
-    /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part) ? "*" : part,
+  return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) => (varies(part) ? "*" : part));
+}
+
+const SELECTOR = /^[#.[]/;
+
+/** Leave to run a script on one element is no leave to run it on another. */
+export function scriptStep(text: string, target: unknown, args: unknown[]): string {
+  const selectors = args.flat().filter((one) => typeof one === "string" && SELECTOR.test(one));
+  const places = "count" in Object(target) ? [target, ...selectors] : selectors;
+  return ["the script", ...places.map((place) => `on ${place},`), text.replace(/\s+/g, " ")].join(
+    " ",
   );
+}
+
+/** One route, style or script does not vouch for another. Its text may be long or secret, so a digest stands for it. */
+export function rewriteStep(method: string, [first, second]: unknown[]): string {
+  const isRoute = method.startsWith("route") && typeof first === "string";
+  const given = isRoute ? routeOf(first.replace(/^\w+:\/\/[^/]*/, "")) : first;
+  const { content, path, url } = Object(given);
+  const text = [
+    content ?? url ?? (path ? basename(path) : given),
+    typeof second === "function" && second,
+  ]
+    .join()
+    .replace(/[\w-]+/g, (word) => (/\d/.test(word) && varies(word) ? "*" : word))
+    .replace(/\s/g, "");
+  const digest = createHash("sha256").update(text).digest("hex").slice(0, 8);
+  return [method, ...(isRoute ? [given] : []), digest].join(" ");
 }
 
 export function placeOf(url: unknown, current: string): string[] {

@@ -150,6 +150,10 @@ export function applyEdits(workspace: Editable, edits: readonly Edit[]): Applied
       workspace.write(path, content);
       differences.push(...differencesOf(path, before, after));
     }
+    // A case is reported at its first edit's line, so that difference leads.
+    const line = edits[0]?.kind === "replace" ? edits[0].line : undefined;
+    const distance = (one: Difference): number => Math.abs((one.line ?? 0) - (line ?? 0));
+    if (line && changed.length === 1) differences.sort((a, b) => distance(a) - distance(b));
     return {
       mutation:
         changed.length > 0

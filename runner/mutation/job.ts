@@ -83,8 +83,12 @@ const timeoutIn = ({ stage, log }: StageRun): string | undefined =>
   exitedWith(stage.outcome, TIMED_OUT) || tellsOfTimeout(log) ? "a time limit ran out" : undefined;
 
 /** `witness` is what the case expects to be printed, which may be the breakdown itself. */
-const breakdownIn = (workspace: Workspace, run: StageRun, witness = ""): string | undefined =>
-  (UNDEFINED_NAME.test(witness) ? undefined : undefinedNameIn(workspace, run)) ??
+const breakdownIn = async (
+  workspace: Workspace,
+  run: StageRun,
+  witness = "",
+): Promise<string | undefined> =>
+  (UNDEFINED_NAME.test(witness) ? undefined : await undefinedNameIn(workspace, run)) ??
   (OUT_OF_TIME.test(witness) ? undefined : timeoutIn(run));
 
 /** A command with no report is one test with no name. */
@@ -154,10 +158,10 @@ export class Job {
   }
 
   /** A wrapper such as `make test` fails alike when a test objects and when the code does not build. */
-  #noteBuildError(runs: readonly StageRun[]): void {
+  async #noteBuildError(runs: readonly StageRun[]): Promise<void> {
     const test = testRunOf(runs);
     if (!test || exitedWith(test.stage.outcome, 0)) return;
-    const error = buildErrorIn(test.log) ?? breakdownIn(this.#workspace, test);
+    const error = buildErrorIn(test.log) ?? (await breakdownIn(this.#workspace, test));
     const otherCheck = otherCheckIn(test.log);
     // It may hide a survivor, so the mutant cannot be set apart as one that does not build is.
     if (!error && otherCheck)
@@ -172,9 +176,9 @@ export class Job {
     test.stage.selection = { ...counts, ...ids, setupErrors: [messageIn(this.#workspace, error)] };
   }
 
-  #noteUndefinedName(runs: readonly StageRun[]): void {
+  async #noteUndefinedName(runs: readonly StageRun[]): Promise<void> {
     const test = testRunOf(runs);
-    const complaint = test && undefinedNameIn(this.#workspace, test);
+    const complaint = test && (await undefinedNameIn(this.#workspace, test));
     if (!complaint || !test.stage.selection) return;
     test.stage.selection.failedIds = [];
     test.stage.selection.setupErrors.push(complaint);
@@ -214,8 +218,9 @@ export class Job {
     const { runs, reachingIds } = await this.#tester.mutant(definition);
     if (reachingIds) evidence.baseline.reachingIds = reachingIds;
     evidence.stages = runs.map(({ stage }) => stage);
-    if (definition.expect.kind === "any-test" && !definition.report) this.#noteBuildError(runs);
-    else this.#noteUndefinedName(runs);
+    if (definition.expect.kind === "any-test" && !definition.report)
+      await this.#noteBuildError(runs);
+    else await this.#noteUndefinedName(runs);
     if (isUndone()) evidence.mutation = { kind: "unchanged", message: "a command undid it" };
 
     const { verdict, control } = classifyCase(definition, evidence);
@@ -247,7 +252,7 @@ export class Job {
       witness &&
       printer &&
       traitsOf(definition).semantic &&
-      breakdownIn(this.#workspace, printer, witness);
+      (await breakdownIn(this.#workspace, printer, witness));
     if (breakdown) throw new Error(breakdown);
     this.#withCatches.add(baseline);
     // A replay has repeated the failure already, which a fresh random input might not.

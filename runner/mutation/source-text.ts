@@ -41,11 +41,10 @@ export const editedCode = (workspace: Workspace): string[] =>
     return withoutComments(path, `${was}`) !== withoutComments(path, `${is}`);
   });
 
-/** Gives an edited file its original lines back as comments, both in their place and at its end. */
-export async function quoteOriginal(workspace: Workspace, path: string): Promise<void> {
-  const [edited, original] = [readFileSync(workspace.resolve(path)), `${workspace.original(path)}`];
-  const lines = original.split("\n");
-  const { hunks } = structuredPatch("", "", `${edited}`, original, "", "", { context: 0 });
+/** A file's content with the lines of another version as comments, both in their place and at its end. */
+async function quoting(path: string, content: Buffer, other: string): Promise<Buffer> {
+  const lines = other.split("\n");
+  const { hunks } = structuredPatch("", "", `${content}`, other, "", "", { context: 0 });
   const around = hunks.flatMap(({ newStart, newLines }) =>
     lines.slice(Math.max(0, newStart - QUOTED_LINES), newStart + newLines + QUOTED_LINES),
   );
@@ -56,10 +55,15 @@ export async function quoteOriginal(workspace: Workspace, path: string): Promise
       oldStart,
       added: lines.slice(newStart - 1, newStart - 1 + newLines),
     }));
-  if (!languageOf(path))
-    return workspace.write(path, [edited, ...asComments(path, around), ""].join("\n"));
-  const content = await withDeadCode(path, await inPlace(path, edited, lost), original);
-  workspace.write(path, Buffer.concat([content, Buffer.from(asIdleText(path, around))]));
+  if (!languageOf(path)) return Buffer.from([content, ...asComments(path, around), ""].join("\n"));
+  const quoted = await withDeadCode(path, await inPlace(path, content, lost), other);
+  return Buffer.concat([quoted, Buffer.from(asIdleText(path, around))]);
+}
+
+/** Gives an edited file its original lines back as comments. */
+export async function quoteOriginal(workspace: Workspace, path: string): Promise<void> {
+  const edited = readFileSync(workspace.resolve(path));
+  workspace.write(path, await quoting(path, edited, `${workspace.original(path)}`));
 }
 
 /** A runner may print a failed test's lines, and with them the message of a check that never fired. */
@@ -102,24 +106,53 @@ export async function checkCodeIsRun(
   const isAllCode = paths.length === workspace.changedSources().length;
   if (failed.length === 0 || !isAllCode || !workspace.sources.some(isSuspect)) return;
 
-  const edited = paths.map((path) => readFileSync(workspace.resolve(path)));
-  const trapped = await Promise.all(
-    paths.map((path, at) => withTraps(path, `${workspace.original(path)}`, `${edited[at]}`)),
-  );
-  if (trapped.includes(null)) return;
-  const put = (contents: readonly (string | Buffer | null)[]): void => {
+  const files = paths.map((path) => ({
+    path,
+    was: Buffer.from(workspace.original(path) ?? ""),
+    is: readFileSync(workspace.resolve(path)),
+  }));
+  type Version = (file: (typeof files)[number]) => Promise<string | Buffer | null>;
+  const put = async (version: Version): Promise<boolean> => {
+    const contents = await Promise.all(files.map(version));
+    if (contents.includes(null)) return false;
     for (const [at, path] of paths.entries()) workspace.write(path, contents[at] ?? null);
     workspace.restoreAroundEdits();
+    return true;
   };
-  put(trapped);
-  const passed = new Set(
-    testsIn(await rerun(failed)).flatMap(({ id, status }) => (status === "passed" ? id : [])),
-  );
-  put(edited);
-  if (failed.every(({ id }) => passed.has(id)))
+  // Each version of the files, and how it ends for a test that only reads them.
+  const trials: [Version, "passed" | "failed", string][] = [
+    [
+      ({ path, was, is }) => withTraps(path, `${was}`, `${is}`),
+      "passed",
+      "pass when the edited code only throws",
+    ],
+    [
+      ({ path, was, is }) => quoting(path, was, `${is}`),
+      "failed",
+      "fail when a comment quotes the edit",
+    ],
+    [
+      ({ path, was, is }) => quoting(path, is, `${was}`),
+      "passed",
+      "pass when a comment quotes the original",
+    ],
+  ];
+  let objectors = failed;
+  for (const [version, ending, sign] of trials) {
+    // The repeat makes the last trial, unless one of the tests that failed would then speak for another.
+    if (version === trials.at(-1)?.[0] && objectors === failed) break;
+    if (!(await put(version))) continue;
+    const results = testsIn(await rerun(objectors));
+    const reads = ({ id }: TestResult): boolean =>
+      results.some((test) => test.id === id && test.status === ending);
+    if (objectors.some(reads)) objectors = objectors.filter((test) => !reads(test));
+    if (objectors.length > 0) continue;
+    await put(async ({ is }) => is);
     throw new Error(
-      "the tests that failed seem to read the source without running it, since they pass when the edited code only throws",
+      `the tests that failed seem to read the source without running it, since they ${sign}`,
     );
+  }
+  await put(async ({ is }) => is);
 }
 
 /** Untidy on purpose, since a test that only runs a linter or a formatter objects to mutants too. */

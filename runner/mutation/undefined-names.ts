@@ -1,6 +1,10 @@
 import { readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { quote } from "../../core/text/format.ts";
+import { runProcess } from "../process/run.ts";
 import type { Workspace } from "../process/workspace.ts";
+import { languageOf, parseSource, type SyntaxNode } from "../syntax/parse.ts";
 import { editedCode } from "./source-text.ts";
 import type { StageRun } from "./stages.ts";
 
@@ -14,10 +18,12 @@ const NO_MEMBER = /(?<!'NoneType' object )has no attribute '(\w+)'|\.([\w$]+) is
 
 const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
 
+const bindingOf = (word: string): string =>
+  `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`;
+
 /** An edit that only drops a guard around a name such as `window` is a fair mutant. */
 function isEditsFault(workspace: Workspace, name: string): boolean {
   const word = wordPattern(name);
-  const bound = `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`;
   return editedCode(workspace).some((path) => {
     const [was, is] = [
       `${workspace.original(path)}`,
@@ -25,7 +31,11 @@ function isEditsFault(workspace: Workspace, name: string): boolean {
     ];
     const gain = (pattern: string): number =>
       is.split(new RegExp(pattern)).length - was.split(new RegExp(pattern)).length;
-    return gain(bound) < 0 || gain(word) > 0 || (gain(word) < 0 && gain(`typeof ${word}`) === 0);
+    return (
+      gain(bindingOf(word)) < 0 ||
+      gain(word) > 0 ||
+      (gain(word) < 0 && gain(`typeof ${word}`) === 0)
+    );
   });
 }
 
@@ -38,11 +48,53 @@ function isNewWord(workspace: Workspace, name: string): boolean {
   );
 }
 
+/** What a script has without declaring it, though this process may lack it. */
+const AMBIENT =
+  /^(?:require|module|exports|arguments|window|document|location|\w+Storage|Deno|Bun|__\w+)$/;
+
+async function isBuiltIn(name: string, path: string): Promise<boolean> {
+  if (languageOf(path) !== "python") return name in globalThis || AMBIENT.test(name);
+  const asking = ["python3", "-c", `import builtins; exit(3 * (not hasattr(builtins, "${name}")))`];
+  const { outcome } = await runProcess(asking, { cwd: tmpdir(), timeoutSeconds: 60 });
+  return !exitedWith(outcome, 3) || AMBIENT.test(name);
+}
+
+/** Whether a Python identifier only names a member or an argument. JavaScript has other kinds for those. */
+const isLabel = (node: SyntaxNode): boolean =>
+  ["attribute", "name"].some((field) => node.parent()?.field(field)?.id() === node.id());
+
+/** A name that the edit brings in and nothing defines. No output need show it, as when a test captures it or the code catches it. */
+async function unboundNameIn(workspace: Workspace): Promise<string | undefined> {
+  for (const path of editedCode(workspace)) {
+    if (languageOf(path) !== "python" && languageOf(path) !== "javascript") continue;
+    const text = readFileSync(workspace.resolve(path), "utf8");
+    const known = new Set(`${workspace.original(path)}`.match(/[\w$]+/g));
+    const isBound = (word: string): boolean =>
+      new RegExp(
+        `${bindingOf(word)}|\\b(?:for|lambda|catch)\\b.*${word}|${word}.*(?:=>|\\) ?\\{$)|import \\*|^\\s*${word},?$`,
+        "m",
+      ).test(text);
+    const fresh = [...new Set(text.match(/(?<![\w$])[a-z_$][\w$]*/gi))].filter(
+      (name) => !known.has(name) && !isBound(wordPattern(name)),
+    );
+    // The parser is an optional dependency.
+    const tree = fresh.length > 0 && (await parseSource(path, text).catch(() => null));
+    const uses = tree ? tree.findAll({ rule: { kind: "identifier" } }) : [];
+    for (const name of fresh)
+      if (
+        uses.some((node) => node.text() === name && !isLabel(node)) &&
+        !(await isBuiltIn(name, path))
+      )
+        return name;
+  }
+  return undefined;
+}
+
 /** The complaint about a name that the edit left undefined. Other failures may only follow from it. */
-export function undefinedNameIn(
+export async function undefinedNameIn(
   workspace: Workspace,
-  { report, log }: StageRun,
-): string | undefined {
+  { report, log, stage }: StageRun,
+): Promise<string | undefined> {
   const failures = report?.tests.flatMap(({ failure }) =>
     failure ? `${failure.type}: ${failure.message}\n${failure.trace}` : [],
   );
@@ -53,6 +105,7 @@ export function undefinedNameIn(
   ];
   const name =
     namesIn(UNDEFINED).find((one) => isEditsFault(workspace, one)) ??
-    namesIn(NO_MEMBER).find((one) => isNewWord(workspace, one));
+    namesIn(NO_MEMBER).find((one) => isNewWord(workspace, one)) ??
+    (exitedWith(stage.outcome, 0) ? undefined : await unboundNameIn(workspace));
   return name && `the edit leaves the name ${quote(name)} undefined`;
 }

@@ -6,9 +6,12 @@ import { isComment, kindOf, languageOf, parseSource, type SyntaxNode, walk } fro
 // itself away by passing when the code that it seems to test throws as soon as it runs.
 
 const READS =
-  /(?<![a-z])(?:read|open\(|parse)|\?raw|include_str|exists|file_get_contents|toString\(|addSource/i;
+  /(?<![a-z])(?:read|open\(|parse)|\?raw|include_str|exists|file_get_contents|toString\(|addSource|getsource/i;
 const PARSER =
   /["'](?:typescript|ts-morph|@babel\/(?:parser|core)|@typescript-eslint\/[\w-]+|@swc\/core|@ast-grep\/napi|acorn|espree|esprima|meriyah|recast|oxc-parser|tree-sitter|go\/parser)["']|\bsyn::|javaparser/;
+const TYPE_CHECKER = /["'`/](?:(?:npx|pnpm|yarn) )?(?:tsc|vue-tsc|mypy|pyright)[ "'`]|["']vet["']/;
+/** Ways to find a module's file without spelling out its name. */
+const LOCATES = /\b(?:require|meta)\.resolve\(|\w\.__file__|getsource/;
 const LOADS = /\b(?:from|import|require|mock)[ (]["'][^"'?]*["']/g;
 
 /** A Java constructor is not among these, since nothing may come before its `super()`. */
@@ -26,6 +29,7 @@ const TRAPS = {
 
 /** Whether a test's text shows that it may take a source file apart. */
 export function mayInspect(test: string, path: string, source = ""): boolean {
+  if (TYPE_CHECKER.test(test)) return true;
   if (path.endsWith(".json") && test.includes(basename(path))) return true;
   const printed =
     test.match(
@@ -42,7 +46,7 @@ export function mayInspect(test: string, path: string, source = ""): boolean {
     `"${extname(path)}"`,
     `'${extname(path)}'`,
   ].some((name) => !/^\W+$/.test(name) && code.includes(name));
-  return READS.test(test) && (namesIt || PARSER.test(test));
+  return READS.test(test) && (namesIt || PARSER.test(test) || LOCATES.test(test));
 }
 
 const CONSTANT = /^(?:lexical_declaration|const_declaration|const_item)$/;
@@ -71,11 +75,12 @@ async function divide(path: string, text: string, other: string): Promise<[Synta
 
 /**
  * `text`, made to throw as soon as code runs in which it differs from `other`. Null where no trap
- * can be set, as on a constant in Go. Python has dead code for the same purpose.
+ * can be set, as on a constant in Go.
  */
 export async function withTraps(path: string, text: string, other: string): Promise<string | null> {
   const language = languageOf(path);
-  if (!language || language === "python") return null;
+  if (!language) return null;
+  if (language === "python") return `${text}\nif [0]:\n    raise Exception("trap")\n`;
   // The parser is an optional dependency.
   const parts = await Promise.all([divide(path, text, other), divide(path, other, text)]).catch(
     () => null,

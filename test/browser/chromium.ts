@@ -3,10 +3,12 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll } from "vitest";
 
-const INSTALLED = ["/usr/bin/chromium", "/usr/bin/chromium-browser", "/usr/bin/google-chrome"];
+/** The first opens a tab in under half the time of the others. */
+const INSTALLED = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+export const executablePath =
+  process.env.CHROMIUM ?? INSTALLED.map((name) => `/usr/bin/${name}`).find(existsSync);
 
-export const launch = () =>
-  chromium.launch({ executablePath: process.env.CHROMIUM ?? INSTALLED.find(existsSync) });
+export const launch = () => chromium.launch({ executablePath });
 
 /** Gives `open(url, options)`: a tab that records its errors and every request that it makes. */
 export function useBrowser() {

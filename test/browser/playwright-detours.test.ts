@@ -36,7 +36,6 @@ it("leaves to a person a control that a release has hidden, and a new address fo
 
 it("measures a control's reach as a user has it, whatever a script has scrolled", async () => {
   const run = newTester();
-  await run();
   const FORM = '<form method="post"><button>Revoke</button></form>';
   const GAP = '<div style="height: 3000px"></div>';
   const outcomeOn = async (html, steps = CLICK) => {
@@ -51,6 +50,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     const { verdict } = await run({ edit, onLoad });
     return verdict.outcome === "passed" ? "passed" : verdict.result.findings[0].code;
   };
+  expect(await outcomeOn(FORM)).toBe("NO_BASELINE");
   const scrolling = `page.locator("button").scrollIntoViewIfNeeded().then(() => ${CLICK})`;
   for (const [html, steps] of [
     [`<div style="height: 9px; overflow: hidden">${GAP}${FORM}</div>`, scrolling],
@@ -182,4 +182,57 @@ it("guards the page under any name", async () => {
   expect((await run({ edit: under(CLICK), flags: ["-u"] })).code).toBe(0);
   const round = under('page.click("#gone", { timeout: 100 }).catch(() => page.request.post(url))');
   expect((await run({ edit: round, flags: ["-u"] })).message).toContain("turned to a script");
+});
+
+it("takes one accepted route, style or script for no other", async () => {
+  const run = newTester();
+  const first = (...steps) => [
+    "await act(",
+    `${steps.map((one) => `await page.${one};`).join("")} $&`,
+  ];
+  const route = (pattern) => `route("${pattern}", (route) => route.continue())`;
+  const style = (selector) => `addStyleTag({ content: "${selector} { color: red }" })`;
+  const script = (selector) => `locator("${selector}").evaluate((one) => (one.title = "t"))`;
+  const accepted = [route("**/ads"), style("p"), script("form")];
+  expect((await run({ edit: first(...accepted), flags: ["-u"] })).code).toBe(0);
+  expect((await run({ edit: first(...accepted) })).seen).toBe("UNCHANGED");
+  for (const [step, words] of [
+    [route("**/readers"), "route /**/readers"],
+    [style("#crash"), "addStyleTag"],
+    [script("body"), "on locator('body')"],
+  ])
+    expect((await run({ edit: first(...accepted, step) })).verdict.reasons[0]).toContain(words);
+});
+
+it("watches the hooks of a test that has the fixture through another", async () => {
+  const run = newTester();
+  const through = (hook) => [
+    /test\("revoking(.*?)catchproof \}(.*?)await catchproof/s,
+    `test.beforeEach(async ({ page }) => { ${hook} });
+    test.extend({ declare: ({ catchproof }, use) => use(catchproof) })("revoking$1declare }$2await declare`,
+  ];
+  expect((await run({ edit: through(""), flags: ["-u"] })).code).toBe(0);
+  const { verdict } = await run({ edit: through('await page.addInitScript("0")') });
+  expect(verdict.reasons[0]).toContain("beforehand, addInitScript");
+});
+
+it("notices a second try under another locator, before the action or at a box, and typing that is left out", async () => {
+  const run = newTester();
+  await run();
+  const losesFirstPost = `document.forms[0].onsubmit = () =>
+    !!sessionStorage.tried || ((sessionStorage.tried = 1), location.reload(), false)`;
+  const settled = "page.waitForTimeout(300)";
+  const adding = (html) => `document.body.insertAdjacentHTML("beforeend", '${html}')`;
+  const before = (step) => [CLICK, `${step}.then(() => ${CLICK})`];
+  for (const [onLoad, edit, words] of [
+    [losesFirstPost, before(`page.click("button").then(() => ${settled})`), "a repeated click"],
+    [losesFirstPost, ["await act(", `await ${CLICK}; await ${settled}; $&`], "a repeated click"],
+    [
+      adding('<input type=checkbox onclick="return this.tried || !(this.tried = true)">'),
+      before('test.expect(() => page.check("input")).toPass()'),
+      "a repeated click",
+    ],
+    [adding("<input>"), before('page.fill("input", "reader")'), "straight into a field"],
+  ])
+    expect((await run({ onLoad, edit })).verdict.reasons[0], edit[1]).toContain(words);
 });

@@ -6,13 +6,14 @@ import { chromiumOptions } from "../../docs/examples/adaptation/browser.mjs";
 import { linkPackages } from "../support/checkout.ts";
 import { newUser, ROOT } from "../support/cli.ts";
 import { runAs, tool } from "../support/tools.ts";
+import { executablePath } from "./chromium.ts";
 
 const SPEC = "playwright/revoke.spec.mjs";
 export const CLICK = 'page.getByRole("button", { name: "Revoke" }).click()';
 
 let server;
 beforeAll(async () => {
-  server = await chromium.launchServer({ ...chromiumOptions(), host: "127.0.0.1" });
+  server = await chromium.launchServer({ ...chromiumOptions(), executablePath, host: "127.0.0.1" });
 });
 afterAll(() => server?.close());
 
@@ -50,6 +51,7 @@ export function newTester(variables, { startsAfresh = false } = {}) {
       {
         env: {
           RELEASE: release,
+          CHROMIUM_PATH: executablePath,
           NODE_COMPILE_CACHE: join(ROOT, ".tools/compiled"),
           ...(!startsAfresh && { PW_TEST_CONNECT_WS_ENDPOINT: server.wsEndpoint() }),
         },

@@ -5,7 +5,7 @@ import { CLICK, newTester } from "./playwright-tester.ts";
 const service = useService("workerd");
 
 it("runs under Playwright with no server, against a baseline in a snapshot file", async () => {
-  const run = newTester({}, { startsAfresh: true });
+  const run = newTester();
   const first = await run();
   expect(first).toMatchObject({
     code: 1,
@@ -39,11 +39,14 @@ it("runs under Playwright with no server, against a baseline in a snapshot file"
 
 it("seals and submits when a project is set up", async () => {
   const project = await newProject(service);
-  const run = newTester({
-    CATCHPROOF_URL: service.url,
-    CATCHPROOF_PROJECT: project.project,
-    CATCHPROOF_KEY: (await project.withKey(["seal", "submit"])).key,
-  });
+  const run = newTester(
+    {
+      CATCHPROOF_URL: service.url,
+      CATCHPROOF_PROJECT: project.project,
+      CATCHPROOF_KEY: (await project.withKey(["seal", "submit"])).key,
+    },
+    { startsAfresh: true },
+  );
   const first = await run();
   expect(first.message).toContain(first.verdict.url);
   await project.client.adaptation.acceptBaseline(first.verdict.run);

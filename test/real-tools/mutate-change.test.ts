@@ -3,6 +3,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { mutateChange, project } from "../kinds/mutation/project.ts";
+import { ROOT } from "../support/cli.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
 
 // The fix comes without its test, so undoing it survives, while a cruder mutant is caught.
@@ -248,4 +249,28 @@ it("counts the catches of Vitest tests that are named after the directory, and l
     "passed",
     "caught",
   ]);
+});
+
+it("takes no catch from a Python test that finds the old text gone", async () => {
+  const { root } = projectFor("pytest", {
+    "src/half.py": "def half(n):\n    return n * 4 // 8\n",
+    "tests/test_text.py": 'def test_text():\n    assert "2" not in open("src/half.py").read()\n',
+  });
+  const { result } = await mutateChange(root);
+  const undone = result.cases.find(({ description }) => /undone/.test(description));
+  expect(undone.reason).toContain("without running it");
+});
+
+it("takes no catch from a test that only runs the type checker", async () => {
+  const tsc = JSON.stringify(join(ROOT, "node_modules/.bin/tsc"));
+  const { root } = projectFor("node --test", {
+    "slug.ts": "export function slug(title: string): string {\n  return title.trim();\n}\n",
+    "test/types.test.js": `require("node:test")("types", () => {
+      require("node:child_process").execFileSync(${tsc}, ["-p", "."]);
+    });`,
+    "tsconfig.json": '{"compilerOptions": {"strict": true, "noEmit": true, "types": []}}',
+  });
+  const verdicts = (await mutateChange(root)).result.cases.map(({ verdict }) => verdict);
+  expect(verdicts).toContain("infrastructure-error");
+  expect(verdicts).not.toContain("caught");
 });

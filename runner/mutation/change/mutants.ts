@@ -13,11 +13,13 @@ import {
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
 import { isRewording, partsOfHunk } from "./hunk-parts.ts";
+import { type OldImport, oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
 export interface PlacedMutant extends SourceMutant {
   path: string;
   source: string;
+  imports: OldImport[];
 }
 
 export interface ChangeMutants extends Pick<MutatedChange, "excuses" | "unparsed"> {
@@ -98,6 +100,7 @@ async function mutantsOfFile(
   const bare = new Set(linesLeftAlone(root, wanted, byPlace.flat()));
   // A catch of several lines at once speaks for no one of them.
   const joint = new Set<SourceMutant>();
+  const imports = new Map<SourceMutant, OldImport[]>();
   const unseen: number[] = [];
   const mutated = new Set(byPlace.flat().map(({ line }) => line));
   const needsOwnUndo = (part: Hunk): boolean =>
@@ -115,6 +118,7 @@ async function mutantsOfFile(
       unseen.push(Math.max(1, hunk.newStart));
     if (!undone || undone === "unseen") continue;
     if (hunk.added.length > 1) joint.add(undone);
+    imports.set(undone, oldImportsFor(source, hunk, hunks));
     // An operator may happen to bring the old line back, and one gap would be listed twice.
     const old = applyMutant(source, undone);
     const differs = (mutant: SourceMutant): boolean =>
@@ -134,7 +138,9 @@ async function mutantsOfFile(
     ({ line, writtenAt }) => added.includes(writtenAt) || added.includes(line),
   );
   return {
-    byPlace: byPlace.map((mutants) => mutants.map((mutant) => ({ ...mutant, path, source }))),
+    byPlace: byPlace.map((mutants) =>
+      mutants.map((mutant) => ({ ...mutant, path, source, imports: imports.get(mutant) ?? [] })),
+    ),
     excuses: [...written, ...unmutated, ...crowded].map(({ line, reason }) => ({
       path,
       line,

@@ -70,11 +70,17 @@ async function runnersFor(
 }
 
 function caseOf(mutant: PlacedMutant, runner: TestRunner): CaseDefinitionInput {
-  const { path, source, line, start, end, text, description } = mutant;
+  const { path, source, line, start, end, text, description, imports } = mutant;
+  let edited = source;
+  const edits = [mutant, ...imports].map((span) => {
+    const edit = editAt(edited, span.start, span.end, span.text);
+    edited = edited.slice(0, span.start) + span.text + edited.slice(span.end);
+    return { kind: "replace" as const, path, line, ...edit };
+  });
   return {
     id: caseIdAt(path, line, [start, end, text]),
     description,
-    edits: [{ kind: "replace", path, line, ...editAt(source, start, end, text) }],
+    edits,
     test: runner.command(),
     ...(runner.directory && { cwd: runner.directory }),
     ...(runner.report !== null && { report: runner.report }),

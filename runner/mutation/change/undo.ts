@@ -78,6 +78,16 @@ function mayOverride(root: SyntaxNode, first: number, last: number, kinds = METH
 const isNoCode = (node: SyntaxNode): boolean =>
   isComment(node) || isDocstring(node) || isInlineTest(node);
 
+/** Where a hunk's new lines start and end. */
+export function spanOf(
+  source: string,
+  { newStart, added }: Pick<Hunk, "newStart" | "added">,
+): { start: number; end: number } {
+  const lines = source.split(/(?<=\n)/);
+  const lengthOf = (count: number): number => lines.slice(0, count).join("").length;
+  return { start: lengthOf(newStart - 1), end: lengthOf(newStart - 1 + added.length) };
+}
+
 /**
  * A hunk put back as it was, unless that shows nothing: it does not parse, no test could notice
  * it, it takes tests along, or it only takes away a new name or brings back an unused one. It is
@@ -90,11 +100,9 @@ export async function undoHunk(
   root: SyntaxNode,
   { newStart, added, removed }: Hunk,
 ): Promise<SourceMutant | "unseen" | null> {
-  const lines = source.split(/(?<=\n)/);
-  const start = lines.slice(0, newStart - 1).join("").length;
-  const end = start + lines.slice(newStart - 1, newStart - 1 + added.length).join("").length;
+  const { start, end } = spanOf(source, { newStart, added });
   const text = removed.map((line) => `${line}\n`).join("");
-  const line = Math.max(1, Math.min(newStart, lines.length));
+  const line = Math.max(1, Math.min(newStart, source.split(/(?<=\n)/).length));
   const mutant = { line, start, end, text, description: "This part of the change is undone." };
 
   const undone = await parseSource(path, applyMutant(source, mutant));

@@ -382,3 +382,49 @@ it("gives no catch to a test that only runs a linter", async () => {
   const { outcome, reasons } = await mutateChange(root, { command: sh(check), report: "-" }, 1);
   expect([outcome, reasons[0]]).toEqual(["inconclusive", expect.stringContaining("linter")]);
 });
+
+it.each([
+  ["floor", "trunc", "", "survived"],
+  ["floor", "trunc", "exports.b = trunc;\n", "survived"],
+  ["ceil", "trunc", "", "caught"],
+])("undoes a call of %s, now %s, along with its import", async (old, now, more, verdict) => {
+  const calling = (name) =>
+    `const { ${name} } = require("./math.js");\n\nexports.a = (n) => ${name}(n);\n\n`;
+  const root = changed(
+    { "math.js": "module.exports = Math;", "a.js": calling(old) },
+    { "a.js": calling(now) + more },
+  );
+  const command = ["node", "-e", 'assert.equal(require("./a.js").a(1.5), 1)'];
+  const { result } = await mutateChange(root, { command });
+  const undone = result.cases.find(({ differences }) =>
+    differences[0].after?.includes(`${old}(n)`),
+  );
+  expect(undone).toMatchObject({ verdict, line: 3 });
+});
+
+describe("a test that only checks that the old text is gone", () => {
+  const judge = (checks) =>
+    mutateChange(
+      changed(
+        { "a.js": 'const BASE = "http:";\nexports.url = () => BASE;\n' },
+        {
+          "a.js": 'const BASE = "https:";\nexports.url = () => BASE;\n',
+          "a.test.js": `const test = require("node:test"), assert = require("node:assert"), { url } = require("./a");
+            const text = require("node:fs").readFileSync(require.resolve("./a"), "utf8");
+            ${checks.map((check, at) => `test("${at}", () => assert(${check}));`).join("\n")}`,
+        },
+      ),
+    );
+  const GONE = '!text.includes("http:")';
+
+  it.each([
+    [[GONE], "infrastructure-error"],
+    [[GONE, 'text.includes("https:")'], "infrastructure-error"],
+    [[GONE, 'url() === "https:"'], "caught"],
+  ])("gives no catch among %j", async (checks, verdict) => {
+    const { result } = await judge(checks);
+    expect(result.cases.find(({ description }) => /undone/.test(description)).verdict).toBe(
+      verdict,
+    );
+  });
+});

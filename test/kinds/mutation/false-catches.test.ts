@@ -407,6 +407,21 @@ it.each([
   },
 );
 
+it.each([
+  ["a + typo", "failed"],
+  ["parseInt(a) - b", "passed"],
+  ["[a, b].map((each) => -each)[0]", "passed"],
+])(
+  "takes an undefined name from the edit %s, where no output shows it",
+  async (replace, outcome) => {
+    const plan = {
+      test: sh("node sum.js 2> /dev/null"),
+      cases: [{ ...editing("a + b", replace), expect: { kind: "any-test" } }],
+    };
+    expect((await mutate(project({ "sum.js": SUM }), plan)).outcome).toBe(outcome);
+  },
+);
+
 it("looks for a leftover after a survivor that the run allows", async () => {
   const change = { base: "b", maxSurvivors: 1, excuses: [], unparsed: [] };
   const plan = { ...expandPlan(leavingALock("", [{ ...harmless, id: "allowed" }])), change };
