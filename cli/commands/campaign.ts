@@ -8,7 +8,7 @@ import { parseWeights } from "../../runner/campaign/cells.ts";
 import { type Scores, scoresFor, scoresWithPlan } from "../../runner/campaign/read-scores.ts";
 import { SCENARIO_COLUMN } from "../../runner/campaign/score-rows.ts";
 import { readDocument } from "../../runner/files/document.ts";
-import type { Table } from "../../runner/formats/tables/rows.ts";
+import { columnsNamed, type Table } from "../../runner/formats/tables/rows.ts";
 import { readTable } from "../../runner/formats/tables/table.ts";
 import { type CampaignBrief, type CampaignEvidence, CampaignPlan } from "../../schemas/campaign.ts";
 import { verdictOutput } from "../output/verdict.ts";
@@ -96,7 +96,9 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
   const { kind, brief } = await client.brief<CampaignBrief>(run);
   if (kind !== "campaign")
     throw new ValidationError(`${run} is a run of the kind ${kind}, not a campaign.`);
-  const evidence = evidenceIn(scoresFor(table, brief, options["scenario-column"]), ui);
+  const hasEpochs = columnsNamed(table, ["epoch"]).length > 0;
+  const open = hasEpochs ? new Set(await client.unanswered(run)) : undefined;
+  const evidence = evidenceIn(scoresFor(table, brief, options["scenario-column"], open), ui);
   const provenance = await collectProvenance(options);
   return verdictOutput(await client.submit(run, evidence, { provenance }));
 }

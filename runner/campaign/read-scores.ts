@@ -20,11 +20,12 @@ function place(
   dimensions: readonly string[],
   scenarioColumn: string | undefined,
   brief?: CampaignBrief,
+  open?: ReadonlySet<string>,
 ): Omit<Scores, "cells"> & { rows: PlacedRow[] } {
   const scenarios = brief?.ids.map((id) => id.slice(0, id.lastIndexOf(":"))) ?? [];
   const planned = [...scenarios, ...(brief?.judges.map(({ id }) => id) ?? [])];
   const read = readScoreRows(table, dimensions, scenarioColumn, planned);
-  const { rows, shifted } = placeRows(read, brief && new Set(brief.ids));
+  const { rows, shifted } = placeRows(read, brief && new Set(brief.ids), open);
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
   const averaged =
@@ -39,9 +40,14 @@ function place(
 }
 
 /** A table's cells, for a schedule that exists already. */
-export function scoresFor(table: Table, brief: CampaignBrief, scenarioColumn?: string): Scores {
+export function scoresFor(
+  table: Table,
+  brief: CampaignBrief,
+  scenarioColumn?: string,
+  open?: ReadonlySet<string>,
+): Scores {
   const dimensions = [...new Set(brief.judges.flatMap((judge) => judge.dimensions))];
-  const { rows, ...how } = place(table, dimensions, scenarioColumn, brief);
+  const { rows, ...how } = place(table, dimensions, scenarioColumn, brief, open);
   return { cells: cellsOf(table.name, rows, brief), ...how };
 }
 

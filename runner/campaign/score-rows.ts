@@ -1,14 +1,11 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { showsBreak } from "../../core/kinds/campaign/marks.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
-import { wordsSaid } from "../../core/text/reply-words.ts";
-import { verdictNamed } from "../../core/text/words.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
 import { isPromptfooTable } from "../formats/eval-tools/promptfoo.ts";
-import { breakageReader, doubtReader, memberOf } from "../formats/tables/failures.ts";
+import { breakageReader, doubtReader } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
 import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
-import { oddRows, REPLY } from "../formats/tables/odd-rows.ts";
 import {
   cellError,
   cellText,
@@ -20,8 +17,8 @@ import {
   requireColumn,
   type Table,
 } from "../formats/tables/rows.ts";
-import { ABSTAIN } from "../formats/tables/scores.ts";
 import { readWrapper } from "../formats/tables/wrapper.ts";
+import { doubtOddRows } from "./odd-scores.ts";
 
 export const SCENARIO_COLUMN = {
   names: ["scenario", "scenario_id", "task", "task_id", "id"],
@@ -120,17 +117,8 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
     ...columnsNamed(table, ["threshold", ...OPTIONAL_COLUMNS.dimension]),
   ];
   const breakageAt = breakageReader(table, others, deciding, FINDINGS);
-  const ownErrors = columnsNamed(
-    table,
-    scored.map((name) => `${name}_error`),
-  );
   return (row) => {
-    const error =
-      breakageAt(row) ??
-      [errors ?? [], ownErrors]
-        .flat()
-        .map((name) => row.cells.get(name))
-        .find((cell) => !meansNoError(cell));
+    const error = breakageAt(row) ?? row.cells.get(errors ?? "");
     if (meansNoError(error)) return null;
     const stage = stages === undefined ? "" : cellText(row.cells.get(stages)).trim();
     return {
@@ -139,6 +127,25 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
       attempts: attemptsAt(row) ?? 1,
     };
   };
+}
+
+/** Reads `tone_timed_out` as `tone.timed_out`, so that a mark on one dimension is known like any other. */
+function withMembersOf(scored: readonly string[], table: Table): Table {
+  const renamed = (name: string): string => {
+    const owner = scored.find((one) =>
+      new RegExp(`^${one.replace(/\W/g, ".")}[ _-]`, "i").test(name),
+    );
+    return owner === undefined || scored.includes(name)
+      ? name
+      : `${owner}.${name.slice(owner.length + 1)}`;
+  };
+  const names = new Map(table.columns.map((name) => [name, renamed(name)]));
+  if ([...names].every(([name, own]) => name === own)) return table;
+  const rows = table.rows.map((row) => ({
+    ...row,
+    cells: new Map([...row.cells].map(([name, cell]) => [names.get(name) ?? name, cell])),
+  }));
+  return { ...table, columns: [...names.values()], rows };
 }
 
 export const unscoredIn = (rows: readonly ScoreRow[]): number =>
@@ -168,7 +175,7 @@ export function readScoreRows(
   const repAt = amountReader(table, "rep", 0);
   const usdAt = amountReader(table, "usd", 0);
   const scored = columnsNamed(table, wanted);
-  const nested = withNestedColumns(table);
+  const nested = withMembersOf(scored, withNestedColumns(table));
   const failureAt = failureReader(nested, scored);
   const doubtAt = doubtReader(
     nested,
@@ -230,25 +237,6 @@ export function readScoreRows(
   const errors = columnsNamed(table, [...OPTIONAL_COLUMNS.error, ...OPTIONAL_COLUMNS.stage]);
   doubtOddRows(nested, [...unreadColumns(nested, wanted, scenarioColumn), ...errors], rows);
   return rows;
-}
-
-/** A campaign has no scale, so the worst score is the lowest in the file. */
-function doubtOddRows(table: Table, columns: readonly string[], rows: readonly ScoreRow[]): void {
-  const scored = new Map(
-    rows.flatMap((read, at) => (read.scores.size > 0 ? [[table.rows[at] as Row, read]] : [])),
-  );
-  const lowest = rows.reduce((least, { scores }) => Math.min(least, ...scores.values()), Infinity);
-  const scores = new Map(
-    [...scored].map(([row, read]) => [row, Math.min(...read.scores.values())]),
-  );
-  for (const [row] of oddRows(columns, scores, lowest))
-    (scored.get(row) as ScoreRow).isDoubted = true;
-  const replies = columns.filter((name) => REPLY.test(memberOf(name)));
-  for (const [row, read] of scored) {
-    const [word = ""] = replies.flatMap((name) => wordsSaid(cellText(row.cells.get(name))));
-    const isMisread = scores.get(row) === 0 && verdictNamed(word) === "accept";
-    read.isDoubted ||= isMisread || ABSTAIN.test(word);
-  }
 }
 
 /** The columns that a table's rows were read without. */

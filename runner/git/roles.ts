@@ -18,6 +18,7 @@ const SUPPORT_NAME = anyOf(
   /(?:^|\/)(?:conftest\.py|pytest\.ini|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.test[\w.]*)$/,
   /(?:^|\/)(?:(?:vite(?:st)?|jest|ava)\.(?:config|setup|workspace)|setup[-_.]?[tT]ests?|tests?[-_.]?[sS]etup)\.\w+$/,
   /(?:^|\/)(?:(?:vitest|jest|mocha|playwright)[._-][\w.-]*(?:[cC]onf(?:ig)?|[sS]etup|[tT]eardown|env\w*|preset|polyfills?)|global[-_.]?(?:[sS]etup|[tT]eardown))\b[\w.-]*\.(?:[cm]?[jt]s|json)$/,
+  /^(?!\.github\/)(?:.*[/._-])?test(?:ing)?\.(?:json5?|ya?ml|toml|ini|env|properties|conf)$/,
   /(?:^|\/)(?:(?:mock|fake)_\w+|\w+_(?:mock|fake)s?|mocks?)\.go$/,
   /(?:^|\/)test[-_.]?(?:[uU]tils?|[hH]elpers?|[sS]upport|[dD]ata)\.(?:[cm]?[jt]sx?|go|rs)$|(?:^|\/)testutils?\.py$/,
 );

@@ -11,7 +11,7 @@ const MOCK =
 
 /** A member of a stand-in, such as `find: vi.fn()` or `session.get.return_value`. */
 const STUBBED =
-  /([\w$]+)(?:\s*[:=]\s*(?:(?:jest|vi|mock)\.fn|sinon\.(?:stub|fake|spy)|(?:mock\.)?(?:Magic|Async)?Mock)\b|(?<!return_value)\)?\.(?:return_value|side_effect|mock(?:Return|Resolved|Rejected|Impl)))/g;
+  /([\w$]+)(?:\s*[:=]\s*(?:(?:jest|vi|mock)\.fn|sinon\.(?:stub|fake|spy)|(?:mock\.)?(?:Magic|Async)?Mock)\b|(?<!return_value)\)?\.(?:return_value|side_effect|assert_(?:called|awaited|any_|has_)|call_(?:args|count)|called\b|mock(?:Return|Resolved|Rejected|Impl)))/g;
 
 /** The modules and members that some code replaces. */
 export const mocksIn = (code: string): string[] => [

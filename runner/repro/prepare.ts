@@ -51,13 +51,13 @@ const LISTS_PACKAGES =
   /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|requirements[^/]*\.txt)$/;
 const PINNED = /(?<![\w@./-])(?!version\b)([@\w./-]+)(?:": *"| *[=~>]=| = ")[\^~>= ]*(\d[\w.]*)/g;
 
-/** The packages of which the fix asks for another version. Other languages fetch each revision's own. */
+/** The packages of which the fix asks for another version, or for none. Other languages fetch each revision's own. */
 function repinned({ path, before, after }: ChangedSource): string[] {
   if (!LISTS_PACKAGES.test(path)) return [];
   const [old, now] = [before, after].map(
     (text) => new Map([...`${text}`.matchAll(PINNED)].map(([, name = "", pin]) => [name, pin])),
   );
-  return [...(old ?? [])].flatMap(([name, pin]) => ((now?.get(name) ?? pin) === pin ? [] : name));
+  return [...(old ?? [])].flatMap(([name, pin]) => (now?.get(name) === pin ? [] : name));
 }
 
 /** Copies each revision and reads the fix. `opened` receives each copy, to dispose of. */
@@ -121,7 +121,7 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   const upgraded = fix.sources.flatMap(repinned);
   if (upgraded.length > 0)
     ui?.warn(
-      `The revisions ask for different versions of ${nameSome(upgraded)}, and both run with what is installed. Check that a test does not fail on the buggy one only for that.`,
+      `The change drops or asks for another version of ${nameSome(upgraded)}, and both revisions run with what is installed. Check that a test does not fail on the buggy one only for that.`,
     );
   const changed = changes.filter(({ role, status }) => role === "test" && status !== "deleted");
   const chosen =

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { mocksIn } from "./moved-names.ts";
-import { withoutOtherTests } from "./test-text.ts";
+import { withHelpers, withoutOtherTests } from "./test-text.ts";
 
 // Some uses of a missing name raise no error. The old code is then given something else than the
 // new code is, and a change that only renames would seem to fix a bug.
 
+/** An alias or the package's own name may stand for any of the project's modules. */
 const LOCAL_IMPORT =
-  /(?:\b(?:import|const|let|var)\s|\),)([^;="'`()]*?)(?:from|=\s*(?:require|await import)\()\s*["'](?:[.~#]|@\/)[^"']*["']/g;
+  /(?:\b(?:import|const|let|var)\s|\),)([^;="'`()]*?)(?:from|=\s*(?:require|await import)\()\s*["'](?!node:)[^"']*["']/g;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/.*/g;
 /** The old code threw nothing, so it does not matter that the error's class is new. */
 const NOTHING_THROWN = /Missing expected|to throw an error|did not throw|resolved .*instead of/i;
@@ -24,9 +25,9 @@ function passedAsValue(newNames: readonly string[], code: string): string | unde
   const uses = code
     .replace(LOCAL_IMPORT, "")
     .replace(STRING_OR_COMMENT, "")
-    .matchAll(/(?<![\w$.]|new )([\w$]+)(?:\.([\w$]+))?(?![\w$.(:[])/g);
+    .matchAll(/(?<![\w$]|(?<!\.\.)\.|new )([\w$]+)(?:\.([\w$.]+))?(?![\w$.(:[])/g);
   return [...uses]
-    .flatMap(([, name = "", member]) => (imported.has(name) ? (member ?? name) : []))
+    .flatMap(([, name = "", member]) => (imported.has(name) ? (member ?? name).split(".") : []))
     .find((name) => newNames.includes(name));
 }
 
@@ -35,8 +36,9 @@ export function quietName(
   newNames: readonly string[],
   message: string,
   lines: readonly string[],
+  helpers: readonly string[] = [],
 ): string | undefined {
-  const code = withoutOtherTests(lines);
+  const code = withHelpers(withoutOtherTests(lines), helpers);
   const set = new Set(code.match(SET));
   const mocks = mocksIn(code);
   const isMocked = (name: string): boolean =>

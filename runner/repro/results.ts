@@ -9,6 +9,7 @@ import type {
   TestReport,
   TestResult,
 } from "../formats/test-reports/test-report.ts";
+import { isCode, roleByName } from "../git/roles.ts";
 import { causeIn } from "../test-runners/load-errors.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { type Layout, repositoryFrames } from "./frames.ts";
@@ -105,19 +106,33 @@ function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Re
 function withNewName(
   failure: ReproFailure,
   name: string,
-  { tests, newNames }: Checkout,
+  { tests, newNames, workspace }: Checkout,
 ): ReproFailure {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
+  // Where only a helper has changed, the test that uses it is the revision's own.
+  const [entry] = failure.frames;
+  const own =
+    entry && !texts.has(entry.path) && roleByName(entry.path) === "test" ? entry : undefined;
   const whole = definitionsOf([...texts.values()])(name);
   const lines = texts.get(place?.path ?? "")?.split("\n") ?? [];
   // Where no frame shows the line that failed, any line of the test may have.
   const code = place ? lineWithSources(lines, place.line) : whole;
   // A test for each of several names has the one that it looks up in its title.
   const title = /\w\[[a-z]\w*\]/i.test(code) ? `\n${name}` : "";
+  const helpers = [...texts].flatMap(([path, text]) =>
+    isCode(path) && !tests.chosen.includes(path) && (own || path !== place?.path) ? text : [],
+  );
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
-    quietName(newNames, failure.message, upToStatement(lines, place?.line ?? 0)) ??
+    quietName(
+      newNames,
+      failure.message,
+      own
+        ? upToStatement(`${workspace.original(own.path) ?? ""}`.split("\n"), own.line)
+        : upToStatement(lines, place?.line ?? 0),
+      helpers,
+    ) ??
     swallowedName(newNames, whole) ??
     passedOnName(failure, code);
   return newName === undefined ? failure : { ...failure, newName };

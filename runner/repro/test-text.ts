@@ -28,6 +28,24 @@ export function withoutOtherTests(lines: readonly string[]): string {
   return kept.join("\n");
 }
 
+const DEFINED =
+  /^(?:(?:export|default|async) )*(?:(?:def|class|function|const|let|var) |(?:module\.)?exports\.)?([\w$]+)/;
+const IS_IMPORT = /^(?:import|from) |^.*= require\(/;
+
+/** Some code, with the imports of the helper files and those of their definitions that it leads to. */
+export function withHelpers(code: string, helpers: readonly string[]): string {
+  let unused = helpers.flatMap((text) => text.split(/\n(?=[\w$@])/));
+  for (let text = code; ; ) {
+    const words = new Set(text.match(/[\w$]+/g));
+    const used = unused.filter(
+      (block) => IS_IMPORT.test(block) || words.has(DEFINED.exec(block)?.[1] ?? ""),
+    );
+    if (used.length === 0) return text;
+    unused = unused.filter((block) => !used.includes(block));
+    text = [...used, text].join("\n");
+  }
+}
+
 const OPENS_ONE_TEST =
   /^(\s*)(?:(?=(?:await )?(?:t\.)?(?:test|it)\b[.(])|((?:async )?def )(?=test))/;
 

@@ -8,7 +8,9 @@ const STEP = "(?:judge|grader|grading|scorer|api|llm|http|call|parse|parsing)";
 const BROKE = new RegExp(
   `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?out|crashed|ratelimited|fallback|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$|^${STEP}fail(?:ed|ure)$`,
 );
-const WORKED = new RegExp(`^(?:is|was)?(?:parsed|graded|judged|${STEP}(?:ok|success|succeeded))$`);
+const WORKED = new RegExp(
+  `^(?:is|was)?(?:parsed|graded|judged|scored|${STEP}(?:ok|valid|success|succeeded))$`,
+);
 const STATUS = new RegExp(`^${STEP}?status(?:code)?$`);
 
 const keyOf = (name: string): string => name.toLowerCase().replace(/[ ._-]/g, "");

@@ -35,6 +35,10 @@ export const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|c
 const WORK =
   /tokens$|^(?:n|num)?(?:valid)?(?:votes|graded|judged|judges|calls|replies|responses|scores)(?:count)?$/;
 
+/** Under such a name, 0 and 1 are a flag and not a count. */
+const OF_A_STEP =
+  /^(?:judged|graded|scored)$|^(?:judge|grader|pars\w+)(?:ok|valid|success|exitcode|returncode)$/;
+
 type CellTest = (cell: unknown) => boolean;
 
 const isFlag = (cell: unknown): boolean => /^(?:true|false)$/.test(plainText(cell));
@@ -105,9 +109,11 @@ function oddness(
   const isSame = (cell: unknown): boolean => plainText(cell) === plainText(first);
   const isFinding = FINDINGS.test(memberOf(name));
   const isState = usual.length > 1 && isWord(first) && !meansNoError(first);
-  if ((isFlag(first) || isState) && usual.every(isSame)) {
+  const isBit = /^[01]$/.test(plainText(first)) && OF_A_STEP.test(memberOf(name));
+  if ((isFlag(first) || isBit || isState) && usual.every(isSame)) {
     // What differs on every one of them is the verdict again.
-    const isVerdict = !worst.some(isSame) && (!isFlag(first) || VERDICT_FLAG.test(memberOf(name)));
+    const isVerdict =
+      !worst.some(isSame) && (!(isFlag(first) || isBit) || VERDICT_FLAG.test(memberOf(name)));
     return isFinding || isVerdict ? undefined : (cell) => !isSame(cell);
   }
   if (usual.every(meansNoError))

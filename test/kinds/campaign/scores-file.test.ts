@@ -102,6 +102,34 @@ describe("a table of scores", () => {
       expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is 1`]);
   });
 
+  it.each([
+    ["tone_timed_out", "false", "true"],
+    ["tone_status", "ok", "parse_error"],
+  ])("takes no score beside a mark on one dimension, such as %s", async (mark, sound, broken) => {
+    const rows = `scenario,facts,tone,${mark} | a,1,4,${sound} | b,2,3,${broken}`;
+    const { cells } = await read(rows, "facts", "tone");
+    expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, broken]);
+  });
+
+  it.each([
+    ["judge_reply | a,8,Rating: 8 | b,1,Rating: 10 | c,7,Rating: 7", true],
+    ["judge_reply | a,0.8,Rating: 8 | b,1,Rating: 10 | c,0.7,Rating: 7", false],
+    ["judge_valid | a,0.9,1 | b,0,0 | c,0.7,1", true],
+    ["mistakes | a,0.9,0 | b,0,1 | c,0.7,0", false],
+    ["judge_tokens | a,0,0 | b,0,0", true],
+    ["graded | a,0,0 | b,0,0", true],
+  ])("beside %s, a warning is %s", async (rows, warns) => {
+    const { warnings } = await read(`scenario,score,${rows}`);
+    expect(warnings).toEqual(warns ? [expect.stringContaining("judge broke")] : []);
+  });
+
+  it("takes epochs that come one file at a time as counting from 1, unless 0 came first", () => {
+    const brief = campaignProtocol.briefOf(plan());
+    const part = (...open) =>
+      scoresFor(table("scenario,epoch,score | a,1,1"), brief, undefined, new Set(open));
+    expect([part("a:0", "a:1"), part("a:1")].map(ids)).toEqual(["a:0", "a:1"]);
+  });
+
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {
     const brief = campaignProtocol.briefOf(plan());
     expect(ids(await read("scenario,rep,score | a,1,1 | a,2,1"))).toBe("a:0 a:1");

@@ -360,7 +360,7 @@ test("a test that is still there, and no longer runs, is not taken for removed",
 });
 
 test.each([
-  ["different versions of", { "package.json": '{"dependencies": {\n"money": "2.0.0"\n}}' }, {}],
+  ["another version of", { "package.json": '{"dependencies": {\n"money": "2.0.0"\n}}' }, {}],
   ["names some test files", {}, { command: ["node", "--test", "./a.test.cjs"] }],
   ["Part of the suite did not run", {}, {}],
 ])("a verified fix comes with the warning %j", async (words, change, options) => {
@@ -380,7 +380,7 @@ test.each([
     { ui, ...options },
   );
   expect([result.verdict, warnings.join()]).toEqual(["VERIFIED", expect.stringContaining(words)]);
-  expect(warnings.join().includes("versions")).toBe("package.json" in change);
+  expect(warnings.join().includes("another version")).toBe("package.json" in change);
 });
 
 describe("a failure that is not the old code's", () => {
@@ -456,6 +456,31 @@ describe("a failure that is not the old code's", () => {
     const { plan, evidence } = await reproduce({ cwd: root, minRuns: 2 });
     const { result } = classifyRepro(plan, evidence);
     expect(result.verdict, result.reason).toBe(verdict);
+  });
+
+  test("comes from a new name in a helper, which an untouched test uses", async () => {
+    const using = (role, more) => ({
+      "mean.cjs": `${more}exports.may = (role) => role === "admin";`,
+      "test-helpers.cjs": `const lib = require("./mean.cjs");\nexports.admin = () => ${role};`,
+    });
+    const own = tests(checks("may", 'assert(lib.may(require("./test-helpers.cjs").admin()))'));
+    const { gate } = await judge(
+      { ...using('"admin"', ""), "a.test.cjs": own },
+      using("lib.ADMIN", 'exports.ADMIN = "admin";\n'),
+    );
+    expect(gate.name).toBe("no-new-name");
+  });
+
+  test("comes from the tests' own settings", async () => {
+    const reading = { "mean.cjs": 'exports.size = require("./config/test.json").size;' };
+    const { gate } = await judge(
+      { ...reading, "config/test.json": "{}" },
+      {
+        "config/test.json": '{"size": 2}',
+        "a.test.cjs": tests(checks("size", "assert(lib.size)")),
+      },
+    );
+    expect(gate.name).toBe("code-changed");
   });
 
   test("comes from a function's text, however it is printed", async () => {

@@ -24,6 +24,10 @@ it.each([
   ['it("a", () => {\n  const all = [9, 10].sort(lib.NEW);\n  expect(all).toEqual([]);', "NEW"],
   ['const a = require("a"), b = require("./b");\nf(b.NEW);', "NEW"],
   ['it("a", () => {\n  f({ NEW: (text) => text });\n  expect(f()).toBe(1);', "NEW"],
+  ['it("a", () => {\n  expect(f({ ...NEW, a: 1 })).toBe(1);', "NEW"],
+  ['it("a", () => {\n  expect(f(lib.limits.NEW)).toBe(1);', "NEW"],
+  ['import own from "$lib/own";\nit("a", () => {\n  expect(f(own.NEW)).toBe(1);', "NEW"],
+  ["def test_a():\n    run(mailer)\n    mailer.NEW.assert_called_once()", "NEW"],
   ['vi.mock("../fx", () => ({}));\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
   ['jest.mock("fx");\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
   ['vi.mock("/src/fx");\nit("a", () => {\n  expect(f()).toBe(1);', "fx.js"],
@@ -41,6 +45,17 @@ it.each([
   ['it("NEW", () => {\n  expect(f({ NEW: 1 }, other.NEW)).toBe(1);', undefined],
 ])("finds in %j the quiet use of %s", (code, name) => {
   expect(quietName(["NEW", "fx.js"], "", `${IMPORTS}${code}`.split("\n"))).toBe(name);
+});
+
+it.each([
+  ["repo", "NEW"],
+  ["other", undefined],
+])("follows the fixture %s to the name %s in a helper", (fixture, name) => {
+  const helper =
+    "class Fake:\n    def NEW(self): pass\n@fixture\ndef repo():\n    return Fake()\ndef other(): pass";
+  expect(quietName(["NEW"], "", [`def test_a(${fixture}):`, "    assert f()"], [helper])).toBe(
+    name,
+  );
 });
 
 it("lets a test expect a new class of error where nothing was thrown", () => {

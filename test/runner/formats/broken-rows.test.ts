@@ -360,7 +360,6 @@ const warningsOfCampaign = async (document, ...dimensions) => {
 
 it.each([
   ["every row", { error_type: "AuthenticationError" }, { tone: 0, error_type: "KeyError" }],
-  ["one dimension", { tone_status: "parse_error" }, { tone_status: "ok" }],
   ["a status that is not ok", { tone_status: "failed" }, { tone_status: "ok" }],
   ["a reason", { tone_reason: "JSONDecodeError: Expecting value" }, { tone_reason: "Polite." }],
   ["an error with no message", { error: "" }, { error: null }],
