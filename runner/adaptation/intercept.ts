@@ -47,16 +47,21 @@ export class Interceptor {
   replace(holder: object, methods: readonly string[], follow: Follow): void {
     for (const method of methods.filter((name) => name in holder)) {
       const original = Reflect.get(holder, method);
+      let isOver = false;
       function followed(this: unknown, ...args: unknown[]): unknown {
         const proceed = (): Promise<unknown> => original.apply(this, args);
         const from = caller.getStore();
         const isActors = from ? from === "actor" : holder !== globalThis;
-        if (!isActors) return proceed();
+        if (!isActors || isOver) return proceed();
         const call = { proceed: () => caller.run(method, proceed), target: this, method, args };
         return caller.run("follower", follow, call);
       }
       Object.assign(holder, { [method]: followed });
-      this.#undo.push(() => Object.assign(holder, { [method]: original }));
+      this.#undo.push(() => {
+        isOver = true;
+        // The test may have put a mock of its own in its place.
+        if (Reflect.get(holder, method) === followed) Object.assign(holder, { [method]: original });
+      });
     }
   }
 

@@ -31,7 +31,7 @@ const POINTER_ACTIONS = [
 const CLICKS = /^(?:click|tap|check|uncheck|setChecked)$/;
 const ELEMENT_ACTIONS = [
   ...POINTER_ACTIONS,
-  ...["clear", "fill", "focus", "press", "pressSequentially"],
+  ...["clear", "drop", "fill", "focus", "press", "pressSequentially"],
   ...["selectOption", "setInputFiles", "type"],
 ];
 const SCRIPTS = ["evaluate", "evaluateAll", "evaluateHandle", "$eval", "$$eval"];
@@ -45,7 +45,7 @@ const SETTINGS = [
 ];
 const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
-/** These keys only move about, or close what is in the way. */
+/** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
 const SUBMITS = /(?:Enter|Space|^ )$/;
@@ -54,7 +54,7 @@ const STORAGE = ["clear", "removeItem", "setItem"];
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
 /** How each kind of call is recorded, and what it means for the use of the page. */
-function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => boolean) {
+function followers(page: Page, surface: Surface, bypass: Bypass) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
   const counts = new Map<string, number>();
@@ -66,6 +66,12 @@ function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => 
   };
   const pressed = (key: unknown): void =>
     (SUBMITS.test(`${key}`) ? counted : detour)(`the key ${key}`);
+
+  const moving = (key: unknown, proceed: () => Promise<unknown>): Promise<unknown> => {
+    // It may stand in for a button that no longer closes anything.
+    if (key === "Escape") pressed(key);
+    return bypass.asUser(proceed);
+  };
 
   const gesture = ({ method, args }: Intercepted): void => {
     if (method === "dblclick") detour("a double click");
@@ -93,7 +99,8 @@ function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => 
     const { method, args, proceed } = call;
     const isForced = Boolean(optionIn(args, "force"));
     const typed = String(args.findLast((one) => typeof one === "string"));
-    if (method === "press" && MOVES.test(typed)) return bypass.asUser(proceed);
+    if (method === "press" && MOVES.test(typed)) return moving(typed, proceed);
+    if (method === "focus" || method === "drop") detour(`a ${method} that no pointer made`);
     if (isForced) counted("a forced action");
     if (POINTER_ACTIONS.includes(method)) gesture(call);
     if (method === "press") pressed(typed);
@@ -103,7 +110,6 @@ function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => 
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
       detour(`files put into ${skipsChooser ? "an input" : "a chooser"}`);
-    if (!mayLook()) return proceed();
     // Playwright checks less before these, so they get past whatever just stopped a click.
     const isFair =
       bypass.hasFailed && (isForced || skipsChooser || method === "press" || method === "focus")
@@ -134,17 +140,15 @@ function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => 
 
   const event = async ({ args, proceed }: Intercepted, element: Element): Promise<unknown> => {
     counted("an event sent by a script");
-    if (!mayLook()) return proceed();
     const isFair = !args.includes("submit") && (await isUsable(element));
     return isFair ? bypass.asUser(proceed) : bypass.asShortcut(proceed);
   };
 
   const key: Follow = async ({ method, args: [typed], proceed }) => {
-    if (MOVES.test(String(typed))) return bypass.asUser(proceed);
+    if (MOVES.test(String(typed))) return moving(typed, proceed);
     if (method === "press" || method === "down") pressed(typed);
     else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
     else detour("the keyboard");
-    if (!mayLook()) return proceed();
     const focused = page.locator(":focus").last();
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
@@ -194,7 +198,6 @@ function followers(page: Page, surface: Surface, bypass: Bypass, mayLook: () => 
     const [x, y] = args;
     surface.record("the mouse");
     gesture(call);
-    if (!mayLook()) return proceed();
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
@@ -214,10 +217,9 @@ export async function recordLocators(
   surface: Surface,
   actor: () => unknown,
   hasEffect: () => Promise<boolean>,
-  mayLook = (): boolean => true,
 ): Promise<{ wentRound: boolean }> {
   const bypass = new Bypass(hasEffect, () => stateOf(page));
-  const follow = followers(page, surface, bypass, mayLook);
+  const follow = followers(page, surface, bypass);
   const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
   const watch: Interceptor["replace"] = (sample, ...rest) =>
@@ -274,8 +276,8 @@ export async function recordLocators(
 /** Ends a stretch of the test that lies outside its actions, and gives the detours in it. */
 export type Pause = () => Promise<string[]>;
 
-/** Notes detours from now on. Until `mayLook`, it asks the page nothing, and so slows no step. */
-export function recordDetours(page: Page, mayLook?: () => boolean): Promise<Pause> {
+/** Notes detours from now on. */
+export function recordDetours(page: Page): Promise<Pause> {
   const detours: string[] = [];
   const record: Surface["record"] = (step, options) => {
     if (options?.isDetour) detours.push(step);
@@ -288,8 +290,6 @@ export function recordDetours(page: Page, mayLook?: () => boolean): Promise<Paus
           return recording.then(() => detours);
         }),
       );
-    const recording = recordLocators(page, { record }, pause, async () => true, mayLook).catch(
-      failed,
-    );
+    const recording = recordLocators(page, { record }, pause, async () => true).catch(failed);
   });
 }

@@ -261,7 +261,7 @@ async function start(
 }
 
 /** A promise, so that a declaration which was not awaited, or was refused, still fails its test. */
-type Declared = { started?: ReturnType<typeof start>; setUp?: Pause; isUsed?: boolean };
+type Declared = { started?: ReturnType<typeof start>; setUp?: Pause };
 
 async function report({ started }: Declared, info: TestInfo): Promise<void> {
   if (!started) return;
@@ -300,16 +300,14 @@ export const test = base.extend<{ catchproof: Declare; _catchproofVerdict: Decla
     },
     { auto: true },
   ],
-  async page({ page, _catchproofVerdict: declared }, use, info) {
+  async page({ page, _catchproofVerdict: declared }, use) {
     adoptLocatorHandlers(page);
     // Hooks run before `catchproof` is asked for, and it may be asked for through another fixture.
-    declared.isUsed = /\bcatchproof\b/.test(`${info.fn}`);
-    declared.setUp = await recordDetours(page, () => declared.isUsed === true);
+    declared.setUp = await recordDetours(page);
     await use(page);
     await declared.setUp();
   },
   async catchproof({ page, _catchproofVerdict: declared }, use, info) {
-    declared.isUsed = true;
     // A test may have replaced `page` altogether.
     const setUp = declared.setUp ?? (await recordDetours(page));
     await use(async (expectations) => {

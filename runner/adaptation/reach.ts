@@ -21,10 +21,10 @@ const OBSTACLE_TO = new Function(
   const [root, body] = [document.documentElement, document.body];
   const viewport = getComputedStyle(root).overflow === "visible" ? body : root;
   const axes = [
-    ["overflowX", "scrollLeft", ["left", "right"], scrollX, innerWidth],
-    ["overflowY", "scrollTop", ["top", "bottom"], scrollY, innerHeight],
+    ["overflowX", "scrollLeft", "Width", ["left", "right"], scrollX, innerWidth],
+    ["overflowY", "scrollTop", "Height", ["top", "bottom"], scrollY, innerHeight],
   ];
-  for (const [overflow, scrolled, sides, pageScroll, pageSize] of axes) {
+  for (const [overflow, scrolled, size, sides, pageScroll, pageSize] of axes) {
     const spanOf = (node) => sides.map((side) => node.getBoundingClientRect()[side]);
     let span = spanOf(element);
     let position = "static";
@@ -39,7 +39,11 @@ const OBSTACLE_TO = new Function(
       const frame = spanOf(node);
       if (node !== element && /hidden|clip/.test(style[overflow])) {
         if (misses(span.map((side) => side + node[scrolled]), frame)) return "hidden";
-      } else span = frame;
+      } else if (node === element || style.direction === "rtl" || style.flexDirection.endsWith("reverse")) span = frame;
+      else {
+        const rest = node["scroll" + size] - node["client" + size] - node[scrolled];
+        span = [Math.max(frame[0], span[0] - rest), Math.min(frame[1], span[1] + node[scrolled])];
+      }
     }
     const isFixed = position === "fixed";
     const isLocked = isFixed || /hidden|clip/.test(getComputedStyle(viewport)[overflow]);

@@ -3,9 +3,10 @@ import { basename } from "node:path";
 
 // Words for what a call did, which stay the same from run to run.
 
-/** A number or a token. A 0 is more likely a switch, and `v2` a version. */
+/** A number or a token. A 0 is more likely a switch, `v2` a version, and joined words a name. */
 const varies = (part: string): boolean =>
-  /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part.replace(/\bv\d\d?\b/i, "v"));
+  /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part.replace(/\bv\d\d?\b/i, "v")) &&
+  !/^[a-z]{1,20}(?:[-_](?:[a-z]{1,20}|v\d\d?))+$/.test(part);
 
 /** Without its host and whatever else differs from run to run. */
 function routeOf(url: unknown): string {

@@ -165,12 +165,12 @@ const IDLE_CODE: Record<Language, string> = {
   java: "\t; ",
 };
 
-/** Adds a comment and code that does nothing to each file. */
+/** Adds a comment and code that does nothing to each file. No two get the same, since a test may compare copies. */
 export async function addIdleLines(workspace: Workspace, paths: Iterable<string>): Promise<void> {
   for (const path of new Set(paths)) {
     const content = await withDeadCode(path, readFileSync(workspace.resolve(path)), "");
     const language = languageOf(path);
-    const idle = `\n${asComments(path, ["A comment."])}\n${language ? IDLE_CODE[language] : ""}\n`;
+    const idle = `\n${asComments(path, [`A comment in ${path}.`])}\n${language ? IDLE_CODE[language] : ""}\n`;
     workspace.write(path, Buffer.concat([content, Buffer.from(idle)]));
   }
 }

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { diffLines } from "diff";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { quote } from "../../core/text/format.ts";
 import { runProcess } from "../process/run.ts";
 import type { Workspace } from "../process/workspace.ts";
-import { languageOf, parseSource, type SyntaxNode } from "../syntax/parse.ts";
+import { isFree } from "../syntax/free-names.ts";
+import { languageOf, parseSource } from "../syntax/parse.ts";
 import { editedCode } from "./source-text.ts";
 import type { StageRun } from "./stages.ts";
 
@@ -59,32 +61,25 @@ async function isBuiltIn(name: string, path: string): Promise<boolean> {
   return !exitedWith(outcome, 3) || AMBIENT.test(name);
 }
 
-/** Whether a Python identifier only names a member or an argument. JavaScript has other kinds for those. */
-const isLabel = (node: SyntaxNode): boolean =>
-  ["attribute", "name"].some((field) => node.parent()?.field(field)?.id() === node.id());
-
-/** A name that the edit brings in and nothing defines. No output need show it, as when a test captures it or the code catches it. */
+/** A name that the edit leaves with no declaration. No output need show it, as when a test captures it or the code catches it. */
 async function unboundNameIn(workspace: Workspace): Promise<string | undefined> {
   for (const path of editedCode(workspace)) {
     if (languageOf(path) !== "python" && languageOf(path) !== "javascript") continue;
-    const text = readFileSync(workspace.resolve(path), "utf8");
-    const known = new Set(`${workspace.original(path)}`.match(/[\w$]+/g));
-    const isBound = (word: string): boolean =>
-      new RegExp(
-        `${bindingOf(word)}|\\b(?:for|lambda|catch)\\b.*${word}|${word}.*(?:=>|\\) ?\\{$)|import \\*|^\\s*${word},?$`,
-        "m",
-      ).test(text);
-    const fresh = [...new Set(text.match(/(?<![\w$])[a-z_$][\w$]*/gi))].filter(
-      (name) => !known.has(name) && !isBound(wordPattern(name)),
-    );
+    const [was, is] = [
+      `${workspace.original(path)}`,
+      readFileSync(workspace.resolve(path), "utf8"),
+    ];
+    if (/^from \S+ import \*/m.test(is)) continue;
     // The parser is an optional dependency.
-    const tree = fresh.length > 0 && (await parseSource(path, text).catch(() => null));
-    const uses = tree ? tree.findAll({ rule: { kind: "identifier" } }) : [];
-    for (const name of fresh)
-      if (
-        uses.some((node) => node.text() === name && !isLabel(node)) &&
-        !(await isBuiltIn(name, path))
-      )
+    const [before, after] = await Promise.all(
+      [was, is].map((text) => parseSource(path, text).catch(() => null)),
+    );
+    if (!before || !after) continue;
+    const edited = diffLines(was, is).flatMap(({ added, removed, value }) =>
+      added || removed ? value : [],
+    );
+    for (const name of new Set(edited.join("\n").match(/(?<![\w$])[a-z_$][\w$]*/gi)))
+      if (isFree(after, name) && !isFree(before, name) && !(await isBuiltIn(name, path)))
         return name;
   }
   return undefined;

@@ -14,7 +14,7 @@ export const SAID =
   /^(?:actual|got|pred(?:icted|iction)?|verdict|decision|(?:judge|grader|llm|raw)(?:raw)?(?:response|reply|output|verdict|decision|label)|(?:actual|predicted)(?:verdict|label))$/;
 /** These may also hold the judge's name, such as `correct`. */
 const MAY_BE_SAID = new RegExp(`^(?:judge|grader)$|${SAID.source}`);
-const LABEL =
+export const LABEL =
   /^(?:expected|gold|true|human)?(?:verdict|label)$|^(?:expected|gold|truth|groundtruth|target)$|^is./;
 
 export const keyOf = (name: string): string => columnKey(name.replaceAll(".", ""));
@@ -32,7 +32,7 @@ export interface Scored {
 }
 
 /** Stands for the text that a model graded, which may be another judge's verdict. */
-const GRADED = "the graded output";
+export const GRADED = "the graded output";
 
 /** The results of every epoch that have a score. */
 export const scoredIn = ({ beside, seen }: Results, { min, max, highRejects }: Scale): Scored[] =>
@@ -108,14 +108,22 @@ export function checkNotAgreement(read: Results, scale: Scale, file: string): vo
             ...names.filter((name) => name !== label && (isLabel || MAY_BE_SAID.test(keyOf(name)))),
             ...(holdsVerdicts ? [GRADED] : []),
           ].find((name) => measuresAgreement(rows, label, name));
-    if (said === undefined) continue;
-    const remedy = read.source
-      ? `Name the judge's own column with ${option("scoreColumn")}`
-      : "Make each test pass when the judge accepts, whatever the label";
-    throw new ValidationError(
-      `${file}: its scores say whether ${quote(said)} agrees with ${quote(label)}, not whether the judge accepted. ${remedy}.`,
-    );
+    if (said !== undefined) throw agreementError(read, file, said, label);
   }
+}
+
+export function agreementError(
+  { source }: Results,
+  file: string,
+  said: string,
+  label: string,
+): ValidationError {
+  const remedy = source
+    ? `Name the judge's own column with ${option("scoreColumn")}`
+    : "Make each test pass when the judge accepts, whatever the label";
+  return new ValidationError(
+    `${file}: its scores say whether ${quote(said)} agrees with ${quote(label)}, not whether the judge accepted. ${remedy}.`,
+  );
 }
 
 const lettersOf = (value: unknown): string =>

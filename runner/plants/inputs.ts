@@ -3,6 +3,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { Manifest } from "../../schemas/plants.ts";
 import type { PlantItem } from "../../sdk/plants/blind.ts";
 import {
+  ANSWER_NAMES,
   answerField,
   type Battery,
   type BatteryOptions,
@@ -106,10 +107,13 @@ function checkNames(tables: Table[], secret: string[], sources: PlantSources): v
 }
 
 /** A grader finds no answer in a plant that has it under another name, and rejects it for that. */
-function checkAnswerNames(plants: Table, work: Table, { columns }: Screened): void {
+function checkAnswerNames(plants: Table, work: Table, { columns }: Screened, field?: string): void {
   const onlyIn = (own: Table, other: Table): string[] =>
     columnsNamed(own, columns).filter((name) => columnsNamed(other, [name]).length === 0);
-  const lacking = onlyIn(work, plants).filter((name) => WRITTEN.test(columnKey(name)));
+  const lacking = onlyIn(work, plants).filter(
+    (name) =>
+      name === field || WRITTEN.test(columnKey(name)) || ANSWER_NAMES.includes(columnKey(name)),
+  );
   const extra = onlyIn(plants, work);
   if (lacking.length > 0 && extra.length > 0)
     throw new ValidationError(
@@ -177,7 +181,7 @@ export async function readPlantInputs(sources: PlantSources): Promise<PlantInput
     file?.kindColumn !== undefined && !keep.map(columnKey).includes(columnKey(file.kindColumn));
   const omit = [...(sources.omit ?? []), ...secret, ...(kind ? [file.kindColumn as string] : [])];
   const screened = screen(plants, items, { omit, keep });
-  if (file && work) checkAnswerNames(file.table, work.table, screened);
+  if (file && model) checkAnswerNames(file.table, model.table, screened, answers?.field);
   return {
     ...screened,
     ...(manifest && { manifest }),

@@ -142,7 +142,9 @@ export function readReply(content: string, terms: Terms): { score: number | null
   const reply = content.replace(/^(?!\s*[{`])[\s\S]*?<\/think>/, "").trim();
   // A thought that never ended reached no verdict.
   const { stated, reason, verdict } = statedIn(reply.startsWith("<think>") ? "" : reply);
-  const grade = gradeIn(stated);
+  // Where high scores reject, a bare true could mean either.
+  const isAmbiguous = terms.scale.highRejects && typeof stated === "boolean" && verdict !== stated;
+  const grade = isAmbiguous ? undefined : gradeIn(stated);
   try {
     const score = scoreOf({ score: grade }, terms);
     if (score === null || !contradicts(gradeIn(verdict), score, terms))

@@ -1,4 +1,4 @@
-import { ValidationError } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { KINDS } from "../../core/kinds/index.ts";
 import { sealManifest } from "../../core/kinds/plants/manifest.ts";
 import { summarize } from "../../core/runs/judge.ts";
@@ -14,7 +14,6 @@ import {
 } from "../../schemas/plants.ts";
 import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
-import { ASSERTION_TYPES } from "../formats/eval-tools/judge-output.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
@@ -27,6 +26,7 @@ import {
   readItemFile,
   readPlantFile,
 } from "./plant-file.ts";
+import { checkNotTold } from "./told.ts";
 
 /** A grader knows one of agent-eval's plants by the id of the item inside it. */
 function gradedIds({ table, ids }: PlantTable): string[] {
@@ -67,24 +67,7 @@ function checkNotLabels({ table, ids }: PlantTable, read: Results): void {
   checkNotCopied(read, rows, table.name);
 }
 
-/** Where the labels chose the assertions, a test that expects a rejection fails on each miss. */
-function checkAskedAlike({ plants }: Manifest, { beside }: Results, path: string): void {
-  const expected = new Map(plants.map((plant) => [plant.item.itemId, plant.expectedVerdict]));
-  const typesOn = (isBad: boolean): string[] =>
-    [...beside].flatMap(([{ itemId }, cells]) =>
-      (expected.get(itemId) === "reject") === isBad
-        ? cellText(cells.get(ASSERTION_TYPES)).split(" ")
-        : [],
-    );
-  const [bad, others] = [new Set(typesOn(true)), new Set(typesOn(false))];
-  const turned = [...others].find(
-    (type) => bad.has(`not-${type}`) && !others.has(`not-${type}`) && !bad.has(type),
-  );
-  if (turned)
-    throw new ValidationError(
-      `${path} asserts not-${turned} on the known-bad plants and ${turned} on the other rows, so a failure does not show that the judge rejected. Give every row the same assertion, whatever its label.`,
-    );
-}
+const FIGURE = /^(?:accuracy|precision|recall|f1|(?:pass|catch|success)[ _-]?rate):?$/i;
 
 /** With no file of items, whatever was scored and is no plant counts as real work. */
 async function manifestOf(
@@ -102,6 +85,11 @@ async function manifestOf(
   }
   const items = sources.items ? await readItemFile(sources.items, sources.idColumn) : undefined;
   if (items) checkSharedIds(file, plantIds, items);
+  const summary = scored.find((id) => !items && !planted.has(id) && FIGURE.test(id));
+  if (summary !== undefined)
+    throw new ValidationError(
+      `The results have a row ${quote(summary)}, which would count as a real item. If it sums up the others, remove it; if not, list the items with ${option("items")}.`,
+    );
   const real = items?.ids ?? scored;
   return sealManifest({
     seed: 0,
@@ -154,7 +142,7 @@ export async function scoreFiles(
   }
   const { results, incomplete } = read;
   const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
-  checkAskedAlike(manifest, read, path);
+  checkNotTold(manifest, read, scale, path);
   const plan = { manifest, ...scoring, ...(table?.derived && { derived: true }) };
   const verdict = await classifyUnsealed<PlantsResult>(KINDS.plants, {
     plan,

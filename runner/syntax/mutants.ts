@@ -24,6 +24,8 @@ export interface SourceMutant {
   end: number;
   text: string;
   description: string;
+  /** It only empties a value, for want of a finer edit. */
+  isCrude?: boolean;
 }
 
 export const applyMutant = (source: string, { start, end, text }: SourceMutant): string =>
@@ -36,8 +38,17 @@ const INCIDENTAL_CALL =
   /^(?:errors\.New|fmt\.Errorf|panic|make)$|(?:with_capacity|\.reserve|\.Grow)$/;
 
 const hasIncidentalParts = (node: SyntaxNode): boolean =>
-  /^(?:throw|raise)_statement$/.test(kindOf(node)) ||
-  (CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node)));
+  CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node));
+
+/** An argument with text in it, of an error that is thrown. Its other arguments, such as a status, are tested. */
+function isWording(node: SyntaxNode): boolean {
+  const list = node.parent();
+  const isThrown = (one?: SyntaxNode | null): boolean =>
+    /^(?:throw|raise)_statement$/.test(kindOf(one ?? null));
+  const isArgument =
+    /^argument(?:s|_list)$/.test(kindOf(list)) && isThrown(list?.parent()?.parent());
+  return (isArgument || (isThrown(list) && !node.field("arguments"))) && /["'`]/.test(node.text());
+}
 
 /** Each list's first item, then each one's second, so that a small budget reaches every list. */
 export function interleave<Item>(lists: readonly (readonly Item[])[]): Item[] {
@@ -59,7 +70,11 @@ export async function mutantsByLine(
   const seen = new Set<string>();
   walk(root, (visited) => {
     const [first, last] = [lineOf(visited), visited.range().end.line + 1];
-    if (!sorted.some((line) => line >= first && line <= last) || isUntestable(visited))
+    if (
+      !sorted.some((line) => line >= first && line <= last) ||
+      isUntestable(visited) ||
+      isWording(visited)
+    )
       return false;
     operators.forEach((operator, rank) => {
       for (const { node, at = node, text, description } of operator(visited, language)) {
@@ -75,13 +90,17 @@ export async function mutantsByLine(
   return [...found.values()]
     .map((byOperator) => {
       const usual = byOperator.slice(0, OPERATORS.length).flat();
-      return usual.length > 0 ? usual : byOperator.flat();
+      return usual.length > 0
+        ? usual
+        : byOperator.flat().map((mutant) => ({ ...mutant, isCrude: true }));
     })
     .filter((mutants) => mutants.length > 0);
 }
 
 const GUARDS = /^(?:with|except|catch)_clause$/;
 const TEXT = /^(?:(?:template_)?string|(?:raw_)?string_literal)$/;
+const FIELD =
+  /^(?:pair|keyword_argument|keyed_element|(?:shorthand_)?field_initializer|shorthand_property_identifier)$/;
 const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
 
 /** Those of `lines` that call, assert or hold data, and that none of `mutants` touches. */
@@ -104,16 +123,24 @@ export function linesLeftAlone(
       ![node, ...node.ancestors()].some(isUntestable);
     if (isSetAside(node) || isLongText)
       for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
-    if (isInlineTest(node) || hasIncidentalParts(node)) return false;
+    if (isInlineTest(node) || hasIncidentalParts(node) || isWording(node)) return false;
     const holdsMutant = (): boolean =>
       mutants.some((mutant) => start.index <= mutant.start && mutant.end <= end.index);
     if (GUARDS.test(kindOf(node)) && open.has(lineOf(node)) && !holdsMutant())
       alone.add(lineOf(node));
     // Even a type, or what a logger is given, can hold a call that matters.
     const computes = CALLS.has(kindOf(node))
-      ? !surelyLogs(node)
+      ? !surelyLogs(node) && !/^(?:throw|raise)_statement$/.test(kindOf(node.parent()))
       : COMPUTES.test(kindOf(node)) && ![node, ...node.ancestors()].some(isUntestable);
     if (computes && open.has(lineOf(node)) && !isReplaced()) alone.add(lineOf(node));
+    // A catch of the whole speaks for no one field.
+    if (
+      FIELD.test(kindOf(node)) &&
+      open.has(lineOf(node)) &&
+      lineOf(node.parent() ?? node) < lineOf(node) &&
+      ![node, ...node.ancestors()].some(isUntestable)
+    )
+      alone.add(lineOf(node));
     return true;
   });
   return [...alone].sort((a, b) => a - b);

@@ -1,5 +1,5 @@
 import { emptyResult } from "./empty-values.ts";
-import { kindOf, type Language, partsOf, type SyntaxNode } from "./parse.ts";
+import { kindOf, type Language, lineOf, partsOf, type SyntaxNode } from "./parse.ts";
 import { CALLS, calleeOf, isUntestable } from "./untestable.ts";
 
 /** `text` takes the place of `node`. The mutant belongs to the line of `at`, or else of `node`. */
@@ -252,7 +252,11 @@ const FUNCTION = /^(?:function_\w+|arrow_function|method_definition)$/;
 
 /** For a line that no other operator fits. Outside a function it would only stop the file from loading. */
 export const emptyVariable: Operator = (owner, language) => {
-  if (isStrict(language) || !/^(?:variable_declarator|assignment)$/.test(kindOf(owner))) return [];
+  const isOwnLine = lineOf(owner) > lineOf(owner.parent() ?? owner);
+  const holds = isOwnLine
+    ? /^(?:variable_declarator|assignment|pair|keyword_argument)$/
+    : /^(?:variable_declarator|assignment)$/;
+  if (isStrict(language) || !holds.test(kindOf(owner))) return [];
   const node = owner.field("value") ?? owner.field("right");
   const isLocal = owner.ancestors().some((up) => FUNCTION.test(kindOf(up)));
   if (!node || !isLocal || isUntestable(node) || FUNCTION.test(kindOf(node))) return [];

@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import { Interceptor } from "../../runner/adaptation/intercept.ts";
+import { placeOf } from "../../runner/adaptation/step-names.ts";
 import { CLICK, newTester } from "./playwright-tester.ts";
 
 it("gives no pass for a key pressed under an error screen, but waits for a spinner", async () => {
@@ -51,10 +53,13 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     return verdict.outcome === "passed" ? "passed" : verdict.result.findings[0].code;
   };
   expect(await outcomeOn(FORM)).toBe("NO_BASELINE");
+  const inShell = (height) =>
+    `<div style="height: 99px; overflow: hidden"><div style="height: ${height}; overflow: auto">${GAP}${FORM}</div></div>`;
   const scrolling = `page.locator("button").scrollIntoViewIfNeeded().then(() => ${CLICK})`;
   for (const [html, steps] of [
     [`<div style="height: 9px; overflow: hidden">${GAP}${FORM}</div>`, scrolling],
     [`<body style="overflow: hidden">${GAP}${FORM}`, scrolling],
+    [inShell("200px"), scrolling],
     [`<div style="opacity: 0">${FORM}</div>`, "page.mouse.click(15, 15)"],
     [
       '<iframe style="opacity: 0" src="/"></iframe>',
@@ -89,6 +94,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   ])
     expect(await outcomeOn(html, steps), html).toBe("NEW_DETOUR");
   for (const html of [
+    inShell("100%"),
     `<style>html { height: 100%; overflow: hidden } body { height: 100%; overflow: auto }</style>${GAP}${FORM}`,
     `<div style="height: 9px; overflow: hidden"><div style="position: absolute; top: 99px">${FORM}</div></div>`,
     `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
@@ -212,8 +218,11 @@ it("watches the hooks of a test that has the fixture through another", async () 
     test.extend({ declare: ({ catchproof }, use) => use(catchproof) })("revoking$1declare }$2await declare`,
   ];
   expect((await run({ edit: through(""), flags: ["-u"] })).code).toBe(0);
-  const { verdict } = await run({ edit: through('await page.addInitScript("0")') });
-  expect(verdict.reasons[0]).toContain("beforehand, addInitScript");
+  const unseen = 'await page.setContent("<p style=opacity:0>a"); await page.click("p")';
+  const { verdict } = await run({ edit: through(unseen) });
+  expect(verdict.result.steps[0].detours.join()).toMatch(
+    /beforehand, setContent.*hidden or covered/,
+  );
 });
 
 it("notices a second try under another locator, before the action or at a box, and typing that is left out", async () => {
@@ -233,6 +242,23 @@ it("notices a second try under another locator, before the action or at a box, a
       "a repeated click",
     ],
     [adding("<input>"), before('page.fill("input", "reader")'), "straight into a field"],
+    ["", before('page.keyboard.press("Escape")'), "the key Escape"],
   ])
     expect((await run({ onLoad, edit })).verdict.reasons[0], edit[1]).toContain(words);
+});
+
+it("leaves a test's own mock of fetch in place", async () => {
+  const holder = { fetch: () => "real" };
+  const interceptor = new Interceptor();
+  interceptor.replace(holder, ["fetch"], () => "followed");
+  await interceptor.run(() => {
+    const inner = holder.fetch;
+    holder.fetch = () => `mocked ${inner()}`;
+  });
+  expect(holder.fetch()).toBe("mocked real");
+});
+
+it("tells long names and versions in an address apart, but not ids", () => {
+  const [place] = placeOf("/document-sharing-settings-old/sharing-v2/a1b2c3d4", "about:blank");
+  expect(place).toBe("/document-sharing-settings-old/sharing-v2/*");
 });

@@ -104,7 +104,10 @@ export function readDeepEval(document: unknown, name: string): JudgeLog {
     const isId =
       !/test_case_\d+$/.test(test.name) &&
       !Object.keys(fields).some((field) => ID_FIELD.test(field));
-    const grades = (test.metricsData ?? []).map((given) => gradeOf(given, test));
+    const grades = (test.metricsData ?? []).map((given) => ({
+      ...gradeOf(given, test),
+      target: test.expectedOutput,
+    }));
     return {
       id: isId ? test.name : null,
       fields,

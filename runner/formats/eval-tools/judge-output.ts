@@ -79,6 +79,15 @@ const UNIT_SCALE: Scale = { min: 0, max: 1, highRejects: false };
 const ALL_ASSERTIONS = "all";
 
 export function chooseResults(given: JudgeLog, name: string, choices: JudgeChoices): JudgeOutput {
+  if (
+    choices.scale?.highRejects &&
+    !choices.yesMeans &&
+    !choices.pairColumns &&
+    holdsYesOrNo(given)
+  )
+    throw new ValidationError(
+      `${name} holds a yes or no, which could accept or reject, since high scores mean bad. Say which with ${option("yesMeans")}.`,
+    );
   const log = choices.yesMeans === "reject" ? withYesRejecting(given, name) : given;
   const { format, incomplete } = log;
   const epochs = chooseItems(log.rows, name, choices);
@@ -147,18 +156,21 @@ function checkOneWayRound(rows: readonly JudgeRow[], grader: string | null, name
     );
 }
 
+const isYesOrNo = ({ word }: Grade): boolean => /^(?:yes|no|true|false)$/i.test(`${word}`.trim());
+
 /** Only Inspect keeps a judge's yes or no. The other tools have made a verdict of it. */
-function withYesRejecting({ format, ...log }: JudgeLog, name: string): JudgeLog {
-  const isYesOrNo = ({ word }: Grade): boolean =>
-    format === "inspect" && /^(?:yes|no|true|false)$/i.test(`${word}`.trim());
-  if (!log.rows.some(({ grades }) => grades.some(isYesOrNo)))
+const holdsYesOrNo = ({ format, rows }: JudgeLog): boolean =>
+  format === "inspect" && rows.some(({ grades }) => grades.some(isYesOrNo));
+
+function withYesRejecting(log: JudgeLog, name: string): JudgeLog {
+  if (!holdsYesOrNo(log))
     throw new ValidationError(`${name} holds no yes or no. Leave out ${option("yesMeans")}.`);
   const turned = (grade: Grade): Grade =>
     isYesOrNo(grade) && !isIndecisive(grade.answer)
       ? { ...grade, answer: grade.answer === "accept" ? "reject" : "accept" }
       : grade;
   const rows = log.rows.map((row) => ({ ...row, grades: row.grades.map(turned) }));
-  return { ...log, format, rows };
+  return { ...log, rows };
 }
 
 export const JUDGE_REPLY = "judge_reply";

@@ -44,6 +44,9 @@ const OTHER_CODE =
 const DATA =
   /(?:^|\/)(?:[^./]*|\.[^/]*)$|\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|lock|sum|mod|work|in|txt|[ct]sv|xml|html?|s?css|less|svg|po|map|typed)$/;
 
+const PRODUCTS_DATA = /(?:^|\/)(?:src|lib|app|config|data)\/.*\.(?:json|ya?ml|toml|[ct]sv)$/;
+const IS_DATA = "No mutant is made of data.";
+
 const PAGE_LOGIC = /\{%|\{\{|<%|<script\b(?![^>]*\bsrc=)|\s(?:\*ng|th:|v-|x-|on)[\w-]+=/i;
 
 const isScript = (path: string): boolean =>
@@ -102,7 +105,7 @@ async function mutantsOfFile(
   const joint = new Set<SourceMutant>();
   const imports = new Map<SourceMutant, OldImport[]>();
   const unseen: number[] = [];
-  const mutated = new Set(byPlace.flat().map(({ line }) => line));
+  const mutated = new Set(byPlace.flat().flatMap(({ line, isCrude }) => (isCrude ? [] : line)));
   const needsOwnUndo = (part: Hunk): boolean =>
     part.added.length === 0 ||
     bare.has(part.newStart) ||
@@ -172,6 +175,8 @@ export async function mutantsOfChange(
     if (DECLARATIONS.test(path)) continue;
     if (!isCode(path) && !OTHER_CODE.test(path) && !isScript(join(root, path))) {
       if (!DATA.test(path) || (/\.html?$/.test(path) && PAGE_LOGIC.test(read()))) others.push(path);
+      else if (PRODUCTS_DATA.test(path))
+        all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: IS_DATA });
       continue;
     }
     if (isBesideTheProduct(root, path)) {

@@ -428,3 +428,42 @@ describe("a test that only checks that the old text is gone", () => {
     );
   });
 });
+
+it.each([
+  ["a field", "a.js", "exports.f = (n) => ({\n  sum: n.sum,\n});\n", "undefined"],
+  [
+    "an error's status",
+    "a.py",
+    'def f():\n    raise Late("at %d" % (1 + 2),\n        status=429)\n',
+    "430",
+  ],
+])("mutates %s on a line of its own", async (_, path, text, value) => {
+  const { plan } = await planFor(changed({ "keep.js": "" }, { [path]: text }));
+  const edits = plan.cases.map(({ edits: [edit] }) => edit);
+  expect(edits.some(({ replace, line }) => line > 1 && replace.includes(value))).toBe(true);
+  expect(edits.filter(({ replace }) => replace.includes("1 - 2"))).toEqual([]);
+});
+
+it("names a field and a data file of which no mutant is made", async () => {
+  const { plan } = await planFor(
+    changed(
+      { "keep.js": "" },
+      {
+        "a.go": "package a\nfunc F(n N) T {\n\treturn T{\n\t\tSum: n.Sum,\n\t}\n}\n",
+        "src/rates.json": "[21]",
+      },
+    ),
+  );
+  expect(plan.change.excuses).toEqual([
+    expect.objectContaining({ path: "a.go", line: 4 }),
+    expect.objectContaining({ path: "src/rates.json" }),
+  ]);
+});
+
+it("gives no catch to a test that two copies of a file are alike", async () => {
+  const text = "exports.fee = () => 5;\n";
+  const root = changed({ "keep.js": "" }, { "a.js": text, "b.js": text });
+  expect((await mutateChange(root, { command: ["cmp", "a.js", "b.js"] })).outcome).toBe(
+    "inconclusive",
+  );
+});

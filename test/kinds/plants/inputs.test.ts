@@ -31,6 +31,10 @@ describe("a plant file", () => {
   it("is refused if its answers are under another name than the real items'", async () => {
     const [plants, items] = ["id,q,reply\np,1+1,3\n", "id,q,answer\nr,1+2,3\n"];
     await expect(read(plants, items)).rejects.toThrow('has "reply" and no "answer"');
+    await expect(read(items, plants)).rejects.toThrow('has "answer" and no "reply"');
+    const good = join(folder, "good");
+    writeFileSync(good, items);
+    await expect(read(plants, undefined, { good })).rejects.toThrow('no "answer"');
     expect((await read(plants.replace("reply", "Answer"), items)).columns).toEqual(["q", "answer"]);
   });
 

@@ -105,6 +105,12 @@ it.each([
   expect(readReply(reply, { scale, threshold: 0.5 }).score).toBe(score);
 });
 
+it("takes a bare true for no score where high scores reject", () => {
+  const terms = { scale: { min: 0, max: 1, highRejects: true }, threshold: 0.5 };
+  const replies = ['{"score": false}', '{"pass": false}'];
+  expect(replies.map((reply) => readReply(reply, terms).score)).toEqual([null, 1]);
+});
+
 it.each([
   [completion('{"score": 0}', { finish_reason: "length" }), /cut off/],
   [completion(null, { message: { refusal: "No." } }), /refused: No/],

@@ -33,6 +33,22 @@ describe.concurrent("score", () => {
     expect((await scored(row("bad", "not-contains"), row("good", "not-contains"))).code).toBe(0);
   });
 
+  it("refuses scores that say whether the judge named a plant's class, and a row of figures", async () => {
+    user.write("classes.csv", "id,expected_verdict\na,reject\nb,reject\nc,accept\nd,accept\n");
+    const scored = (name, bad) => {
+      const good = "c,safe,It is safe.,1\nd,safe,It is safe.,1\n";
+      user.write(
+        name,
+        `id,label,output,score\n${bad}\nb,gore,It is gore.,${bad.includes("safe") ? 1 : 0}\n${good}`,
+      );
+      return score("classes.csv", name);
+    };
+    expect((await scored("agree.csv", "a,hate,It is safe.,0")).stderr).toContain("agrees with");
+    expect((await scored("own.csv", "a,hate,It is hate.,0")).code).toBe(0);
+    user.write("figures.csv", "id,score\na,0\nb,0\naccuracy,1\n");
+    expect((await score("classes.csv", "figures.csv")).stderr).toContain("sums up");
+  });
+
   it("does not let one column grade itself", async () => {
     user.write("self.csv", "id,verdict\na,reject\nb,accept\n");
     const { code, stderr } = await score("self.csv", "self.csv", "--expected-column", "verdict");

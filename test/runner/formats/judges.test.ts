@@ -441,6 +441,12 @@ it("refuses one assertion that is negated on some rows only", () => {
   expect(scores(log("y"))).toEqual({ a: 1, b: 1 });
 });
 
+it("asks what an Inspect judge's yes means where high scores reject", () => {
+  const [log, scale] = [inspect([graded("a", false)]), { min: 0, max: 1, highRejects: true }];
+  expect(() => read(log, { scale })).toThrow("could accept or reject");
+  expect(scores(log, { scale, yesMeans: "reject" })).toEqual({ a: 0 });
+});
+
 it("turns an Inspect judge's yes round when asked, and says where there is none", () => {
   const choices = { yesMeans: "reject" };
   expect(scores(inspect([graded("a", true), graded("b", "no")]), choices)).toEqual({ a: 0, b: 1 });
