@@ -15,14 +15,20 @@ const server = await startProbed({ flags: ["--max-old-space-size=128"] });
 const { client, api, url: base } = await newProject(server);
 
 async function statusOf(url, init) {
-  const response = await fetch(url, init);
+  // A busy server's timer may close an idle connection just as it is used again.
+  const response = await fetch(url, {
+    ...init,
+    headers: { ...init?.headers, connection: "close" },
+  });
   for await (const _ of response.body ?? []);
   const isBusy = response.status === 503 && response.headers.has("retry-after");
   return isBusy ? "busy" : response.status;
 }
 
 async function crowd(name, url, init, wanted, { size = CROWD } = {}) {
-  const statuses = await Promise.all(listOf(size, () => statusOf(url, init).catch(() => "dead")));
+  const statuses = await Promise.all(
+    listOf(size, () => statusOf(url, init).catch(({ cause }) => `dead (${cause?.code})`)),
+  );
   const allowed = [wanted].flat();
   if (statuses.every((status) => allowed.includes(status))) return true;
   report(name, statuses.join(" "), false);

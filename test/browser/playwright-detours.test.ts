@@ -1,6 +1,8 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { Interceptor } from "../../runner/adaptation/intercept.ts";
+import { recordDetours } from "../../runner/adaptation/locators.ts";
 import { placeOf } from "../../runner/adaptation/step-names.ts";
+import { launch } from "./chromium.ts";
 import { CLICK, newTester } from "./playwright-tester.ts";
 
 it("gives no pass for a key pressed under an error screen, but waits for a spinner", async () => {
@@ -37,22 +39,22 @@ it("leaves to a person a control that a release has hidden, and a new address fo
 });
 
 it("measures a control's reach as a user has it, whatever a script has scrolled", async () => {
-  const run = newTester();
+  const browser = await launch();
+  onTestFinished(() => browser.close());
   const FORM = '<form method="post"><button>Revoke</button></form>';
   const GAP = '<div style="height: 3000px"></div>';
-  const outcomeOn = async (html, steps = CLICK) => {
-    const edit = [
-      /(test\("revoking.*)await act\("revoke".*?click\(\)/s,
-      `test.use({ hasTouch: ${steps.includes("touch")} });
-      let cdp;
-      test.beforeEach(async ({ page }) => { cdp = await page.context().newCDPSession(page); });
-      $1await act("revoke", () => ${steps}.then(() => page.waitForTimeout(200))`,
-    ];
-    const onLoad = `document.body.outerHTML = ${JSON.stringify(html)}`;
-    const { verdict } = await run({ edit, onLoad });
-    return verdict.outcome === "passed" ? "passed" : verdict.result.findings[0].code;
+  const detoursOn = async (html, steps = CLICK) => {
+    const page = await browser.newPage({ hasTouch: steps.includes("touch") });
+    await page.route("**", (route) => {
+      const body = route.request().frame().parentFrame() ? FORM : html;
+      return route.fulfill({ contentType: "text/html", body });
+    });
+    await page.goto("http://127.0.0.1/");
+    const cdp = await page.context().newCDPSession(page);
+    const pause = await recordDetours(page);
+    await new Function("page", "cdp", `return ${steps}`)(page, cdp);
+    return pause().finally(() => page.close());
   };
-  expect(await outcomeOn(FORM)).toBe("NO_BASELINE");
   const inShell = (height) =>
     `<div style="height: 99px; overflow: hidden"><div style="height: ${height}; overflow: auto">${GAP}${FORM}</div></div>`;
   const scrolling = `page.locator("button").scrollIntoViewIfNeeded().then(() => ${CLICK})`;
@@ -92,14 +94,14 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
       `cdp.send("Emulation.setTouchEmulationEnabled", { enabled: false }).then(() => ${CLICK})`,
     ],
   ])
-    expect(await outcomeOn(html, steps), html).toBe("NEW_DETOUR");
+    expect(await detoursOn(html, steps), html).toHaveLength(1);
   for (const html of [
     inShell("100%"),
     `<style>html { height: 100%; overflow: hidden } body { height: 100%; overflow: auto }</style>${GAP}${FORM}`,
     `<div style="height: 9px; overflow: hidden"><div style="position: absolute; top: 99px">${FORM}</div></div>`,
     `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
   ])
-    expect(await outcomeOn(html), html).toBe("passed");
+    expect(await detoursOn(html), html).toEqual([]);
 });
 
 it("notices a way that is cleared before the first action, before the declaration or in a hook", async () => {

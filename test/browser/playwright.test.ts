@@ -156,7 +156,7 @@ it("gives no pass to a healer that goes round a button which no user can press",
 it("leaves a healer's new detour to a person, and passes it once it is accepted", async () => {
   const run = newTester();
   await run();
-  for (const detour of [
+  const detours = [
     'page.goto(url + "/")',
     "page.request.get(url)",
     'page.evaluate(() => localStorage.setItem("beta", "1"))',
@@ -168,13 +168,12 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
     "page.evaluateHandle(() => window).then((all) => all.evaluate((one) => (one.beta = 1)))",
     'page.localStorage.setItem("beta", "1")',
     "page.evaluate(`// it's off\nwindow.beta = 1; // it's on`)",
-  ]) {
-    const { verdict } = await run({ edit: [CLICK, `${detour}.then(() => ${CLICK})`] });
-    expect([verdict.outcome, verdict.result.findings[0].code], detour).toEqual([
-      "inconclusive",
-      "NEW_DETOUR",
-    ]);
-  }
+  ];
+  const steps = [...detours, CLICK].map((step) => `.then(() => ${step})`).join("");
+  const { outcome, result } = (await run({ edit: [CLICK, `Promise.resolve()${steps}`] })).verdict;
+  expect([outcome, result.findings[0].code]).toEqual(["inconclusive", "NEW_DETOUR"]);
+  const own = result.steps[0].detours.filter((one) => !one.startsWith("beforehand"));
+  expect(own).toHaveLength(detours.length);
   const edit = [CLICK, `page.goto(url).then(() => ${CLICK})`];
   await run({ edit, flags: ["-u"] });
   expect(await run({ edit })).toMatchObject({ code: 0, seen: "UNCHANGED" });

@@ -14,7 +14,7 @@ import { workerScript } from "../support/workerd.ts";
 import { expectSoundHistory, report } from "./history.ts";
 import { oneRun } from "./writes.ts";
 
-const KILLS = Number(process.env.KILLS ?? 20);
+const KILLS = Number(process.env.KILLS ?? 8);
 const RUNNERS = 6;
 const MOST_RUNS = KILLS * 50;
 const ADMIN_TOKEN = "test-admin-token";

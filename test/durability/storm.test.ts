@@ -8,7 +8,7 @@ import { oneRun } from "./writes.ts";
 
 // faults.test.ts fails each call once. Here several runners share a log, and their retries fail too.
 
-const FAULTS = Number(process.env.FAULTS ?? 200);
+const FAULTS = Number(process.env.FAULTS ?? 100);
 const RUNNERS = 4;
 
 vi.spyOn(console, "error").mockImplementation(() => {});

@@ -7,8 +7,6 @@ import { tool } from "../support/tools.ts";
 
 const folders = ["go", "cargo", "mvn", "python"].map((name) => dirname(tool(name)));
 process.env.PATH = [dirname(process.execPath), ...folders, process.env.PATH].join(delimiter);
-// Maven ends before the optimising compiler could pay for itself.
-process.env.MAVEN_OPTS = `${process.env.MAVEN_OPTS ?? ""} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC`;
 
 // One small project for each test runner. `half(n)` is wrong for odd numbers until the fix, which
 // comes with the test `odd`. The tests `even` and, in another file, `other` pass throughout.

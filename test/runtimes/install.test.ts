@@ -56,8 +56,11 @@ async function install(user, npm, source) {
   await succeed(user, tool("node24"), [tool(npm), ...args, "--prefer-offline"]);
 }
 
+// Installing from git is slow, so only the oldest and the newest npm do that.
 it.for(
-  ["npm10", "npm11", "npm12"].flatMap((npm) => Object.keys(SOURCES).map((source) => [npm, source])),
+  ["npm10", "npm11", "npm12"]
+    .flatMap((npm) => Object.keys(SOURCES).map((source) => [npm, source]))
+    .filter(([npm, source]) => npm !== "npm11" || source !== "a git URL"),
 )("%s installs %s as the manual says", { timeout: INSTALL_MS }, async ([npm, source]) => {
   const user = newUser();
   await install(user, npm, source);
