@@ -20,3 +20,13 @@ jobs:
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
           REQUIRE_SHARED_DATA='' bash .ci/run
+  # These would take the job above past 45 minutes on two cores.
+  slow-plans:
+    runs-on: ubuntu-latest
+    container: node:20-bookworm
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          npm ci && npm run test:mutation:long

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { readMutationPlan } from "../../runner/mutation/plan-file.ts";
 
 // Running these plans takes minutes, so CI does that by itself. This notices a stale one at once.
-// After changing a gate or its tests: test/self-mutation/run.sh --record
+// After changing a gate or its tests: PLANS=KIND test/self-mutation/run.sh --record
 // A slow plan runs only the tests that its --testNamePattern lists, so add a new case's test there.
 
 const here = import.meta.dirname;

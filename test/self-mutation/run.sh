@@ -1,10 +1,21 @@
 #!/usr/bin/env bash
-# Runs every plan here, with any flags that are given, such as --record in place of --local.
+# Runs the plans that PLANS names, with any flags that are given, such as --record in place of --local.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
+root=$PWD
 # Starting Vitest is most of each case, and a newer Node keeps what it has compiled.
-export PATH=$PWD/.tools/node24/bin:$PATH NODE_COMPILE_CACHE=$PWD/.tools/compiled NODE_EXTRA_CA_CERTS=
+export PATH=$root/.tools/node24/bin:$PATH NODE_COMPILE_CACHE=$root/.tools/compiled NODE_EXTRA_CA_CERTS=
+
+# Where each package is a link, no plan has to copy the packages, nor check them after each case.
+linked=$(mktemp -d)
+trap 'rm -rf "$linked"' EXIT
+git ls-files -zco --exclude-standard | xargs -0 cp -P --parents -t "$linked"
+cp -r --parents worker/generated "$linked"
+mkdir "$linked/node_modules"
+ln -s "$root"/node_modules/* "$linked/node_modules"
+cd "$linked"
+
 (($#)) || set -- --local
-for plan in test/self-mutation/*.json; do
-  node dist/cli/bin.js mutate "$plan" --jobs 2 "$@"
+for plan in ${PLANS:-adaptation campaign mutation plants readers repro}; do
+  node "$root/dist/cli/bin.js" mutate "$root/test/self-mutation/$plan.json" --jobs 2 "$@"
 done
