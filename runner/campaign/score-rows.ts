@@ -117,8 +117,18 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
     ...columnsNamed(table, ["threshold", ...OPTIONAL_COLUMNS.dimension]),
   ];
   const breakageAt = breakageReader(table, others, deciding, FINDINGS);
+  // Such as `toneError`, which has no separator for `withMembersOf` to find.
+  const ownErrors = columnsNamed(
+    table,
+    scored.map((name) => `${name}_error`),
+  );
   return (row) => {
-    const error = breakageAt(row) ?? row.cells.get(errors ?? "");
+    const error =
+      breakageAt(row) ??
+      [errors ?? [], ownErrors]
+        .flat()
+        .map((name) => row.cells.get(name))
+        .find((cell) => !meansNoError(cell));
     if (meansNoError(error)) return null;
     const stage = stages === undefined ? "" : cellText(row.cells.get(stages)).trim();
     return {

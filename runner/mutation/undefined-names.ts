@@ -33,7 +33,11 @@ function isEditsFault(workspace: Workspace, name: string): boolean {
     ];
     const gain = (pattern: string): number =>
       is.split(new RegExp(pattern)).length - was.split(new RegExp(pattern)).length;
-    return gain(bindingOf(word)) < 0 || gain(word) > 0;
+    return (
+      gain(bindingOf(word)) < 0 ||
+      gain(word) > 0 ||
+      (gain(word) < 0 && gain(`typeof ${word}`) === 0)
+    );
   });
 }
 

@@ -105,6 +105,7 @@ describe("a table of scores", () => {
   it.each([
     ["tone_timed_out", "false", "true"],
     ["tone_status", "ok", "parse_error"],
+    ["toneError", "", "no JSON"],
   ])("takes no score beside a mark on one dimension, such as %s", async (mark, sound, broken) => {
     const rows = `scenario,facts,tone,${mark} | a,1,4,${sound} | b,2,3,${broken}`;
     const { cells } = await read(rows, "facts", "tone");
