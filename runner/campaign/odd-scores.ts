@@ -32,8 +32,10 @@ export function doubtOddRows(
   );
   const worst = [...lowest.values()].reduce((least, score) => Math.min(least, score), Infinity);
   const replies = columns.filter((name) => REPLY.test(memberOf(name)));
-  const wordOf = ({ cells }: Row): string =>
+  const firstWord = ({ cells }: Row): string =>
     replies.flatMap((name) => wordsSaid(cellText(cells.get(name))))[0] ?? "";
+  const words = new Map([...scored.keys()].map((row) => [row, firstWord(row)]));
+  const wordOf = (row: Row): string => words.get(row) as string;
   const isMisread = ([row, score]: [Row, number]): boolean =>
     (score === 0 && verdictNamed(wordOf(row)) === "accept") || ABSTAIN.test(wordOf(row));
   const hasOneScore = rows.every(({ scores, dimension }) => scores.size <= 1 && dimension === null);

@@ -28,7 +28,9 @@ export interface SourceMutant {
   isCrude?: boolean;
 }
 
-export const applyMutant = (source: string, { start, end, text }: SourceMutant): string =>
+export type Replacement = Pick<SourceMutant, "start" | "end" | "text">;
+
+export const applyMutant = (source: string, { start, end, text }: Replacement): string =>
   source.slice(0, start) + text + source.slice(end);
 
 export const MOST_ON_A_LINE = 6;
@@ -40,14 +42,15 @@ const INCIDENTAL_CALL =
 const hasIncidentalParts = (node: SyntaxNode): boolean =>
   CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node));
 
+const isThrow = (node: SyntaxNode | null = null): boolean =>
+  /^(?:throw|raise)_statement$/.test(kindOf(node));
+
 /** An argument with text in it, of an error that is thrown. Its other arguments, such as a status, are tested. */
 function isWording(node: SyntaxNode): boolean {
   const list = node.parent();
-  const isThrown = (one?: SyntaxNode | null): boolean =>
-    /^(?:throw|raise)_statement$/.test(kindOf(one ?? null));
   const isArgument =
-    /^argument(?:s|_list)$/.test(kindOf(list)) && isThrown(list?.parent()?.parent());
-  return (isArgument || (isThrown(list) && !node.field("arguments"))) && /["'`]/.test(node.text());
+    /^argument(?:s|_list)$/.test(kindOf(list)) && isThrow(list?.parent()?.parent());
+  return (isArgument || (isThrow(list) && !node.field("arguments"))) && /["'`]/.test(node.text());
 }
 
 /** Each list's first item, then each one's second, so that a small budget reaches every list. */
@@ -130,7 +133,7 @@ export function linesLeftAlone(
       alone.add(lineOf(node));
     // Even a type, or what a logger is given, can hold a call that matters.
     const computes = CALLS.has(kindOf(node))
-      ? !surelyLogs(node) && !/^(?:throw|raise)_statement$/.test(kindOf(node.parent()))
+      ? !surelyLogs(node) && !isThrow(node.parent())
       : COMPUTES.test(kindOf(node)) && ![node, ...node.ancestors()].some(isUntestable);
     if (computes && open.has(lineOf(node)) && !isReplaced()) alone.add(lineOf(node));
     // A catch of the whole speaks for no one field.

@@ -9,17 +9,18 @@ import {
   linesLeftAlone,
   MOST_ON_A_LINE,
   mutantsByLine,
+  type Replacement,
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
 import { isRewording, partsOfHunk } from "./hunk-parts.ts";
-import { type OldImport, oldImportsFor } from "./old-imports.ts";
+import { oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
 export interface PlacedMutant extends SourceMutant {
   path: string;
   source: string;
-  imports: OldImport[];
+  imports: Replacement[];
 }
 
 export interface ChangeMutants extends Pick<MutatedChange, "excuses" | "unparsed"> {
@@ -103,7 +104,7 @@ async function mutantsOfFile(
   const bare = new Set(linesLeftAlone(root, wanted, byPlace.flat()));
   // A catch of several lines at once speaks for no one of them.
   const joint = new Set<SourceMutant>();
-  const imports = new Map<SourceMutant, OldImport[]>();
+  const imports = new Map<SourceMutant, Replacement[]>();
   const unseen: number[] = [];
   const mutated = new Set(byPlace.flat().flatMap(({ line, isCrude }) => (isCrude ? [] : line)));
   const needsOwnUndo = (part: Hunk): boolean =>

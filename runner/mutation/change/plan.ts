@@ -7,6 +7,7 @@ import { type CaseDefinitionInput, MutationPlan } from "../../../schemas/mutatio
 import { type Change, readChange } from "../../git/change.ts";
 import { fields, git, openRepository, type Repository } from "../../git/git.ts";
 import { roleByName } from "../../git/roles.ts";
+import { applyMutant } from "../../syntax/mutants.ts";
 import { LANGUAGE_NAMES, languageOf } from "../../syntax/parse.ts";
 import { findTestRunner, type TestRunner } from "../../test-runners/index.ts";
 import type { TesterFactory } from "../runner.ts";
@@ -74,7 +75,7 @@ function caseOf(mutant: PlacedMutant, runner: TestRunner): CaseDefinitionInput {
   let edited = source;
   const edits = [mutant, ...imports].map((span) => {
     const edit = editAt(edited, span.start, span.end, span.text);
-    edited = edited.slice(0, span.start) + span.text + edited.slice(span.end);
+    edited = applyMutant(edited, span);
     return { kind: "replace" as const, path, line, ...edit };
   });
   return {
