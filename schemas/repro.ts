@@ -83,6 +83,10 @@ const ReproFailure = nullMeansAbsent(
       z.optional(z.string()),
       "A name that only the fix defines, if its absence is what the failure shows.",
     ),
+    followsChange: described(
+      z.optional(z.boolean()),
+      "The test expects what it did before, and only its set-up was fitted to the fixed revision.",
+    ),
   }),
 );
 export type ReproFailure = z.infer<typeof ReproFailure>;

@@ -191,9 +191,8 @@ function adviceOn(result: ReproResult): string | undefined {
   }
   if (gate?.name === "no-new-name") {
     const ran = grid[0]?.runs.some(({ state }) => state === "failed");
-    const stated =
-      " If the missing name is itself the bug, say so with --expect TYPE --message TEXT.";
-    return `That is usual for a new feature.${ran ? stated : ""} ${MUTATE}`;
+    const stated = " If that failure is itself the bug, say so with --expect TYPE --message TEXT.";
+    return `That is usual for a new feature or a refactoring.${ran ? stated : ""} ${MUTATE}`;
   }
   if (gate?.name === "expected-failure" && claim.exitCodeOnly)
     return "Run it again with --message TEXT, giving words that only the bug's failure prints.";

@@ -41,7 +41,7 @@ const ALWAYS_DOCS =
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$|^docs?\//;
 /** Code that may hold nothing but expected values, or helpers. */
 const SOUNDS_EXPECTED =
-  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|test(?:ing|s)?|spec(?=[._-]?[hH]elper))(?:[/._-]|(?=[A-Z]))|(?<!la|con|at|pro)test\/\w+\.go$|\.data\.|__data__/;
+  /(?:^|[/._-])(?:expect(?:ed|ations?)|goldens?|snapshots?|fixtures?|baselines?|mocks?|stubs?|fakes?|cases|vectors|samples?|dumm(?:y|ies)|factor(?:y|ies)|render[-_]?[wW]ith|test(?:ing|s)?|spec(?=[._-]?[hH]elper))(?:[/._-]|(?=[A-Z]))|(?<!la|con|at|pro)test\/\w+\.go$|\.data\.|__data__/;
 
 const soundsExpected = (path: string): boolean =>
   SOUNDS_EXPECTED.test(path.replace(/(?<![a-z])[A-Z]+/g, (capitals) => capitals.toLowerCase()));
@@ -149,14 +149,16 @@ function imports({ path: user, line }: Mention, path: string): boolean {
   );
 }
 
+const isProductCode = (path: string): boolean =>
+  isCode(path) && roleByName(path) === "source" && !BESIDE_THE_TESTS.test(path);
+
 /** `src/ab-test.js` and `src/spec/parse.js` are the product, if the code around them imports them. */
 function isImportedByProduct(path: string, mentions: readonly Mention[]): boolean {
   return mentions.some((mention) => {
     const user = mention.path;
     const home = /^(?:.*\/)?(?:src|lib)\//.exec(user)?.[0] ?? `${posix.dirname(user)}/`;
-    const isProduct = isCode(user) && roleByName(user) === "source" && !BESIDE_THE_TESTS.test(user);
     const isNear = path.endsWith(".go") || home === "./" || path.startsWith(home);
-    return isProduct && isNear && imports(mention, path);
+    return isProductCode(user) && isNear && imports(mention, path);
   });
 }
 
@@ -171,6 +173,11 @@ export async function roleOf(
   const named = roleByName(path);
   const { base, name, dir } = posix.parse(path);
   if (named === "test" || named === "support") {
+    // Such a folder may hold the product's specification, such as a schema that it loads.
+    if (!isCode(path) && /(?:^|\/)specs?\//.test(path) && !HELPER.test(path))
+      return (await mentioning(base)).some((use) => isProductCode(use.path) && isInCode(use, base))
+        ? "source"
+        : named;
     const isPackage = path.endsWith(".go") && named === "support";
     if (!(SCRIPT.test(path) || isPackage) || SURELY_A_TEST.test(path) || /^tests?\//.test(path))
       return named;

@@ -66,6 +66,8 @@ export class Checkout {
   newNames: readonly string[] = [];
   /** The tests that fail only because another one lacked a new name, with that name. */
   knockedOver: ReadonlyMap<string, string> = new Map();
+  /** The tests that fail only because their set-up was fitted to the fixed revision. */
+  followers: ReadonlySet<string> = new Set();
   /** The sources whose doctests may not be those of the fixed revision. */
   editedDoctests: readonly string[] = [];
   readonly #settings: RunSettings;

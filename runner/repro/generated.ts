@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { isCode } from "../git/roles.ts";
 import type { ChangedSource } from "./fix.ts";
 import { readEntry } from "./shared-tests.ts";
@@ -7,20 +8,22 @@ const wordsIn = (text: Buffer | string | null | undefined): Set<string> =>
 
 /**
  * Both revisions get the ignored code of the working tree. This says so if that was made from a
- * schema which the change edits, and no longer has a name that the buggy revision uses.
+ * schema or script which the change edits, and no longer has a name that the buggy revision uses.
  */
 export function regeneratedCode(
   root: string,
   carried: readonly string[],
   sources: readonly ChangedSource[],
 ): string | undefined {
-  const schemas = sources.filter(({ path, before, after }) => !isCode(path) && before && after);
-  if (schemas.length === 0) return undefined;
+  const schemas = sources.filter(({ before, after }) => before && after);
   const oldCode = sources.filter(({ path }) => isCode(path)).flatMap(({ hunks }) => hunks);
   const used = wordsIn(oldCode.flatMap(({ removed }) => removed).join("\n"));
   for (const path of carried.filter(isCode)) {
-    const held = wordsIn(readEntry(root, path)?.content);
-    for (const schema of schemas) {
+    const makers = schemas.filter(
+      (schema) => !isCode(schema.path) || schema.after?.includes(posix.basename(path)),
+    );
+    const held = wordsIn(makers[0] && readEntry(root, path)?.content);
+    for (const schema of makers) {
       const [was, is] = [wordsIn(schema.before), wordsIn(schema.after)];
       const lost = [...was].find((word) => !is.has(word) && !held.has(word) && used.has(word));
       if (lost && [...is].some((word) => !was.has(word) && held.has(word)))

@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import type { FileChange, Hunk } from "../git/diff.ts";
 import type { FileRole } from "../git/roles.ts";
+import type { Checkout } from "./checkout.ts";
+import { localImports } from "./imports.ts";
+import { declaredNames } from "./new-names.ts";
 
 // A test that follows a name to its new address misses it on the buggy revision, just as it would
 // miss a new name. A refactoring would then seem to fix a bug.
@@ -56,4 +59,23 @@ export function movedExports(modules: readonly Declarations[], tests: string): s
     .flatMap(({ was, is }) => missingFrom(was, is))
     .filter((name) => lost.has(name))
     .map((name) => name.replace("export ", ""));
+}
+
+const TAKES_ALL = /^export \* from |^from \S+ import \*|\.\.\.require\(/;
+
+/** The names that a module now hands on from another, as `export *` does. */
+export async function passedThrough(
+  sources: readonly FileChange[],
+  { layout, workspace }: Checkout,
+): Promise<string[]> {
+  const names: string[] = [];
+  for (const { path, hunks } of sources) {
+    const takenIn = (side: "added" | "removed"): string[] => {
+      const lines = hunks.flatMap((hunk) => hunk[side]).filter((line) => TAKES_ALL.test(line));
+      return localImports(path, lines.join("\n"), layout.files, layout.prefix);
+    };
+    for (const module of takenIn("added").filter((one) => !takenIn("removed").includes(one)))
+      names.push(...(await declaredNames(module, `${workspace.original(module) ?? ""}`)));
+  }
+  return names;
 }

@@ -29,7 +29,7 @@ function nameOf(node: SyntaxNode): SyntaxNode | null {
 /** The names that a module declares outside its functions, and its objects' fields. Those that it hands out begin "export ". */
 export async function declaredNames(path: string, text: string): Promise<string[]> {
   if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return [];
-  const names: string[] = text.match(/(?<=\b(?:this|self)\.)\w+(?= ?=[^=])/g) ?? [];
+  const names: string[] = text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?=[^=])/g) ?? [];
   walk(await parseSource(path, text), (node) => {
     const name = nameOf(node)?.text();
     if (name && /^[\w$]+$/.test(name)) {

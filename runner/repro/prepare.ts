@@ -11,7 +11,8 @@ import { Checkout, type RunSettings } from "./checkout.ts";
 import { type ChangedSource, type Fix, readFix } from "./fix.ts";
 import { regeneratedCode } from "./generated.ts";
 import { editsRustDocs } from "./inline-tests.ts";
-import { movedExports, movedMocks } from "./moved-names.ts";
+import { mayBeHelper } from "./lone-helpers.ts";
+import { movedExports, movedMocks, passedThrough } from "./moved-names.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
 import type { Checkouts } from "./rerun.ts";
 import { compareRevisions } from "./revisions.ts";
@@ -135,8 +136,18 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     );
   const tests = { files, inline: fix.inlineTests, chosen: chosen.filter(runner.covers) };
   for (const checkout of opened) checkout.tests = tests;
+  const { fixed } = checkouts;
+  if (
+    fixed &&
+    fix.changedCode.length > 0 &&
+    fix.changedCode.every((path) => mayBeHelper(path, fixed))
+  )
+    ui?.warn(
+      `Only tests use ${nameSome(fix.changedCode)}, and none is named after it. If it is their helper, the change fixes nothing else.`,
+    );
   buggy.newNames = [
     ...fix.newNames,
+    ...(fixed ? await passedThrough(sources, fixed) : []),
     ...movedExports(fix.declarations, [...textsOf(tests).values()].join("\n")),
     ...movedMocks(changes),
   ];

@@ -9,6 +9,7 @@ import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { runCommented, runTrapped } from "./commented.ts";
 import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts";
+import { followers } from "./followers.ts";
 import { knockedOver } from "./knocked-over.ts";
 import { measure, readMeasures } from "./measure.ts";
 import type { ReproOptions } from "./options.ts";
@@ -103,8 +104,10 @@ async function start(prepared: Prepared, options: ReproOptions): Promise<Start> 
   const runs =
     attempt.report && attempt.outcome.kind === "exit" ? await surveySuite(prepared, options) : null;
   const suite = runs ? compareSuite(runs, attempt) : undefined;
-  if (runs && fixed && !statesNewName(plan))
+  if (suite && fixed && !statesNewName(plan)) {
     buggy.knockedOver = await knockedOver({ buggy, fixed }, plan, attempt);
+    buggy.followers = await followers({ buggy, fixed }, plan, attempt, suite);
+  }
   if (plan.tests.length === 0) plan.tests = chooseTests(attempt, plan, buggy, named, suite ?? []);
   if (scouted) await options.onPlan?.(plan);
   const evidence = {

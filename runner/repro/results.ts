@@ -175,7 +175,8 @@ export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkou
     else if (failure) {
       const read = withNewName(readFailure(failure, report.format, layout), name, checkout);
       const newName = checkout.knockedOver.get(id);
-      tests.push({ id, status, failure: newName ? { ...read, newName } : read });
+      const follows = checkout.followers.has(id) && { followsChange: true };
+      tests.push({ id, status, failure: { ...read, ...(newName && { newName }), ...follows } });
     } else {
       // A parent passes even if the subtest that showed the bug is skipped.
       const partial = subtestsOf(report, id).some((subtest) => subtest.status === "skipped");

@@ -13,9 +13,6 @@ function blockEnd(lines: readonly string[], start: number): number {
   return end;
 }
 
-const blockAt = (lines: readonly string[], start: number): string =>
-  lines.slice(start, blockEnd(lines, start)).join(" ").replace(/\s+/g, " ").trim();
-
 /** The start of a test file, less the tests that end before its last line. */
 export function withoutOtherTests(lines: readonly string[]): string {
   const kept: string[] = [];
@@ -81,10 +78,10 @@ export function hiddenTests(text: string): string[] {
 }
 
 /**
- * Finds a test's own text in some files, by the name that a report gives it. Reports seldom say
- * where a test is, so this goes by indentation. A test whose name is computed has no text.
+ * Finds a test's own lines in some files, by the name that a report gives it. Reports seldom say
+ * where a test is, so this goes by indentation. A test whose name is computed has none.
  */
-export function definitionsOf(texts: readonly string[]): (name: string) => string {
+function blocksOf(texts: readonly string[]): (name: string) => string[][] {
   const places = new Map<string, [lines: string[], index: number][]>();
   for (const lines of texts.map((text) => text.split("\n"))) {
     for (const [index, line] of lines.entries()) {
@@ -96,6 +93,23 @@ export function definitionsOf(texts: readonly string[]): (name: string) => strin
   }
   return (name) => {
     const found = places.get(name) ?? places.get(name.replace(/^.*(?:::| › )|\(\)$/g, "")) ?? [];
-    return found.map(([lines, index]) => blockAt(lines, index)).join("\n");
+    return found.map(([lines, index]) => lines.slice(index, blockEnd(lines, index)));
   };
+}
+
+const inOneLine = (lines: readonly string[]): string => lines.join(" ").replace(/\s+/g, " ").trim();
+
+/** Finds a test's text by its name, whatever its layout. */
+export function definitionsOf(texts: readonly string[]): (name: string) => string {
+  const blocks = blocksOf(texts);
+  return (name) => blocks(name).map(inOneLine).join("\n");
+}
+
+const CHECK = /\b(?:assert|expect|should|raises|verify|require\.|t\.\w+\(|if ).*/i;
+
+/** Finds what a test asserts, without its set-up. */
+export function checksOf(texts: readonly string[]): (name: string) => string {
+  const blocks = blocksOf(texts);
+  return (name) =>
+    inOneLine(blocks(name).flatMap((lines) => lines.flatMap((line) => CHECK.exec(line) ?? [])));
 }

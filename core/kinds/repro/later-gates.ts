@@ -27,7 +27,11 @@ export const noNewName: Gate = (plan, { buggy, fixed }) => {
   const test = failures.find((one) => showsNewName(one, plan));
   if (!test) return null;
   const failure = quote(`${failureType(test)}: ${test.failure?.message}`, 200);
-  return `The test ${quote(test.id, 200)} fails on the buggy revision only because a name is missing there: ${failure}.`;
+  const cause =
+    test.failure?.followsChange && test.failure.newName === undefined
+      ? "its set-up was fitted to the change, while it expects what it did before"
+      : "a name is missing there";
+  return `The test ${quote(test.id, 200)} fails on the buggy revision only because ${cause}: ${failure}.`;
 };
 
 export const hasMessage: Gate = (plan, evidence) => {

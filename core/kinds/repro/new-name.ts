@@ -13,14 +13,14 @@ const MISSING_MEMBER =
 export const missingNameIn = (text: string): string | undefined =>
   (MISSING_MODULE.exec(text) ?? MISSING_MEMBER.exec(text))?.[0];
 
-/** Whether a test failed only because it uses a name that the buggy revision lacks. */
+/** Whether a test failed only because it uses a name, or a shape, that the buggy revision lacks. */
 export function showsNewName(
   test: ReproTest,
   { testFiles }: Pick<ReproPlan, "testFiles">,
 ): boolean {
   if (!test.failure) return false;
-  const { newName, message, frames } = test.failure;
-  if (newName !== undefined) return true;
+  const { newName, followsChange, message, frames } = test.failure;
+  if (newName !== undefined || followsChange) return true;
   if (isAssertion(test)) return false;
   const text = `${failureType(test)}: ${message}`;
   // The same words, thrown by the code under test, are an ordinary bug.

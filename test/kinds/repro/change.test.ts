@@ -421,18 +421,64 @@ describe("a failure that is not the old code's", () => {
     expect(reason).toContain("passed on the buggy revision");
   });
 
-  test("comes from code that was generated for the fix", async () => {
-    const named = (name) => ({
-      "states.txt": name,
-      "mean.cjs": `exports.done = require("./made.cjs").${name};`,
-      "made.cjs": `exports.${name} = 1;`,
+  test.each([
+    ["only follows it", "{ net }", "{ net: 4 }", 8, "2", "UNCERTAIN"],
+    ["expects something else", "[net]", "[4]", 12, "3", "VERIFIED"],
+    ["has a new input", "[net = 4]", "[]", 8, "2", "VERIFIED"],
+  ])("comes from a change whose old test %s", async (_, taken, given, wanted, factor, verdict) => {
+    const using = (taken, given, wanted, factor) => ({
+      "mean.cjs": `exports.gross = (f) => { const ${taken} = f(); return ${factor} * net; };`,
+      "a.test.cjs": tests(
+        `test("gross", () => {\n  const fake = () => (${given}), wanted = ${wanted};\n  assert.equal(lib.gross(fake), wanted);\n});`,
+      ),
     });
-    const judging = judge(
-      { ...named("DONE"), ".gitignore": "made.cjs" },
-      { ...named("ENDED"), "a.test.cjs": tests(checks("done", "assert.equal(lib.done, 1)")) },
-    );
-    await expect(judging).rejects.toThrow("made from the new states.txt. It lacks DONE");
+    const result = await judge(using("[net]", "[4]", 8, "2"), using(taken, given, wanted, factor));
+    expect(result.verdict, result.reason).toBe(verdict);
   });
+
+  test("comes from a name that a module now hands on", async () => {
+    const { gate } = await judge(
+      { "most.cjs": "exports.MOST = 3;" },
+      {
+        "mean.cjs": `${MEAN}module.exports = { ...exports, ...require("./most.cjs") };`,
+        "a.test.cjs": tests(checks("most", "assert.equal(lib.mean([lib.MOST]), 3)")),
+      },
+    );
+    expect(gate.name).toBe("no-new-name");
+  });
+
+  test.each([
+    ["list.cjs", 1],
+    ["mean.cjs", 0],
+  ])("may come from a helper with any name, where %s changes", async (path, warnings) => {
+    const warn = vi.fn();
+    const files = { "list.cjs": "module.exports = [1, 3];", "mean.cjs": FIXED };
+    const own = tests(checks("some", 'assert(lib.mean(require("./list.cjs")) >= 0)'));
+    await judge(
+      { "list.cjs": "module.exports = [];" },
+      { [path]: files[path], "mean.test.cjs": own },
+      { ui: { warn, note() {}, progress() {} } },
+    );
+    expect(warn.mock.calls.filter(([text]) => text.includes("their helper"))).toHaveLength(
+      warnings,
+    );
+  });
+
+  test.each(["states.txt", "make.cjs"])(
+    "comes from code that was generated from %s",
+    async (from) => {
+      const named = (name) => ({
+        [from]: `${name} // for made.cjs`,
+        "mean.cjs": `exports.done = require("./made.cjs").${name};`,
+        "made.cjs": `exports.${name} = 1;`,
+      });
+      const judging = judge(
+        { ...named("DONE"), ".gitignore": "made.cjs" },
+        { ...named("ENDED"), "a.test.cjs": tests(checks("done", "assert.equal(lib.done, 1)")) },
+      );
+      await expect(judging).rejects.toThrow(`made from the new ${from}. It lacks DONE`);
+    },
+  );
 
   test.each([
     ["adapts to it", "(n) => 2 * n.of", "({ of: 2 })", "UNCERTAIN"],

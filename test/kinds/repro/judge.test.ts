@@ -242,6 +242,8 @@ describe("gate 12", () => {
       plan(),
       always({ type: "AssertionError", newName: "isEmpty" }),
     ));
+  test("a set-up that follows the change", () =>
+    expectStop(12, "set-up was fitted", plan(), always({ followsChange: true })));
   test("tests that build only with the fix", () =>
     expectStop(12, "undefined: IsEmpty", plan(), evidence({ buggy: [unloaded] })));
   test("tests that build nowhere", () =>

@@ -111,3 +111,16 @@ it.each([
     roleOf(path, async () => users.map((user) => ({ path: user, line })));
   expect([await usedBy(test), await usedBy(test, "src/main.js")]).toEqual(["support", "source"]);
 });
+
+it.each([
+  ["src/check.js", "source"],
+  ["spec/check_spec.js", "support"],
+])("takes a specification that %s reads for %s", async (path, role) => {
+  const mentions = [{ path, line: 'read("../spec/user.json")' }];
+  expect(await roleOf("spec/user.json", async () => mentions)).toBe(role);
+});
+
+it("knows a Python field that has a type", async () => {
+  const source = "class A:\n  def __init__(self):\n    self.clock: Callable[[], float] = time\n";
+  expect(await declaredNames("a.py", source)).toContain("clock");
+});
