@@ -11,6 +11,7 @@ import { readDocument } from "../../runner/files/document.ts";
 import { columnsNamed, type Table } from "../../runner/formats/tables/rows.ts";
 import { readTable } from "../../runner/formats/tables/table.ts";
 import { type CampaignBrief, type CampaignEvidence, CampaignPlan } from "../../schemas/campaign.ts";
+import { ApiError } from "../../sdk/errors.ts";
 import { verdictOutput } from "../output/verdict.ts";
 import {
   defineCommand,
@@ -96,11 +97,19 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
   const { kind, brief } = await client.brief<CampaignBrief>(run);
   if (kind !== "campaign")
     throw new ValidationError(`${run} is a run of the kind ${kind}, not a campaign.`);
-  const hasEpochs = columnsNamed(table, ["epoch"]).length > 0;
-  const open = hasEpochs ? new Set(await client.unanswered(run)) : undefined;
-  const evidence = evidenceIn(scoresFor(table, brief, options["scenario-column"], open), ui);
   const provenance = await collectProvenance(options);
-  return verdictOutput(await client.submit(run, evidence, { provenance }));
+  const read = (prefersOne: boolean): Scores =>
+    scoresFor(table, brief, options["scenario-column"], prefersOne);
+  // Epochs mostly count from 1. If those cells are taken, an epoch 0 may have come first.
+  const scores = read(columnsNamed(table, ["epoch"]).length > 0);
+  const sent = await client.submit(run, evidenceIn(scores, ui), { provenance }).catch((error) => {
+    const isTaken =
+      error instanceof ApiError && /^(?:already_answered|run_closed)$/.test(error.code);
+    const { cells, shifted } = read(false);
+    if (!isTaken || shifted === scores.shifted) throw error;
+    return client.submit(run, { cells }, { provenance });
+  });
+  return verdictOutput(sent);
 }
 
 async function planAndScores(

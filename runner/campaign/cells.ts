@@ -17,21 +17,18 @@ export type PlacedRow = ScoreRow & { rep: number };
 
 /**
  * Gives each row its rep. With no rep column, repeats of a row are its reps. A file that counts
- * from 1 is shifted, unless that might be a later part of a schedule that counts from 0. `open` is
- * given for epochs, which mostly count from 1, and holds the cells that are still unanswered.
+ * from 1 is shifted, unless that might be a later part of a schedule that counts from 0.
+ * `prefersOne` shifts it even then.
  */
 export function placeRows(
   rows: ScoreRow[],
   scheduled?: ReadonlySet<string>,
-  open?: ReadonlySet<string>,
+  prefersOne = false,
 ): { rows: PlacedRow[]; shifted: boolean } {
   const overruns = ({ scenario, rep }: ScoreRow): boolean =>
     !scheduled?.has(cellIdOf(scenario, rep as number));
-  const fillsGap = ({ scenario, rep }: ScoreRow): boolean =>
-    open?.has(cellIdOf(scenario, (rep as number) - 1)) === true;
   const shifted =
-    rows.every(({ rep }) => rep !== null && rep > 0) &&
-    (rows.some(overruns) || rows.every(fillsGap));
+    rows.every(({ rep }) => rep !== null && rep > 0) && (prefersOne || rows.some(overruns));
   const seen = new Map<string, number>();
   const placed = rows.map((row) => {
     if (row.rep !== null) return { ...row, rep: row.rep - Number(shifted) };

@@ -2,7 +2,7 @@ import { option } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
-import { cutWarning, ERROR, ERROR_CODE, memberOf } from "../formats/tables/failures.ts";
+import { cutWarning, ERROR, ERROR_CODE, memberOf, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
@@ -41,16 +41,20 @@ export function fewerThanDeclared(
   { scenarios, reps, judges }: CampaignPlan,
 ): string[] {
   const hasJudges = columnsNamed(table, ["judge", "grader"]).length > 0;
-  // A count above that of the rows has its own warning.
-  const listed = declaredCount(table, /^(?:n|num)?(?:scenarios|tasks)$/);
   // A flat file repeats its settings in each row.
-  const repeated = columnsNamed(table, ["n_reps", "num_reps"]).map((name) => [
-    name,
-    table.rows[0]?.cells.get(name),
-  ]);
-  const settings = { ...table, wrapper: { ...Object.fromEntries(repeated), ...table.wrapper } };
+  const repeated = [...(table.rows[0]?.cells ?? [])].filter(([name, first]) =>
+    table.rows.every(({ cells }) => cellText(cells.get(name)) === cellText(first)),
+  );
+  const flat = { ...table, wrapper: Object.fromEntries(repeated) };
+  const settings = { ...table, wrapper: { ...flat.wrapper, ...table.wrapper } };
+  // Around a list, a count above that of the rows has its own warning.
+  const listed = declaredCount(table, /^(?:n|num)?(?:scenarios|tasks)$/);
+  const meant = Math.max(
+    listed > table.rows.length ? 0 : listed,
+    declaredCount(flat, /^(?:(?:n|num|total)(?:scenarios|tasks)|datasetsamples)$/),
+  );
   const counts = [
-    ["scenarios", scenarios.length, listed > table.rows.length ? 0 : listed],
+    ["scenarios", scenarios.length, meant],
     [
       "reps",
       reps,
@@ -117,6 +121,7 @@ function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
     [/fallback$/, /^1$/],
     [/fallback/, /^true$/],
     [ERROR, /^\{\}$/],
+    [STATUS, /^(?:incomplete|partial|unfinished|stopped)$/],
   ];
   const column = columns.find((one) =>
     marks.some(

@@ -20,12 +20,12 @@ function place(
   dimensions: readonly string[],
   scenarioColumn: string | undefined,
   brief?: CampaignBrief,
-  open?: ReadonlySet<string>,
+  prefersOne?: boolean,
 ): Omit<Scores, "cells"> & { rows: PlacedRow[] } {
   const scenarios = brief?.ids.map((id) => id.slice(0, id.lastIndexOf(":"))) ?? [];
   const planned = [...scenarios, ...(brief?.judges.map(({ id }) => id) ?? [])];
   const read = readScoreRows(table, dimensions, scenarioColumn, planned);
-  const { rows, shifted } = placeRows(read, brief && new Set(brief.ids), open);
+  const { rows, shifted } = placeRows(read, brief && new Set(brief.ids), prefersOne);
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
   const averaged =
@@ -44,10 +44,10 @@ export function scoresFor(
   table: Table,
   brief: CampaignBrief,
   scenarioColumn?: string,
-  open?: ReadonlySet<string>,
+  prefersOne?: boolean,
 ): Scores {
   const dimensions = [...new Set(brief.judges.flatMap((judge) => judge.dimensions))];
-  const { rows, ...how } = place(table, dimensions, scenarioColumn, brief, open);
+  const { rows, ...how } = place(table, dimensions, scenarioColumn, brief, prefersOne);
   return { cells: cellsOf(table.name, rows, brief), ...how };
 }
 

@@ -38,10 +38,27 @@ function judgesBehind({ judges, byJudge, scheduled, missingIds }: CampaignResult
     );
 }
 
+export interface MergedEvidence extends CampaignEvidence {
+  /** Cells whose part counts reps from 0, though another part of their scenario counts from 1. */
+  miscounted?: string[];
+}
+
+/** Such a cell may hold a second copy of the rep before it. */
+function withoutMiscounted({ miscounted, ...evidence }: MergedEvidence): CampaignEvidence {
+  if (!miscounted) return evidence;
+  const ids = new Set(miscounted);
+  const error = "Its file counts reps from 0, and another counts this scenario's from 1.";
+  const failure = { stage: "scores", error, attempts: 1 };
+  const cells = evidence.cells.map((cell) =>
+    ids.has(cell.cellId) ? { cellId: cell.cellId, failure, usd: cell.usd } : cell,
+  );
+  return { ...evidence, cells };
+}
+
 export const campaignClassifiers = [1, 2].map(
   (version): Classifier<CampaignPlan, CampaignEvidence, CampaignResult> =>
     (plan, evidence) => {
-      const result = aggregate(plan, evidence, version);
+      const result = aggregate(plan, version > 1 ? withoutMiscounted(evidence) : evidence, version);
       const reasons =
         result.outcome === "measured"
           ? [`Every judge scored every cell (${plural(result.scheduled, "cell")}).`]

@@ -6,8 +6,9 @@ import {
   CampaignResult,
 } from "../../../schemas/campaign.ts";
 import type { Kind } from "../kind.ts";
-import { campaignClassifiers } from "./classify.ts";
+import { campaignClassifiers, type MergedEvidence } from "./classify.ts";
 import { campaignProtocol } from "./protocol.ts";
+import { partsOfCell } from "./schedule.ts";
 import { summarizeCampaign } from "./summary.ts";
 
 /** Scores take several times more room as objects than as text, and would not fit a Worker. */
@@ -29,13 +30,19 @@ class PackedCell implements CampaignCell {
   }
 }
 
-function merge(parts: Iterable<CampaignEvidence>): CampaignEvidence {
-  const merged: CampaignEvidence = { cells: [] };
+function merge(parts: Iterable<CampaignEvidence>): MergedEvidence {
+  const merged: MergedEvidence = { cells: [] };
+  const [fromOne, fromZero] = [new Set<string>(), [] as string[]];
   for (const { cells, repsFromOne } of parts) {
-    for (const cell of cells) merged.cells.push(new PackedCell(cell));
+    for (const cell of cells) {
+      merged.cells.push(new PackedCell(cell));
+      if (repsFromOne) fromOne.add(partsOfCell(cell.cellId)[0]);
+      else fromZero.push(cell.cellId);
+    }
     if (repsFromOne) merged.repsFromOne = true;
   }
-  return merged;
+  const miscounted = fromZero.filter((cellId) => fromOne.has(partsOfCell(cellId)[0]));
+  return miscounted.length > 0 ? { ...merged, miscounted } : merged;
 }
 
 export const campaignKind: Kind<CampaignPlan, CampaignEvidence, CampaignResult, CampaignBrief> = {

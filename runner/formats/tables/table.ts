@@ -43,6 +43,7 @@ function unfence(text: string): string {
   return opening.replace(/[^\r\n]/g, "") + trimmed.slice(opening.length, -3);
 }
 
+const LIST_OF_ROWS = /^(?:results|rows|scores|samples|cases|scenarios)$/i;
 const EMPTY_LIST = /^(?:results|items|rows|data|scores|records|plants|samples)$/i;
 
 /** The rows that one object wraps, as in `{"results": [...]}`, unless it is a row itself. */
@@ -58,9 +59,9 @@ function unwrap(
     isRecord(value) &&
     Object.entries(value).some(([key, cell]) => keys.has(columnKey(key)) && !Array.isArray(cell));
   // A run may have an id and a score of its own, beside those of its rows.
+  const isScored = (value: unknown): boolean => isRow(value) && "score" in Object(value);
   const holdsRows = members.some(
-    ([key, value]) =>
-      /^(?:results|rows|scores)$/i.test(key) && Array.isArray(value) && value.some(isRow),
+    ([key, value]) => Array.isArray(value) && value.some(LIST_OF_ROWS.test(key) ? isRow : isScored),
   );
   if (isRow(document) && !holdsRows) return [document];
   const lists = members.filter(([, value]) => Array.isArray(value) && value.some(isRecord));

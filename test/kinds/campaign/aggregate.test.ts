@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { confidenceInterval } from "../../../core/kinds/campaign/bootstrap.ts";
 import { aggregateCampaign } from "../../../core/kinds/campaign/classify.ts";
+import { campaignKind } from "../../../core/kinds/campaign/kind.ts";
 import { cellsWith, failure, plan } from "./cases.ts";
 
 const SPLIT = [0, 0, 0, 1, 1, 1];
@@ -177,4 +178,19 @@ describe("aggregateCampaign", () => {
     expect(refusal(refused, cells)).toMatch(/^ValidationError/);
     expect(refusal(refused, cells)).toMatch(message);
   });
+});
+
+it.each([
+  [3, "measured"],
+  [2, "inconclusive"],
+])("where only the first %d cells count their reps from 1, the run is %s", (count, outcome) => {
+  const cells = cellsWith(SPLIT);
+  const parts = [
+    { cells: cells.slice(0, count), repsFromOne: true },
+    { cells: cells.slice(count) },
+  ];
+  const outcomes = campaignKind.classifiers.map(
+    (one) => one(plan(), campaignKind.merge(parts)).outcome,
+  );
+  expect(outcomes).toEqual(["measured", outcome]);
 });

@@ -124,11 +124,21 @@ describe("a table of scores", () => {
     expect(warnings).toEqual(warns ? [expect.stringContaining("judge broke")] : []);
   });
 
-  it("takes epochs that come one file at a time as counting from 1, unless 0 came first", () => {
-    const brief = campaignProtocol.briefOf(plan());
-    const part = (...open) =>
-      scoresFor(table("scenario,epoch,score | a,1,1"), brief, undefined, new Set(open));
-    expect([part("a:0", "a:1"), part("a:1")].map(ids)).toEqual(["a:0", "a:1"]);
+  it("takes the rows of a run that has a score of its own, under any name", async () => {
+    const rows = [
+      { id: "a", score: 1 },
+      { id: "b", score: null },
+    ];
+    expect(ids(await read(JSON.stringify({ id: "run", score: 1, runs: rows })))).toBe("a:0 b:0");
+  });
+
+  it.each([
+    ["dataset_samples", 3, "declares 3 scenarios"],
+    ["epochs", 2, "declares 2 reps"],
+    ["status", "incomplete", "broke on each row"],
+  ])("warns of rows that all give %s as %s", async (column, value, words) => {
+    const { warnings } = await read(`scenario,score,${column} | a,1,${value} | b,1,${value}`);
+    expect(warnings).toEqual([expect.stringContaining(words)]);
   });
 
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {

@@ -102,6 +102,24 @@ describe("catchproof campaign", () => {
     expect((await user.run(["campaign", "scores.csv"])).stderr).toMatch(/reps.*"model"/);
   });
 
+  it.each([
+    ["1=0 1=0 2=1", 0, 0.5],
+    ["0=0 1=1 1=1", 0, 0.5],
+    // The first epoch comes again with another score, and the second never does.
+    ["1=0 1=1", 2, 0],
+  ])("takes the epochs and scores %s, one file at a time", async (parts, code, mean) => {
+    const user = newUser();
+    await user.init(service);
+    user.write("plan.json", JSON.stringify(plan({ scenarios: [{ id: "a" }], reps: 2 })));
+    const { run } = (await user.run(["campaign", "--plan", "plan.json", "--json"])).json;
+    let last = null;
+    for (const part of parts.split(" ")) {
+      user.write("part.csv", `scenario,epoch,score\na,${part.replace("=", ",")}\n`);
+      last = await user.run(["campaign", "part.csv", "--run", run, "--json"]);
+    }
+    expect([last.code, last.json.result.summary.mean]).toEqual([code, mean]);
+  });
+
   it("closes a run over a file with gaps, and leaves one that was sealed first open", async () => {
     const user = newUser();
     await user.init(service);

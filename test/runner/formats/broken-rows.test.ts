@@ -28,6 +28,7 @@ it.each([
   ["status", "429 Too Many Requests", "done"],
   ["status", "RESOURCE_EXHAUSTED", "ok"],
   ["status", "queued", "completed"],
+  ["status", "started", "completed"],
   ["reason", "Request failed with status code 429", "The request is not met"],
   ["reason", "500 Server Error: Internal Server Error", "500 is too many"],
   ["judge_reasoning", "Error code: 429 - Rate limit reached", "The sum is 42"],
