@@ -103,8 +103,20 @@ export async function mutantsByLine(
 const GUARDS = /^(?:with|except|catch)_clause$/;
 const TEXT = /^(?:(?:template_)?string|(?:raw_)?string_literal)$/;
 const FIELD =
-  /^(?:pair|keyword_argument|keyed_element|(?:shorthand_)?field_initializer|shorthand_property_identifier)$/;
+  /^(?:pair|keyword_argument|keyed_element|(?:shorthand_)?field_initializer|shorthand_property_identifier|match_arm|switch_rule)$/;
 const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
+
+const HAS_OWN_LINES = /function|class|lambda|closure|func_literal|block/;
+
+/** Whatever is assigned, bound or given back, though no operator knows its kind. */
+function isValue(node: SyntaxNode): boolean {
+  const parent = node.parent();
+  if (!parent || !node.isNamed() || HAS_OWN_LINES.test(kindOf(node))) return false;
+  if (/^(?:block|return_expression)$/.test(kindOf(parent)))
+    return /identifier|literal/.test(kindOf(node));
+  const isExport = /^(?:module\.)?exports\b/.test(parent.text()) && kindOf(node) === "identifier";
+  return !isExport && ["value", "right"].some((name) => parent.field(name)?.id() === node.id());
+}
 
 /** Those of `lines` that call, assert or hold data, and that none of `mutants` touches. */
 export function linesLeftAlone(
@@ -134,7 +146,9 @@ export function linesLeftAlone(
     // Even a type, or what a logger is given, can hold a call that matters.
     const computes = CALLS.has(kindOf(node))
       ? !surelyLogs(node) && !isThrow(node.parent())
-      : COMPUTES.test(kindOf(node)) && ![node, ...node.ancestors()].some(isUntestable);
+      : open.has(lineOf(node)) &&
+        (COMPUTES.test(kindOf(node)) || isValue(node)) &&
+        ![node, ...node.ancestors()].some(isUntestable);
     if (computes && open.has(lineOf(node)) && !isReplaced()) alone.add(lineOf(node));
     // A catch of the whole speaks for no one field.
     if (

@@ -146,6 +146,16 @@ const REMOVABLE =
 const BLOCK =
   /^(?:statement_block|block|statement_list|program|module|switch_case|switch_default|constructor_body|switch_block_statement_group|\w+_case)$/;
 
+/** Whether Python's `global` or `nonlocal` says that a name is defined elsewhere. */
+function isOuterName(name: SyntaxNode): boolean {
+  const owner = name.ancestors().find((up) => kindOf(up) === "function_definition");
+  return partsOf(owner?.field("body")).some(
+    (part) =>
+      /^(?:global|nonlocal)_statement$/.test(kindOf(part)) &&
+      partsOf(part).some((one) => one.text() === name.text()),
+  );
+}
+
 const removeStatement: Operator = (node, language) => {
   if (!REMOVABLE.test(kindOf(node)) || !BLOCK.test(kindOf(node.parent()))) return [];
   const code = node.text();
@@ -155,7 +165,8 @@ const removeStatement: Operator = (node, language) => {
     /^(?:super\b|(?:module\.)?exports\b|\.\.\.$)/.test(code) ||
     (language === "python" &&
       first === "assignment" &&
-      kindOf(node.child(0)?.child(0)) === "identifier");
+      kindOf(node.child(0)?.child(0)) === "identifier" &&
+      !isOuterName(node.child(0)?.child(0) as SyntaxNode));
   // Rust wraps `if` and `match` as statements too, and `return` has an operator of its own.
   const isValue = language === "rust" && (!code.endsWith(";") || first === "return_expression");
   if (defines || isValue) return [];
@@ -175,6 +186,9 @@ function returnedBy(node: SyntaxNode): SyntaxNode | undefined {
   const body = node.field("body");
   if (kind === "arrow_function") return kindOf(body) === "statement_block" ? undefined : bare(body);
   const last = kind === "function_item" ? partsOf(body).at(-1) : undefined;
+  // Rust wraps a closing `match` or `if` as a statement.
+  if (kindOf(last) === "expression_statement" && !last?.text().endsWith(";"))
+    return partsOf(last)[0];
   return /_(?:statement|declaration|item)$/.test(kindOf(last)) ? undefined : last;
 }
 
@@ -188,6 +202,19 @@ const emptyReturn: Operator = (owner, language) => {
   return language === "go"
     ? [{ node: owner, text: `if true { return ${empty} }; ${owner.text()}`, description }]
     : [{ node, text: empty, description }];
+};
+
+const PLAIN_VALUE = /^(?:scoped_identifier|(?:string|char)_literal)$/;
+
+/** Another arm's value has the right type, whatever that is. */
+const borrowArm: Operator = (arm) => {
+  const node = kindOf(arm) === "match_arm" ? arm.field("value") : null;
+  if (!node || !PLAIN_VALUE.test(kindOf(node))) return [];
+  const text = partsOf(arm.parent())
+    .map((other) => other.field("value"))
+    .find((value) => PLAIN_VALUE.test(kindOf(value)) && value?.text() !== node.text())
+    ?.text();
+  return text ? [{ node, text, description: "The arm gives another arm's value." }] : [];
 };
 
 const COMPARING_CALL =
@@ -245,6 +272,7 @@ export const OPERATORS: readonly Operator[] = [
   swapOperator,
   swapCall,
   changeConstant,
+  borrowArm,
   emptyReturn,
 ];
 

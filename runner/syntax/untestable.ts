@@ -114,6 +114,13 @@ function isPartOfCast(node: SyntaxNode): boolean {
   );
 }
 
+/** A string, whichever quotes a formatter put round it or inside an f-string's braces. */
+function contentOf(literal: string): string {
+  const [, prefix = "", , content = literal] = /^(\w*)('{3}|"{3}|["'])(.*)\2$/s.exec(literal) ?? [];
+  const plain = content.replace(/\\(["'])/g, "$1");
+  return `${prefix}"${/f/i.test(prefix) ? plain.replace(/\{.*?\}/g, (code) => code.replaceAll("'", '"')) : plain}`;
+}
+
 /** What a test could notice of a file or some of its lines, as a text that is the same however the code is laid out. */
 export function behaviourOf(
   root: SyntaxNode,
@@ -126,7 +133,7 @@ export function behaviourOf(
     if (start.line >= last || end.line + 1 < first || isInert(node)) return false;
     if (isPartOfCast(node)) return false;
     const kind = kindOf(node);
-    if (kind === "string") tokens.push(node.text().replaceAll("'", '"'));
+    if (kind === "string") tokens.push(contentOf(node.text()));
     // Python shows where a block ends by indentation alone, and a tuple of one by its comma.
     else if (kind === "block" || kind === "tuple")
       tokens.push(String(partsOf(node).filter((part) => !isInert(part)).length));

@@ -158,6 +158,9 @@ describe("the plan", () => {
     ["a.js", "console.error(db.purge());\nconsole.error({ a });\n"],
     ["a.js", "if (a) warn(user);\n"],
     ["a.py", "n: Annotated[int, Field(ge=1)]\n"],
+    ["a.ts", 'enum A { B = "b" }\nenum C { D }\n'],
+    ["a.ts", 'class A { url = "/a" }\nclass B {}\n'],
+    ["a.rs", "fn f() -> A { A::B }\nstruct C;\n"],
     ["a.sql", "DELETE FROM t;\n"],
   ])("names the first line of %s in %j", async (path, text) => {
     const { plan } = await planFor(changed({ README: "" }, { [path]: text, "a.json": "{}" }));

@@ -65,6 +65,12 @@ it.each([
     "fn f() -> Option<u8> {\nif let Some(x) = a.0 {\nh(x);\n}\nSome(1u8)\n}",
     ["if false { h(x); }", "Some(2u8)", "None"],
   ],
+  ["a.py", "def f():\n  global a\n  a = None\n  b = None", ["pass"]],
+  [
+    "a.rs",
+    "fn f(r: R) -> Option<A> {\nmatch r {\nR::X => A::X,\nR::Y => A::Y,\n} }",
+    ["None }", "R::X => A::Y,", "R::Y => A::X,"],
+  ],
   [
     "A.java",
     "class A { String f() {\nwhile (it.more()) {}\nreturn a;\n} }",
@@ -97,6 +103,9 @@ it.each([
   ["a.ts", "f('a', b)", 'import x from "x";\nf(\n  "a", // why\n  b,\n);', true],
   ["a.ts", "let a: string;", "let a: number;", true],
   ["a.js", "f('a')", "f('a ')", false],
+  ["a.py", `f("'")`, `f('"')`, false],
+  ["a.js", String.raw`f('it\'s')`, `f("it's")`, true],
+  ["a.py", `f'{d["a"]}'`, `f"{d['a']}"`, true],
   ["a.py", "r in (a)", "r in (a,)", false],
   ["a.py", "if a:\n  b()\n  c()", "if a:\n  b()\nc()", false],
 ])("compares behaviour, not layout, in %s: %j", async (path, one, other, same) => {
