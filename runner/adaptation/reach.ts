@@ -20,6 +20,8 @@ const OBSTACLE_TO = new Function(
   const misses = ([from, to], [least, most]) => to <= least || from >= most || most <= least;
   const [root, body] = [document.documentElement, document.body];
   const viewport = getComputedStyle(root).overflow === "visible" ? body : root;
+  const isStyledBox = /^(?:checkbox|radio)$/.test(element.type) &&
+    [...(element.labels ?? [])].some((label) => label.checkVisibility({ opacityProperty: true }));
   const axes = [
     ["overflowX", "scrollLeft", "Width", ["left", "right"], scrollX, innerWidth],
     ["overflowY", "scrollTop", "Height", ["top", "bottom"], scrollY, innerHeight],
@@ -30,7 +32,8 @@ const OBSTACLE_TO = new Function(
     let position = "static";
     for (let node = element; node; node = parentOf(node)) {
       const style = getComputedStyle(node);
-      if (style.opacity < 0.1 || style.filter.includes("opacity(0)")) return "hidden";
+      const isFaint = style.opacity < 0.1 || style.filter.includes("opacity(0)");
+      if (isFaint && !(node === element && isStyledBox)) return "hidden";
       if (node === root) break;
       const holds = style.transform !== "none" || (position === "absolute" ? style.position !== "static" : position !== "fixed");
       if (!holds) continue;

@@ -16,13 +16,45 @@ function routeOf(url: unknown): string {
 
 const SELECTOR = /^[#.[]/;
 
-/** Leave to run a script on one element is no leave to run it on another. */
-export function scriptStep(text: string, target: unknown, args: unknown[]): string {
+const digestOf = (text: string): string =>
+  createHash("sha256").update(text).digest("hex").slice(0, 8);
+
+/** A value without Playwright's own objects, such as an element's handle. */
+export function plainOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(plainOf);
+  if (typeof value !== "object" || value === null) return value;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return null;
+  return Object.fromEntries(Object.entries(value).map(([name, one]) => [name, plainOf(one)]));
+}
+
+/** A digest of the names and switches in a value. Numbers, tokens and free text may vary. */
+function shapeOf(value: unknown): string[] {
+  if (value === undefined || value === null) return [];
+  const kept = (_: string, one: unknown): unknown =>
+    typeof one === "number" || (typeof one === "string" && !/^[a-z][a-zA-Z_-]{0,19}$/.test(one))
+      ? "*"
+      : one;
+  return [
+    digestOf(
+      JSON.stringify(plainOf(value), (name, one) =>
+        kept(name, typeof one === "bigint" ? 0 : one),
+      ) ?? "",
+    ),
+  ];
+}
+
+/** Leave to run a script on one element, or with one name, is no leave to run it with another. */
+export function scriptStep(
+  text: string,
+  target: unknown,
+  args: unknown[],
+  [given]: unknown[],
+): string {
   const selectors = args.flat().filter((one) => typeof one === "string" && SELECTOR.test(one));
   const places = "count" in Object(target) ? [target, ...selectors] : selectors;
-  return ["the script", ...places.map((place) => `on ${place},`), text.replace(/\s+/g, " ")].join(
-    " ",
-  );
+  const where = places.map((place) => `on ${place},`);
+  const what = shapeOf(given).map((digest) => `with ${digest},`);
+  return ["the script", ...where, ...what, text.replace(/\s+/g, " ")].join(" ");
 }
 
 /** One route, style or script does not vouch for another. Its text may be long or secret, so a digest stands for it. */
@@ -37,8 +69,8 @@ export function rewriteStep(method: string, [first, second]: unknown[]): string 
     .join()
     .replace(/[\w-]+/g, (word) => (/\d/.test(word) && varies(word) ? "*" : word))
     .replace(/\s/g, "");
-  const digest = createHash("sha256").update(text).digest("hex").slice(0, 8);
-  return [method, ...(isRoute ? [given] : []), digest].join(" ");
+  const argument = method === "addInitScript" ? shapeOf(second) : [];
+  return [method, ...(isRoute ? [given] : []), digestOf(text), ...argument].join(" ");
 }
 
 export function placeOf(url: unknown, current: string): string[] {
@@ -59,8 +91,35 @@ export const requestStep = (args: unknown[], url: unknown): string =>
 
 /** Leave to set one cookie or header is no leave to set another. Values may be secret, and vary. */
 export function namesSet(method: string, given: unknown): string[] {
-  if (method === "addCookies") return [given].flat().map((cookie) => Object(cookie).name);
+  if (method === "addCookies")
+    return [given]
+      .flat()
+      .flatMap((cookie) => [Object(cookie).name, ...shapeOf(Object(cookie).value)]);
   if (method === "setExtraHTTPHeaders") return Object.keys(Object(given));
   if (/^(?:emulateMedia|setOffline|setViewportSize)$/.test(method)) return [JSON.stringify(given)];
   return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];
+}
+
+const USUAL: Record<string, unknown> = {
+  locale: "en-US",
+  colorScheme: "light",
+  serviceWorkers: "allow",
+};
+
+/** The browser's settings that a test or its configuration chose. Of headers, only the names. */
+export function settingsStep(settings: Record<string, unknown>): string {
+  const { extraHTTPHeaders, storageState, userAgent, ...plain } = settings;
+  const chosen = {
+    ...plain,
+    headers: Object.keys(Object(extraHTTPHeaders)).join(" "),
+    storageState:
+      typeof storageState === "string" ? routeOf(basename(storageState)) : !!storageState,
+    userAgent: userAgent && digestOf(`${userAgent}`.replace(/[\d.]+/g, "")),
+  };
+  const named = Object.entries(chosen).flatMap(([name, value]) =>
+    value && value !== USUAL[name]
+      ? `${name} ${typeof value === "object" ? Object.values(value).join(" ") : value}`
+      : [],
+  );
+  return `the settings ${named.join(", ")}`;
 }

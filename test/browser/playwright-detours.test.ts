@@ -78,6 +78,14 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     ],
     [FORM.replace("<button", '<button style="height: 1px; padding: 0; border: 0"'), CLICK],
     [FORM, "page.mouse.click(15, 15, { delay: 50 })"],
+    [
+      `<p>a</p><div style="height: 9px; overflow: hidden">${GAP}<b>b</b></div>`,
+      'page.locator("p").dragTo(page.locator("b"))',
+    ],
+    [
+      "<select><option>a<option>b",
+      'page.selectOption("select", "b").then(() => page.selectOption("select", "b"))',
+    ],
     ...[
       'page.getByText("Other").click().then(() => page.click("form b"))',
       "page.mouse.click(15, 15)",
@@ -102,6 +110,15 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     `<style>form { opacity: 0 } form:hover { opacity: 1 }</style><br><br>${FORM}`,
   ])
     expect(await detoursOn(html), html).toEqual([]);
+  const styled = '<label><input type="checkbox" style="opacity: 0">Revoked</label>';
+  expect(await detoursOn(styled, 'page.check("input")')).toEqual([]);
+  const twice = (step) => `Promise.all([1, 2].map((n) => ${step}))`;
+  for (const [step, last] of [
+    ['page.fill("input", "a")', /field, 2 times$/],
+    ["page.evaluate((n) => (window.n = n), n)", /in 2 ways$/],
+    ["page.evaluate((n) => (window.n = n), 1)", /= n\)$/],
+  ])
+    expect((await detoursOn("<input>", twice(step))).at(-1), step).toMatch(last);
 });
 
 it("notices a way that is cleared before the first action, before the declaration or in a hook", async () => {
@@ -117,6 +134,11 @@ it("notices a way that is cleared before the first action, before the declaratio
     [["await act(", 'await page.evaluate("document.body.inert = false"); $&'], "the script"],
     [["const act", 'await page.route("**/flags", (route) => route.abort()); $&'], "route"],
     [["test(", 'test.beforeEach(({ page }) => page.addInitScript("0")); $&'], "addInitScript"],
+    [
+      ["test(", 'test.beforeEach(({ context }) => context.addInitScript("0")); $&'],
+      "addInitScript",
+    ],
+    [["test(", "test.use({ bypassCSP: true }); $&"], "the settings viewport 1280 720, bypassCSP"],
   ])
     expect((await run({ edit })).verdict.reasons[0]).toContain(`beforehand, ${step}`);
 });
@@ -245,6 +267,11 @@ it("notices a second try under another locator, before the action or at a box, a
     ],
     [adding("<input>"), before('page.fill("input", "reader")'), "straight into a field"],
     ["", before('page.keyboard.press("Escape")'), "the key Escape"],
+    [
+      "",
+      [CLICK, `${CLICK}.then(() => ${settled}).then(() => page.click("body"))`],
+      "after the action's effect",
+    ],
   ])
     expect((await run({ onLoad, edit })).verdict.reasons[0], edit[1]).toContain(words);
 });

@@ -27,13 +27,13 @@ export function newTester(variables, { startsAfresh = false } = {}) {
   linkPackages(user.cwd);
   symlinkSync(ROOT, join(user.cwd, "node_modules/catchproof"));
   const original = user.read(SPEC);
-  // `onLoad` changes the page as a release would.
+  // `onLoad` changes the page as a release would, by a way that the fixture does not watch.
   return async ({ release = "", onLoad = "", edit = ["", ""], flags = [] } = {}) => {
     const script = JSON.stringify(`addEventListener("DOMContentLoaded", () => {
       if (window === top) { ${onLoad} }
     })`);
     const fixture = `test.use({
-      context: ({ context }, use) => context.addInitScript(${script}).then(() => use(context)),
+      context: ({ context }, use) => context._channel.addInitScript({ source: ${script} }).then(() => use(context)),
     });`;
     user.write(SPEC, original.replace(...edit) + fixture);
     const args = [

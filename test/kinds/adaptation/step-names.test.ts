@@ -1,5 +1,11 @@
 import { expect, it } from "vitest";
-import { placeOf } from "../../../runner/adaptation/step-names.ts";
+import {
+  namesSet,
+  placeOf,
+  rewriteStep,
+  scriptStep,
+  settingsStep,
+} from "../../../runner/adaptation/step-names.ts";
 
 it.each([
   ["about:blank", "https://preview.example/a", "/a"],
@@ -8,4 +14,33 @@ it.each([
   ["https://preview.example/", "https://old.example/a", "/a on another host"],
 ])("names the way from %s to %s as %s", (from, to, name) => {
   expect(placeOf(to, from).join(" ")).toBe(name);
+});
+
+it.each([
+  ["chat", "crash", false],
+  [{ tour: "off" }, { tour: "off", legacy: "1" }, false],
+  [
+    { at: 1, token: "a1b2c3", name: "Some Name" },
+    { at: 2, token: "9z8y7x", name: "Other Name" },
+    true,
+  ],
+])("takes the arguments %j and %j for the same: %s", (one, other, same) => {
+  const steps = (given) => [
+    scriptStep("f", {}, [], [given]),
+    rewriteStep("addInitScript", ["f", given]),
+    namesSet("addCookies", [{ name: "user", value: given }]).join(),
+  ];
+  expect(steps(one).map((step, at) => step === steps(other)[at])).toEqual([same, same, same]);
+});
+
+it("names a browser's unusual settings, and no header's value", () => {
+  const settings = {
+    viewport: { width: 9, height: 6 },
+    locale: "en-US",
+    bypassCSP: true,
+    hasTouch: false,
+  };
+  expect(settingsStep({ ...settings, extraHTTPHeaders: { token: "secret" } })).toBe(
+    "the settings viewport 9 6, bypassCSP true, headers token",
+  );
 });

@@ -1,0 +1,216 @@
+import { inspect } from "node:util";
+import type { Locator, Page } from "@playwright/test";
+import type { Surface } from "../../sdk/adaptation/recorder.ts";
+import type { Bypass } from "./bypass.ts";
+import { clickedOn, namesOf } from "./clicks.ts";
+import type { Follow, Intercepted } from "./intercept.ts";
+import { type Element, hidesOption, isOffered, isUsable, underPointer } from "./page-state.ts";
+import { isOutOfReach } from "./reach.ts";
+import { effectOf } from "./scripts.ts";
+import {
+  namesSet,
+  onlyReads,
+  optionIn,
+  placeOf,
+  plainOf,
+  requestStep,
+  rewriteStep,
+  scriptStep,
+} from "./step-names.ts";
+
+/** Playwright first checks that a pointer would land on the element. */
+export const POINTER_ACTIONS = [
+  ...["check", "click", "dblclick", "dragAndDrop", "dragTo"],
+  ...["hover", "setChecked", "tap", "uncheck"],
+];
+const CLICKS = /^(?:click|tap|check|uncheck|setChecked)$/;
+export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
+/** These keys only move about, or close what is in the way, and so never do an action's work. */
+const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
+const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
+const SUBMITS = /(?:Enter|Space|^ )$/;
+/** The commands of Chrome's debugging protocol that only look. */
+const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
+
+/** How each kind of call is recorded, and what it means for the use of the page. */
+export function followers(
+  page: Page,
+  surface: Surface,
+  bypass: Bypass,
+  hasEffect?: () => Promise<boolean>,
+) {
+  const detour = (step: string): void => surface.record(step, { isDetour: true });
+
+  const counts = new Map<string, number>();
+  /** A step that was accepted once does not vouch for a second, somewhere else. */
+  const counted = (step: string): void => {
+    const count = (counts.get(step) ?? 0) + 1;
+    counts.set(step, count);
+    detour(count > 1 ? `${step}, ${count} times` : step);
+  };
+  const variants = new Map<string, Set<string>>();
+  /** The same for a step that a test may repeat while it waits, so only new contents count. */
+  const countedBy = (step: string, contents: unknown): void => {
+    const seen = variants.get(step) ?? new Set();
+    variants.set(step, seen.add(inspect(contents, { depth: 8 })));
+    detour(seen.size > 1 ? `${step}, in ${seen.size} ways` : step);
+  };
+  /** Such a step may mend what the action left wrong, before any claim is checked. */
+  const noteIfLate = async (): Promise<void> => {
+    if (await hasEffect?.()) counted("a step after the action's effect");
+  };
+  const pressed = (key: unknown): void =>
+    (SUBMITS.test(`${key}`) ? counted : detour)(`the key ${key}`);
+
+  const moving = (key: unknown, proceed: () => Promise<unknown>): Promise<unknown> => {
+    // It may stand in for a button that no longer closes anything.
+    if (key === "Escape") pressed(key);
+    return bypass.asUser(proceed);
+  };
+
+  const gesture = ({ method, args }: Intercepted): void => {
+    if (method === "dblclick") detour("a double click");
+    for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
+  };
+
+  const clicked = clickedOn(page);
+  /** A control that needs a second click is broken, however it is found again. */
+  const clicking = async (element: Element, proceed: () => Promise<unknown>): Promise<unknown> => {
+    const names = await namesOf(element);
+    const note = (): void => {
+      if (names.some((name) => clicked.has(name))) counted("a repeated click");
+      for (const name of names) clicked.add(name);
+    };
+    const answer = await proceed().catch((error: unknown) => {
+      // A box that did not change was clicked all the same.
+      if (`${error}`.includes("did not change its state")) note();
+      throw error;
+    });
+    note();
+    return answer;
+  };
+
+  const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
+    const { method, args, proceed } = call;
+    const isForced = Boolean(optionIn(args, "force"));
+    const typed = String(args.findLast((one) => typeof one === "string"));
+    if (method === "press" && MOVES.test(typed)) return moving(typed, proceed);
+    if (method === "focus" || method === "drop") detour(`a ${method} that no pointer made`);
+    if (isForced) counted("a forced action");
+    if (POINTER_ACTIONS.includes(method)) gesture(call);
+    if (method === "press") pressed(typed);
+    if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
+    if (method === "fill") counted("text put straight into a field");
+    if (method === "selectOption") {
+      const choice = `${element} ${inspect(args, { depth: 2 })}`;
+      if (clicked.has(choice)) counted("an option that is chosen again");
+      clicked.add(choice);
+    }
+    if (method !== "hover") await noteIfLate();
+    // A file chooser hands its files over through a handle.
+    const skipsChooser = method === "setInputFiles" && "count" in element;
+    if (method === "setInputFiles")
+      detour(`files put into ${skipsChooser ? "an input" : "a chooser"}`);
+    // Playwright checks less before these, so they get past whatever just stopped a click.
+    const isFair =
+      bypass.hasFailed && (isForced || skipsChooser || method === "press" || method === "focus")
+        ? await isUsable(element)
+        : !(isForced || method === "setInputFiles") || (await isOffered(element, isForced));
+    if (!isFair) return bypass.asShortcut(proceed);
+    return bypass.asUser(async () => {
+      if (method !== "setInputFiles") await checkReach(call, element, isForced);
+      if (method === "dragTo") await checkReach(call, args[0] as Locator, false);
+      if (method === "dragAndDrop")
+        await checkReach(call, (call.target as Page).locator(`${args[1]}`), false);
+      if (method === "selectOption" && (await hidesOption(element, args)))
+        detour("an option that is hidden");
+      return CLICKS.test(method) ? clicking(element, proceed) : proceed();
+    });
+  };
+
+  /** Waits for the element as the action would, since afterwards its own effect may cover it. */
+  const checkReach = async (
+    { method, args }: Intercepted,
+    element: Element,
+    isForced: boolean,
+  ): Promise<void> => {
+    const first = "count" in element ? element.first() : element;
+    const timeout = optionIn(args, "timeout") as number | undefined;
+    const state = isForced || /^(?:press|focus|type)/.test(method) ? "attached" : "visible";
+    if ("count" in first) await first.waitFor({ state, ...(timeout && { timeout }) });
+    if (await isOutOfReach(first, isForced || !POINTER_ACTIONS.includes(method)))
+      detour(`${"count" in element ? element : "an element"}, which is hidden or covered`);
+  };
+
+  const event = async ({ args, proceed }: Intercepted, element: Element): Promise<unknown> => {
+    counted("an event sent by a script");
+    const isFair = !args.includes("submit") && (await isUsable(element));
+    return isFair ? bypass.asUser(proceed) : bypass.asShortcut(proceed);
+  };
+
+  const key: Follow = async ({ method, args: [typed], proceed }) => {
+    if (MOVES.test(String(typed))) return moving(typed, proceed);
+    if (method === "press" || method === "down") pressed(typed);
+    else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
+    else detour("the keyboard");
+    const focused = page.locator(":focus").last();
+    if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
+      detour("a key at an element that is hidden or covered");
+    return bypass.asUser(proceed);
+  };
+
+  const script: Follow = ({ method, args, target, proceed }) => {
+    const text = String(args[method.startsWith("$") ? 1 : 0]);
+    const effect = effectOf(text);
+    if (effect === "reads") return proceed();
+    const given = args.slice(method.startsWith("$") ? 2 : 1).slice(0, 1);
+    countedBy(scriptStep(text, target, args, given), given.map(plainOf));
+    if (effect === "acts") return bypass.asShortcut(proceed);
+    return method === "waitForFunction" ? proceed() : bypass.asScript(proceed);
+  };
+
+  const request: Follow = ({ args, proceed }) => {
+    const [wanted] = args;
+    const step = requestStep(args, wanted instanceof Request ? wanted.url : wanted);
+    countedBy(step, onlyReads(args) || (optionIn(args, "data") ?? optionIn(args, "body")));
+    return onlyReads(args) ? bypass.asRead(proceed) : bypass.asShortcut(proceed);
+  };
+
+  const setting: Follow = ({ method, args: [first], proceed }) => {
+    const details = method === "goto" ? placeOf(first, page.url()) : namesSet(method, first);
+    const step = [method, ...details].join(" ");
+    (NAVIGATIONS.includes(method) ? counted : detour)(step);
+    return proceed();
+  };
+
+  const rewrite: Follow = ({ method, args, proceed }) => {
+    detour(rewriteStep(method, args));
+    return bypass.asShortcut(proceed);
+  };
+
+  const debugging: Follow = (call) => {
+    const [command, { expression, functionDeclaration } = {}] = call.args as [
+      string,
+      Record<string, unknown>?,
+    ];
+    const text = expression ?? functionDeclaration;
+    if (text) return script({ ...call, args: [text] });
+    if (!LOOKS.test(command)) detour(`the browser command ${command}`);
+    return call.proceed();
+  };
+
+  const mouse: Follow = async (call) => {
+    const { method, args, proceed } = call;
+    const [x, y] = args;
+    surface.record("the mouse");
+    await noteIfLate();
+    gesture(call);
+    if (method !== "down") await page.mouse.move(Number(x), Number(y));
+    const pointed = await underPointer(page);
+    if (pointed && (await isOutOfReach(pointed, false)))
+      detour("a click at an element that is hidden");
+    return bypass.asUser(pointed ? () => clicking(pointed, proceed) : proceed);
+  };
+
+  return { detour, onElement, event, key, script, request, setting, rewrite, debugging, mouse };
+}
