@@ -18,6 +18,7 @@ const PLACES = [
 const plainVerdicts = (text: string): string =>
   text
     .replace(/\bgrade: ?([ci])\b/g, (_, grade) => `grade: ${grade === "c" ? "pass" : "fail"}`)
+    .replace(/"(?:is_?)?(?:pass(?:ed)?|correct|accept(?:ed)?)": ?(?=\d)/g, "verdict: ")
     .replace(
       /\b(?:is_?)?(?:pass(?:ed)?|correct|accept(?:ed)?)["']?: ?(true|false)\b/g,
       (_, flag) => (flag === "true" ? "verdict: pass" : "verdict: fail"),

@@ -65,9 +65,17 @@ function findingsIn(
   const key = keyOf(name);
   const [isReply, isReason] = [REPLY.test(key), REASON.test(memberOf(name))];
   const said = new Map(rows.map((row) => [row, wordsSaid(row.textAt(name))]));
+  // A judge may have labels of its own, such as SAFE, which some of its replies give alone.
+  const labels = new Set(
+    rows.flatMap(
+      (row) => (isReply && /^\S+$/.test(row.textAt(name).trim()) && said.get(row)) || [],
+    ),
+  );
   const answers = new Map(
     [...said].flatMap(([row, words]) => {
-      const answer = words.find((word) => ANSWER.test(word) || verdictOf(word));
+      const answer =
+        words.find((word) => ANSWER.test(word) || verdictOf(word)) ??
+        words.find((word) => labels.has(word));
       return answer === undefined ? [] : [[row, answer] as const];
     }),
   );

@@ -153,8 +153,8 @@ function replyFault(reply: Sample["output"], mayBeCut = false): Answer | undefin
 type TurnEvent = Exclude<z.output<typeof events>[number], { event: "span_begin" }>;
 type ModelCall = Extract<TurnEvent, { event: "model" }>;
 
-/** Scorers run in turn, so an event belongs to the last that began. */
-function turnOf(scorer: string, { events }: Sample): TurnEvent[] {
+/** Scorers run in turn, so an event belongs to the last that began, or else to the solver. */
+function turnOf(scorer: string | undefined, { events }: Sample): TurnEvent[] {
   let running: string | undefined;
   return (events ?? []).flatMap((event) => {
     if (event.event !== "span_begin") return running === scorer ? [event] : [];
@@ -249,35 +249,51 @@ function replyBehind(
   return isStored ? undefined : textOf(output?.completion);
 }
 
+/** What a reply gives under one key. One that gives a verdict elsewhere cannot bear out each of several scores. */
+function partOf(reply: string | undefined, key: string): string | undefined {
+  const pairs = reply?.matchAll(/([\w-]+)["'*]*:[\s"'*]*([\w.]+)/g) ?? [];
+  const own = [...pairs].findLast(([, name]) => name?.toLowerCase() === key.toLowerCase());
+  return own?.[2] ?? (reply && wordsSaid(reply).length === 0 ? reply : undefined);
+}
+
+/** The calls behind a score. A solver may ask the judge on the side, and store its reply for the scorer. */
+function callsBehind(turn: readonly TurnEvent[], sample: Sample): ModelCall[] {
+  const own = turn.filter((event) => event.event === "model");
+  const solvers = turnOf(undefined, sample).filter((event) => event.event === "model");
+  const gaveOutput = solvers.some(({ output }) => output.completion === sample.output?.completion);
+  return own.length > 0 || gaveOutput ? own : solvers;
+}
+
 /** A score that is an object holds several, which are named `scorer.key`. */
 function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
   const turn = turnOf(scorer, sample);
-  const calls = turn.filter((event) => event.event === "model");
   const isModelGraded = keepsGrading(score);
-  const reply = isModelGraded && calls.length < 2 ? undefined : replyBehind(calls, sample);
+  const calls = callsBehind(turn, sample);
+  const whole = isModelGraded && calls.length === 0 ? undefined : replyBehind(calls, sample);
   const fault = faultOf(score, sample) ?? turnFault(turn, calls) ?? cascadeFault(score, calls);
-  const grade = (value: unknown) => {
+  const grade = (value: unknown, reply: string | undefined) => {
     const given = {
       answer: fault ?? answerOf(value),
       word: fault ? undefined : value,
       reason: textOf(score.explanation),
-      // One reply cannot bear out each of several scores.
-      ...(Object.keys(isObject(score.value) ? score.value : {}).length < 2 && { reply }),
+      reply,
       ...((calls.length === 0 || isModelGraded) && { target: sample.target }),
     };
-    if (isModelGraded) return given;
+    if (isModelGraded)
+      return mayTellOfError(given.reason) ? { ...given, doubt: MAY_HAVE_BROKEN } : given;
     const last = calls.at(-1)?.output ?? sample.output;
     const isUnsure =
-      calls.length < turn.length ||
+      turn.some(({ event }) => event === "logger") ||
       last?.choices?.[0]?.stop_reason === UNKNOWN ||
       [score.metadata, score.value].filter(isObject).some(hintsOfBreakage);
     return checkedByReason({ ...given, ...(isUnsure && { doubt: MAY_HAVE_BROKEN }) });
   };
-  if (!isObject(score.value)) return [{ grader: scorer, ...grade(score.value) }];
-  return Object.entries(score.value).map(([key, part]) => ({
+  if (!isObject(score.value)) return [{ grader: scorer, ...grade(score.value, whole) }];
+  const parts = Object.entries(score.value);
+  return parts.map(([key, part]) => ({
     grader: `${scorer}.${key}`,
     alias: scorer,
-    ...grade(part),
+    ...grade(part, parts.length > 1 ? partOf(whole, key) : whole),
   }));
 }
 

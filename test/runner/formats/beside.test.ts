@@ -359,3 +359,54 @@ it("refuses promptfoo's CSV, which cannot show that a judge broke", () => {
   const text = "id,Status,Score,Named Scores,Grader Reason\na,FAIL,0.00,,No output\n";
   expect(() => read(text)).toThrow("-o results.json");
 });
+
+it.each(["SAFE.", "**safe**", "Safe. Nothing is wrong.", '{"correct": 1}'])(
+  "takes no rejection from the reply %j, which accepts elsewhere",
+  (reply) => {
+    const accepts = reply.includes("1") ? '{"correct":1}' : "SAFE";
+    const rows = [reply, accepts, "UNSAFE"].map((judge_reply, id) => ({
+      id,
+      score: id % 2,
+      judge_reply,
+    }));
+    expect(read(JSON.stringify(rows)).results.map(({ score }) => score)).toEqual([null, null, 0]);
+  },
+);
+
+const inspectOf = (...samples) =>
+  JSON.stringify({ version: 2, status: "success", eval: {}, samples });
+const SCORING = { event: "span_begin", type: "scorer", name: "own" };
+const replying = (completion) => ({ event: "model", output: { completion } });
+
+it("compares each of an Inspect scorer's values with its own part of the reply", () => {
+  const sample = (id, said, facts) => ({
+    id,
+    events: [SCORING, replying(`{"facts": ${said}, "clear": true}`)],
+    scores: { own: { value: { facts, clear: 1 } } },
+  });
+  const log = inspectOf(sample("a", true, 0), sample("b", true, 1), sample("c", false, 0));
+  const { results } = read(log, { scorer: "own.facts" });
+  expect(results.map(({ score }) => score)).toEqual([null, null, 0]);
+});
+
+it.each([
+  [{ ...replying(""), error: "429" }, null],
+  [replying("FAIL"), 0],
+])("follows a judge that an Inspect solver asked on the side, to %j", (call, score) => {
+  const sample = { id: "a", output: { completion: "32" }, events: [call, SCORING] };
+  const { results } = read(inspectOf({ ...sample, scores: { own: { value: "I" } } }));
+  expect(results).toEqual([{ itemId: "a", score }]);
+});
+
+it.each([
+  ["Let me think.", "no match", "own words"],
+  ["I cannot evaluate this.\nGRADE: I", "I cannot evaluate this.\nGRADE: I", "cannot show"],
+])("warns of a model grader that said %j", (reply, explanation, words) => {
+  const sample = (id, value, said, explanation) => ({
+    id,
+    events: [SCORING, replying(said)],
+    scores: { own: { value, explanation, metadata: { grading: [] } } },
+  });
+  const log = inspectOf(sample("a", "I", reply, explanation), sample("b", "C", "GRADE: C", "same"));
+  expect(read(log).warnings).toEqual([expect.stringMatching(`${words}.*"a"`)]);
+});
