@@ -105,7 +105,7 @@ const IMPORT = /^\s*(?:import|from) /;
 const BESIDE_THE_TESTS = /test|mock|fixture|stories|config|bench/i;
 
 const MOCKS = /(?:^|\/)(?:mocks?|fakes?|stubs?|fixtures?)\//;
-const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask)\//;
+const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask|examples?|demos?)\//;
 const WRITES = /write|dump|["']w[bt]?["']/i;
 
 /** Whether a line uses a word as part of a path or a module's name, and not in a sentence. */

@@ -1,56 +1,98 @@
 import { isAssertion } from "../../core/kinds/repro/derive.ts";
-import type { ReproPlan, ReproTest, SuiteTest } from "../../schemas/repro.ts";
-import { isCode } from "../git/roles.ts";
+import { nameSome } from "../../core/text/format.ts";
+import type { ReproFailure } from "../../schemas/repro.ts";
+import { isCode, roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
-import { readResults } from "./results.ts";
+import { checksOf, expectationIn, losesValue } from "./checks.ts";
+import { readFailure } from "./results.ts";
 import { readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
-import { checksOf } from "./test-text.ts";
 
-// When a refactoring changes how parts fit together, a test's mocks and set-up follow it. The new
+// When a refactoring changes how parts fit together, a test's mocks and inputs follow it. The new
 // test then fails on the old code and the old test on the new, though both expect the same.
+
+interface Failed {
+  id: string;
+  name: string;
+  checks: string[];
+  failure: ReproFailure;
+  /** The code could not even work with what it was given. */
+  isMisfit: boolean;
+}
 
 function ownTests(buggy: Checkout): SharedTests {
   buggy.workspace.restore();
   const { tests, root } = buggy;
   const files = new Map([...tests.files.keys()].map((path) => [path, readEntry(root, path)]));
-  return { ...tests, files, chosen: tests.chosen.filter((path) => files.get(path) !== null) };
+  const moved = [...tests.files].flatMap(([path, file]) =>
+    !file && roleByName(path) === "test" ? path : [],
+  );
+  const kept = tests.chosen.filter((path) => files.get(path) !== null);
+  return { ...tests, files, chosen: tests.chosen.length > 0 ? [...kept, ...moved] : [] };
 }
 
-const wordsOf = ({ failure }: ReproTest): string | undefined =>
-  failure?.message.replace(/0x[\da-f]+|:\d+/gi, "");
+function failedIn({ report }: Attempt, { layout }: Checkout, tests: SharedTests): Failed[] {
+  const checksIn = checksOf([...textsOf(tests).values()]);
+  return (report?.tests ?? []).flatMap(({ id, name, failure: reported }) => {
+    if (!report || !reported) return [];
+    const failure = readFailure(reported, report.format, layout);
+    const isMisfit =
+      !isAssertion({ id, status: "failed", failure }) || /\bNaN\b/.test(failure.message);
+    return { id, name, checks: checksIn(name), failure, isMisfit };
+  });
+}
 
-/** The tests that fail in a first run only because their set-up was fitted to the fixed revision. */
+const wordsOf = ({ failure }: Failed): string => failure.message.replace(/0x[\da-f]+|:\d+/gi, "");
+
+const expectedBy = ({ checks }: Failed): string => checks.map(expectationIn).join("\n");
+
+/** An error has its place in the code, but a NaN is only met in the test. */
+const causeOf = ({ failure: { type, message, frames } }: Failed): string =>
+  /\bNaN\b/.test(message) ? "NaN" : JSON.stringify([type, frames.at(-1)]);
+
+/**
+ * The tests that fail in a first run only because their set-up was fitted to the fixed revision.
+ * `base` is the buggy revision's run of its own tests.
+ */
 export async function followers(
   { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
-  draft: ReproPlan,
-  first: Attempt,
-  suite: readonly SuiteTest[],
+  { first, base }: Record<"first" | "base", Attempt>,
+  warn: (text: string) => void,
 ): Promise<Set<string>> {
   const tests = ownTests(buggy);
   const [oldTexts, newTexts] = [textsOf(tests), textsOf(buggy.tests)];
-  const [oldChecks, newChecks] = [
-    checksOf([...oldTexts.values()]),
-    checksOf([...newTexts.values()]),
-  ];
-  const passed = new Set(suite.filter(({ base }) => base === "passed").map(({ id }) => id));
-  const suspects = (first.report?.tests ?? []).flatMap(({ id, name, failure }) =>
-    failure && passed.has(id) && oldChecks(name) === newChecks(name) ? id : [],
+  const failed = failedIn(first, buggy, buggy.tests);
+  const lines = new Set([...newTexts.values()].flatMap((text) => text.split("\n")));
+  const onlyAdds = [...oldTexts.values()].every((text) =>
+    text.split("\n").every((line) => lines.has(line)),
   );
-  if (suspects.length === 0) return new Set();
+  if (failed.length === 0 || onlyAdds) return new Set();
 
-  const plan = { ...draft, tests: suspects };
-  const crossed = new Map((await fixed.run(plan, { tests })).tests.map((one) => [one.id, one]));
-  // A failed comparison with a golden file may say nothing of what differs.
-  const editsOnlyCode = [...newTexts.keys()].every(isCode);
-  const follows = (test: ReproTest): boolean => {
-    const old = crossed.get(test.id);
-    if (!old?.failure) return false;
-    // An expected value that lies outside the check shows in the words of the two failures.
-    return !isAssertion(test) || (editsOnlyCode && wordsOf(old) === wordsOf(test));
-  };
-  return new Set(
-    readResults(first, plan, buggy)
-      .tests.filter(follows)
-      .map(({ id }) => id),
+  const passed = new Set(base.report?.tests.flatMap(({ id, failure }) => (failure ? [] : id)));
+  const crossed = await fixed.attempt({ tests });
+  const broken = failedIn(crossed, fixed, tests).filter(({ id }) => passed.has(id));
+  const names = new Set(first.report?.tests.map(({ name }) => name));
+  const formerSelf = (test: Failed): Failed | undefined =>
+    broken.find(
+      (old) =>
+        expectedBy(old) === expectedBy(test) &&
+        (old.name === test.name || (old.checks.length > 0 && !names.has(old.name))),
+    );
+  // An expected value may lie outside the check, in a table or a golden file.
+  const keepsValues = [...oldTexts.keys()].every(isCode) && !losesValue(oldTexts, newTexts);
+  const suspects = failed.filter(formerSelf);
+  const sure = suspects.filter(
+    (test) =>
+      test.isMisfit || (keepsValues && wordsOf(formerSelf(test) as Failed) === wordsOf(test)),
   );
+  // A new test beside them may share their set-up.
+  const causes = new Set(sure.filter(({ isMisfit }) => isMisfit).map(causeOf));
+  const all = failed.filter(
+    (test) => sure.includes(test) || (test.isMisfit && causes.has(causeOf(test))),
+  );
+  const others = failed.filter((test) => !all.includes(test));
+  if (others.length > 0 && (sure.length > 0 || (keepsValues && others.every(formerSelf))))
+    warn(
+      `The change breaks tests as they were before, and they still expect the same. Check that ${nameSome(others.map(({ id }) => id))} fails for a bug, and not for a new interface.`,
+    );
+  return new Set(all.map(({ id }) => id));
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { roleByName } from "../git/roles.ts";
 import type { Checkout } from "./checkout.ts";
 import { localImports } from "./imports.ts";
-import { textsOf } from "./shared-tests.ts";
+import { readEntry, textsOf } from "./shared-tests.ts";
 
 const stemOf = (path: string): string => posix.parse(path).name.toLowerCase();
 
@@ -25,6 +25,6 @@ export function mayBeHelper(path: string, fixed: Checkout): boolean {
       ? isSubject(path, other)
       : roleByName(other) === "source" &&
         other !== path &&
-        Boolean(fixed.workspace.original(other)?.includes(word));
+        Boolean(readEntry(fixed.root, other)?.content.includes(word));
   return servesAnother && ![...files].some(isOwned);
 }

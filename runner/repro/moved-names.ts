@@ -4,6 +4,7 @@ import type { FileRole } from "../git/roles.ts";
 import type { Checkout } from "./checkout.ts";
 import { localImports } from "./imports.ts";
 import { declaredNames } from "./new-names.ts";
+import { readEntry } from "./shared-tests.ts";
 
 // A test that follows a name to its new address misses it on the buggy revision, just as it would
 // miss a new name. A refactoring would then seem to fix a bug.
@@ -22,6 +23,29 @@ export const mocksIn = (code: string): string[] => [
   ...[...code.matchAll(STUBBED)].map(([, member]) => member as string),
 ];
 
+const memberOf = (address: string): string => address.replace(/.*\./, "");
+
+const calleesIn = (lines: readonly string[]): string[] =>
+  lines.join("\n").match(/(?<![\w$.])(?!(?:if|for|while|switch|catch)\b)[\w$.]+(?=\()/g) ?? [];
+
+/** Whether a mock catches a call that has taken the place of one which no mock catches. */
+function catchesNewCall(
+  target: string,
+  mocks: readonly string[],
+  { removed, added }: Hunk,
+): boolean {
+  const [was, is] = [calleesIn(removed), calleesIn(added)];
+  const isCaught = (callee: string): boolean => memberOf(callee) === memberOf(target);
+  const isMockedToo = (callee: string): boolean =>
+    !isCaught(callee) && mocks.some((mock) => memberOf(mock) === memberOf(callee));
+  const gone = was.filter((callee) => !is.includes(callee));
+  return (
+    is.some((callee) => isCaught(callee) && !was.includes(callee)) &&
+    gone.length > 0 &&
+    !gone.some(isMockedToo)
+  );
+}
+
 /** What the tests now mock in the place of something else. */
 export function movedMocks(changes: readonly FileChange[]): string[] {
   const hunksOf = (...roles: FileRole[]): Hunk[] =>
@@ -33,9 +57,12 @@ export function movedMocks(changes: readonly FileChange[]): string[] {
   const isUsed = (target: string): boolean => /\W/.test(target) || written.includes(target);
   return hunksOf("test", "support").flatMap(({ removed, added }) => {
     const [was, is] = [mocksIn(removed.join("\n")), mocksIn(added.join("\n"))];
-    return was.every((target) => is.includes(target))
-      ? []
-      : is.filter((target) => !was.includes(target) && isUsed(target));
+    const hasMoved = was.some((target) => !is.includes(target));
+    const replacesCall = (target: string): boolean =>
+      hunksOf("source").some((hunk) => catchesNewCall(target, is, hunk));
+    return is.filter(
+      (target) => !was.includes(target) && (hasMoved ? isUsed(target) : replacesCall(target)),
+    );
   });
 }
 
@@ -66,7 +93,7 @@ const TAKES_ALL = /^export \* from |^from \S+ import \*|\.\.\.require\(/;
 /** The names that a module now hands on from another, as `export *` does. */
 export async function passedThrough(
   sources: readonly FileChange[],
-  { layout, workspace }: Checkout,
+  { layout }: Checkout,
 ): Promise<string[]> {
   const names: string[] = [];
   for (const { path, hunks } of sources) {
@@ -75,7 +102,9 @@ export async function passedThrough(
       return localImports(path, lines.join("\n"), layout.files, layout.prefix);
     };
     for (const module of takenIn("added").filter((one) => !takenIn("removed").includes(one)))
-      names.push(...(await declaredNames(module, `${workspace.original(module) ?? ""}`)));
+      names.push(
+        ...(await declaredNames(module, `${readEntry(layout.root, module)?.content ?? ""}`)),
+      );
   }
   return names;
 }

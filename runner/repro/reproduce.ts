@@ -104,9 +104,13 @@ async function start(prepared: Prepared, options: ReproOptions): Promise<Start> 
   const runs =
     attempt.report && attempt.outcome.kind === "exit" ? await surveySuite(prepared, options) : null;
   const suite = runs ? compareSuite(runs, attempt) : undefined;
-  if (suite && fixed && !statesNewName(plan)) {
+  if (runs && fixed && !statesNewName(plan)) {
     buggy.knockedOver = await knockedOver({ buggy, fixed }, plan, attempt);
-    buggy.followers = await followers({ buggy, fixed }, plan, attempt, suite);
+    buggy.followers = await followers(
+      { buggy, fixed },
+      { first: attempt, base: runs.base },
+      (text) => ui?.warn(text),
+    );
   }
   if (plan.tests.length === 0) plan.tests = chooseTests(attempt, plan, buggy, named, suite ?? []);
   if (scouted) await options.onPlan?.(plan);

@@ -81,7 +81,7 @@ export function hiddenTests(text: string): string[] {
  * Finds a test's own lines in some files, by the name that a report gives it. Reports seldom say
  * where a test is, so this goes by indentation. A test whose name is computed has none.
  */
-function blocksOf(texts: readonly string[]): (name: string) => string[][] {
+export function blocksOf(texts: readonly string[]): (name: string) => string[][] {
   const places = new Map<string, [lines: string[], index: number][]>();
   for (const lines of texts.map((text) => text.split("\n"))) {
     for (const [index, line] of lines.entries()) {
@@ -103,13 +103,4 @@ const inOneLine = (lines: readonly string[]): string => lines.join(" ").replace(
 export function definitionsOf(texts: readonly string[]): (name: string) => string {
   const blocks = blocksOf(texts);
   return (name) => blocks(name).map(inOneLine).join("\n");
-}
-
-const CHECK = /\b(?:assert|expect|should|raises|verify|require\.|t\.\w+\(|if ).*/i;
-
-/** Finds what a test asserts, without its set-up. */
-export function checksOf(texts: readonly string[]): (name: string) => string {
-  const blocks = blocksOf(texts);
-  return (name) =>
-    inOneLine(blocks(name).flatMap((lines) => lines.flatMap((line) => CHECK.exec(line) ?? [])));
 }

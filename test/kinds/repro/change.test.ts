@@ -436,6 +436,41 @@ describe("a failure that is not the old code's", () => {
     expect(result.verdict, result.reason).toBe(verdict);
   });
 
+  test("comes from a renamed field, in a test that moved and one that is new", async () => {
+    const using = (field) => ({ "mean.cjs": `exports.gross = (line) => 2 * line.${field};` });
+    const gross = (name, field, n) =>
+      checks(name, `assert.equal(lib.gross({ ${field}: ${n} }), ${2 * n})`);
+    const { gate } = await judge(
+      { ...using("cost"), "a.test.cjs": tests(gross("one", "cost", 1)) },
+      {
+        ...using("net"),
+        "a.test.cjs": null,
+        "b.test.cjs": tests(gross("single", "net", 1), gross("two", "net", 2)),
+      },
+    );
+    expect(gate.name).toBe("no-new-name");
+  });
+
+  test.each([
+    ["the same value", "b - a", "[3, 1, -2]", "String(a)", 1],
+    ["another value", "a + b", "[1, 3, 4]", "'wrong'", 0],
+  ])(
+    "may come from a new interface, where an old test expects %s",
+    async (_, sum, row, message, warnings) => {
+      const warn = vi.fn();
+      const using = (sum, row) => ({
+        "mean.cjs": `exports.f = (a, b) => ${sum};`,
+        "a.test.cjs": tests(
+          `const [a, b, c] = ${row};`,
+          checks("f", `assert.equal(lib.f(a, b), c, ${message})`),
+        ),
+      });
+      const ui = { warn, note() {}, progress() {} };
+      const { verdict } = await judge(using("a - b", "[1, 3, -2]"), using(sum, row), { ui });
+      expect([verdict, warn.mock.calls.length]).toEqual(["VERIFIED", warnings]);
+    },
+  );
+
   test("comes from a name that a module now hands on", async () => {
     const { gate } = await judge(
       { "most.cjs": "exports.MOST = 3;" },

@@ -107,6 +107,21 @@ it.each([
 });
 
 it.each([
+  ['patch("uuid.uuid4")', "uuid4()", "uuid.uuid4()", ["uuid.uuid4"]],
+  ['patch("os.run")', "os.call()", "os.run()", ["os.run"]],
+  ['patch("os.run"), patch("os.call")', "os.call()", "os.run()", []],
+  ['patch("os.run")', "save()", "os.run(); save()", []],
+  ['patch("os.run")', "parse(os.run())", "check(os.run())", []],
+])("takes the new %s, where %s becomes %s, for the moved %j", (mock, was, is, moved) => {
+  expect(
+    movedMocks([
+      { role: "test", hunks: [{ removed: [], added: [mock] }] },
+      { role: "source", hunks: [{ removed: [was], added: [is] }] },
+    ]),
+  ).toEqual(moved);
+});
+
+it.each([
   ["../src/config.js", ["MOST"]],
   ["../src/all.js", []],
 ])("follows an export to another module, for a test that imports %s", (imported, names) => {

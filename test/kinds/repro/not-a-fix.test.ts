@@ -120,6 +120,14 @@ it.each([
   expect(await roleOf("spec/user.json", async () => mentions)).toBe(role);
 });
 
+it("takes data that only a test and an example name for the test's", async () => {
+  const mentions = ["examples/demo.js", "a.test.js"].map((path) => ({
+    path,
+    line: '"orders.csv"',
+  }));
+  expect(await roleOf("examples/orders.csv", async () => mentions)).toBe("support");
+});
+
 it("knows a Python field that has a type", async () => {
   const source = "class A:\n  def __init__(self):\n    self.clock: Callable[[], float] = time\n";
   expect(await declaredNames("a.py", source)).toContain("clock");

@@ -1,0 +1,32 @@
+import { blocksOf } from "./test-text.ts";
+
+const CHECK = /\b(?:assert|expect|should|raises|verify|require\.|t\.\w+\(|if ).*/i;
+
+/** Finds the lines in which a test asserts something, by its name. */
+export function checksOf(texts: readonly string[]): (name: string) => string[] {
+  const blocks = blocksOf(texts);
+  return (name) => blocks(name).flatMap((lines) => lines.flatMap((line) => CHECK.exec(line) ?? []));
+}
+
+/** The last argument, matcher or comparison of a check, without what the code under test is given. */
+const EXPECTATION = /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|\),[^()]*\);?$/;
+
+export const expectationIn = (check: string): string =>
+  (EXPECTATION.exec(check)?.[0] ?? check).replace(/\s+/g, "");
+
+const VALUE = /\b\d[\w.]*|(["'`])(?:\\.|(?!\1).)*\1|\b(?:true|false)\b/gi;
+const HOLDS_NO_VALUE = /^\s*(?:import|from|test|it|describe)\b.*|.*\brequire\(.*/gm;
+
+const valuesIn = (texts: ReadonlyMap<string, string>): string[] =>
+  [...texts.values()].join("\n").replace(HOLDS_NO_VALUE, "").match(VALUE) ?? [];
+
+/** Whether some number, string or flag comes less often in the tests than it did. */
+export function losesValue(
+  was: ReadonlyMap<string, string>,
+  is: ReadonlyMap<string, string>,
+): boolean {
+  const counts = new Map<string, number>();
+  for (const value of valuesIn(was)) counts.set(value, (counts.get(value) ?? 0) + 1);
+  for (const value of valuesIn(is)) counts.set(value, (counts.get(value) ?? 0) - 1);
+  return [...counts.values()].some((count) => count > 0);
+}
