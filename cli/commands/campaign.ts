@@ -107,6 +107,9 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
       error instanceof ApiError && /^(?:already_answered|run_closed)$/.test(error.code);
     const { cells, shifted } = read(false);
     if (!isTaken || shifted === scores.shifted) throw error;
+    ui.warn(
+      `The cells of these epochs are answered already, so ${table.name} is taken to count from 0. That is right only if an epoch 0 was sent.`,
+    );
     return client.submit(run, { cells }, { provenance });
   });
   return verdictOutput(sent);

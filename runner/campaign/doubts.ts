@@ -154,7 +154,10 @@ export function doubtsAbout(
   );
   const isCode = (score: number): boolean =>
     ERROR_CODE.test(`${score}`) || score <= -10 * Math.max(1, highest);
-  const [mark] = negatives.size === 1 ? [...negatives].filter(isCode) : [];
+  // A signed scale has more values below 0 than a harness has codes.
+  const areFew =
+    negatives.size === 1 || (negatives.size === 2 && [...negatives].every(Number.isInteger));
+  const [mark] = areFew ? [...negatives].filter(isCode) : [];
   const varying = (names: readonly string[]): string | undefined =>
     columnsNamed(table, names).find(
       (name) => new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1,

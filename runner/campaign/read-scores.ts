@@ -28,12 +28,16 @@ function place(
   const { rows, shifted } = placeRows(read, brief && new Set(brief.ids), prefersOne);
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
-  const averaged =
-    dimensions.length > 0
-      ? []
-      : [...new Set(read.flatMap((row) => (row.isMark ? [] : (row.dimension ?? []))))];
+  const stacked = [...new Set(read.flatMap((row) => (row.isMark ? [] : (row.dimension ?? []))))];
+  const unweighed =
+    dimensions.length > 0 ? stacked.filter((name) => !dimensions.includes(name)) : [];
   const warnings = [
-    ...doubtsAbout(table, read, averaged),
+    ...doubtsAbout(table, read, dimensions.length > 0 ? [] : stacked),
+    ...(unweighed.length > 0
+      ? [
+          `${table.name}: the rows of ${nameSome(unweighed)} are not read, since only ${nameSome(dimensions)} has a weight.`,
+        ]
+      : []),
     ...(brief ? otherSeeds(table, rows, brief) : []),
   ];
   return { rows, shifted, pooled, warnings };

@@ -6,7 +6,7 @@ import { quote } from "../wording.ts";
 
 const STEP = "(?:judge|grader|grading|scorer|api|llm|http|call|parse|parsing)";
 const BROKE = new RegExp(
-  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?out|crashed|ratelimited|fallback|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$|^${STEP}fail(?:ed|ure)$`,
+  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?out|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$`,
 );
 const WORKED = new RegExp(
   `^(?:is|was)?(?:parsed|graded|judged|scored|${STEP}(?:ok|valid|success|succeeded))$`,

@@ -96,11 +96,14 @@ describe("a table of scores", () => {
     expect(cells.map(({ failure }) => failure?.error)).toEqual(["timeout", "no JSON", undefined]);
   });
 
-  it.each(["tone_error", "refused"])("takes a row of %s for a mark, not a score", async (mark) => {
-    const rows = `scenario,metric,score | a,tone,1 | a,${mark},0 | b,tone,0 | b,${mark},1`;
-    for (const { cells } of [await read(rows), await read(rows, "tone")])
-      expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is 1`]);
-  });
+  it.each(["tone_error", "refused", "failed", "cancelled"])(
+    "takes a row of %s for a mark, not a score",
+    async (mark) => {
+      const rows = `scenario,metric,score | a,tone,1 | a,${mark},0 | b,tone,0 | b,${mark},1`;
+      for (const { cells } of [await read(rows), await read(rows, "tone")])
+        expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is 1`]);
+    },
+  );
 
   it.each([
     ["tone_timed_out", "false", "true"],
@@ -139,6 +142,18 @@ describe("a table of scores", () => {
   ])("warns of rows that all give %s as %s", async (column, value, words) => {
     const { warnings } = await read(`scenario,score,${column} | a,1,${value} | b,1,${value}`);
     expect(warnings).toEqual([expect.stringContaining(words)]);
+  });
+
+  it("names the dimensions whose rows it leaves out", async () => {
+    const { warnings } = await read("scenario,metric,score | a,facts,1 | a,tone,0", "facts=3");
+    expect(warnings).toEqual([expect.stringContaining('rows of "tone" are not read')]);
+  });
+
+  it.each([
+    ["-2", 1],
+    ["-0.5", 0],
+  ])("takes -1 beside %s for a code %d times", async (other, count) => {
+    expect((await read(`scenario,score | a,1 | b,-1 | c,${other}`)).warnings).toHaveLength(count);
   });
 
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {
