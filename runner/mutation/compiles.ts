@@ -21,29 +21,36 @@ const SYNTAX_CHECKS: Record<string, string[]> = {
   ".php": ["php", "-l"],
 };
 
-function checkOf(path: string): string[] | undefined {
+function checkOf(path: string, starters: string): string[] | undefined {
+  // Other ways to run TypeScript do not check its types.
+  if (/\.[cm]?tsx?$/.test(path) && /\bts-node\b/.test(starters))
+    return ["npm", "exec", "--offline", "--no", "--", "tsc", "--noEmit"];
   if (/\.[cm]?js$/.test(path)) return [process.execPath, "--check", basename(path)];
   if (path.endsWith(".go")) return ["go", "build", "-o", devNull, "."];
   const check = SYNTAX_CHECKS[extname(path)];
   return check && [...check, basename(path)];
 }
 
-const startsPrograms = new WeakMap<Workspace, boolean>();
+const startersByCopy = new WeakMap<Workspace, string>();
 
-function mayStartProgram(workspace: Workspace): boolean {
-  const starts = (path: string): boolean =>
-    /\.(?:sh|bats)$|Makefile$/.test(path) ||
-    (/\.(?:[cm]?[jt]sx?|go|py)$/.test(path) && STARTS_PROGRAM.test(`${workspace.original(path)}`));
-  if (!startsPrograms.has(workspace)) startsPrograms.set(workspace, workspace.sources.some(starts));
-  return startsPrograms.get(workspace) as boolean;
+/** The text of every file that may start a program. */
+function startersIn(workspace: Workspace): string {
+  const textIfStarter = (path: string): string[] => {
+    if (/\.(?:sh|bats)$|Makefile$/.test(path)) return [path];
+    const text = /\.(?:[cm]?[jt]sx?|go|py)$/.test(path) ? `${workspace.original(path)}` : "";
+    return STARTS_PROGRAM.test(text) ? [text] : [];
+  };
+  if (!startersByCopy.has(workspace))
+    startersByCopy.set(workspace, workspace.sources.flatMap(textIfStarter).join("\n"));
+  return startersByCopy.get(workspace) as string;
 }
 
 /** The first edited file that its own compiler refuses, though it takes the original. */
 export async function firstUncompilable(workspace: Workspace): Promise<string | undefined> {
   const paths = editedCode(workspace);
-  if (paths.every(languageOf) && !mayStartProgram(workspace)) return undefined;
+  if (paths.every(languageOf) && !startersIn(workspace)) return undefined;
   const compiles = async (path: string): Promise<boolean> => {
-    const argv = checkOf(path);
+    const argv = checkOf(path, startersIn(workspace));
     const options = { cwd: dirname(workspace.resolve(path)), timeoutSeconds: TIMEOUT_SECONDS };
     return (
       !argv || exitedWith((await runProcess(argv, { ...options, env: workspace.env })).outcome, 0)

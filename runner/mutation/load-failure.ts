@@ -1,9 +1,12 @@
+import { withoutColour } from "../formats/test-reports/assemble.ts";
 import type { TestFailure } from "../formats/test-reports/test-report.ts";
 
 const IMPORT_TYPE = /(?:^|\.)(?:Import|ModuleNotFound|NoClassDefFound)Error$/;
 /** Node, Vite and Jest, on a module that they cannot find or parse. */
 const LOADER_MESSAGE =
   /^(?:\w+(?: \[\w+\])?: )?(?:Cannot find (?:module|package) |Failed to (?:load url|resolve import|parse source) |Transform failed |Parse fail|Jest encountered an unexpected token)/;
+/** ts-jest and ts-node check types as they load a module. */
+const TYPE_ERROR = /\.[cm]?tsx?\W[\d,:)]+(?: -|:) error TS\d+: /;
 const PYTHON_SYNTAX = /^(?:E +)?(?:Syntax|Indentation|Tab)Error: /m;
 /** Unlike a frame, the place of a syntax error names no function. */
 const PYTHON_SOURCE = /^(?:E)? *File "[^"\n]+\.py", line \d+$/m;
@@ -22,6 +25,7 @@ function thrownByLoader(trace: string): boolean {
 export function failedToLoad({ kind, type, message, trace }: TestFailure): boolean {
   if (kind === "assertion") return false;
   if (IMPORT_TYPE.test(type ?? "") || LOADER_MESSAGE.test(message)) return true;
+  if (TYPE_ERROR.test(withoutColour(`${message}\n${trace}`))) return true;
   if (type === "SyntaxError" && thrownByLoader(trace)) return true;
   return PYTHON_SYNTAX.test(trace) && PYTHON_SOURCE.test(trace);
 }

@@ -103,15 +103,16 @@ export async function mutantsByLine(
 const GUARDS = /^(?:with|except|catch)_clause$/;
 const TEXT = /^(?:(?:template_)?string|(?:raw_)?string_literal)$/;
 const FIELD =
-  /^(?:pair|keyword_argument|keyed_element|(?:shorthand_)?field_initializer|shorthand_property_identifier|match_arm|switch_rule)$/;
+  /^(?:pair|keyword_argument|keyed_element|(?:shorthand_)?field_initializer|shorthand_property_identifier|match_arm|switch_rule|jsx_attribute|jsx_expression|jsx_self_closing_element)$/;
+const LIST = /^(?:array|list|tuple|set|literal_value|array_\w+|arguments?(?:_list)?)$/;
 const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
 
-const HAS_OWN_LINES = /function|class|lambda|closure|func_literal|block/;
+const NO_VALUE = /type|function|class|lambda|closure|func_literal|block/;
 
 /** Whatever is assigned, bound or given back, though no operator knows its kind. */
 function isValue(node: SyntaxNode): boolean {
   const parent = node.parent();
-  if (!parent || !node.isNamed() || HAS_OWN_LINES.test(kindOf(node))) return false;
+  if (!parent || !node.isNamed() || NO_VALUE.test(kindOf(node))) return false;
   if (/^(?:block|return_expression)$/.test(kindOf(parent)))
     return /identifier|literal/.test(kindOf(node));
   const isExport = /^(?:module\.)?exports\b/.test(parent.text()) && kindOf(node) === "identifier";
@@ -150,9 +151,9 @@ export function linesLeftAlone(
         (COMPUTES.test(kindOf(node)) || isValue(node)) &&
         ![node, ...node.ancestors()].some(isUntestable);
     if (computes && open.has(lineOf(node)) && !isReplaced()) alone.add(lineOf(node));
-    // A catch of the whole speaks for no one field.
+    // A catch of the whole speaks for no one field or entry.
     if (
-      FIELD.test(kindOf(node)) &&
+      (FIELD.test(kindOf(node)) || (node.isNamed() && LIST.test(kindOf(node.parent())))) &&
       open.has(lineOf(node)) &&
       lineOf(node.parent() ?? node) < lineOf(node) &&
       ![node, ...node.ancestors()].some(isUntestable)

@@ -156,8 +156,22 @@ function isOuterName(name: SyntaxNode): boolean {
   );
 }
 
+/** A bare `return` that keeps later statements from running. */
+function isEarlyReturn(node: SyntaxNode): boolean {
+  if (!/^return;?$/.test(node.text())) return false;
+  const outer = node.ancestors();
+  const within = outer.slice(
+    0,
+    outer.findIndex((up) => /func|method|lambda|closure/.test(kindOf(up))),
+  );
+  return within.some(
+    (up) => BLOCK.test(kindOf(up.parent())) && partsOf(up.parent()).at(-1)?.id() !== up.id(),
+  );
+}
+
 const removeStatement: Operator = (node, language) => {
-  if (!REMOVABLE.test(kindOf(node)) || !BLOCK.test(kindOf(node.parent()))) return [];
+  if (!(REMOVABLE.test(kindOf(node)) || isEarlyReturn(node)) || !BLOCK.test(kindOf(node.parent())))
+    return [];
   const code = node.text();
   const first = kindOf(node.child(0));
   // Without a definition, all that follows breaks, whatever the tests check.
@@ -168,7 +182,9 @@ const removeStatement: Operator = (node, language) => {
       kindOf(node.child(0)?.child(0)) === "identifier" &&
       !isOuterName(node.child(0)?.child(0) as SyntaxNode));
   // Rust wraps `if` and `match` as statements too, and `return` has an operator of its own.
-  const isValue = language === "rust" && (!code.endsWith(";") || first === "return_expression");
+  const isValue =
+    language === "rust" &&
+    (!code.endsWith(";") || (first === "return_expression" && !isEarlyReturn(node)));
   if (defines || isValue) return [];
   const text = {
     javascript: ";",

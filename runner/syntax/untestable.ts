@@ -32,6 +32,9 @@ const FOR_THE_COMPILER =
 export const isSetAside = (node: SyntaxNode): boolean =>
   (ANNOTATION.test(kindOf(node)) && !FOR_THE_COMPILER.test(node.text())) ||
   (kindOf(node) === "import_statement" && /^import\s*["']/.test(node.text())) ||
+  (kindOf(node) === "expression_statement" &&
+    node.text().startsWith("require(") &&
+    onlyLogs(node)) ||
   kindOf(node) === "assert_statement" ||
   (kindOf(node) === "if_statement" &&
     (node.text().startsWith("if __name__") ||

@@ -9,7 +9,8 @@ function entryOf(test, filePath) {
   // A test that is expected to fail shows nothing by passing.
   if (status === "passed" && !failing) return { ...entry, status, flaky: invocations > 1 };
   if (status !== "failed") return { ...entry, status: "skipped" };
-  const [trace = ""] = failureMessages;
+  // ts-jest's errors have no stack, so Jest prints nothing of them.
+  const trace = failureMessages[0] || (test.failureDetails?.[0]?.diagnosticText ?? "");
   // Jest rewrites the heading of an error from node:assert.
   const message = trace
     .split(/\n +at /)[0]

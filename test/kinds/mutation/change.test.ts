@@ -169,6 +169,17 @@ describe("the plan", () => {
     ]);
   });
 
+  it.each([
+    ["a.py", "A = [\n  'a',\n@]\n", "  'b',\n  'c',\n"],
+    ["a.jsx", "const a = <a\n  a\n@/>;\n", "  b={p.b}\n  c={p.c}\n"],
+    ["a.js", "\n\n@", 'require("./b");\nrequire("./c");\n'],
+  ])("names each entry that is added to %s", async (path, text, added) => {
+    const [was, is] = ["", added].map((lines) => ({ [path]: text.replace("@", lines) }));
+    expect((await planFor(changed(was, is))).plan.change.excuses).toEqual([
+      { path, line: 3, reason: "No mutant was made of this line, nor of these: 4." },
+    ]);
+  });
+
   it("names a line that has more mutants than it is given", async () => {
     const { plan } = await planFor(
       changed({ README: "" }, { "a.js": "f(1, 2, 3, 4, 5, 6, 7);\n" }),

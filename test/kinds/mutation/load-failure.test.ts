@@ -21,6 +21,16 @@ test.each([
     syntax("wrapSafe (node:internal/modules/cjs/loader:1464:18)"),
   ],
   ["a file that Vite cannot parse", true, { type: "RolldownError", message: "Parse failure: x" }],
+  [
+    "a type that ts-jest refuses",
+    true,
+    { message: "c.ts:6:10 - \u001b[91merror\u001b[0m TS18048: x" },
+  ],
+  [
+    "a type that ts-node refuses",
+    true,
+    { message: "Command failed\nc.ts(5,22): error TS18048: x" },
+  ],
   ["text that Python evaluates", false, python("<string>")],
   [
     "bad JSON",

@@ -65,6 +65,7 @@ it.each([
     "fn f() -> Option<u8> {\nif let Some(x) = a.0 {\nh(x);\n}\nSome(1u8)\n}",
     ["if false { h(x); }", "Some(2u8)", "None"],
   ],
+  ["a.js", "function f() {\nfor (a of b) {\nreturn;\n}\nlet c;\nreturn;\n}", [";"]],
   ["a.py", "def f():\n  global a\n  a = None\n  b = None", ["pass"]],
   [
     "a.rs",
