@@ -239,7 +239,7 @@ export async function start(
         );
         if (wentRound) bypassed.set(action, watch.permittedSurfaces);
       });
-      if (--waiting > 0) pause = await recordDetours(page);
+      if (--waiting > 0) pause = await recordDetours(page, true);
     },
     async finish() {
       await endPause();

@@ -4,10 +4,12 @@ import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import type { Bypass } from "./bypass.ts";
 import { clickedOn, namesOf } from "./clicks.ts";
 import type { Follow, Intercepted } from "./intercept.ts";
+import { LateSteps } from "./late-steps.ts";
 import { type Element, hidesOption, isOffered, isUsable, underPointer } from "./page-state.ts";
 import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
 import {
+  bodyIn,
   namesSet,
   onlyReads,
   optionIn,
@@ -28,7 +30,7 @@ export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
-const SUBMITS = /(?:Enter|Space|^ )$/;
+const COUNTED_KEYS = /(?:Enter|Space|Escape|^ )$/;
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
@@ -37,7 +39,7 @@ export function followers(
   page: Page,
   surface: Surface,
   bypass: Bypass,
-  hasEffect?: () => Promise<boolean>,
+  hasEffect: () => Promise<boolean>,
 ) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
@@ -55,12 +57,11 @@ export function followers(
     variants.set(step, seen.add(inspect(contents, { depth: 8 })));
     detour(seen.size > 1 ? `${step}, in ${seen.size} ways` : step);
   };
-  /** Such a step may mend what the action left wrong, before any claim is checked. */
-  const noteIfLate = async (): Promise<void> => {
-    if (await hasEffect?.()) counted("a step after the action's effect");
-  };
+  const late = new LateSteps(page, hasEffect, () =>
+    counted("a step that writes after an action's effect"),
+  );
   const pressed = (key: unknown): void =>
-    (SUBMITS.test(`${key}`) ? counted : detour)(`the key ${key}`);
+    (COUNTED_KEYS.test(`${key}`) ? counted : detour)(`the key ${key}`);
 
   const moving = (key: unknown, proceed: () => Promise<unknown>): Promise<unknown> => {
     // It may stand in for a button that no longer closes anything.
@@ -101,12 +102,11 @@ export function followers(
     if (method === "press") pressed(typed);
     if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
     if (method === "fill") counted("text put straight into a field");
-    if (method === "selectOption") {
-      const choice = `${element} ${inspect(args, { depth: 2 })}`;
-      if (clicked.has(choice)) counted("an option that is chosen again");
-      clicked.add(choice);
+    if (method === "selectOption" || method.startsWith("drag")) {
+      const use = `${method} ${element}`;
+      if (clicked.has(use)) counted("a repeated choice or drag");
+      clicked.add(use);
     }
-    if (method !== "hover") await noteIfLate();
     // A file chooser hands its files over through a handle.
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
@@ -124,6 +124,7 @@ export function followers(
         await checkReach(call, (call.target as Page).locator(`${args[1]}`), false);
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
+      await late.beforeStep();
       return CLICKS.test(method) ? clicking(element, proceed) : proceed();
     });
   };
@@ -172,12 +173,13 @@ export function followers(
   const request: Follow = ({ args, proceed }) => {
     const [wanted] = args;
     const step = requestStep(args, wanted instanceof Request ? wanted.url : wanted);
-    countedBy(step, onlyReads(args) || (optionIn(args, "data") ?? optionIn(args, "body")));
+    countedBy(step, onlyReads(args) || bodyIn(args));
     return onlyReads(args) ? bypass.asRead(proceed) : bypass.asShortcut(proceed);
   };
 
-  const setting: Follow = ({ method, args: [first], proceed }) => {
-    const details = method === "goto" ? placeOf(first, page.url()) : namesSet(method, first);
+  const setting: Follow = ({ method, args: [first, second], proceed }) => {
+    const details =
+      method === "goto" ? placeOf(first, page.url()) : namesSet(method, first, second);
     const step = [method, ...details].join(" ");
     (NAVIGATIONS.includes(method) ? counted : detour)(step);
     return proceed();
@@ -203,7 +205,7 @@ export function followers(
     const { method, args, proceed } = call;
     const [x, y] = args;
     surface.record("the mouse");
-    await noteIfLate();
+    await late.beforeStep();
     gesture(call);
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
     const pointed = await underPointer(page);
@@ -212,5 +214,17 @@ export function followers(
     return bypass.asUser(pointed ? () => clicking(pointed, proceed) : proceed);
   };
 
-  return { detour, onElement, event, key, script, request, setting, rewrite, debugging, mouse };
+  return {
+    late,
+    detour,
+    onElement,
+    event,
+    key,
+    script,
+    request,
+    setting,
+    rewrite,
+    debugging,
+    mouse,
+  };
 }

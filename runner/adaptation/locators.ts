@@ -25,16 +25,15 @@ const STORAGE = ["clear", "removeItem", "setItem"];
 
 /**
  * Runs the actor, and notes each element that it acts on, page that it opens and API that it calls.
- * Outside an action there is no `hasEffect`.
  * Gives whether the effect may have come from a script or an API in place of the page.
  */
 export async function recordLocators(
   page: Page,
   surface: Surface,
   actor: () => unknown,
-  hasEffect?: () => Promise<boolean>,
+  hasEffect: () => Promise<boolean>,
 ): Promise<{ wentRound: boolean }> {
-  const bypass = new Bypass(hasEffect ?? (async () => true), () => stateOf(page));
+  const bypass = new Bypass(hasEffect, () => stateOf(page));
   const follow = followers(page, surface, bypass, hasEffect);
   const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
@@ -85,7 +84,7 @@ export async function recordLocators(
     follow.detour(requestStep([request], Object(request).path));
     if (!onlyReads([request])) bypass.noteShortcut();
   });
-  await interceptor.run(actor);
+  await interceptor.run(actor).finally(() => follow.late.stop());
   return { wentRound: bypass.wentRound };
 }
 
@@ -93,8 +92,8 @@ export async function recordLocators(
 export type Pause = () => Promise<string[]>;
 
 /** Notes detours from now on. */
-export const recordDetours = (page: Page): Promise<Pause> =>
-  untilPaused((surface, actor) => recordLocators(page, surface, actor));
+export const recordDetours = (page: Page, followsAction = false): Promise<Pause> =>
+  untilPaused((surface, actor) => recordLocators(page, surface, actor, async () => followsAction));
 
 /** The same for a context that has no page yet. */
 export const recordContext = (context: BrowserContext): Promise<Pause> =>

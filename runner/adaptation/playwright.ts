@@ -39,7 +39,8 @@ async function report({ started }: Declared, info: TestInfo): Promise<void> {
 export const test = base.extend<{
   catchproof: Declare;
   _catchproofVerdict: Declared;
-  _catchproofSettings: string;
+  /** Playwright's own. Naming each option would fail in a version that lacks one. */
+  _combinedContextOptions: Record<string, unknown>;
 }>({
   // Automatic, so that it is torn down last and knows of errors in every other fixture.
   _catchproofVerdict: [
@@ -64,36 +65,13 @@ export const test = base.extend<{
     await use(page);
     await declared.setUp();
   },
-  // A wider window or a lifted security policy can get round a broken page.
-  _catchproofSettings: (
-    {
-      viewport,
-      isMobile,
-      hasTouch,
-      userAgent,
-      locale,
-      timezoneId,
-      colorScheme,
-      permissions,
-      bypassCSP,
-      ignoreHTTPSErrors,
-      serviceWorkers,
-      extraHTTPHeaders,
-      storageState,
-      contextOptions,
-    },
-    use,
-  ) => {
-    const device = { viewport, isMobile, hasTouch, userAgent, locale, timezoneId, colorScheme };
-    const rights = { permissions, bypassCSP, ignoreHTTPSErrors, extraHTTPHeaders, storageState };
-    const { reducedMotion } = contextOptions;
-    return use(settingsStep({ ...device, ...rights, reducedMotion, serviceWorkers }));
-  },
-  async catchproof({ page, _catchproofVerdict: declared, _catchproofSettings }, use, info) {
+  async catchproof({ page, _catchproofVerdict: declared, _combinedContextOptions }, use, info) {
     const early = (await declared.beforePage?.()) ?? [];
     // A test may have replaced `page` altogether.
     const onPage = declared.setUp ?? (await recordDetours(page));
-    const setUp: Pause = async () => [...early, ...(await onPage()), _catchproofSettings];
+    // A wider window or a lifted security policy can get round a broken page.
+    const settings = settingsStep(_combinedContextOptions);
+    const setUp: Pause = async () => [...early, ...(await onPage()), settings];
     await use(async (expectations) => {
       if (declared.started)
         throw new ValidationError("A test declares its actions and claims once.");

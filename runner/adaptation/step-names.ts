@@ -21,6 +21,7 @@ const digestOf = (text: string): string =>
 
 /** A value without Playwright's own objects, such as an element's handle. */
 export function plainOf(value: unknown): unknown {
+  if (typeof value === "bigint") return Number(value);
   if (Array.isArray(value)) return value.map(plainOf);
   if (typeof value !== "object" || value === null) return value;
   if (Object.getPrototypeOf(value) !== Object.prototype) return null;
@@ -34,13 +35,7 @@ function shapeOf(value: unknown): string[] {
     typeof one === "number" || (typeof one === "string" && !/^[a-z][a-zA-Z_-]{0,19}$/.test(one))
       ? "*"
       : one;
-  return [
-    digestOf(
-      JSON.stringify(plainOf(value), (name, one) =>
-        kept(name, typeof one === "bigint" ? 0 : one),
-      ) ?? "",
-    ),
-  ];
+  return [digestOf(JSON.stringify(plainOf(value), kept) ?? "")];
 }
 
 /** Leave to run a script on one element, or with one name, is no leave to run it with another. */
@@ -86,11 +81,24 @@ const methodIn = (args: unknown[]): string =>
 
 export const onlyReads = (args: unknown[]): boolean => /^(?:GET|HEAD)$/.test(methodIn(args));
 
+export const bodyIn = (args: unknown[]): unknown =>
+  optionIn(args, "data") ?? optionIn(args, "body");
+
+/** A body's members and switches. Its values are mostly made up for each run. */
+function membersIn(body: unknown): string[] {
+  const json = typeof body === "string" ? body : JSON.stringify(plainOf(body));
+  const members = [...(json ?? "").matchAll(/"([a-z_]+)": ?(true|false)?/gi)].map(
+    ([member]) => member,
+  );
+  return members.length > 0 ? [digestOf([...new Set(members)].sort().join())] : [];
+}
+
 export const requestStep = (args: unknown[], url: unknown): string =>
-  `request ${methodIn(args)} ${routeOf(url)}`;
+  ["request", methodIn(args), routeOf(url), ...membersIn(bodyIn(args))].join(" ");
 
 /** Leave to set one cookie or header is no leave to set another. Values may be secret, and vary. */
-export function namesSet(method: string, given: unknown): string[] {
+export function namesSet(method: string, given: unknown, value?: unknown): string[] {
+  if (method === "setItem") return [`${given}`, ...shapeOf(value)];
   if (method === "addCookies")
     return [given]
       .flat()
@@ -100,26 +108,38 @@ export function namesSet(method: string, given: unknown): string[] {
   return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];
 }
 
-const USUAL: Record<string, unknown> = {
+/** The settings that change what a page does, with their usual values. */
+const SETTINGS: Record<string, unknown> = {
+  viewport: null,
+  isMobile: false,
+  hasTouch: false,
   locale: "en-US",
+  timezoneId: null,
   colorScheme: "light",
+  reducedMotion: "no-preference",
+  forcedColors: "none",
+  permissions: null,
+  javaScriptEnabled: true,
+  bypassCSP: false,
+  ignoreHTTPSErrors: false,
+  offline: false,
   serviceWorkers: "allow",
 };
 
 /** The browser's settings that a test or its configuration chose. Of headers, only the names. */
 export function settingsStep(settings: Record<string, unknown>): string {
-  const { extraHTTPHeaders, storageState, userAgent, ...plain } = settings;
-  const chosen = {
-    ...plain,
-    headers: Object.keys(Object(extraHTTPHeaders)).join(" "),
-    storageState:
-      typeof storageState === "string" ? routeOf(basename(storageState)) : !!storageState,
-    userAgent: userAgent && digestOf(`${userAgent}`.replace(/[\d.]+/g, "")),
-  };
-  const named = Object.entries(chosen).flatMap(([name, value]) =>
-    value && value !== USUAL[name]
-      ? `${name} ${typeof value === "object" ? Object.values(value).join(" ") : value}`
-      : [],
-  );
-  return `the settings ${named.join(", ")}`;
+  const { extraHTTPHeaders, storageState, userAgent } = settings;
+  const unusual = Object.entries(SETTINGS).flatMap(([name, usual]) => {
+    const value = settings[name] ?? usual;
+    if (value === usual) return [];
+    return `${name} ${typeof value === "object" ? Object.values(Object(value)).join(" ") : value}`;
+  });
+  const state = typeof storageState === "string" ? routeOf(basename(storageState)) : "given";
+  const named = [
+    ...unusual,
+    ...Object.keys(Object(extraHTTPHeaders)).map((name) => `header ${name}`),
+    storageState && `storageState ${state}`,
+    userAgent && `userAgent ${digestOf(`${userAgent}`.replace(/[\d.]+/g, ""))}`,
+  ];
+  return `the settings ${named.filter(Boolean).join(", ")}`;
 }

@@ -84,7 +84,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     ],
     [
       "<select><option>a<option>b",
-      'page.selectOption("select", "b").then(() => page.selectOption("select", "b"))',
+      'page.selectOption("select", "b").then(() => page.selectOption("select", { index: 1 }))',
     ],
     ...[
       'page.getByText("Other").click().then(() => page.click("form b"))',
@@ -114,6 +114,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   expect(await detoursOn(styled, 'page.check("input")')).toEqual([]);
   const twice = (step) => `Promise.all([1, 2].map((n) => ${step}))`;
   for (const [step, last] of [
+    ['page.keyboard.press("Escape")', /Escape, 2 times$/],
     ['page.fill("input", "a")', /field, 2 times$/],
     ["page.evaluate((n) => (window.n = n), n)", /in 2 ways$/],
     ["page.evaluate((n) => (window.n = n), 1)", /= n\)$/],
@@ -267,13 +268,20 @@ it("notices a second try under another locator, before the action or at a box, a
     ],
     [adding("<input>"), before('page.fill("input", "reader")'), "straight into a field"],
     ["", before('page.keyboard.press("Escape")'), "the key Escape"],
-    [
-      "",
-      [CLICK, `${CLICK}.then(() => ${settled}).then(() => page.click("body"))`],
-      "after the action's effect",
-    ],
   ])
     expect((await run({ onLoad, edit })).verdict.reasons[0], edit[1]).toContain(words);
+});
+
+it("leaves to a person a step that writes once the effect is there, but not one that only closes a message", async () => {
+  const run = newTester();
+  await run();
+  const then = (script) => ({
+    onLoad: `document.body.insertAdjacentHTML("beforeend", '<b onclick="${script}">More</b>')`,
+    edit: [CLICK, `${CLICK}.then(() => page.waitForTimeout(300)).then(() => page.click("b"))`],
+  });
+  expect((await run(then("this.remove()"))).seen).toBe("MECHANICAL_ADAPTATION");
+  const { verdict } = await run(then("fetch(location, { method: `POST` })"));
+  expect(verdict.reasons[0]).toContain("writes after an action's effect");
 });
 
 it("leaves a test's own mock of fetch in place", async () => {

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import {
   namesSet,
   placeOf,
+  requestStep,
   rewriteStep,
   scriptStep,
   settingsStep,
@@ -27,20 +28,32 @@ it.each([
 ])("takes the arguments %j and %j for the same: %s", (one, other, same) => {
   const steps = (given) => [
     scriptStep("f", {}, [], [given]),
+    namesSet("setItem", "key", given).join(),
     rewriteStep("addInitScript", ["f", given]),
     namesSet("addCookies", [{ name: "user", value: given }]).join(),
   ];
-  expect(steps(one).map((step, at) => step === steps(other)[at])).toEqual([same, same, same]);
+  expect(steps(one).map((step, at) => step === steps(other)[at])).toEqual(Array(4).fill(same));
 });
 
 it("names a browser's unusual settings, and no header's value", () => {
   const settings = {
     viewport: { width: 9, height: 6 },
     locale: "en-US",
-    bypassCSP: true,
+    javaScriptEnabled: false,
     hasTouch: false,
   };
   expect(settingsStep({ ...settings, extraHTTPHeaders: { token: "secret" } })).toBe(
-    "the settings viewport 9 6, bypassCSP true, headers token",
+    "the settings viewport 9 6, javaScriptEnabled false, header token",
   );
+});
+
+it("tells requests apart by their bodies' members and switches, and not by values", () => {
+  const bodies = [
+    { to: "a", old: false },
+    '{"to":"b","old":false}',
+    { to: "a", old: true },
+    { to: "a" },
+  ];
+  const steps = bodies.map((data) => requestStep([{ method: "POST", data }], "/seed"));
+  expect(steps.map((step) => steps.indexOf(step))).toEqual([0, 0, 2, 3]);
 });
