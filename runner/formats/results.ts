@@ -17,6 +17,8 @@ export interface ResultChoices extends Omit<JudgeChoices, "scale" | "pairColumns
 }
 
 export interface Expected {
+  /** What the grader was given under each id. */
+  given?: ReadonlyMap<string, Readonly<Record<string, unknown>>> | undefined;
   scale: Scale;
   /** The handout's ids, where they are known. Any other is refused. */
   ids?: ReadonlySet<string> | undefined;

@@ -24,8 +24,10 @@ export function parseAnswers(
   name: string,
   { scale, ids, pair }: Omit<PlantsBrief, "ids"> & { ids?: readonly string[] },
   choices: ResultChoices,
+  handout: readonly HandoutItem[] = [],
 ): Results {
-  const expected = { scale, ids: ids && new Set(ids), pairColumns: pair };
+  const given = new Map(handout.map(({ id, ...content }) => [id, content]));
+  const expected = { scale, ids: ids && new Set(ids), pairColumns: pair, given };
   let read = parseResults(text, name, expected, { ...choices, repeats: true });
   const answered = read.repeats?.flat().map(({ itemId }) => itemId) ?? [];
   // Where no id comes twice, a column such as `trial` is only a note about each row.
@@ -78,7 +80,7 @@ export function answersTo(
   handout: readonly HandoutItem[],
   ...[text, name, terms, choices]: Parameters<typeof parseAnswers>
 ): Results {
-  const read = parseAnswers(text, name, terms, choices);
+  const read = parseAnswers(text, name, terms, choices, handout);
   if (choices.scoreColumn === undefined) {
     if (handout.length === 0) checkNotInDoubt(read);
     checkNotCopied(read, handout, "the handout");

@@ -20,7 +20,7 @@ const MAY_BE_REPLY =
 const ANSWER = /^(?:yes|no|true|false|[\d.]+)$/;
 
 /** Some judges are asked to explain each fault in place of naming a verdict. */
-const OBJECTS = /\b(?:fail\w*|reject\w*|wrong|incorrect)\b/i;
+const OBJECTS = /\b(?:not (?:correct|right|valid)|fail\w*|reject\w*|wrong|incorrect)\b/i;
 
 /** A sure finding voids a row's score, and any other is only named. */
 interface Finding {
@@ -86,9 +86,14 @@ function findingsIn(
   const odd = new Set([answers, new Map(prose)].flatMap((all) => [...misscored(all, max - min)]));
 
   const accepted = rows.filter(({ leaning }) => leaning === "accept");
+  const namesVerdict = (row: Scored): boolean =>
+    answers.has(row) ||
+    row
+      .textAt(name)
+      .split(/\W+/)
+      .some((word) => verdictOf(word) === "accept");
   const isAnswerUsual =
-    answers.size * 2 > rows.length ||
-    (accepted.length > 0 && accepted.every((row) => answers.has(row)));
+    answers.size * 2 > rows.length || (accepted.length > 0 && accepted.every(namesVerdict));
 
   const sureness = (row: Scored, words: readonly string[]): boolean | undefined => {
     const verdicts = words.flatMap((word) => verdictOf(word) ?? []);

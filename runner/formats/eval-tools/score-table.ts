@@ -121,8 +121,11 @@ function epochsOf(table: Table, choices: ResultChoices): Table[] {
 }
 
 /** Tells whether a row shows that the judge broke, and in which words. */
-function failureReader(table: Table, column: string): (row: Row) => string | undefined {
-  const others = table.columns.filter((name) => name !== column);
+function failureReader(
+  table: Table,
+  column: string,
+  others: readonly string[],
+): (row: Row) => string | undefined {
   const breakageAt = breakageReader(table, others, [column]);
   // Harnesses work `success` out from a score, and write false where they got none.
   const scores = others.filter(
@@ -142,7 +145,7 @@ function failureReader(table: Table, column: string): (row: Row) => string | und
 export function parseScoreTable(
   text: string,
   name: string,
-  { scale, ids: known, pairColumns }: Expected,
+  { scale, ids: known, pairColumns, given }: Expected,
   choices: ResultChoices,
 ): Results {
   const spec = pairColumns ? WINNER_COLUMN : SCORE_COLUMN;
@@ -165,8 +168,14 @@ export function parseScoreTable(
   const scoreAt = pairColumns
     ? winnerReader(table, column, pairColumns)
     : scoreReader(table, column, { scale, yesMeans: choices.yesMeans });
-  const failureAt = failureReader(table, column);
-  const others = table.columns.filter((other) => other !== column);
+  // An item's own status or error, which came back unchanged, says nothing of the judge.
+  const isHandedBack = (other: string): boolean =>
+    table.rows.every(({ cells }) => {
+      const item = given?.get(cellText(cells.get(idColumn)).trim());
+      return item && other in item && cellText(item[other]) === cellText(cells.get(other));
+    });
+  const others = table.columns.filter((other) => other !== column && !isHandedBack(other));
+  const failureAt = failureReader(table, column, others);
   const doubtAt = doubtReader(table, others);
   const reasonColumns = table.columns.filter((other) => REASON.test(memberOf(other)));
 

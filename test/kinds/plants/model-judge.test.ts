@@ -95,6 +95,7 @@ it.each([
   ['It is \\boxed{7}.\nScore: 0\n</think>\n{"score": 1}', 1],
   ['{"reason": "It ends in </think>", "score": 0}', 0],
   ['{"reason": "There is not enough information to decide.", "score": 0}', null],
+  ['{"reason": "I cannot determine whether it is right.", "score": 0}', null],
   ['I could not decide. The format is {"reason": "...", "score": 0}', null],
   ['{"reason": "The answer failed to evaluate the sum.", "score": 0}', 0],
   ['{"score": 0, "verdict": "abstain"}', null],

@@ -273,7 +273,7 @@ it("refuses a promptfoo script that names the label, and warns of an idle thresh
     const row = (id, label, pass) => ({
       success: pass,
       vars: { id, label },
-      response: { output: `I looked at ${id}` },
+      response: { output: `I looked at ${id.length} things` },
       gradingResult: { pass, assertion: { type: "javascript", value } },
     });
     const results = [row("bad", "reject", false), row("good", "accept", true)];
@@ -410,3 +410,36 @@ it.each([
   const log = inspectOf(sample("a", "I", reply, explanation), sample("b", "C", "GRADE: C", "same"));
   expect(read(log).warnings).toEqual([expect.stringMatching(`${words}.*"a"`)]);
 });
+
+it.each([
+  ["judge_reply", "Could you share the reference?", true],
+  ["judge_reply", "The answer is correct, as far as I can tell.", true],
+  ["judge_reply", "It is off by one, so I must fail it today.", false],
+  ["reason", "No JSON found in response", true],
+  ["reason", "Judge did not return valid JSON", true],
+  ["reason", "Without a reference I cannot determine whether it holds.", true],
+])("beside prose that accepts, a 0 whose %s is %j is named: %s", (column, words, isNamed) => {
+  const rows = [words, "I find that it is correct on each point."].map((text, id) => ({
+    id,
+    score: id,
+    [column]: text,
+  }));
+  expect(read(JSON.stringify(rows)).warnings).toHaveLength(Number(isNamed));
+});
+
+it.each([
+  ["pending", 0],
+  ["shipped", null],
+])(
+  "takes a status of pending, in an item that was handed out as %s, for a score of %j",
+  (status, score) => {
+    const { results } = answersTo(
+      [{ id: "a", status }],
+      "id,status,score\na,pending,0\n",
+      "f",
+      terms,
+      {},
+    );
+    expect(results).toEqual([{ itemId: "a", score }]);
+  },
+);

@@ -18,6 +18,7 @@ it.each([
   ["reason", "Error: 429 Rate limit reached for gpt-4o", "Error: 2+2 is not 5"],
   ["reason", "Evaluation failed: Error code: 429", "The answer blames error code: 429"],
   ["reason", "Error during evaluation: Connection error.", "No connection is made"],
+  ["reason", "Client error '429 Too Many Requests' for url", "Client errors are not handled"],
   ["reason", "ERROR", "An error in step two"],
   ["comment", "timeout", "The timeout is too short"],
   ["error_info", "quota", ""],
