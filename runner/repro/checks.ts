@@ -9,7 +9,7 @@ export function checksOf(texts: readonly string[]): (name: string) => string[] {
 }
 
 /** The last argument, matcher or comparison of a check, without what the code under test is given. */
-const EXPECTATION = /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|\),[^()]*\);?$/;
+const EXPECTATION = /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|\),[^()]*\)[\s;})]*$/;
 
 export const expectationIn = (check: string): string =>
   (EXPECTATION.exec(check)?.[0] ?? check).replace(/\s+/g, "");

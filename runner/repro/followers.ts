@@ -1,6 +1,7 @@
 import { isAssertion } from "../../core/kinds/repro/derive.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { ReproFailure } from "../../schemas/repro.ts";
+import type { Hunk } from "../git/diff.ts";
 import { isCode, roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { checksOf, expectationIn, losesValue } from "./checks.ts";
@@ -49,6 +50,20 @@ const expectedBy = ({ checks }: Failed): string => checks.map(expectationIn).joi
 const causeOf = ({ failure: { type, message, frames } }: Failed): string =>
   /\bNaN\b/.test(message) ? "NaN" : JSON.stringify([type, frames.at(-1)]);
 
+const wordsIn = (texts: Iterable<string>): Set<string> =>
+  new Set([...texts].join("\n").match(/[a-z_]\w+/gi));
+
+/** Whether the tests no longer supply something that the changed lines used, and those lose a name too. */
+function dropsSupply(was: Iterable<string>, is: Iterable<string>, hunks: readonly Hunk[]): boolean {
+  const [given, kept] = [wordsIn(was), wordsIn(is)];
+  const removed = [...wordsIn(hunks.flatMap((hunk) => hunk.removed))];
+  const added = wordsIn(hunks.flatMap((hunk) => hunk.added));
+  return (
+    removed.some((word) => given.has(word) && !kept.has(word)) &&
+    removed.some((word) => !added.has(word))
+  );
+}
+
 /**
  * The tests that fail in a first run only because their set-up was fitted to the fixed revision.
  * `base` is the buggy revision's run of its own tests.
@@ -56,6 +71,7 @@ const causeOf = ({ failure: { type, message, frames } }: Failed): string =>
 export async function followers(
   { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
   { first, base }: Record<"first" | "base", Attempt>,
+  hunks: readonly Hunk[],
   warn: (text: string) => void,
 ): Promise<Set<string>> {
   const tests = ownTests(buggy);
@@ -79,11 +95,19 @@ export async function followers(
     );
   // An expected value may lie outside the check, in a table or a golden file.
   const keepsValues = [...oldTexts.keys()].every(isCode) && !losesValue(oldTexts, newTexts);
-  const suspects = failed.filter(formerSelf);
-  const sure = suspects.filter(
-    (test) =>
-      test.isMisfit || (keepsValues && wordsOf(formerSelf(test) as Failed) === wordsOf(test)),
-  );
+  const isRefitted = (test: Failed): boolean => {
+    const old = formerSelf(test);
+    return !!old && (test.isMisfit || (keepsValues && wordsOf(old) === wordsOf(test)));
+  };
+  // Set-up that the change makes needless does the old test no harm.
+  const oldChecks = checksOf([...oldTexts.values()]);
+  const isDropping = dropsSupply(oldTexts.values(), newTexts.values(), hunks);
+  const isStripped = (test: Failed): boolean =>
+    isDropping &&
+    test.isMisfit &&
+    passed.has(test.id) &&
+    expectedBy({ ...test, checks: oldChecks(test.name) }) === expectedBy(test);
+  const sure = failed.filter((test) => isRefitted(test) || isStripped(test));
   // A new test beside them may share their set-up.
   const causes = new Set(sure.filter(({ isMisfit }) => isMisfit).map(causeOf));
   const all = failed.filter(

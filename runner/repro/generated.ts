@@ -19,9 +19,9 @@ export function regeneratedCode(
   const oldCode = sources.filter(({ path }) => isCode(path)).flatMap(({ hunks }) => hunks);
   const used = wordsIn(oldCode.flatMap(({ removed }) => removed).join("\n"));
   for (const path of carried.filter(isCode)) {
-    const makers = schemas.filter(
-      (schema) => !isCode(schema.path) || schema.after?.includes(posix.basename(path)),
-    );
+    const writesIt = (script: string): boolean =>
+      script.includes(posix.basename(path)) && /write/i.test(script);
+    const makers = schemas.filter((schema) => !isCode(schema.path) || writesIt(`${schema.after}`));
     const held = wordsIn(makers[0] && readEntry(root, path)?.content);
     for (const schema of makers) {
       const [was, is] = [wordsIn(schema.before), wordsIn(schema.after)];

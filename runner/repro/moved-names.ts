@@ -11,7 +11,7 @@ import { readEntry } from "./shared-tests.ts";
 
 /** A `patch` of an address is a request. */
 const MOCK =
-  /\b(?:(?:do|unstable_)?mock(?:Module|\.module)?|patch(?:\.object)?(?!\(\s*["'](?:\/|https?:))|setattr|spyOn|stub)\(\s*(?:import\()?(?:([\w$.]+),\s*)?["']([^"']+)/gi;
+  /\b(?:(?:do|unstable_)?mock(?:Module|\.module|\.method)?|patch(?:\.object)?(?!\(\s*["'](?:\/|https?:))|setattr|spyOn|stub)\(\s*(?:import\()?(?:([\w$.]+),\s*)?["']([^"']+)/gi;
 
 /** A member of a stand-in, such as `find: vi.fn()` or `session.get.return_value`. */
 const STUBBED =
@@ -58,8 +58,12 @@ export function movedMocks(changes: readonly FileChange[]): string[] {
   return hunksOf("test", "support").flatMap(({ removed, added }) => {
     const [was, is] = [mocksIn(removed.join("\n")), mocksIn(added.join("\n"))];
     const hasMoved = was.some((target) => !is.includes(target));
+    // A mock that is only asked about its calls gives the code nothing.
+    const giving = mocksIn(
+      added.map((line) => line.replace(/\.(?:assert_|call).*/, "")).join("\n"),
+    );
     const replacesCall = (target: string): boolean =>
-      hunksOf("source").some((hunk) => catchesNewCall(target, is, hunk));
+      giving.includes(target) && hunksOf("source").some((hunk) => catchesNewCall(target, is, hunk));
     return is.filter(
       (target) => !was.includes(target) && (hasMoved ? isUsed(target) : replacesCall(target)),
     );

@@ -63,6 +63,8 @@ export function absentName(
     /\b(?:inspect\.signature|getfullargspec|get_type_hints|__annotations__|__doc__)\b/.exec(line) ??
     [];
   if (shape) return shape;
+  if (/value must be a promise|provide a Promise to expect|can't be used in 'await'/.test(message))
+    return "await";
   // Wherever a function comes from, a check that it is one fails only for its absence.
   const [, callable] =
     /([\w$]+)\)*(?:,| ===?|\.\w+\() ?(?:["']function["']|Function\b)/.exec(line) ?? [];

@@ -109,6 +109,7 @@ async function start(prepared: Prepared, options: ReproOptions): Promise<Start> 
     buggy.followers = await followers(
       { buggy, fixed },
       { first: attempt, base: runs.base },
+      prepared.fix.sources.flatMap(({ hunks }) => hunks),
       (text) => ui?.warn(text),
     );
   }

@@ -471,6 +471,21 @@ describe("a failure that is not the old code's", () => {
     },
   );
 
+  test.each([
+    ["is gone", "() => 1", "UNCERTAIN"],
+    ["may now be left out", "(log) => (log?.note(), 1)", "VERIFIED"],
+  ])("comes from a test that drops an argument which %s", async (_, after, verdict) => {
+    const using = (f, given) => ({
+      "mean.cjs": `exports.f = ${f};`,
+      "a.test.cjs": tests(checks("f", `assert.equal(lib.f(${given}), 1)`)),
+    });
+    const result = await judge(
+      using("(log) => (log.note(), 1)", "{ note() {} }"),
+      using(after, ""),
+    );
+    expect(result.verdict, result.reason).toBe(verdict);
+  });
+
   test("comes from a name that a module now hands on", async () => {
     const { gate } = await judge(
       { "most.cjs": "exports.MOST = 3;" },
@@ -503,7 +518,7 @@ describe("a failure that is not the old code's", () => {
     "comes from code that was generated from %s",
     async (from) => {
       const named = (name) => ({
-        [from]: `${name} // for made.cjs`,
+        [from]: `${name} // writes made.cjs`,
         "mean.cjs": `exports.done = require("./made.cjs").${name};`,
         "made.cjs": `exports.${name} = 1;`,
       });

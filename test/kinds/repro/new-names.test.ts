@@ -108,6 +108,8 @@ it.each([
 
 it.each([
   ['patch("uuid.uuid4")', "uuid4()", "uuid.uuid4()", ["uuid.uuid4"]],
+  ['t.mock.method(Date, "now", f)', "date.getTime()", "Date.now()", ["Date.now"]],
+  ["db.rollback.assert_called_once()", "db.commit()", "db.rollback()", []],
   ['patch("os.run")', "os.call()", "os.run()", ["os.run"]],
   ['patch("os.run"), patch("os.call")', "os.call()", "os.run()", []],
   ['patch("os.run")', "save()", "os.run(); save()", []],
@@ -130,4 +132,8 @@ it.each([
     { path: "src/config.js", was: [], is: ["export MOST", "export id"] },
   ];
   expect(movedExports(modules, `require("${imported}")`)).toEqual(names);
+});
+
+it("takes a result that is no promise yet for a new interface", () => {
+  expect(absentName([], "Matcher error: received value must be a promise", "")).toBe("await");
 });
