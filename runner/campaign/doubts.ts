@@ -4,13 +4,13 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
 import { cutWarning, ERROR, ERROR_CODE, memberOf, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
-import { cellText, columnsNamed, type Table } from "../formats/tables/rows.ts";
+import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
 import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
 
-/** What a harness measures beside the scores. */
-const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])/i;
+/** What a harness measures or counts beside the scores. */
+const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd|errors)(?:$|[\s_-])/i;
 
 const MOST_COLUMNS = ["max_score", "max_points", "out_of"];
 const SYSTEM_COLUMNS = [
@@ -120,7 +120,7 @@ function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
     [/^(?:judge|grader|total)\w*tokens$/, /^0$/],
     [/fallback$/, /^1$/],
     [/fallback/, /^true$/],
-    [ERROR, /^\{\}$/],
+    [ERROR, /^\{\}$|^\[\s*["'{]/],
     [STATUS, /^(?:incomplete|partial|unfinished|stopped)$/],
   ];
   const column = columns.find((one) =>
@@ -201,4 +201,24 @@ export function otherSeeds(
   return [
     `${table.name}, line ${other.line}: its ${quote(column)} is not the seed that was sealed for that cell, which the report will show.`,
   ];
+}
+
+/** Rows that carry the schedule's ids, but no reps, are placed by their order. That must agree. */
+export function checkCellIds(
+  table: Table,
+  rows: readonly PlacedRow[],
+  { ids }: CampaignBrief,
+): void {
+  const [column = ""] = columnsNamed(table, ["cell_id"]);
+  const sealed = new Set(ids);
+  for (const [at, { scenario, rep, line }] of rows.entries()) {
+    const given = cellText(table.rows[at]?.cells.get(column)).trim();
+    const placed = cellIdOf(scenario, rep);
+    if (sealed.has(given) && given !== placed)
+      throw lineError(
+        table.name,
+        line,
+        `the row names the cell ${quote(given)}, but would fill ${quote(placed)}. Give each row its rep, and each cell once.`,
+      );
+  }
 }

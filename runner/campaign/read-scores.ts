@@ -3,7 +3,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
 import { type Table, TOTALS } from "../formats/tables/rows.ts";
 import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
-import { doubtsAbout, fewerThanDeclared, otherSeeds } from "./doubts.ts";
+import { checkCellIds, doubtsAbout, fewerThanDeclared, otherSeeds } from "./doubts.ts";
 import { readScoreRows, unreadColumns } from "./score-rows.ts";
 
 export interface Scores {
@@ -26,6 +26,7 @@ function place(
   const planned = [...scenarios, ...(brief?.judges.map(({ id }) => id) ?? [])];
   const read = readScoreRows(table, dimensions, scenarioColumn, planned);
   const { rows, shifted } = placeRows(read, brief && new Set(brief.ids), prefersOne);
+  if (brief) checkCellIds(table, rows, brief);
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
   const stacked = [...new Set(read.flatMap((row) => (row.isMark ? [] : (row.dimension ?? []))))];

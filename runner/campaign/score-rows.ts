@@ -120,7 +120,7 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   // Such as `toneError`, which has no separator for `withMembersOf` to find.
   const ownErrors = columnsNamed(
     table,
-    scored.map((name) => `${name}_error`),
+    scored.flatMap((name) => [`${name}_error`, `${stemOf(name)}_error`]),
   );
   return (row) => {
     const error =
@@ -139,13 +139,20 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   };
 }
 
+/** `tone` for `tone_score` or `score_tone`. */
+const stemOf = (column: string): string => column.replace(/^score[ _-]|[ _-]score$/i, "");
+
 /** Reads `tone_timed_out` as `tone.timed_out`, so that a mark on one dimension is known like any other. */
 function withMembersOf(scored: readonly string[], table: Table): Table {
+  const read = [
+    ...scored,
+    ...columnsNamed(table, [...SCENARIO_COLUMN.names, ...Object.values(OPTIONAL_COLUMNS).flat()]),
+  ];
   const renamed = (name: string): string => {
-    const owner = scored.find((one) =>
+    const owner = [...scored, ...scored.map(stemOf)].find((one) =>
       new RegExp(`^${one.replace(/\W/g, ".")}[ _-]`, "i").test(name),
     );
-    return owner === undefined || scored.includes(name)
+    return owner === undefined || read.includes(name)
       ? name
       : `${owner}.${name.slice(owner.length + 1)}`;
   };

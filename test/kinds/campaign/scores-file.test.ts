@@ -156,6 +156,26 @@ describe("a table of scores", () => {
     expect((await read(`scenario,score | a,1 | b,-1 | c,${other}`)).warnings).toHaveLength(count);
   });
 
+  it("knows tone_error for the mark of tone_score, and keeps the price beside a cost_score", async () => {
+    const rows = "scenario,tone_score,cost_score,tone_error,cost_usd | a,0,1,no model,2";
+    const [{ failure, usd }] = (await read(rows, "tone_score", "cost_score")).cells;
+    expect([failure.error, usd]).toEqual(["no model", 2]);
+  });
+
+  it.each([
+    "scenario,metric,score | a,facts,0 | a,errors,1",
+    '[{"scenario": "a", "score": 0, "errors": ["no such model"]}]',
+  ])("warns of the errors in %s", async (text) => {
+    expect((await read(text)).warnings).toEqual([expect.stringContaining('"errors"')]);
+  });
+
+  it("does not put a cell that comes twice in the place of the next", () => {
+    const rows = table("scenario,cellId,score | a,a:0,1 | a,a:0,1");
+    expect(() => scoresFor(rows, campaignProtocol.briefOf(plan()))).toThrow(
+      'line 3: the row names the cell "a:0"',
+    );
+  });
+
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {
     const brief = campaignProtocol.briefOf(plan());
     expect(ids(await read("scenario,rep,score | a,1,1 | a,2,1"))).toBe("a:0 a:1");
