@@ -94,6 +94,9 @@ export function mayBeProduct(path: string, read: () => string): boolean {
 const MANIFEST =
   /(?:^|\/)(?:package(?:-lock)?\.json|[tj]sconfig[^/]*|pyproject\.toml|setup\.cfg|go\.(?:mod|sum)|Cargo\.\w+|pom\.xml|[^/]*\.gradle|\.[^/]*)$/;
 
+/** A user or a tool runs these, so only tests may name them. */
+const RUN_BY_ITSELF = /(?:^|\/)(?:bin|migrations?)\//;
+
 /** A line of some file that holds a searched word. */
 export interface Mention {
   path: string;
@@ -184,7 +187,7 @@ export async function roleOf(
     const word = isPackage || name === "index" ? posix.basename(dir) : name;
     return isImportedByProduct(path, await mentioning(word)) ? "source" : named;
   }
-  if (MANIFEST.test(path)) return named;
+  if (MANIFEST.test(path) || RUN_BY_ITSELF.test(path)) return named;
   if (isCode(path) && !soundsExpected(path)) return named;
   // Compiled languages use a neighbour with no path or import.
   const isUsedByPath = !isCode(path) || SCRIPT.test(path);

@@ -15,7 +15,6 @@ import type { StageRun } from "./stages.ts";
 
 const UNDEFINED =
   /\b(?:Reference|Name|UnboundLocal)Error\W+(?:(?:name|Cannot access|(?:cannot access )?local variable) \W{1,2})?([\w$]+)\W{0,2} (?:is not defined|before initialization|where it is not|referenced before)/g;
-/** A value of the wrong type lacks members too, so only a word that is new to the file counts. */
 const NO_MEMBER = /(?<!'NoneType' object )has no attribute '(\w+)'|\.([\w$]+) is not a function/g;
 
 const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
@@ -23,31 +22,33 @@ const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$",
 const bindingOf = (word: string): string =>
   `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`;
 
-/** An edit that only drops a guard around a name such as `window` is a fair mutant. */
-function isEditsFault(workspace: Workspace, name: string): boolean {
-  const word = wordPattern(name);
-  return editedCode(workspace).some((path) => {
+/** For each edited file, how many more matches of a pattern it has than it had. */
+const gainsIn = (workspace: Workspace): ((pattern: string) => number)[] =>
+  editedCode(workspace).map((path) => {
     const [was, is] = [
       `${workspace.original(path)}`,
       readFileSync(workspace.resolve(path), "utf8"),
     ];
-    const gain = (pattern: string): number =>
+    return (pattern) =>
       is.split(new RegExp(pattern)).length - was.split(new RegExp(pattern)).length;
-    return (
+  });
+
+/** An edit that only drops a guard around a name such as `window` is a fair mutant. */
+function isEditsFault(workspace: Workspace, name: string): boolean {
+  const word = wordPattern(name);
+  return gainsIn(workspace).some(
+    (gain) =>
       gain(bindingOf(word)) < 0 ||
       gain(word) > 0 ||
-      (gain(word) < 0 && gain(`typeof ${word}`) === 0)
-    );
-  });
+      (gain(word) < 0 && gain(`typeof ${word}`) === 0),
+  );
 }
 
-function isNewWord(workspace: Workspace, name: string): boolean {
-  const word = new RegExp(wordPattern(name));
-  return editedCode(workspace).some(
-    (path) =>
-      !word.test(`${workspace.original(path)}`) &&
-      word.test(readFileSync(workspace.resolve(path), "utf8")),
-  );
+/** A value of the wrong type lacks members too, so the edit must bring the word in or drop its method. */
+function isEditsMember(workspace: Workspace, name: string): boolean {
+  const word = wordPattern(name);
+  const method = `\\bdef ${word}|(?<!\\.)${word}\\([^)]*\\)[^\\n{;]*\\{|exports\\.${word} =`;
+  return gainsIn(workspace).some((gain) => gain(word) > 0 || gain(method) < 0);
 }
 
 /** What a script has without declaring it, though this process may lack it. */
@@ -100,7 +101,7 @@ export async function undefinedNameIn(
   ];
   const name =
     namesIn(UNDEFINED).find((one) => isEditsFault(workspace, one)) ??
-    namesIn(NO_MEMBER).find((one) => isNewWord(workspace, one)) ??
+    namesIn(NO_MEMBER).find((one) => isEditsMember(workspace, one)) ??
     (exitedWith(stage.outcome, 0) ? undefined : await unboundNameIn(workspace));
   return name && `the edit leaves the name ${quote(name)} undefined`;
 }

@@ -8,14 +8,7 @@ import {
   type SyntaxNode,
   walk,
 } from "./parse.ts";
-import {
-  CALLS,
-  calleeOf,
-  isInlineTest,
-  isSetAside,
-  isUntestable,
-  surelyLogs,
-} from "./untestable.ts";
+import { CALLS, calleeOf, isUntestable } from "./untestable.ts";
 
 /** One small wrong version of a file: `text` in the place of the characters from `start` to `end`. */
 export interface SourceMutant {
@@ -39,14 +32,14 @@ export const MOST_ON_A_LINE = 6;
 const INCIDENTAL_CALL =
   /^(?:errors\.New|fmt\.Errorf|panic|make)$|(?:with_capacity|\.reserve|\.Grow)$/;
 
-const hasIncidentalParts = (node: SyntaxNode): boolean =>
+export const hasIncidentalParts = (node: SyntaxNode): boolean =>
   CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node));
 
-const isThrow = (node: SyntaxNode | null = null): boolean =>
+export const isThrow = (node: SyntaxNode | null = null): boolean =>
   /^(?:throw|raise)_statement$/.test(kindOf(node));
 
 /** An argument with text in it, of an error that is thrown. Its other arguments, such as a status, are tested. */
-function isWording(node: SyntaxNode): boolean {
+export function isWording(node: SyntaxNode): boolean {
   const list = node.parent();
   const isArgument =
     /^argument(?:s|_list)$/.test(kindOf(list)) && isThrow(list?.parent()?.parent());
@@ -98,70 +91,6 @@ export async function mutantsByLine(
         : byOperator.flat().map((mutant) => ({ ...mutant, isCrude: true }));
     })
     .filter((mutants) => mutants.length > 0);
-}
-
-const GUARDS = /^(?:with|except|catch)_clause$/;
-const TEXT = /^(?:(?:template_)?string|(?:raw_)?string_literal)$/;
-const FIELD =
-  /^(?:pair|keyword_argument|keyed_element|(?:shorthand_)?field_initializer|shorthand_property_identifier|match_arm|switch_rule|jsx_attribute|jsx_expression|jsx_self_closing_element)$/;
-const LIST = /^(?:array|list|tuple|set|literal_value|array_\w+|arguments?(?:_list)?)$/;
-const COMPUTES = /^(?:regex|array|object|list|dictionary|tuple|set|composite_literal|array_\w+)$/;
-
-const NO_VALUE = /type|function|class|lambda|closure|func_literal|block/;
-
-/** Whatever is assigned, bound or given back, though no operator knows its kind. */
-function isValue(node: SyntaxNode): boolean {
-  const parent = node.parent();
-  if (!parent || !node.isNamed() || NO_VALUE.test(kindOf(node))) return false;
-  if (/^(?:block|return_expression)$/.test(kindOf(parent)))
-    return /identifier|literal/.test(kindOf(node));
-  const isExport = /^(?:module\.)?exports\b/.test(parent.text()) && kindOf(node) === "identifier";
-  return !isExport && ["value", "right"].some((name) => parent.field(name)?.id() === node.id());
-}
-
-/** Those of `lines` that call, assert or hold data, and that none of `mutants` touches. */
-export function linesLeftAlone(
-  root: SyntaxNode,
-  lines: readonly number[],
-  mutants: readonly SourceMutant[],
-): number[] {
-  const open = new Set(lines);
-  for (const { line } of mutants) open.delete(line);
-  const alone = new Set<number>();
-  walk(root, (node) => {
-    const { start, end } = node.range();
-    const isReplaced = (): boolean =>
-      mutants.some((mutant) => mutant.start <= start.index && end.index <= mutant.end);
-    // No operator looks inside a query or a template.
-    const isLongText =
-      end.line > start.line &&
-      TEXT.test(kindOf(node)) &&
-      ![node, ...node.ancestors()].some(isUntestable);
-    if (isSetAside(node) || isLongText)
-      for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
-    if (isInlineTest(node) || hasIncidentalParts(node) || isWording(node)) return false;
-    const holdsMutant = (): boolean =>
-      mutants.some((mutant) => start.index <= mutant.start && mutant.end <= end.index);
-    if (GUARDS.test(kindOf(node)) && open.has(lineOf(node)) && !holdsMutant())
-      alone.add(lineOf(node));
-    // Even a type, or what a logger is given, can hold a call that matters.
-    const computes = CALLS.has(kindOf(node))
-      ? !surelyLogs(node) && !isThrow(node.parent())
-      : open.has(lineOf(node)) &&
-        (COMPUTES.test(kindOf(node)) || isValue(node)) &&
-        ![node, ...node.ancestors()].some(isUntestable);
-    if (computes && open.has(lineOf(node)) && !isReplaced()) alone.add(lineOf(node));
-    // A catch of the whole speaks for no one field or entry.
-    if (
-      (FIELD.test(kindOf(node)) || (node.isNamed() && LIST.test(kindOf(node.parent())))) &&
-      open.has(lineOf(node)) &&
-      lineOf(node.parent() ?? node) < lineOf(node) &&
-      ![node, ...node.ancestors()].some(isUntestable)
-    )
-      alone.add(lineOf(node));
-    return true;
-  });
-  return [...alone].sort((a, b) => a - b);
 }
 
 /** Mutants of some lines of a file, each as the whole file. Any first few are spread over the lines. */

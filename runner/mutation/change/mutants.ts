@@ -2,11 +2,11 @@ import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange, type Hunk } from "../../git/diff.ts";
-import { isCode, mayBeProduct } from "../../git/roles.ts";
+import { isCode, mayBeProduct, roleByName } from "../../git/roles.ts";
 import { excusesIn } from "../../syntax/excuses.ts";
+import { linesLeftAlone } from "../../syntax/left-alone.ts";
 import {
   applyMutant,
-  linesLeftAlone,
   MOST_ON_A_LINE,
   mutantsByLine,
   type Replacement,
@@ -169,7 +169,11 @@ export async function mutantsOfChange(
     if (!lstatSync(join(root, path)).isFile()) continue;
     const read = (): string => readFileSync(join(root, path), "utf8");
     if (role !== "source") {
-      if (mayBeProduct(path, read))
+      const isLogic = !DATA.test(path) || isScript(join(root, path));
+      if (
+        mayBeProduct(path, read) ||
+        (role === "support" && isLogic && roleByName(path) === "source")
+      )
         all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: FOR_TESTS });
       continue;
     }

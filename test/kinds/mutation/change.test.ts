@@ -172,12 +172,24 @@ describe("the plan", () => {
   it.each([
     ["a.py", "A = [\n  'a',\n@]\n", "  'b',\n  'c',\n"],
     ["a.jsx", "const a = <a\n  a\n@/>;\n", "  b={p.b}\n  c={p.c}\n"],
+    ["a.js", "f(a\n  .a()\n@);\n", "  .b()\n  .c()\n"],
+    ["a.js", "f({\n  a,\n@});\n", "  ...b,\n  ...c,\n"],
+    ["a.py", "f(\n  'a'\n@)\n", "  'b'\n  'c'\n"],
+    ["a.py", "import os\n\n@", "import a.b\nimport a.c\nimport sys\nsys.exit()\n"],
+    ["a.go", "package a\ntype A struct {\n@}\n", 'B int `json:"-"`\nC int `json:"-"`\nD int\n'],
     ["a.js", "\n\n@", 'require("./b");\nrequire("./c");\n'],
   ])("names each entry that is added to %s", async (path, text, added) => {
     const [was, is] = ["", added].map((lines) => ({ [path]: text.replace("@", lines) }));
     expect((await planFor(changed(was, is))).plan.change.excuses).toEqual([
       { path, line: 3, reason: "No mutant was made of this line, nor of these: 4." },
     ]);
+  });
+
+  it("names a script and a query that only a test mentions", async () => {
+    const after = { "bin/go": "#!/bin/sh\n", "q/a.sql": "", "a.js": "go();\n" };
+    const test = { "a.test.js": 'run("bin/go", "q/a.sql");\n' };
+    const { plan } = await planFor(changed(test, { ...after, "q/a.sql": "DELETE FROM t;\n" }));
+    expect(plan.change).toMatchObject({ unparsed: ["bin/go"], excuses: [{ path: "q/a.sql" }] });
   });
 
   it("names a line that has more mutants than it is given", async () => {

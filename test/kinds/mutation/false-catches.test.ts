@@ -280,6 +280,8 @@ it.each([
     "infrastructure-error",
   ],
   ["a parameter that is gone", "(step) =>", "() =>", "infrastructure-error"],
+  ["a member that is a word elsewhere", "= limit;", "= Math.close(limit);", "infrastructure-error"],
+  ["a method that is renamed", "exports.go =", "exports.run =", "infrastructure-error"],
   ["a dropped guard", 'typeof window === "object"', "true", "caught"],
 ])("takes an undefined name from %s to be %s", async (_, find, replace, verdict) => {
   const root = project({
