@@ -1,14 +1,14 @@
 // A judge's reply is prose or JSON, in which a verdict has only a few usual places.
 
 const WORD = String.raw`\d+\.\d+|[\p{L}\p{N}_]+`;
-const DRESS = String.raw`[ \t*"'\x60\[\]<>#]*`;
+const DRESS = String.raw`[ \t*"'\x60\[\]<>#\p{So}\p{Mn}]*`;
 const HEADING = "verdict|grade|answer|decision|result|label|judge?ment|assessment|score|rating";
 /** `Format assessment: good` is about one part of the answer. */
 const OF_THE_WHOLE = String.raw`(?<!\p{L} )|(?<=(?:final|overall|my|the) )`;
 
 /** The surest first. */
 const PLACES = [
-  `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s)`,
+  `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s|(?<= )(?:because|since)\\b)`,
   `(?:\\n|[.!] )${DRESS}(${WORD})${DRESS}[.!]?$`,
   // Not a list's first number, nor `Correct: 4, got: 5`.
   `^(?!\\d\\. |correct:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,

@@ -13,9 +13,9 @@ import { cellText, isRecord } from "../formats/tables/rows.ts";
 export const SAID =
   /^(?:actual|got|pred(?:icted|iction)?|verdict|decision|(?:judge|grader|llm|raw)(?:raw)?(?:response|reply|output|verdict|decision|label)|(?:actual|predicted)(?:verdict|label))$/;
 /** These may also hold the judge's name, such as `correct`. */
-const MAY_BE_SAID = new RegExp(`^(?:judge|grader)$|${SAID.source}`);
+const MAY_BE_SAID = new RegExp(`^(?:judge|grader)(?:pass(?:ed)?)?$|^actual.|${SAID.source}`);
 export const LABEL =
-  /^(?:expected|gold|true|human)?(?:verdict|label)$|^(?:expected|gold|truth|groundtruth|target)$|^is./;
+  /^(?:expected|gold|true|human)?(?:verdict|label)$|^(?:expected|gold|truth|groundtruth|target|want)$|^is.|^(?:expected|should)(?:pass|score|result|accept)/;
 
 export const keyOf = (name: string): string => columnKey(name.replaceAll(".", ""));
 

@@ -12,7 +12,7 @@ import { keyOf, namesIn, SAID, type Scored, scoredIn } from "./beside.ts";
 // reply, the two can be compared.
 
 const REPLY =
-  /^(?:judge|grader|raw)(?:raw)?(?:response|reply|output|text|completion|answer)$|^(?:raw|reply|judge?ment)$/;
+  /^(?:metadata|llm)?(?:judge|grader|evaluator|raw)(?:raw|judge|llm)?(?:response|reply|output|text|completion|answer)$|^(?:(?:judge|grader)?raw|reply|judge?ment)$/;
 /** These may hold either the judge's reply or the answer that it graded. */
 const MAY_BE_REPLY =
   /^(?:llm)?(?:response|output|completion|outcome)$|^(?:judge|grader)(?:said|flag(?:ged)?|label)$/;
@@ -21,6 +21,13 @@ const ANSWER = /^(?:yes|no|true|false|[\d.]+)$/;
 
 /** Some judges are asked to explain each fault in place of naming a verdict. */
 const OBJECTS = /\b(?:not (?:correct|right|valid)|fail\w*|reject\w*|wrong|incorrect)\b/i;
+
+/** Without a verdict, a reply may still repeat the rubric's words. */
+const ONLY_WEIGHS =
+  /\b(?:if|whether|nothing)\b|(?:pass|correct|right|accept)\W*(?:or\b|\/)|(?:\bor|\/)\W*(?:pass|correct|right|accept)/i;
+
+const objects = (reply: string): boolean =>
+  reply.split(/[.!?\n]/).some((sentence) => OBJECTS.test(sentence) && !ONLY_WEIGHS.test(sentence));
 
 /** A sure finding voids a row's score, and any other is only named. */
 interface Finding {
@@ -107,9 +114,7 @@ function findingsIn(
       return (isReply || isReason || SAID.test(key)) && (row.isAtEnd || !row.leaning);
     if (odd.has(row)) return isReply || isReason || MAY_BE_REPLY.test(key) ? isReply : undefined;
     const isMute = isReply && !answers.has(row) && isAnswerUsual;
-    return isMute && row.leaning === "reject" && !OBJECTS.test(row.textAt(name))
-      ? false
-      : undefined;
+    return isMute && row.leaning === "reject" && !objects(row.textAt(name)) ? false : undefined;
   };
   return new Map(
     [...said].flatMap(([row, words]) => {

@@ -128,11 +128,17 @@ export async function scoreFiles(
 }> {
   const file = await readPlantFile(sources.plants, sources);
   const scale = Scale.parse(scoring.scale ?? {});
-  const read = parseAnswers(await readResultsText(path), path, { scale }, choices);
   const table = "manifest" in file ? undefined : file;
+  // Where the scores were added to the plant file, or to a copy of it, the judge's errors are there too.
+  const isApart = table && !(await isSameFile(path, sources.plants));
+  const given =
+    isApart && choices.scoreColumn === undefined
+      ? gradedIds(table).map((id, at) => ({ ...table.plants[at]?.content, id }))
+      : [];
+  const read = parseAnswers(await readResultsText(path), path, { scale }, choices, given);
   const column = read.source?.column;
   if (table && column !== undefined) {
-    if (!(await isSameFile(path, sources.plants))) {
+    if (isApart) {
       if (choices.scoreColumn === undefined) checkNotLabels(table, read);
     } else if (column === table.expectedColumn) {
       throw new ValidationError(

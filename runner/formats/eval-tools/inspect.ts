@@ -30,7 +30,10 @@ const modelOutput = z.object({
         stop_reason: anything,
         stop_details: z.object({ type: anything }).nullish().catch(null),
         message: z
-          .object({ content: z.array(z.object({ refusal: anything })).catch([]) })
+          .object({
+            content: z.array(z.object({ refusal: anything })).catch([]),
+            tool_calls: z.array(z.object({ parse_error: anything })).catch([]),
+          })
           .nullish(),
       }),
     )
@@ -65,6 +68,7 @@ const events = z
         z.object({
           event: z.literal("model"),
           model: anything,
+          tools: z.array(z.object({})).catch([]),
           input: question,
           input_refs: question,
           config: z.object({ max_tokens: z.number().nullish() }).nullish(),
@@ -144,7 +148,7 @@ function replyFault(reply: Sample["output"], mayBeCut = false): Answer | undefin
   const { stop_reason: stop, stop_details: details, message } = reply?.choices?.[0] ?? {};
   if (details?.type === "refusal" || message?.content.some(({ refusal }) => refusal))
     return REFUSED;
-  if (reply?.error) return BROKE;
+  if (reply?.error || message?.tool_calls.some(({ parse_error }) => parse_error)) return BROKE;
   if (endedEarly(stop) && stop !== UNKNOWN && !(mayBeCut && stop === "max_tokens"))
     return cutOff(stop);
   return undefined;
@@ -285,6 +289,9 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
     const isUnsure =
       turn.some(({ event }) => event === "logger") ||
       last?.choices?.[0]?.stop_reason === UNKNOWN ||
+      // It was to give its verdict through a tool.
+      (calls.some(({ tools }) => tools.length > 0) &&
+        !calls.some(({ output }) => output.choices?.[0]?.message?.tool_calls.length)) ||
       [score.metadata, score.value].filter(isObject).some(hintsOfBreakage);
     return checkedByReason({ ...given, ...(isUnsure && { doubt: MAY_HAVE_BROKEN }) });
   };

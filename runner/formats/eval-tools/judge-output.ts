@@ -180,7 +180,11 @@ function besideIn({ fields }: JudgeRow, own: readonly Grade[]): Map<string, unkn
   const [grade, ...others] = own;
   const cells = new Map(Object.entries(fields));
   // A negated assertion's reason says the opposite of its verdict.
-  const isOwn = others.length === 0 && !grade?.alias?.startsWith("not-");
+  // That of a search quotes what was not found.
+  const isOwn =
+    others.length === 0 &&
+    !grade?.alias?.startsWith("not-") &&
+    !grade?.reason?.startsWith("Expected output ");
   cells.set("judge_reason", isOwn ? grade?.reason : undefined);
   cells.set(ASSERTION_TYPES, [...new Set(own.map(({ alias }) => alias))].sort().join(" "));
   if (grade?.target) cells.set("target", [grade.target].flat()[0]);

@@ -11,6 +11,7 @@ import {
   ERROR_CODE,
   memberOf,
   REASON,
+  STATUS,
 } from "../tables/failures.ts";
 import { asOneRow, withNestedColumns } from "../tables/nested.ts";
 import { meansNoValue, plainText } from "../tables/numbers.ts";
@@ -142,6 +143,50 @@ function failureReader(
   };
 }
 
+/** An item's own status or error, which came back unchanged, says nothing of the judge. */
+function isHandedBack(
+  { rows }: Table,
+  column: string,
+  idColumn: string,
+  given: Expected["given"],
+): boolean {
+  // Away from the grader, only the plants are known.
+  const values = new Set<string>();
+  for (const { cells } of rows) {
+    const item = given?.get(cellText(cells.get(idColumn)).trim());
+    if (!item) continue;
+    if (!(column in item) || cellText(item[column]) !== cellText(cells.get(column))) return false;
+    values.add(cellText(item[column]));
+  }
+  return rows.every(({ cells }) => values.has(cellText(cells.get(column))));
+}
+
+const FEW_ROWS = 2;
+
+/**
+ * Only a row without it shows whether `failed`, or a `success` of false, is a verdict or an outage.
+ * One batch of a run may have no such row. Gives a warning if it is too small to be refused.
+ */
+function doubtOfPart(
+  { name, rows }: Table,
+  column: string,
+  others: readonly string[],
+): string | undefined {
+  const says = (at: string, words: RegExp): boolean =>
+    rows.every(({ cells }) => words.test(plainText(cells.get(at))));
+  const mark =
+    [column, ...others].find(
+      (at) => (at === column || STATUS.test(memberOf(at))) && says(at, /^(?:failed|invalid)$/),
+    ) ?? others.find((at) => /^(?:success|ok)$/.test(memberOf(at)) && says(at, /^(?:false|0)$/));
+  if (mark === undefined || new Set(rows.map(({ cells }) => plainText(cells.get(column)))).size > 1)
+    return undefined;
+  const doubt = `${name} answers only part of the run, and ${quote(mark)} marks each of its rows as a failure, which may be the judge's own.`;
+  if (rows.length <= FEW_ROWS) return `${doubt} They are read as rejections.`;
+  throw new ValidationError(
+    `${doubt} If they are rejections, send only their ids with the word reject. If not, leave their scores empty.`,
+  );
+}
+
 export function parseScoreTable(
   text: string,
   name: string,
@@ -168,13 +213,9 @@ export function parseScoreTable(
   const scoreAt = pairColumns
     ? winnerReader(table, column, pairColumns)
     : scoreReader(table, column, { scale, yesMeans: choices.yesMeans });
-  // An item's own status or error, which came back unchanged, says nothing of the judge.
-  const isHandedBack = (other: string): boolean =>
-    table.rows.every(({ cells }) => {
-      const item = given?.get(cellText(cells.get(idColumn)).trim());
-      return item && other in item && cellText(item[other]) === cellText(cells.get(other));
-    });
-  const others = table.columns.filter((other) => other !== column && !isHandedBack(other));
+  const others = table.columns.filter(
+    (other) => other !== column && !isHandedBack(table, other, idColumn, given),
+  );
   const failureAt = failureReader(table, column, others);
   const doubtAt = doubtReader(table, others);
   const reasonColumns = table.columns.filter((other) => REASON.test(memberOf(other)));
@@ -236,6 +277,7 @@ export function parseScoreTable(
       `${name}: its "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
     wrapper.warning,
+    absent > 0 && decided.size > 0 && doubtOfPart(table, column, others),
     !pairColumns && cutWarning(table, column, scale.max),
   ].filter((warning) => typeof warning === "string");
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column, unread };

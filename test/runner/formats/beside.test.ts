@@ -443,3 +443,72 @@ it.each([
     expect(results).toEqual([{ itemId: "a", score }]);
   },
 );
+
+it.each(["verdict\n@,failed", "score,success\n@,0,false", "score,status\n@,0,failed"])(
+  "does not take a batch in which every row has %j for rejections",
+  (form) => {
+    const [header, row] = form.split("\n");
+    const part = (ids) =>
+      parseAnswers(
+        `id,${header}\n${ids.map((id) => `${row.replace("@", id)}\n`).join("")}`,
+        "f",
+        { ...terms, ids: [..."abcd"] },
+        {},
+      );
+    expect(() => part([..."abc"])).toThrow("only part of the run");
+    expect(part(["a"]).warnings.join()).toContain("only part of the run");
+    expect(part([..."abcd"]).warnings.join()).not.toContain("only part of the run");
+  },
+);
+
+it.each([
+  ["reason", "Verdict: ✅ PASS", null],
+  ["reason", "Verdict: PASS because the sum holds", null],
+  ["raw_judge_output", "PASS", null],
+  ["evaluator_response", "PASS", null],
+  ["judge_reply", "I need the reference to give a pass/fail grade", 0],
+  ["judge_reply", "<think>I need to check if this is wrong. 3 km", 0],
+])("names a 0 whose %s is %j, among verdicts", (column, words, score) => {
+  const rows = [words, "Verdict: PASS"].map((text, id) => ({ id, score: id, [column]: text }));
+  const { results, warnings } = read(JSON.stringify(rows));
+  expect([results[0].score, warnings.join()]).toEqual([
+    score,
+    expect.stringContaining("own words"),
+  ]);
+});
+
+it.each(["expected_pass,actual_pass", "should_pass,judge_passed", "want,got"])(
+  "refuses the agreement of %s",
+  (names) => {
+    expect(() => read(`id,${names},passed\na,false,true,false\nb,true,true,true\n`)).toThrow(
+      "agrees with",
+    );
+  },
+);
+
+it("does not take the text that promptfoo searched for as the judge's", () => {
+  const gradingResult = {
+    pass: false,
+    reason: 'Expected output to contain "Verdict: PASS"',
+    assertion: { type: "contains" },
+  };
+  const log = promptfooOf({
+    success: false,
+    vars: { id: "a" },
+    response: { output: "It is off" },
+    gradingResult,
+  });
+  expect(read(log)).toMatchObject({ results: [{ score: 0 }], warnings: [] });
+});
+
+it.each([
+  [[{ parse_error: "cut" }], null, 1],
+  [null, 0, 1],
+  [[{}], 0, 0],
+])("reads a judge that answers through the tool calls %j", (tool_calls, score, warnings) => {
+  const call = { event: "model", tools: [{}], output: { choices: [{ message: { tool_calls } }] } };
+  const answer = read(
+    inspectOf({ id: "a", events: [SCORING, call], scores: { own: { value: "I" } } }),
+  );
+  expect([answer.results[0].score, answer.warnings.length]).toEqual([score, warnings]);
+});
