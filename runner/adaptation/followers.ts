@@ -30,7 +30,7 @@ export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
-const COUNTED_KEYS = /(?:Enter|Space|Escape|^ )$/;
+const COUNTED_KEYS = /(?:Enter|Space|Escape|^ |F\d+)$|(?:Control|Meta|Alt)\+/;
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
@@ -70,7 +70,7 @@ export function followers(
   };
 
   const gesture = ({ method, args }: Intercepted): void => {
-    if (method === "dblclick") detour("a double click");
+    if (method === "dblclick") counted("a double click");
     for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
   };
 
@@ -102,15 +102,15 @@ export function followers(
     if (method === "press") pressed(typed);
     if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
     if (method === "fill") counted("text put straight into a field");
-    if (method === "selectOption" || method.startsWith("drag")) {
+    if (/^(?:selectOption|drag|type|pressSequentially)/.test(method)) {
       const use = `${method} ${element}`;
-      if (clicked.has(use)) counted("a repeated choice or drag");
+      if (clicked.has(use)) counted("a repeated choice, drag or typing");
       clicked.add(use);
     }
     // A file chooser hands its files over through a handle.
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
-      detour(`files put into ${skipsChooser ? "an input" : "a chooser"}`);
+      counted(`files put into ${skipsChooser ? "an input" : "a chooser"}`);
     // Playwright checks less before these, so they get past whatever just stopped a click.
     const isFair =
       bypass.hasFailed && (isForced || skipsChooser || method === "press" || method === "focus")

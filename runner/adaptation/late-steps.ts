@@ -1,11 +1,21 @@
 import type { Page, Request } from "@playwright/test";
 
+/** GraphQL posts its questions too. */
+const writes = (request: Request): boolean =>
+  !/^(?:GET|HEAD|OPTIONS)$/.test(request.method()) &&
+  request.resourceType() !== "ping" &&
+  !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query\b|\{)/.test(request.postData() ?? "");
+
+/** The requests that each page has made by itself, or more than once, as when it polls. */
+const habits = new WeakMap<Page, Map<string, boolean>>();
+
 /**
  * Notices a step that writes to the app when the action's effect is already there. It may mend what
  * the action left wrong, before any claim is checked. One that only closes a message does not count.
  */
 export class LateSteps {
   #isLate = false;
+  #hasStepped = false;
   readonly #page: Page;
   readonly #hasEffect: () => Promise<boolean>;
   readonly #onRequest: (request: Request) => void;
@@ -13,9 +23,14 @@ export class LateSteps {
   constructor(page: Page, hasEffect: () => Promise<boolean>, onWrite: () => void) {
     this.#page = page;
     this.#hasEffect = hasEffect;
+    const sent = habits.get(page) ?? new Map<string, boolean>();
+    habits.set(page, sent);
     this.#onRequest = (request) => {
-      const writes = !/^(?:GET|HEAD|OPTIONS)$/.test(request.method());
-      if (!this.#isLate || !writes || request.resourceType() === "ping") return;
+      if (!writes(request)) return;
+      const key = `${request.url()} ${request.postData()}`.replace(/\d+/g, "");
+      const isHabit = sent.get(key);
+      sent.set(key, sent.has(key) || !this.#hasStepped);
+      if (!this.#isLate || isHabit) return;
       this.#isLate = false;
       onWrite();
     };
@@ -24,6 +39,7 @@ export class LateSteps {
 
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(): Promise<void> {
+    this.#hasStepped = true;
     this.#isLate = await this.#hasEffect();
   }
 

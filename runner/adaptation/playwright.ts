@@ -65,12 +65,16 @@ export const test = base.extend<{
     await use(page);
     await declared.setUp();
   },
-  async catchproof({ page, _catchproofVerdict: declared, _combinedContextOptions }, use, info) {
+  async catchproof(
+    { page, _catchproofVerdict: declared, _combinedContextOptions, launchOptions },
+    use,
+    info,
+  ) {
     const early = (await declared.beforePage?.()) ?? [];
     // A test may have replaced `page` altogether.
     const onPage = declared.setUp ?? (await recordDetours(page));
     // A wider window or a lifted security policy can get round a broken page.
-    const settings = settingsStep(_combinedContextOptions);
+    const settings = settingsStep({ ..._combinedContextOptions, args: launchOptions.args });
     const setUp: Pause = async () => [...early, ...(await onPage()), settings];
     await use(async (expectations) => {
       if (declared.started)

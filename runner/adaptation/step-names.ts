@@ -82,7 +82,7 @@ const methodIn = (args: unknown[]): string =>
 export const onlyReads = (args: unknown[]): boolean => /^(?:GET|HEAD)$/.test(methodIn(args));
 
 export const bodyIn = (args: unknown[]): unknown =>
-  optionIn(args, "data") ?? optionIn(args, "body");
+  ["data", "body", "form", "multipart", "params"].map((name) => optionIn(args, name)).find(Boolean);
 
 /** A body's members and switches. Its values are mostly made up for each run. */
 function membersIn(body: unknown): string[] {
@@ -126,18 +126,28 @@ const SETTINGS: Record<string, unknown> = {
   serviceWorkers: "allow",
 };
 
-/** The browser's settings that a test or its configuration chose. Of headers, only the names. */
+/** Other flags, such as `--no-sandbox`, differ from machine to machine. */
+const LIFTS_RULE =
+  /^--(?:disable-(?:web-security|site-isolation|popup)|allow-|ignore-cert|\w+-(?:blink-)?features)[^=]*/;
+
+/** The browser's settings that a test or its configuration chose. A digest stands for what may be secret. */
 export function settingsStep(settings: Record<string, unknown>): string {
-  const { extraHTTPHeaders, storageState, userAgent } = settings;
+  const { baseURL, extraHTTPHeaders, httpCredentials, storageState, userAgent, args } = settings;
   const unusual = Object.entries(SETTINGS).flatMap(([name, usual]) => {
     const value = settings[name] ?? usual;
     if (value === usual) return [];
     return `${name} ${typeof value === "object" ? Object.values(Object(value)).join(" ") : value}`;
   });
-  const state = typeof storageState === "string" ? routeOf(basename(storageState)) : "given";
+  const state =
+    typeof storageState === "string" ? routeOf(basename(storageState)) : shapeOf(storageState);
   const named = [
     ...unusual,
-    ...Object.keys(Object(extraHTTPHeaders)).map((name) => `header ${name}`),
+    ...[args ?? []].flat().flatMap((flag) => LIFTS_RULE.exec(`${flag}`) ?? []),
+    ...Object.entries(Object(extraHTTPHeaders)).map(
+      ([name, value]) => `header ${name} ${shapeOf(value)}`,
+    ),
+    baseURL && `baseURL ${routeOf(baseURL)}`,
+    httpCredentials && `user ${shapeOf(Object(httpCredentials).username)}`,
     storageState && `storageState ${state}`,
     userAgent && `userAgent ${digestOf(`${userAgent}`.replace(/[\d.]+/g, ""))}`,
   ];

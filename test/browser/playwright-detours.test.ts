@@ -115,6 +115,9 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   const twice = (step) => `Promise.all([1, 2].map((n) => ${step}))`;
   for (const [step, last] of [
     ['page.keyboard.press("Escape")', /Escape, 2 times$/],
+    ['page.keyboard.press("Control+s")', /s, 2 times$/],
+    ['page.type("input", "a")', /repeated/],
+    ['page.dblclick("input")', /double click, 2 times$/],
     ['page.fill("input", "a")', /field, 2 times$/],
     ["page.evaluate((n) => (window.n = n), n)", /in 2 ways$/],
     ["page.evaluate((n) => (window.n = n), 1)", /= n\)$/],
@@ -280,6 +283,9 @@ it("leaves to a person a step that writes once the effect is there, but not one 
     edit: [CLICK, `${CLICK}.then(() => page.waitForTimeout(300)).then(() => page.click("b"))`],
   });
   expect((await run(then("this.remove()"))).seen).toBe("MECHANICAL_ADAPTATION");
+  const polls = then("fetch(`/?poll`, { method: `PUT` })");
+  polls.onLoad += '; fetch("/?poll", { method: "PUT" })';
+  expect((await run(polls)).seen).toBe("MECHANICAL_ADAPTATION");
   const { verdict } = await run(then("fetch(location, { method: `POST` })"));
   expect(verdict.reasons[0]).toContain("writes after an action's effect");
 });

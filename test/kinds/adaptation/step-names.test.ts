@@ -42,8 +42,8 @@ it("names a browser's unusual settings, and no header's value", () => {
     javaScriptEnabled: false,
     hasTouch: false,
   };
-  expect(settingsStep({ ...settings, extraHTTPHeaders: { token: "secret" } })).toBe(
-    "the settings viewport 9 6, javaScriptEnabled false, header token",
+  expect(settingsStep({ ...settings, extraHTTPHeaders: { token: "secret" } })).toMatch(
+    /^the settings viewport 9 6, javaScriptEnabled false, header token [\da-f]{8}$/,
   );
 });
 
@@ -56,4 +56,22 @@ it("tells requests apart by their bodies' members and switches, and not by value
   ];
   const steps = bodies.map((data) => requestStep([{ method: "POST", data }], "/seed"));
   expect(steps.map((step) => steps.indexOf(step))).toEqual([0, 0, 2, 3]);
+});
+
+it.each([
+  ["baseURL", "http://a/app/", "http://a/legacy/"],
+  ["httpCredentials", { username: "editor" }, { username: "admin" }],
+  ["extraHTTPHeaders", { role: "editor" }, { role: "admin" }],
+  ["storageState", { cookies: [] }, { cookies: [{ name: "legacy" }] }],
+  ["args", [], ["--disable-web-security"]],
+])("notices another %s", (name, one, other) => {
+  expect(settingsStep({ [name]: one })).not.toBe(settingsStep({ [name]: other }));
+});
+
+it.each(["form", "params"])("notices a switch in a request's %s", (name) => {
+  expect(requestStep([{ [name]: { old: true } }], "/")).not.toBe(requestStep([{}], "/"));
+});
+
+it("passes over a flag that only suits the machine", () => {
+  expect(settingsStep({ args: ["--no-sandbox"] })).toBe(settingsStep({}));
 });
