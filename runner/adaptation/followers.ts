@@ -165,7 +165,7 @@ export function followers(
     const effect = effectOf(text);
     if (effect === "reads") return proceed();
     const given = args.slice(method.startsWith("$") ? 2 : 1).slice(0, 1);
-    countedBy(scriptStep(text, target, args, given), given.map(plainOf));
+    countedBy(scriptStep(text, target, args, given), plainOf(given));
     if (effect === "acts") return bypass.asShortcut(proceed);
     return method === "waitForFunction" ? proceed() : bypass.asScript(proceed);
   };

@@ -19,22 +19,31 @@ const SELECTOR = /^[#.[]/;
 const digestOf = (text: string): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 8);
 
-/** A value without Playwright's own objects, such as an element's handle. */
-export function plainOf(value: unknown): unknown {
+/** The top of a value, without Playwright's own objects, such as an element's handle. */
+export function plainOf(value: unknown, depth = 5): unknown {
   if (typeof value === "bigint") return Number(value);
-  if (Array.isArray(value)) return value.map(plainOf);
   if (typeof value !== "object" || value === null) return value;
+  const inner = (one: unknown): unknown => (depth > 0 ? plainOf(one, depth - 1) : null);
+  if (Array.isArray(value)) return value.map(inner);
   if (Object.getPrototypeOf(value) !== Object.prototype) return null;
-  return Object.fromEntries(Object.entries(value).map(([name, one]) => [name, plainOf(one)]));
+  return Object.fromEntries(Object.entries(value).map(([name, one]) => [name, inner(one)]));
 }
 
+const SECRET = /key|token|auth|pass|pwd|secret|session|sid$|credential/i;
+
+/** A word can be guessed from its digest, so one that may be secret has none. */
+const isName = (name: string, text: string): boolean =>
+  /^[a-z][a-zA-Z_-]{0,19}$/.test(text) &&
+  !SECRET.test(name) &&
+  !Object.entries(process.env).some(([variable, value]) => value === text && SECRET.test(variable));
+
 /** A digest of the names and switches in a value. Numbers, tokens and free text may vary. */
-function shapeOf(value: unknown): string[] {
+function shapeOf(value: unknown, ownName = ""): string[] {
   if (value === undefined || value === null) return [];
-  const kept = (_: string, one: unknown): unknown =>
-    typeof one === "number" || (typeof one === "string" && !/^[a-z][a-zA-Z_-]{0,19}$/.test(one))
-      ? "*"
-      : one;
+  function kept(this: { name?: string }, member: string, one: unknown): unknown {
+    const name = member === "value" ? `${this.name}` : member || ownName;
+    return typeof one === "number" || (typeof one === "string" && !isName(name, one)) ? "*" : one;
+  }
   return [digestOf(JSON.stringify(plainOf(value), kept) ?? "")];
 }
 
@@ -98,11 +107,14 @@ export const requestStep = (args: unknown[], url: unknown): string =>
 
 /** Leave to set one cookie or header is no leave to set another. Values may be secret, and vary. */
 export function namesSet(method: string, given: unknown, value?: unknown): string[] {
-  if (method === "setItem") return [`${given}`, ...shapeOf(value)];
+  if (method === "setItem") return [`${given}`, ...shapeOf(value, `${given}`)];
   if (method === "addCookies")
     return [given]
       .flat()
-      .flatMap((cookie) => [Object(cookie).name, ...shapeOf(Object(cookie).value)]);
+      .flatMap((cookie) => [
+        Object(cookie).name,
+        ...shapeOf(Object(cookie).value, Object(cookie).name),
+      ]);
   if (method === "setExtraHTTPHeaders") return Object.keys(Object(given));
   if (/^(?:emulateMedia|setOffline|setViewportSize)$/.test(method)) return [JSON.stringify(given)];
   return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];
@@ -144,7 +156,7 @@ export function settingsStep(settings: Record<string, unknown>): string {
     ...unusual,
     ...[args ?? []].flat().flatMap((flag) => LIFTS_RULE.exec(`${flag}`) ?? []),
     ...Object.entries(Object(extraHTTPHeaders)).map(
-      ([name, value]) => `header ${name} ${shapeOf(value)}`,
+      ([name, value]) => `header ${name} ${shapeOf(value, name)}`,
     ),
     baseURL && `baseURL ${routeOf(baseURL)}`,
     httpCredentials && `user ${shapeOf(Object(httpCredentials).username)}`,

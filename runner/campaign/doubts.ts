@@ -10,7 +10,7 @@ import type { PlacedRow } from "./cells.ts";
 import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
 
 /** What a harness measures or counts beside the scores. */
-const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd|errors)(?:$|[\s_-])/i;
+const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])|^errors$/i;
 
 const MOST_COLUMNS = ["max_score", "max_points", "out_of"];
 const SYSTEM_COLUMNS = [

@@ -139,8 +139,13 @@ function failureReader(table: Table, scored: readonly string[]): (row: Row) => C
   };
 }
 
-/** `tone` for `tone_score` or `score_tone`. */
-const stemOf = (column: string): string => column.replace(/^score[ _-]|[ _-]score$/i, "");
+/** `tone` for `tone_score` or `score_tone`. Marks such as `judge_failed` are known by their whole names. */
+function stemOf(column: string): string {
+  const stem = column.replace(/^score[ _-]|[ _-]score$/i, "");
+  return /^(?:judge|grad(?:er?|ing)|scorer|eval\w*|llm|model|api|raw|total)$/i.test(stem)
+    ? column
+    : stem;
+}
 
 /** Reads `tone_timed_out` as `tone.timed_out`, so that a mark on one dimension is known like any other. */
 function withMembersOf(scored: readonly string[], table: Table): Table {

@@ -95,7 +95,7 @@ const MANIFEST =
   /(?:^|\/)(?:package(?:-lock)?\.json|[tj]sconfig[^/]*|pyproject\.toml|setup\.cfg|go\.(?:mod|sum)|Cargo\.\w+|pom\.xml|[^/]*\.gradle|\.[^/]*)$/;
 
 /** A user or a tool runs these, so only tests may name them. */
-const RUN_BY_ITSELF = /(?:^|\/)(?:bin|migrations?)\//;
+const RUN_BY_ITSELF = /(?:^|\/)(?:bin\/[^./]+|migrations?\/[^/]+\.sql)$/;
 
 /** A line of some file that holds a searched word. */
 export interface Mention {
@@ -108,7 +108,8 @@ const IMPORT = /^\s*(?:import|from) /;
 const BESIDE_THE_TESTS = /test|mock|fixture|stories|config|bench/i;
 
 const MOCKS = /(?:^|\/)(?:mocks?|fakes?|stubs?|fixtures?)\//;
-const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask|examples?|demos?)\//;
+const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask)\//;
+const EXAMPLE = /(?:^|\/)(?:examples?|demos?)\//;
 const WRITES = /write|dump|["']w[bt]?["']/i;
 
 /** Whether a line uses a word as part of a path or a module's name, and not in a sentence. */
@@ -203,7 +204,10 @@ export async function roleOf(
     );
     const isTested = uses.length > byProduct.length;
     // What makes a golden file anew names it too.
-    const isOnlyMade = byProduct.every((use) => TOOL.test(use.path) || WRITES.test(use.line));
+    const isOnlyMade = byProduct.every(
+      (use) =>
+        TOOL.test(use.path) || WRITES.test(use.line) || (!isCode(path) && EXAMPLE.test(use.path)),
+    );
     if (isTested && (named === "docs" || isOnlyMade)) return "support";
     if (named !== "docs" && byProduct.length > 0)
       return text === base || !PROSE.test(path) ? "source" : "docs";

@@ -36,9 +36,10 @@ const startersByCopy = new WeakMap<Workspace, string>();
 /** The text of every file that may start a program. */
 function startersIn(workspace: Workspace): string {
   const textIfStarter = (path: string): string[] => {
-    if (/\.(?:sh|bats)$|Makefile$/.test(path)) return [path];
-    const text = /\.(?:[cm]?[jt]sx?|go|py)$/.test(path) ? `${workspace.original(path)}` : "";
-    return STARTS_PROGRAM.test(text) ? [text] : [];
+    const isShell = /\.(?:sh|bats)$|Makefile$/.test(path);
+    if (!isShell && !/\.(?:[cm]?[jt]sx?|go|py)$/.test(path)) return [];
+    const text = `${workspace.original(path)}`;
+    return isShell || STARTS_PROGRAM.test(text) ? [text] : [];
   };
   if (!startersByCopy.has(workspace))
     startersByCopy.set(workspace, workspace.sources.flatMap(textIfStarter).join("\n"));

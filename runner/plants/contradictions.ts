@@ -19,8 +19,11 @@ const MAY_BE_REPLY =
 /** Whether these accept depends on the question, but none can do both. */
 const ANSWER = /^(?:yes|no|true|false|[\d.]+)$/;
 
+/** What a harness or a model writes in place of a reply. */
+const NO_LABEL = /^(?:none|null|nil|nan|undefined|sorry|error|timeout|empty|unknown|hmm+)$/;
+
 /** Some judges are asked to explain each fault in place of naming a verdict. */
-const OBJECTS = /\b(?:not (?:correct|right|valid)|fail\w*|reject\w*|wrong|incorrect)\b/i;
+const OBJECTS = /\b(?:not (?:correct|right)|fail\w*|reject\w*|wrong|incorrect)\b/i;
 
 /** Without a verdict, a reply may still repeat the rubric's words. */
 const ONLY_WEIGHS =
@@ -82,7 +85,7 @@ function findingsIn(
     [...said].flatMap(([row, words]) => {
       const answer =
         words.find((word) => ANSWER.test(word) || verdictOf(word)) ??
-        words.find((word) => labels.has(word));
+        words.find((word) => labels.has(word) && !NO_LABEL.test(word));
       return answer === undefined ? [] : [[row, answer] as const];
     }),
   );

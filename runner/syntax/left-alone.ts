@@ -20,7 +20,9 @@ function isOperand(node: SyntaxNode): boolean {
   if (!parent || !node.isNamed() || partsOf(node).length > 0 || EMPTY.test(kindOf(node)))
     return false;
   const isGiven = ["value", "body"].some((name) => parent.field(name)?.id() === node.id());
-  const isExported = /^(?:module\.)?exports\b[\w$.]*(?: = [\w$]+)?$/.test(parent.text());
+  const isExported =
+    /^(?:member|assignment)_expression$/.test(kindOf(parent)) &&
+    /^(?:module\.)?exports\b[\w$.]*(?: = [\w$]+)?$/.test(parent.text());
   return !isExported && (isGiven || !DECLARES.test(kindOf(parent)));
 }
 
@@ -41,7 +43,7 @@ export function linesLeftAlone(
     if (isSetAside(node) || isLongText)
       for (const line of open) if (line > start.line && line <= end.line + 1) alone.add(line);
     if (isInlineTest(node) || hasIncidentalParts(node) || isWording(node)) return false;
-    if (!open.has(lineOf(node))) return true;
+    if (!open.has(lineOf(node)) || alone.has(lineOf(node))) return true;
     const holdsMutant = (): boolean =>
       mutants.some((mutant) => start.index <= mutant.start && mutant.end <= end.index);
     // Even a type, or what a logger is given, can hold a call that matters.

@@ -28,6 +28,8 @@ export function showsBreak(
     .filter((prefix) => keyOf(name).startsWith(prefix))
     .map((prefix) => keyOf(name).slice(prefix.length));
   const is = (mark: RegExp): boolean => keys.some((key) => mark.test(key));
+  // Beside `passed`, it counts the checks that the answer failed.
+  if (keyOf(name) === "failed" && dimensions.map(keyOf).includes("passed")) return null;
   if (is(BROKE)) return value !== 0;
   if (is(WORKED)) return value === 0;
   return is(STATUS) && value >= 100 ? value >= 400 : null;

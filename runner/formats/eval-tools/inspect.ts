@@ -255,7 +255,7 @@ function replyBehind(
 
 /** What a reply gives under one key. One that gives a verdict elsewhere cannot bear out each of several scores. */
 function partOf(reply: string | undefined, key: string): string | undefined {
-  const pairs = reply?.matchAll(/([\w-]+)["'*]*:[\s"'*]*([\w.]+)/g) ?? [];
+  const pairs = reply?.matchAll(/(?<![\w-])([\w-]+)["'*]*:[\s"'*]*([\w.]+)/g) ?? [];
   const own = [...pairs].findLast(([, name]) => name?.toLowerCase() === key.toLowerCase());
   return own?.[2] ?? (reply && wordsSaid(reply).length === 0 ? reply : undefined);
 }

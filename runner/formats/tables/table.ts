@@ -61,7 +61,9 @@ function unwrap(
   // A run may have an id and a score of its own, beside those of its rows.
   const isScored = (value: unknown): boolean => isRow(value) && "score" in Object(value);
   const holdsRows = members.some(
-    ([key, value]) => Array.isArray(value) && value.some(LIST_OF_ROWS.test(key) ? isRow : isScored),
+    ([key, value]) =>
+      Array.isArray(value) &&
+      (LIST_OF_ROWS.test(key) ? value.some(isRow) : EMPTY_LIST.test(key) && value.some(isScored)),
   );
   if (isRow(document) && !holdsRows) return [document];
   const lists = members.filter(([, value]) => Array.isArray(value) && value.some(isRecord));

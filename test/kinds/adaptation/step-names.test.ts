@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import {
   namesSet,
   placeOf,
@@ -28,7 +28,7 @@ it.each([
 ])("takes the arguments %j and %j for the same: %s", (one, other, same) => {
   const steps = (given) => [
     scriptStep("f", {}, [], [given]),
-    namesSet("setItem", "key", given).join(),
+    namesSet("setItem", "mode", given).join(),
     rewriteStep("addInitScript", ["f", given]),
     namesSet("addCookies", [{ name: "user", value: given }]).join(),
   ];
@@ -74,4 +74,24 @@ it.each(["form", "params"])("notices a switch in a request's %s", (name) => {
 
 it("passes over a flag that only suits the machine", () => {
   expect(settingsStep({ args: ["--no-sandbox"] })).toBe(settingsStep({}));
+});
+
+it("keeps no digest of a word that may be secret", () => {
+  const stepsWith = (word) => [
+    namesSet("addCookies", [{ name: "session", value: word }]),
+    settingsStep({
+      extraHTTPHeaders: { "x-api-key": word },
+      storageState: { cookies: [{ name: "sid", value: word }] },
+    }),
+    scriptStep("f", {}, [], [{ password: word }]),
+  ];
+  expect(stepsWith("letmein")).toEqual(stepsWith("other"));
+  vi.stubEnv("APP_PASSWORD", "letmein");
+  expect(scriptStep("f", {}, [], ["letmein"])).toBe(scriptStep("f", {}, [], ["A token"]));
+});
+
+it("takes a script's argument that holds itself", () => {
+  const given = { self: null };
+  given.self = given;
+  expect(scriptStep("f", {}, [], [given])).toMatch(/^the script with/);
 });

@@ -127,12 +127,17 @@ describe("a table of scores", () => {
     expect(warnings).toEqual(warns ? [expect.stringContaining("judge broke")] : []);
   });
 
-  it("takes the rows of a run that has a score of its own, under any name", async () => {
+  it("takes the rows of a run that has a score of its own, but not a row's criteria", async () => {
     const rows = [
-      { id: "a", score: 1 },
-      { id: "b", score: null },
+      { scenario: "a", score: 1 },
+      { scenario: "b", score: null },
     ];
-    expect(ids(await read(JSON.stringify({ id: "run", score: 1, runs: rows })))).toBe("a:0 b:0");
+    expect(ids(await read(JSON.stringify({ scenario: "run", score: 1, items: rows })))).toBe(
+      "a:0 b:0",
+    );
+    expect(ids(await read(JSON.stringify({ scenario: "one", score: 1, criteria: rows })))).toBe(
+      "one:0",
+    );
   });
 
   it.each([
@@ -174,6 +179,15 @@ describe("a table of scores", () => {
     expect(() => scoresFor(rows, campaignProtocol.briefOf(plan()))).toThrow(
       'line 3: the row names the cell "a:0"',
     );
+  });
+
+  it("keeps judge_failed as a mark beside judge_score, and takes failed beside passed for a count", async () => {
+    const marked = await read(
+      "scenario,judge_score,judge_failed | a,0,true | b,1,false",
+      "judge_score",
+    );
+    const counted = await read("scenario,metric,score | a,passed,8 | a,failed,2", "passed");
+    expect([marked, counted].map(({ cells }) => "failure" in cells[0])).toEqual([true, false]);
   });
 
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {

@@ -132,3 +132,12 @@ it("knows a Python field that has a type", async () => {
   const source = "class A:\n  def __init__(self):\n    self.clock: Callable[[], float] = time\n";
   expect(await declaredNames("a.py", source)).toContain("clock");
 });
+
+it.each([
+  ["bin/expected.json", "support", []],
+  ["bin/quote", "source", []],
+  ["src/factory.js", "source", ["examples/demo.js"]],
+])("takes %s, which a test names, for %s", async (path, role, others) => {
+  const mentions = ["a.test.js", ...others].map((user) => ({ path: user, line: `"./${path}"` }));
+  expect(await roleOf(path, async () => mentions)).toBe(role);
+});

@@ -466,6 +466,7 @@ it.each([
   ["reason", "Verdict: PASS because the sum holds", null],
   ["raw_judge_output", "PASS", null],
   ["evaluator_response", "PASS", null],
+  ["judge_reply", "None", 0],
   ["judge_reply", "I need the reference to give a pass/fail grade", 0],
   ["judge_reply", "<think>I need to check if this is wrong. 3 km", 0],
 ])("names a 0 whose %s is %j, among verdicts", (column, words, score) => {
