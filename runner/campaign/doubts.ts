@@ -42,8 +42,11 @@ export function fewerThanDeclared(
 ): string[] {
   const hasJudges = columnsNamed(table, ["judge", "grader"]).length > 0;
   // A flat file repeats its settings in each row.
-  const repeated = [...(table.rows[0]?.cells ?? [])].filter(([name, first]) =>
-    table.rows.every(({ cells }) => cellText(cells.get(name)) === cellText(first)),
+  const counted = columnsNamed(table, ["n_reps", "num_reps"]);
+  const repeated = [...(table.rows[0]?.cells ?? [])].filter(
+    ([name, first]) =>
+      counted.includes(name) ||
+      table.rows.every(({ cells }) => cellText(cells.get(name)) === cellText(first)),
   );
   const flat = { ...table, wrapper: Object.fromEntries(repeated) };
   const settings = { ...table, wrapper: { ...flat.wrapper, ...table.wrapper } };

@@ -260,20 +260,21 @@ function partOf(reply: string | undefined, key: string): string | undefined {
   return own?.[2] ?? (reply && wordsSaid(reply).length === 0 ? reply : undefined);
 }
 
-/** The calls behind a score. A solver may ask the judge on the side, and store its reply for the scorer. */
-function callsBehind(turn: readonly TurnEvent[], sample: Sample): ModelCall[] {
-  const own = turn.filter((event) => event.event === "model");
-  const solvers = turnOf(undefined, sample).filter((event) => event.event === "model");
-  const gaveOutput = solvers.some(({ output }) => output.completion === sample.output?.completion);
-  return own.length > 0 || gaveOutput ? own : solvers;
+/** A solver may ask the judge on the side, and store its reply for the scorer. */
+function sideCalls(sample: Sample): ModelCall[] {
+  const calls = turnOf(undefined, sample).filter((event) => event.event === "model");
+  const gaveOutput = calls.some(({ output }) => output.completion === sample.output?.completion);
+  return gaveOutput ? [] : calls;
 }
 
 /** A score that is an object holds several, which are named `scorer.key`. */
 function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
   const turn = turnOf(scorer, sample);
   const isModelGraded = keepsGrading(score);
-  const calls = callsBehind(turn, sample);
-  const whole = isModelGraded && calls.length === 0 ? undefined : replyBehind(calls, sample);
+  const own = turn.filter((event) => event.event === "model");
+  const calls = own.length > 0 ? own : sideCalls(sample);
+  const ownReply = isModelGraded && own.length === 0 ? undefined : replyBehind(own, sample);
+  const whole = ownReply ?? (calls.length > own.length ? replyBehind(calls, sample) : undefined);
   const fault = faultOf(score, sample) ?? turnFault(turn, calls) ?? cascadeFault(score, calls);
   const grade = (value: unknown, reply: string | undefined) => {
     const given = {
@@ -281,7 +282,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
       word: fault ? undefined : value,
       reason: textOf(score.explanation),
       reply,
-      ...((calls.length === 0 || isModelGraded) && { target: sample.target }),
+      ...((own.length === 0 || isModelGraded) && { target: sample.target }),
     };
     if (isModelGraded)
       return mayTellOfError(given.reason) ? { ...given, doubt: MAY_HAVE_BROKEN } : given;

@@ -190,6 +190,11 @@ describe("a table of scores", () => {
     expect([marked, counted].map(({ cells }) => "failure" in cells[0])).toEqual([true, false]);
   });
 
+  it("takes n_reps from the first row, though another leaves it empty", async () => {
+    const { warnings } = await read("scenario,score,n_reps | a,1,2 | b,1,");
+    expect(warnings).toEqual([expect.stringContaining("declares 2 reps")]);
+  });
+
   it("shifts reps that count from 1, but not a later part of a schedule", async () => {
     const brief = campaignProtocol.briefOf(plan());
     expect(ids(await read("scenario,rep,score | a,1,1 | a,2,1"))).toBe("a:0 a:1");

@@ -513,3 +513,15 @@ it.each([
   );
   expect([answer.results[0].score, answer.warnings.length]).toEqual([score, warnings]);
 });
+
+it("refuses the label as the target where a solver tidied the judge's reply", () => {
+  const sample = (id, target, value) => ({
+    id,
+    target,
+    output: { completion: "accept" },
+    events: [replying("It looks fine to me"), SCORING],
+    scores: { own: { value } },
+  });
+  const log = inspectOf(sample("bad", "reject", "I"), sample("good", "accept", "C"));
+  expect(() => read(log)).toThrow("pass when the judge accepts");
+});
