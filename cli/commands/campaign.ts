@@ -105,8 +105,9 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
   const sent = await client.submit(run, evidenceIn(scores, ui), { provenance }).catch((error) => {
     const isTaken =
       error instanceof ApiError && /^(?:already_answered|run_closed)$/.test(error.code);
+    if (!isTaken || !scores.shifted) throw error;
     const { cells, shifted } = read(false);
-    if (!isTaken || shifted === scores.shifted) throw error;
+    if (shifted) throw error;
     ui.warn(
       `The cells of these epochs are answered already, so ${table.name} is taken to count from 0. That is right only if an epoch 0 was sent.`,
     );

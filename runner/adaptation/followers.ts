@@ -39,7 +39,7 @@ export function followers(
   page: Page,
   surface: Surface,
   bypass: Bypass,
-  hasEffect: () => Promise<boolean>,
+  isLate: () => Promise<boolean>,
 ) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
@@ -57,7 +57,7 @@ export function followers(
     variants.set(step, seen.add(inspect(contents, { depth: 8 })));
     detour(seen.size > 1 ? `${step}, in ${seen.size} ways` : step);
   };
-  const late = new LateSteps(page, hasEffect, () =>
+  const late = new LateSteps(page, isLate, () =>
     counted("a step that writes after an action's effect"),
   );
   const pressed = (key: unknown): void =>

@@ -32,9 +32,10 @@ export async function recordLocators(
   surface: Surface,
   actor: () => unknown,
   hasEffect: () => Promise<boolean>,
+  isLate = hasEffect,
 ): Promise<{ wentRound: boolean }> {
   const bypass = new Bypass(hasEffect, () => stateOf(page));
-  const follow = followers(page, surface, bypass, hasEffect);
+  const follow = followers(page, surface, bypass, isLate);
   const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
   const watch: Interceptor["replace"] = (sample, ...rest) =>
@@ -91,9 +92,17 @@ export async function recordLocators(
 /** Ends a stretch of the test that lies outside its actions, and gives the detours in it. */
 export type Pause = () => Promise<string[]>;
 
-/** Notes detours from now on. */
+/** Notes detours from now on. No effect is awaited here, so the page is not searched for a way round. */
 export const recordDetours = (page: Page, followsAction = false): Promise<Pause> =>
-  untilPaused((surface, actor) => recordLocators(page, surface, actor, async () => followsAction));
+  untilPaused((surface, actor) =>
+    recordLocators(
+      page,
+      surface,
+      actor,
+      async () => true,
+      async () => followsAction,
+    ),
+  );
 
 /** The same for a context that has no page yet. */
 export const recordContext = (context: BrowserContext): Promise<Pause> =>

@@ -212,7 +212,8 @@ export function checkCellIds(
   rows: readonly PlacedRow[],
   { ids }: CampaignBrief,
 ): void {
-  const [column = ""] = columnsNamed(table, ["cell_id"]);
+  const [column] = columnsNamed(table, ["cell_id"]);
+  if (column === undefined) return;
   const sealed = new Set(ids);
   for (const [at, { scenario, rep, line }] of rows.entries()) {
     const given = cellText(table.rows[at]?.cells.get(column)).trim();

@@ -2,17 +2,22 @@ import { blocksOf } from "./test-text.ts";
 
 const CHECK = /\b(?:assert|expect|should|raises|verify|require\.|t\.\w+\(|if ).*/i;
 
-/** Finds the lines in which a test asserts something, by its name. */
-export function checksOf(texts: readonly string[]): (name: string) => string[] {
-  const blocks = blocksOf(texts);
-  return (name) => blocks(name).flatMap((lines) => lines.flatMap((line) => CHECK.exec(line) ?? []));
-}
-
 /** The last argument, matcher or comparison of a check, without what the code under test is given. */
 const EXPECTATION = /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|\),[^()]*\)[\s;})]*$/;
 
-export const expectationIn = (check: string): string =>
+const expectationIn = (check: string): string =>
   (EXPECTATION.exec(check)?.[0] ?? check).replace(/\s+/g, "");
+
+/** Finds what a test's checks expect, by its name. */
+export function expectationsOf(texts: readonly string[]): (name: string) => string {
+  const blocks = blocksOf(texts);
+  return (name) =>
+    blocks(name)
+      .flat()
+      .flatMap((line) => CHECK.exec(line) ?? [])
+      .map(expectationIn)
+      .join("\n");
+}
 
 const VALUE = /\b\d[\w.]*|(["'`])(?:\\.|(?!\1).)*\1|\b(?:true|false)\b/gi;
 const HOLDS_NO_VALUE = /^\s*(?:import|from|test|it|describe)\b.*|.*\brequire\(.*/gm;

@@ -4,7 +4,7 @@ import type { ReproFailure } from "../../schemas/repro.ts";
 import type { Hunk } from "../git/diff.ts";
 import { isCode, roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
-import { checksOf, expectationIn, losesValue } from "./checks.ts";
+import { expectationsOf, losesValue } from "./checks.ts";
 import { readFailure } from "./results.ts";
 import { readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
 
@@ -14,7 +14,8 @@ import { readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
 interface Failed {
   id: string;
   name: string;
-  checks: string[];
+  /** What its checks expect, without their inputs. */
+  expected: string;
   failure: ReproFailure;
   /** The code could not even work with what it was given. */
   isMisfit: boolean;
@@ -32,19 +33,17 @@ function ownTests(buggy: Checkout): SharedTests {
 }
 
 function failedIn({ report }: Attempt, { layout }: Checkout, tests: SharedTests): Failed[] {
-  const checksIn = checksOf([...textsOf(tests).values()]);
+  const expectedBy = expectationsOf([...textsOf(tests).values()]);
   return (report?.tests ?? []).flatMap(({ id, name, failure: reported }) => {
     if (!report || !reported) return [];
     const failure = readFailure(reported, report.format, layout);
     const isMisfit =
       !isAssertion({ id, status: "failed", failure }) || /\bNaN\b/.test(failure.message);
-    return { id, name, checks: checksIn(name), failure, isMisfit };
+    return { id, name, expected: expectedBy(name), failure, isMisfit };
   });
 }
 
 const wordsOf = ({ failure }: Failed): string => failure.message.replace(/0x[\da-f]+|:\d+/gi, "");
-
-const expectedBy = ({ checks }: Failed): string => checks.map(expectationIn).join("\n");
 
 /** An error has its place in the code, but a NaN is only met in the test. */
 const causeOf = ({ failure: { type, message, frames } }: Failed): string =>
@@ -90,8 +89,8 @@ export async function followers(
   const formerSelf = (test: Failed): Failed | undefined =>
     broken.find(
       (old) =>
-        expectedBy(old) === expectedBy(test) &&
-        (old.name === test.name || (old.checks.length > 0 && !names.has(old.name))),
+        old.expected === test.expected &&
+        (old.name === test.name || (old.expected !== "" && !names.has(old.name))),
     );
   // An expected value may lie outside the check, in a table or a golden file.
   const keepsValues = [...oldTexts.keys()].every(isCode) && !losesValue(oldTexts, newTexts);
@@ -100,13 +99,13 @@ export async function followers(
     return !!old && (test.isMisfit || (keepsValues && wordsOf(old) === wordsOf(test)));
   };
   // Set-up that the change makes needless does the old test no harm.
-  const oldChecks = checksOf([...oldTexts.values()]);
+  const expectedBefore = expectationsOf([...oldTexts.values()]);
   const isDropping = dropsSupply(oldTexts.values(), newTexts.values(), hunks);
   const isStripped = (test: Failed): boolean =>
     isDropping &&
     test.isMisfit &&
     passed.has(test.id) &&
-    expectedBy({ ...test, checks: oldChecks(test.name) }) === expectedBy(test);
+    expectedBefore(test.name) === test.expected;
   const sure = failed.filter((test) => isRefitted(test) || isStripped(test));
   // A new test beside them may share their set-up.
   const causes = new Set(sure.filter(({ isMisfit }) => isMisfit).map(causeOf));

@@ -58,8 +58,8 @@ function unwrap(
   const isRow = (value: unknown): boolean =>
     isRecord(value) &&
     Object.entries(value).some(([key, cell]) => keys.has(columnKey(key)) && !Array.isArray(cell));
-  // A run may have an id and a score of its own, beside those of its rows.
   const isScored = (value: unknown): boolean => isRow(value) && "score" in Object(value);
+  // A run may have an id and a score of its own, beside those of its rows.
   const holdsRows = members.some(
     ([key, value]) =>
       Array.isArray(value) &&

@@ -169,10 +169,10 @@ export async function mutantsOfChange(
     if (!lstatSync(join(root, path)).isFile()) continue;
     const read = (): string => readFileSync(join(root, path), "utf8");
     if (role !== "source") {
-      const isLogic = !DATA.test(path) || isScript(join(root, path));
+      const isOnlyMentioned = role === "support" && roleByName(path) === "source";
       if (
         mayBeProduct(path, read) ||
-        (role === "support" && isLogic && roleByName(path) === "source")
+        (isOnlyMentioned && (!DATA.test(path) || isScript(join(root, path))))
       )
         all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: FOR_TESTS });
       continue;
