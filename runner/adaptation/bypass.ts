@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** How long an effect may lag behind a click before a script that follows it is suspected. */
-const LAG_MS = 500;
-const POLL_MS = 25;
+export const LAG_MS = 500;
+export const POLL_MS = 25;
 
 type Call<Answer> = () => Promise<Answer>;
 

@@ -3,6 +3,7 @@ import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import type { Bypass } from "./bypass.ts";
 import { clickedOn, namesOf } from "./clicks.ts";
+import { DeadClicks } from "./dead-clicks.ts";
 import type { Follow, Intercepted } from "./intercept.ts";
 import { LateSteps } from "./late-steps.ts";
 import { type Element, hidesOption, isOffered, isUsable, underPointer } from "./page-state.ts";
@@ -39,6 +40,7 @@ export function followers(
   page: Page,
   surface: Surface,
   bypass: Bypass,
+  hasEffect: () => Promise<boolean>,
   isLate: () => Promise<boolean>,
 ) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
@@ -60,6 +62,9 @@ export function followers(
   const late = new LateSteps(page, isLate, () =>
     counted("a step that writes after an action's effect"),
   );
+  const dead = new DeadClicks(page, hasEffect, counted);
+  const beforeStep = (): Promise<void> => dead.beforeStep().then(() => late.beforeStep());
+  const stop = (): Promise<void> => late.stop().finally(() => dead.stop());
   const pressed = (key: unknown): void =>
     (COUNTED_KEYS.test(`${key}`) ? counted : detour)(`the key ${key}`);
 
@@ -82,7 +87,7 @@ export function followers(
       if (names.some((name) => clicked.has(name))) counted("a repeated click");
       for (const name of names) clicked.add(name);
     };
-    const answer = await proceed().catch((error: unknown) => {
+    const answer = await dead.asClick(proceed).catch((error: unknown) => {
       // A box that did not change was clicked all the same.
       if (`${error}`.includes("did not change its state")) note();
       throw error;
@@ -124,7 +129,7 @@ export function followers(
         await checkReach(call, (call.target as Page).locator(`${args[1]}`), false);
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
-      await late.beforeStep();
+      await beforeStep();
       return CLICKS.test(method) ? clicking(element, proceed) : proceed();
     });
   };
@@ -205,7 +210,7 @@ export function followers(
     const { method, args, proceed } = call;
     const [x, y] = args;
     surface.record("the mouse");
-    await late.beforeStep();
+    await beforeStep();
     gesture(call);
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
     const pointed = await underPointer(page);
@@ -215,7 +220,7 @@ export function followers(
   };
 
   return {
-    late,
+    stop,
     detour,
     onElement,
     event,

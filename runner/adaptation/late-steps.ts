@@ -1,7 +1,7 @@
 import type { Page, Request } from "@playwright/test";
 
 /** GraphQL posts its questions too. */
-const writes = (request: Request): boolean =>
+export const writes = (request: Request): boolean =>
   !/^(?:GET|HEAD|OPTIONS)$/.test(request.method()) &&
   request.resourceType() !== "ping" &&
   !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query\b|\{)/.test(request.postData() ?? "");

@@ -35,7 +35,7 @@ export async function recordLocators(
   isLate = hasEffect,
 ): Promise<{ wentRound: boolean }> {
   const bypass = new Bypass(hasEffect, () => stateOf(page));
-  const follow = followers(page, surface, bypass, isLate);
+  const follow = followers(page, surface, bypass, hasEffect, isLate);
   const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
   const watch: Interceptor["replace"] = (sample, ...rest) =>
@@ -85,7 +85,7 @@ export async function recordLocators(
     follow.detour(requestStep([request], Object(request).path));
     if (!onlyReads([request])) bypass.noteShortcut();
   });
-  await interceptor.run(actor).finally(() => follow.late.stop());
+  await interceptor.run(actor).finally(follow.stop);
   return { wentRound: bypass.wentRound };
 }
 

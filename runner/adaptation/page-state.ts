@@ -11,15 +11,23 @@ const READ_STATE = `(function read(root) {
   ).join();
 })(document)`;
 
-export async function stateOf(page: Page): Promise<string> {
+const READ_WORDS = `[${READ_STATE}, location.href, document.body?.textContent].join()`;
+
+export async function stateOf(page: Page, withWords = false): Promise<string> {
+  const script = withWords ? READ_WORDS : READ_STATE;
   const frames = page
     .context()
     .pages()
     .flatMap((each) => each.frames());
-  return (
-    await Promise.all(frames.map((frame) => frame.evaluate(READ_STATE).catch(() => "")))
-  ).join();
+  return (await Promise.all(frames.map((frame) => frame.evaluate(script).catch(() => "")))).join();
 }
+
+/** A click on a field only gives it the focus. */
+export const isEditing = (page: Page): Promise<boolean> =>
+  page
+    .locator(":focus:is(:read-write, select)")
+    .count()
+    .then(Boolean, () => false);
 
 /** A script can fire an event at an element that no user could reach. */
 export const isUsable = (element: Element): Promise<boolean> =>

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
 import { Interceptor } from "../../runner/adaptation/intercept.ts";
 import { recordDetours } from "../../runner/adaptation/locators.ts";
@@ -288,6 +290,31 @@ it("leaves to a person a step that writes once the effect is there, but not one 
   expect((await run(polls)).seen).toBe("MECHANICAL_ADAPTATION");
   const { verdict } = await run(then("fetch(location, { method: `POST` })"));
   expect(verdict.reasons[0]).toContain("writes after an action's effect");
+});
+
+it("leaves to a person a step after a click that led nowhere, but not one after a click that opened the way", async () => {
+  const run = newTester();
+  await run();
+  const refusing = createServer((_, response) => response.writeHead(500).end());
+  await once(refusing.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => refusing.close());
+  const broken = `http://127.0.0.1:${refusing.address().port}`;
+  const first = (html) => ({
+    onLoad: `document.body.insertAdjacentHTML("beforeend", '${html}')`,
+    edit: [CLICK, `page.click("#first").then(() => page.waitForTimeout(100)).then(() => ${CLICK})`],
+  });
+  const control = (script) => first(`<b id=first onclick="${script}">More</b>`);
+  for (const opening of [
+    control("setTimeout(() => (this.textContent = `Less`), 250)"),
+    first("<input id=first>"),
+  ])
+    expect((await run(opening)).seen, opening.onLoad).toBe("MECHANICAL_ADAPTATION");
+  for (const [script, words] of [
+    ["", "a click that did nothing"],
+    ["this.remove(); gone()", "a click that met an error"],
+    [`fetch(\`${broken}\`, { method: \`POST\`, mode: \`no-cors\` })`, "a click that met an error"],
+  ])
+    expect((await run(control(script))).verdict.reasons[0], script).toContain(words);
 });
 
 it("leaves a test's own mock of fetch in place", async () => {
