@@ -514,6 +514,22 @@ describe("a failure that is not the old code's", () => {
     );
   });
 
+  test.each([
+    ["o.scale ?? 1", 1],
+    ["o.scale ?? o.factor ?? 1", 0],
+  ])("may come from a field under a new name, as in %s", async (after, warnings) => {
+    const warn = vi.fn();
+    const scaled = (by) => ({ "mean.cjs": `exports.mean = (a, o) => a[0] * (${by});` });
+    const own = tests(checks("scaled", "assert.equal(lib.mean([1], { scale: 2 }), 2)"));
+    await judge(
+      scaled("o.factor ?? 1"),
+      { ...scaled(after), "a.test.cjs": own },
+      { ui: { warn, note() {}, progress() {} } },
+    );
+    const said = warn.mock.calls.filter(([text]) => text.includes('renames "factor to scale"'));
+    expect(said).toHaveLength(warnings);
+  });
+
   test.each(["states.txt", "make.cjs"])(
     "comes from code that was generated from %s",
     async (from) => {
