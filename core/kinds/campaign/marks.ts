@@ -35,13 +35,21 @@ export function showsBreak(
   return is(STATUS) && value >= 100 ? value >= 400 : null;
 }
 
+/** These may be about the answer, which a plan says by listing them, even with a weight of 0. */
+const mayShowBreak = (name: string, value: number): boolean =>
+  /^(?:is)?(?:ok|succeeded)$/.test(keyOf(name))
+    ? value === 0
+    : keyOf(name) === "errors" && value > 0;
+
 export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan): CampaignCell {
   const { cellId, scores = {}, failure, usd } = cell;
   const marks = judges.flatMap(({ id, weights }) =>
     Object.entries(lookUp(scores, id) ?? {})
-      .filter(
-        ([name, value]) => !lookUp(weights, name) && showsBreak(name, value, Object.keys(weights)),
-      )
+      .filter(([name, value]) => {
+        const weight = lookUp(weights, name);
+        if (weight === undefined && mayShowBreak(name, value)) return true;
+        return !weight && showsBreak(name, value, Object.keys(weights));
+      })
       .map(([name, value]) => ({ id, name, value })),
   );
   if (!marks[0]) return cell;

@@ -49,6 +49,24 @@ describe("aggregateCampaign", () => {
     expect([under(0), under(1)]).toEqual(["inconclusive", "measured"]);
   });
 
+  it.each([
+    ["ok", 0, 1],
+    ["errors", 2, 0],
+  ])("takes %s of %d for a mark, unless the plan lists it", (name, broken, sound) => {
+    const outcome = (value, listed) => {
+      const cells = cellsWith(SPLIT);
+      cells[0].scores.rubric[name] = value;
+      for (const { scores } of cells) scores.rubric[name] ??= sound;
+      const judges = [{ id: "rubric", weights: { score: 1, ...listed } }];
+      return aggregateCampaign(plan({ judges }), cells).outcome;
+    };
+    expect([outcome(broken), outcome(sound), outcome(broken, { [name]: 0 })]).toEqual([
+      "inconclusive",
+      "measured",
+      "measured",
+    ]);
+  });
+
   it("tells a split from a middling result with the same mean", () => {
     const split = aggregateCampaign(plan(), cellsWith(SPLIT));
     const middling = aggregateCampaign(plan(), cellsWith(Array(6).fill(0.5)));
