@@ -1,8 +1,5 @@
 export type { JudgeChoices } from "./formats/eval-tools/choices.ts";
-export {
-  type JudgeOutput,
-  parseJudgeOutput,
-} from "./formats/eval-tools/judge-output.ts";
+export type { JudgeOutput } from "./formats/eval-tools/judge-output.ts";
 export type { Row, Table, TableFormat } from "./formats/tables/rows.ts";
 export { readPlainTable as readTable, type TableOptions } from "./formats/tables/table.ts";
 export { parseTestReport, readTestReport } from "./formats/test-reports/read-tests.ts";
@@ -28,5 +25,6 @@ export {
   type StrykerPlanOptions,
 } from "./mutation/stryker/plan.ts";
 export { type PlantInputs, readPlantInputs } from "./plants/inputs.ts";
+export { parseJudgeOutput } from "./plants/tool-results.ts";
 export type { ReproOptions } from "./repro/options.ts";
 export { type Reproduction, reproduce } from "./repro/reproduce.ts";

@@ -117,10 +117,11 @@ export async function showJudgeLog(
 ): Promise<Output> {
   const { format, rows, incomplete } = log;
   const { chooseResults } = await import("../../runner/formats/eval-tools/judge-output.ts");
+  const { checkedOutput } = await import("../../runner/plants/tool-results.ts");
   let chosen: JudgeOutput | null = null;
   let toChoose: string | null = null;
   try {
-    chosen = chooseResults(log, name, choices);
+    chosen = checkedOutput(chooseResults(log, name, choices), name, choices);
   } catch (error) {
     const choseSomething = Object.values(choices).some((choice) => choice !== undefined);
     if (choseSomething || !(error instanceof ValidationError)) throw error;

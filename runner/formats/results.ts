@@ -2,7 +2,7 @@ import { option, ValidationError } from "../../core/errors.ts";
 import { quote } from "../../core/text/format.ts";
 import type { ItemScore, Scale } from "../../schemas/plants.ts";
 import type { JudgeChoices } from "./eval-tools/choices.ts";
-import { parseJudgeOutput } from "./eval-tools/judge-output.ts";
+import { readJudgeOutput } from "./eval-tools/judge-output.ts";
 import { FOREIGN_ID, parseScoreTable } from "./eval-tools/score-table.ts";
 import { readReportText } from "./report-file.ts";
 import type { Table } from "./tables/rows.ts";
@@ -51,7 +51,7 @@ export function parseResults(
   choices: ResultChoices = {},
 ): Results {
   const { scale, ids, pairColumns } = expected;
-  const log = parseJudgeOutput(text, name, { ...choices, scale, pairColumns });
+  const log = readJudgeOutput(text, name, { ...choices, scale, pairColumns });
   if (!log) return parseScoreTable(text, name, expected, choices);
   const { results, repeats, reasons, seen, beside, incomplete, notes } = log;
   const foreign = ids && (repeats?.flat() ?? results).find(({ itemId }) => !ids.has(itemId));

@@ -40,21 +40,8 @@ export interface JudgeOutput {
   notes: string[];
 }
 
-/**
- * Reads a judge's scores from the results of promptfoo, Inspect (as JSON) or DeepEval. Gives null
- * for any other text. `name` is what messages call the text.
- *
- * @example
- * ```js
- * import { readFile } from "node:fs/promises";
- * import { parseJudgeOutput } from "catchproof/node";
- *
- * const text = await readFile("docs/examples/judges/promptfoo-results.json", "utf8");
- * const { results, reasons } = parseJudgeOutput(text, "results", { assertion: "correct" });
- * console.log(results, reasons.get("wrong-sum"));
- * ```
- */
-export function parseJudgeOutput(
+/** Gives null for a text that is not the results of an evaluation tool. */
+export function readJudgeOutput(
   text: string,
   name: string,
   choices: JudgeChoices = {},
@@ -75,7 +62,7 @@ export function readJudgeLog(found: Recognised | null, name: string): JudgeLog |
   return found?.format === "deepeval" ? readDeepEval(found.document, name) : null;
 }
 
-const UNIT_SCALE: Scale = { min: 0, max: 1, highRejects: false };
+export const UNIT_SCALE: Scale = { min: 0, max: 1, highRejects: false };
 const ALL_ASSERTIONS = "all";
 
 export function chooseResults(given: JudgeLog, name: string, choices: JudgeChoices): JudgeOutput {

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { scoresFor } from "../../../runner/campaign/read-scores.ts";
 import { parseTable } from "../../../runner/formats/tables/table.ts";
 import { answersTo, parseAnswers } from "../../../runner/plants/answers.ts";
+import { parseJudgeOutput } from "../../../runner/plants/tool-results.ts";
 
 const terms = { scale: { min: 0, max: 1, highRejects: false } };
 const read = (text, choices = {}) => parseAnswers(text, "f", terms, choices);
@@ -90,7 +91,9 @@ it("refuses a promptfoo assertion that looks for the label, whatever the reply",
     gradingResult: { pass, assertion: { type: "icontains", value: "{{ label }}" } },
   });
   const results = [row("bad", "reject", false), row("good", "accept", true)];
-  expect(() => read(JSON.stringify({ evalId: "e", results: { results } }))).toThrow("agrees with");
+  const text = JSON.stringify({ evalId: "e", results: { results } });
+  expect(() => read(text)).toThrow("agrees with");
+  expect(() => parseJudgeOutput(text, "f")).toThrow("agrees with");
 });
 
 it.each([
@@ -202,8 +205,9 @@ it.each([
     { event: "model", output: { completion } },
   ];
   const samples = [{ id: "a", events, scores: { own: { value: "I", metadata } } }];
-  const { results } = read(JSON.stringify({ version: 2, status: "success", eval: {}, samples }));
-  expect(results).toEqual([{ itemId: "a", score: null }]);
+  const text = JSON.stringify({ version: 2, status: "success", eval: {}, samples });
+  for (const { results } of [read(text), parseJudgeOutput(text, "f")])
+    expect(results).toEqual([{ itemId: "a", score: null }]);
 });
 
 it.each([

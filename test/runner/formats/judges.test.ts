@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { parseJudgeOutput } from "../../../runner/formats/eval-tools/judge-output.ts";
 import { readReportText } from "../../../runner/formats/report-file.ts";
+import { parseJudgeOutput } from "../../../runner/plants/tool-results.ts";
 import { ROOT } from "../../support/cli.ts";
 import { sample } from "./samples.ts";
 
