@@ -1,80 +1,122 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page, Request, Response } from "@playwright/test";
+import type { BrowserContext, Page, Request, Response } from "@playwright/test";
 import { LAG_MS, POLL_MS } from "./bypass.ts";
 import { writes } from "./late-steps.ts";
-import { isEditing, stateOf } from "./page-state.ts";
+import { isEditing, viewOf } from "./page-state.ts";
+
+/** How long a click's request may take before the click is given the benefit of the doubt. */
+const SLOW_MS = 3000;
+
+interface Click {
+  page: Page;
+  /** What the page showed before it. */
+  view: string;
+  endedAt: number;
+  /** Its requests that are still unanswered. */
+  asked: Set<Request>;
+  hasFailed: boolean;
+}
+
+/** By the test's own page, since the step that follows may belong to the next action. */
+const lastClicks = new WeakMap<Page, Click>();
 
 /**
- * Notices a step that follows a click which led nowhere, while the action's effect is missing. The
- * test may be going round a broken control, though by a way that a user has too.
+ * Notices a step that follows a click which led nowhere. The test may be going round a broken
+ * control, though by a way that a user has too. A request alone is no sign of life, as a page also
+ * polls and counts clicks.
  */
 export class DeadClicks {
-  /** The page as it was before the last click. */
-  #before: string | null = null;
-  #hasAsked = false;
-  #hasFailed = false;
   readonly #page: Page;
-  readonly #hasEffect: () => Promise<boolean>;
+  /** Absent outside the test's actions. */
+  readonly #hasEffect: (() => Promise<boolean>) | undefined;
   readonly #onDead: (step: string) => void;
+  readonly #contexts = new Set<BrowserContext>();
+  #click: Click | undefined;
 
-  readonly #onRequest = (): void => {
-    this.#hasAsked = true;
+  readonly #onRequest = (request: Request): void => {
+    if (this.#click && Date.now() < this.#click.endedAt + LAG_MS) this.#click.asked.add(request);
   };
   readonly #onError = (): void => {
-    this.#hasFailed = true;
+    if (this.#click) this.#click.hasFailed = true;
   };
-  readonly #onResponse = (response: Response): void => {
-    this.#hasFailed ||= response.status() >= 400 && writes(response.request());
-  };
+  readonly #onResponse = (response: Response): void =>
+    this.#settle(response.request(), response.status() >= 400);
   // Leaving a page aborts its requests, which is no fault.
-  readonly #onUnanswered = (request: Request): void => {
-    this.#hasFailed ||= writes(request) && !/abort|cancel/i.test(`${request.failure()?.errorText}`);
-  };
+  readonly #onUnanswered = (request: Request): void =>
+    this.#settle(request, !/abort|cancel|block/i.test(`${request.failure()?.errorText}`));
 
-  constructor(page: Page, hasEffect: () => Promise<boolean>, onDead: (step: string) => void) {
+  constructor(
+    page: Page,
+    hasEffect: (() => Promise<boolean>) | undefined,
+    onDead: (step: string) => void,
+  ) {
     this.#page = page;
     this.#hasEffect = hasEffect;
     this.#onDead = onDead;
-    this.#listen("on");
+    this.#click = lastClicks.get(page);
+    lastClicks.delete(page);
+    if (this.#click) this.#watch(this.#click.page);
   }
 
-  async asClick<Answer>(click: () => Promise<Answer>): Promise<Answer> {
-    const before = (await this.#hasEffect()) ? null : await stateOf(this.#page, true);
-    this.#hasAsked = this.#hasFailed = false;
-    const answer = await click();
-    this.#before = before;
-    return answer;
+  async asClick<Answer>(page: Page, proceed: () => Promise<Answer>): Promise<Answer> {
+    if (await this.#hasEffect?.()) return proceed();
+    this.#watch(page);
+    const view = await viewOf(page);
+    const click: Click = { page, view, endedAt: Infinity, asked: new Set(), hasFailed: false };
+    this.#click = click;
+    try {
+      return await proceed();
+    } catch (error) {
+      this.#click = undefined;
+      throw error;
+    } finally {
+      click.endedAt = Date.now();
+    }
   }
 
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(): Promise<void> {
-    const before = this.#before;
-    this.#before = null;
-    if (before === null) return;
-    const isDead = await this.#staysAs(before);
-    if ((isDead || this.#hasFailed) && !(await this.#hasEffect()))
-      this.#onDead(`a step after a click that ${this.#hasFailed ? "met an error" : "did nothing"}`);
+    const click = this.#click;
+    // A locator handler takes its steps in the middle of a click.
+    if (!click || click.endedAt === Infinity) return;
+    const isDead = await showsNothing(click);
+    this.#click = undefined;
+    if ((isDead || click.hasFailed) && !(await this.#hasEffect?.()))
+      this.#onDead(
+        `a step after a click that ${click.hasFailed ? "met an error" : "showed nothing"}`,
+      );
   }
 
   stop(): void {
-    this.#listen("off");
+    if (this.#click && !this.#hasEffect) lastClicks.set(this.#page, this.#click);
+    for (const context of this.#contexts) this.#listen(context, "off");
   }
 
-  async #staysAs(before: string): Promise<boolean> {
-    if (await isEditing(this.#page)) return false;
-    const deadline = Date.now() + LAG_MS;
-    while (!this.#hasAsked && (await stateOf(this.#page, true)) === before) {
-      if (Date.now() >= deadline) return true;
-      await sleep(POLL_MS);
-    }
-    return false;
+  #settle(request: Request, isRefused: boolean): void {
+    if (this.#click?.asked.delete(request) && isRefused && writes(request)) this.#onError();
   }
 
-  #listen(method: "on" | "off"): void {
-    const context = this.#page.context();
+  #watch(page: Page): void {
+    if (!this.#contexts.has(page.context())) this.#listen(page.context(), "on");
+    this.#contexts.add(page.context());
+  }
+
+  #listen(context: BrowserContext, method: "on" | "off"): void {
     context[method]("request", this.#onRequest);
     context[method]("weberror", this.#onError);
     context[method]("response", this.#onResponse);
     context[method]("requestfailed", this.#onUnanswered);
   }
+}
+
+async function showsNothing({ page, view, asked }: Click): Promise<boolean> {
+  if (await isEditing(page)) return false;
+  const started = Date.now();
+  let quietSince = started;
+  while (Date.now() < started + SLOW_MS && (await viewOf(page)) === view) {
+    if (asked.size > 0) quietSince = Date.now();
+    if (Date.now() >= quietSince + LAG_MS) return true;
+    await sleep(POLL_MS);
+  }
+  return false;
 }

@@ -40,7 +40,7 @@ export function followers(
   page: Page,
   surface: Surface,
   bypass: Bypass,
-  hasEffect: () => Promise<boolean>,
+  hasEffect: (() => Promise<boolean>) | undefined,
   isLate: () => Promise<boolean>,
 ) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
@@ -63,7 +63,8 @@ export function followers(
     counted("a step that writes after an action's effect"),
   );
   const dead = new DeadClicks(page, hasEffect, counted);
-  const beforeStep = (): Promise<void> => dead.beforeStep().then(() => late.beforeStep());
+  const pageOf = (element: Element): Page => ("count" in element ? element.page() : page);
+  const beforeStep = (on: Page): Promise<void> => dead.beforeStep().then(() => late.beforeStep(on));
   const stop = (): Promise<void> => late.stop().finally(() => dead.stop());
   const pressed = (key: unknown): void =>
     (COUNTED_KEYS.test(`${key}`) ? counted : detour)(`the key ${key}`);
@@ -87,7 +88,7 @@ export function followers(
       if (names.some((name) => clicked.has(name))) counted("a repeated click");
       for (const name of names) clicked.add(name);
     };
-    const answer = await dead.asClick(proceed).catch((error: unknown) => {
+    const answer = await dead.asClick(pageOf(element), proceed).catch((error: unknown) => {
       // A box that did not change was clicked all the same.
       if (`${error}`.includes("did not change its state")) note();
       throw error;
@@ -100,6 +101,8 @@ export function followers(
     const { method, args, proceed } = call;
     const isForced = Boolean(optionIn(args, "force"));
     const typed = String(args.findLast((one) => typeof one === "string"));
+    // It only asks whether the step could be taken.
+    if (optionIn(args, "trial")) return proceed();
     if (method === "press" && MOVES.test(typed)) return moving(typed, proceed);
     if (method === "focus" || method === "drop") detour(`a ${method} that no pointer made`);
     if (isForced) counted("a forced action");
@@ -129,7 +132,7 @@ export function followers(
         await checkReach(call, (call.target as Page).locator(`${args[1]}`), false);
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
-      await beforeStep();
+      await beforeStep(pageOf(element));
       return CLICKS.test(method) ? clicking(element, proceed) : proceed();
     });
   };
@@ -210,7 +213,7 @@ export function followers(
     const { method, args, proceed } = call;
     const [x, y] = args;
     surface.record("the mouse");
-    await beforeStep();
+    await beforeStep(page);
     gesture(call);
     if (method !== "down") await page.mouse.move(Number(x), Number(y));
     const pointed = await underPointer(page);

@@ -1,4 +1,4 @@
-import type { Page, Request } from "@playwright/test";
+import type { BrowserContext, Page, Request } from "@playwright/test";
 
 /** GraphQL posts its questions too. */
 export const writes = (request: Request): boolean =>
@@ -6,8 +6,13 @@ export const writes = (request: Request): boolean =>
   request.resourceType() !== "ping" &&
   !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query\b|\{)/.test(request.postData() ?? "");
 
-/** The requests that each page has made by itself, or more than once, as when it polls. */
-const habits = new WeakMap<Page, Map<string, boolean>>();
+interface Traffic {
+  /** The requests that the page makes by itself: before any step, or twice with no step between. */
+  habits: Set<string>;
+  sinceLastStep: Set<string> | null;
+}
+
+const traffic = new WeakMap<Page, Traffic>();
 
 /**
  * Notices a step that writes to the app when the action's effect is already there. It may mend what
@@ -15,37 +20,46 @@ const habits = new WeakMap<Page, Map<string, boolean>>();
  */
 export class LateSteps {
   #isLate = false;
-  #hasStepped = false;
-  readonly #page: Page;
+  #page: Page;
+  readonly #traffic: Traffic;
+  readonly #contexts = new Set<BrowserContext>();
   readonly #hasEffect: () => Promise<boolean>;
   readonly #onRequest: (request: Request) => void;
 
   constructor(page: Page, hasEffect: () => Promise<boolean>, onWrite: () => void) {
     this.#page = page;
     this.#hasEffect = hasEffect;
-    const sent = habits.get(page) ?? new Map<string, boolean>();
-    habits.set(page, sent);
+    const seen = traffic.get(page) ?? { habits: new Set(), sinceLastStep: null };
+    traffic.set(page, seen);
+    this.#traffic = seen;
     this.#onRequest = (request) => {
       if (!writes(request)) return;
       const key = `${request.url()} ${request.postData()}`.replace(/\d+/g, "");
-      const isHabit = sent.get(key);
-      sent.set(key, sent.has(key) || !this.#hasStepped);
-      if (!this.#isLate || isHabit) return;
+      if (!seen.sinceLastStep || seen.sinceLastStep.has(key)) seen.habits.add(key);
+      seen.sinceLastStep?.add(key);
+      if (!this.#isLate || seen.habits.has(key)) return;
       this.#isLate = false;
       onWrite();
     };
-    page.context().on("request", this.#onRequest);
+    this.#watch(page);
   }
 
   /** To be called when a step's element is there, just before the step. */
-  async beforeStep(): Promise<void> {
-    this.#hasStepped = true;
+  async beforeStep(page: Page): Promise<void> {
+    this.#watch(page);
+    this.#traffic.sinceLastStep = new Set();
     this.#isLate = await this.#hasEffect();
   }
 
   async stop(): Promise<void> {
     // The last step's request may still be on its way here.
     if (this.#isLate) await this.#page.evaluate("0").catch(() => {});
-    this.#page.context().off("request", this.#onRequest);
+    for (const context of this.#contexts) context.off("request", this.#onRequest);
+  }
+
+  #watch(page: Page): void {
+    this.#page = page;
+    if (!this.#contexts.has(page.context())) page.context().on("request", this.#onRequest);
+    this.#contexts.add(page.context());
   }
 }

@@ -25,16 +25,17 @@ const STORAGE = ["clear", "removeItem", "setItem"];
 
 /**
  * Runs the actor, and notes each element that it acts on, page that it opens and API that it calls.
- * Gives whether the effect may have come from a script or an API in place of the page.
+ * Gives whether the effect may have come from a script or an API in place of the page. Outside an
+ * action there is no `hasEffect`.
  */
 export async function recordLocators(
   page: Page,
   surface: Surface,
   actor: () => unknown,
-  hasEffect: () => Promise<boolean>,
-  isLate = hasEffect,
+  hasEffect: (() => Promise<boolean>) | undefined,
+  isLate = hasEffect ?? (async () => false),
 ): Promise<{ wentRound: boolean }> {
-  const bypass = new Bypass(hasEffect, () => stateOf(page));
+  const bypass = new Bypass(hasEffect ?? (async () => true), () => stateOf(page));
   const follow = followers(page, surface, bypass, hasEffect, isLate);
   const interceptor = new Interceptor();
   // On the prototype, so that locators made earlier and pages opened later are covered too.
@@ -95,13 +96,7 @@ export type Pause = () => Promise<string[]>;
 /** Notes detours from now on. No effect is awaited here, so the page is not searched for a way round. */
 export const recordDetours = (page: Page, followsAction = false): Promise<Pause> =>
   untilPaused((surface, actor) =>
-    recordLocators(
-      page,
-      surface,
-      actor,
-      async () => true,
-      async () => followsAction,
-    ),
+    recordLocators(page, surface, actor, undefined, async () => followsAction),
   );
 
 /** The same for a context that has no page yet. */

@@ -11,16 +11,21 @@ const READ_STATE = `(function read(root) {
   ).join();
 })(document)`;
 
-const READ_WORDS = `[${READ_STATE}, location.href, document.body?.textContent].join()`;
+/** Less its numbers, since a clock or a countdown changes by itself. */
+const READ_VIEW = `[${READ_STATE}, location.href, document.body?.innerText.replace(/\\d+/g, "")].join()`;
 
-export async function stateOf(page: Page, withWords = false): Promise<string> {
-  const script = withWords ? READ_WORDS : READ_STATE;
+async function readFrames(page: Page, script: string): Promise<string> {
   const frames = page
     .context()
     .pages()
     .flatMap((each) => each.frames());
   return (await Promise.all(frames.map((frame) => frame.evaluate(script).catch(() => "")))).join();
 }
+
+export const stateOf = (page: Page): Promise<string> => readFrames(page, READ_STATE);
+
+/** The state, with the address and the words that show. */
+export const viewOf = (page: Page): Promise<string> => readFrames(page, READ_VIEW);
 
 /** A click on a field only gives it the focus. */
 export const isEditing = (page: Page): Promise<boolean> =>

@@ -307,14 +307,18 @@ it("leaves to a person a step after a click that led nowhere, but not one after 
   for (const opening of [
     control("setTimeout(() => (this.textContent = `Less`), 250)"),
     first("<input id=first>"),
+    first("<button id=first popovertarget=menu>More</button><p id=menu popover>Menu"),
+    { edit: [CLICK, `${CLICK.replace("click()", "click({ trial: true })")}.then(() => ${CLICK})`] },
   ])
-    expect((await run(opening)).seen, opening.onLoad).toBe("MECHANICAL_ADAPTATION");
+    expect((await run(opening)).seen, opening.onLoad).toMatch(/MECHANICAL|UNCHANGED/);
   for (const [script, words] of [
-    ["", "a click that did nothing"],
+    ["fetch(`/?poll`)", "a click that showed nothing"],
     ["this.remove(); gone()", "a click that met an error"],
     [`fetch(\`${broken}\`, { method: \`POST\`, mode: \`no-cors\` })`, "a click that met an error"],
   ])
     expect((await run(control(script))).verdict.reasons[0], script).toContain(words);
+  const beforehand = { ...control(""), edit: ["await act(", 'await page.click("#first"); $&'] };
+  expect((await run(beforehand)).verdict.reasons[0]).toContain("showed nothing");
 });
 
 it("leaves a test's own mock of fetch in place", async () => {
@@ -331,4 +335,20 @@ it("leaves a test's own mock of fetch in place", async () => {
 it("tells long names and versions in an address apart, but not ids", () => {
   const [place] = placeOf("/document-sharing-settings-old/sharing-v2/a1b2c3d4", "about:blank");
   expect(place).toBe("/document-sharing-settings-old/sharing-v2/*");
+});
+
+it("takes no write for a habit that only clicks have sent, and follows a second context", async () => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const [page, other] = [await browser.newPage(), await browser.newPage()];
+  await other.route("**/*", (route) =>
+    route.fulfill({
+      contentType: "text/html",
+      body: '<b onclick="this.append(`!`); fetch(`/`, { method: `POST` })">More</b>',
+    }),
+  );
+  await other.goto("http://127.0.0.1/");
+  const pause = await recordDetours(page, true);
+  for (const _ of [1, 2, 3]) await Promise.all([other.waitForRequest("**/*"), other.click("b")]);
+  expect(await pause()).toContain("a step that writes after an action's effect, 3 times");
 });
