@@ -12,12 +12,12 @@ const anyOf = (...patterns: RegExp[]): RegExp =>
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|rb|php|cs|swift|cc?|cpp|h|hpp|sh)$/;
 const SUPPORT_FOLDER =
-  /(?:^|\/)(?:test[-_]?(?:[dD]ata|[fF]ixtures|[uU]tils?|[hH]elpers?|[sS]upport)|__(?:snapshots|fixtures|mocks)__|tap-snapshots)\//;
+  /(?:^|\/)(?:test[-_]?(?:[dD]ata|[fF]ixtures|[uU]tils?|[hH]elpers?|[sS]upport)|__(?:snapshots|fixtures|mocks)__|tap-snapshots)\/|^(?:config\/)?\.?(?:jest|vitest)\/[^/]*$/;
 const SUPPORT_NAME = anyOf(
   /\.(?:snap|golden|ambr|expected|approved\.\w+|snapshot)$/,
-  /(?:^|\/)(?:conftest\.py|pytest\.ini|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.test[\w.]*)$/,
+  /(?:^|\/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.test[\w.]*)$/,
   /(?:^|\/)(?:(?:vite(?:st)?|jest|ava)\.(?:config|setup|workspace)|setup[-_.]?[tT]ests?|tests?[-_.]?[sS]etup)\.\w+$/,
-  /(?:^|\/)(?:(?:vitest|jest|mocha|playwright)[._-][\w.-]*(?:[cC]onf(?:ig)?|[sS]etup|[tT]eardown|env\w*|preset|polyfills?)|global[-_.]?(?:[sS]etup|[tT]eardown))\b[\w.-]*\.(?:[cm]?[jt]s|json)$/,
+  /(?:^|\/)(?:(?:vitest|jest|mocha|playwright)[._-][\w.-]*(?:[cC]onf(?:ig)?|[sS]etup|[tT]eardown|env\w*|preset|polyfills?|(?<=\.)(?:shared|base|common))|global[-_.]?(?:[sS]etup|[tT]eardown))\b[\w.-]*\.(?:[cm]?[jt]s|json)$/,
   /^(?!\.github\/)(?:.*[/._-])?test(?:ing)?\.(?:json5?|ya?ml|toml|ini|env|properties|conf)$/,
   /(?:^|\/)(?:(?:mock|fake)_\w+|\w+_(?:mock|fake)s?|mocks?)\.go$/,
   /(?:^|\/)test[-_.]?(?:[uU]tils?|[hH]elpers?|[sS]upport|[dD]ata)\.(?:[cm]?[jt]sx?|go|rs)$|(?:^|\/)testutils?\.py$/,

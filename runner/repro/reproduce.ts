@@ -1,11 +1,9 @@
-import { normalize } from "node:path";
 import { quote as forShell } from "shell-quote";
-import { type CatchproofError, option } from "../../core/errors.ts";
+import type { CatchproofError } from "../../core/errors.ts";
 import { judge } from "../../core/kinds/repro/judge.ts";
 import { statesNewName } from "../../core/kinds/repro/new-name.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { ReproEvidence, ReproPlan } from "../../schemas/repro.ts";
-import { roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 import { runCommented, runTrapped } from "./commented.ts";
 import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts";
@@ -19,6 +17,7 @@ import { rerun } from "./rerun.ts";
 import { WHOLE_COMMAND } from "./results.ts";
 import { textsOf } from "./shared-tests.ts";
 import { compareSuite, runSuite, type SuiteRuns } from "./suite.ts";
+import { gapsInSuite } from "./suite-gaps.ts";
 
 /** What `judgeFlip` takes, or a service after sealing. */
 export interface Reproduction {
@@ -44,33 +43,8 @@ async function surveySuite(
     ui?.warn(text),
   );
   signal?.throwIfAborted();
-  const { directory } = settings.runner;
-  const isElsewhere = (path: string): boolean =>
-    !path.startsWith(directory) && roleByName(path) === "test";
-  if (fixed.workspace.sources.some(isElsewhere))
-    ui?.warn(
-      `Only the tests in ${directory} were run, so the change may break those of other packages unseen.`,
-    );
-  const testFiles = fixed.workspace.sources.filter((path) => roleByName(path) === "test");
-  const named = testFiles.filter((path) =>
-    command.some((word) => `/${path}`.endsWith(`/${normalize(word)}`)),
-  );
-  if (named.length > 0 && named.length < testFiles.length)
-    ui?.warn("The command names some test files, so the change may break the others unseen.");
-  const { setupErrors = [], incomplete = [], notes = [] } = runs.after.report ?? {};
-  const [unrun] = [
-    ...setupErrors.map(({ where }) => `${where} broke before its tests could run.`),
-    ...incomplete,
-    ...notes.filter((note) => note.includes("never started")),
-  ];
-  if (unrun) ui?.warn(`Part of the suite did not run, so the change may break it unseen. ${unrun}`);
-  const missed = settings.runner.leftOut.filter((path) =>
-    runs.after.log.includes(path.replace(/.*\//, "")),
-  );
-  if (unrun && missed.length > 0)
-    ui?.warn(
-      `Git ignores ${nameSome(missed)}, so the copies lack that. If the tests need it, add it with ${option("carry")}.`,
-    );
+  for (const gap of gapsInSuite(runs.after, { buggy, fixed }, settings.runner, command))
+    ui?.warn(gap);
   return runs;
 }
 

@@ -42,6 +42,8 @@ export interface Adapter {
   install?: string[] | undefined;
   /** A step that the project runs before its tests. */
   build?: string[] | undefined;
+  /** The steps of the project's test script that run other tests than these. */
+  skippedSteps?: string[];
   /** Ignored folders that only make builds quicker. */
   caches?: string[];
   env?(project: Project, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;

@@ -31,6 +31,8 @@ export interface TestRunner {
   caches: string[];
   /** Ignored paths that are in neither list. */
   leftOut: string[];
+  /** The steps of the project's test script that run other tests than these. */
+  skippedSteps: string[];
   /** Whether a test file is one that this runner could run. */
   covers(path: string): boolean;
   command(selection?: Selection): string[];
@@ -97,6 +99,7 @@ export async function findTestRunner(
     leftOut: trimmed(ignored.filter((path) => !isNeeded(path))).filter(
       (path) => !caches.includes(path),
     ),
+    skippedSteps: adapter.skippedSteps ?? [],
     covers,
     command: (selection = {}) => argvIn(root, selection),
     fileOf(test) {

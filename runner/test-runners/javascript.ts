@@ -144,6 +144,16 @@ const runnerIn = (words: string[]): JavaScriptRunner | undefined =>
       !LINTS.test(words[0] as string),
   );
 
+const runsTests = (words: string[]): boolean =>
+  !!runnerIn(words) ||
+  (!words.some(
+    (word) => LINTS.test(word) || BUILDS.test(word) || /^(?:rm|rimraf|mkdir|cp)$/.test(word),
+  ) &&
+    words.some(
+      (word) =>
+        /(?<![a-z])(?:tests?|specs?|e2e|cypress)(?![a-z])/.test(word) && !/^\w+=/.test(word),
+    ));
+
 function fromScripts(manifest: Manifest, project: Project): Adapter | null {
   const names = Object.keys(manifest.scripts ?? {}).filter((name) =>
     /^(?:test|unit|spec)/.test(name),
@@ -152,8 +162,13 @@ function fromScripts(manifest: Manifest, project: Project): Adapter | null {
     const commands = commandsOf(manifest, name);
     for (const [index, words] of commands.entries()) {
       const runner = runnerIn(words);
-      if (runner)
-        return adapterFor(runner, words, buildsAmong(commands.slice(0, index), manifest), project);
+      if (!runner) continue;
+      const builds = buildsAmong(commands.slice(0, index), manifest);
+      const others = commands.filter((step) => step !== words && runsTests(step));
+      return {
+        ...adapterFor(runner, words, builds, project),
+        skippedSteps: others.map((step) => step.join(" ")),
+      };
     }
   }
   return null;

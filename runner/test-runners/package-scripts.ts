@@ -48,6 +48,14 @@ export function commandsOf({ scripts = {} }: Manifest, name: string, seen = [nam
       .slice(at + 1)
       .filter((word) => at >= 0 && Object.hasOwn(scripts, word) && !seen.includes(word));
     if (called.length === 0) return [words];
-    return called.flatMap((next) => commandsOf({ scripts }, next, [...seen, next]));
+    const variables = words.slice(0, at).filter((word) => /^\w+=/.test(word));
+    const inner = called
+      .flatMap((next) => commandsOf({ scripts }, next, [...seen, next]))
+      .map((command) => (variables.length > 0 ? ["env", ...variables, ...command] : command));
+    // What follows the script's name joins its last command, though npm wants `--` first.
+    const from = /^(?:yarn|pnpm)$/.test(words[at] as string) ? (called[0] as string) : "--";
+    if (words.includes(from))
+      inner.at(-1)?.push(...words.slice(words.indexOf(from) + 1).filter((word) => word !== "--"));
+    return inner;
   });
 }

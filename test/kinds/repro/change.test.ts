@@ -304,7 +304,23 @@ test("says that another package's tests were not run", async () => {
   const base = { "a/package.json": manifest, "a/mean.cjs": MEAN, "b/b.test.cjs": "" };
   const ui = { warn: vi.fn(), note() {}, progress() {} };
   await judge(base, { "a/mean.cjs": FIXED, "a/a.test.cjs": tests(EMPTY) }, { ui });
-  expect(ui.warn.mock.calls).toEqual([[expect.stringMatching(/^Only the tests in a\/ were run/)]]);
+  expect(ui.warn.mock.calls).toEqual([
+    [expect.stringMatching(/^The tests of other packages.*"b\//)],
+  ]);
+});
+
+test.each([
+  ["test_b.py", { "test_b.py": "", "package.json": '{"scripts":{"test":"node --test"}}' }, {}],
+  ["jest e", { "package.json": '{"scripts":{"test":"node --test && jest e"}}' }, {}],
+  [
+    "edits the test script",
+    { "package.json": '{"scripts":{"test":"node --test"}}' },
+    { "package.json": '{"scripts":{"test":"node --test a.test.cjs"}}' },
+  ],
+])("warns of a gap in the suite: %s", async (words, base, change) => {
+  const ui = { warn: vi.fn(), note() {}, progress() {} };
+  await judge(base, { "mean.cjs": FIXED, "a.test.cjs": tests(EMPTY), ...change }, { ui });
+  expect(ui.warn.mock.calls).toEqual([[expect.stringContaining(words)]]);
 });
 
 test("a difference that git overlooks is in both revisions, and so fixes nothing", async () => {

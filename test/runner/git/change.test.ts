@@ -92,7 +92,7 @@ test.each(
   Object.entries({
     test: "e2e/pages/login.ts a.test.ts src/a.spec.js test.js test/a.js src/__tests__/a.tsx tests/test_a.py a_test.go tests/a.rs src/tests.rs src/test/java/ATest.java",
     support:
-      "test/helpers/a.js test/_util.js tests/util.py conftest.py testdata/a.go a.golden src/__snapshots__/a.snap test/data.json tests/common/mod.rs src/test/java/Util.java vitest.config.ts vite.config.js src/setup-tests.js src/testUtils.js internal/testutil/a.go src/test_utils.rs vitest.unit.config.js jest.config.base.js jest.global-setup.js globalSetup.ts",
+      "pytest.toml vitest.shared.js jest/serializer.js test/helpers/a.js test/_util.js tests/util.py conftest.py testdata/a.go a.golden src/__snapshots__/a.snap test/data.json tests/common/mod.rs src/test/java/Util.java vitest.config.ts vite.config.js src/setup-tests.js src/testUtils.js internal/testutil/a.go src/test_utils.rs vitest.unit.config.js jest.config.base.js jest.global-setup.js globalSetup.ts",
     source:
       "src/snapshot.ts src/jest-adapter.js latest.js contest.py test.go src/main/java/ABTest.java package.json history.js src/spec/mod.rs app/specs/[id]/route.js pages/api/test/a.ts pages/api/ab-test.js",
     docs: "README.md CHANGELOG .github/workflows/ci.yml",

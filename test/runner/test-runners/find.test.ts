@@ -33,10 +33,22 @@ test.each([
     { test: "vitest --run typecheck && jest" },
     "jest --reporters=jest.cjs --coverage=false --ci test/a.js",
   ],
+  [
+    { test: "TZ=UTC npm run unit -- --recursive", unit: "mocha" },
+    "env TZ=UTC mocha --recursive --reporter=mocha.cjs test/a.js",
+  ],
+  [{ test: "yarn unit --exit", unit: "mocha" }, "mocha --exit --reporter=mocha.cjs test/a.js"],
   [{ test: "./check.sh" }, "npm test"],
 ])("%j leads to its runner, without the linters", async (given, command) => {
   const runner = await runnerFor(scripts(given), ["a.js"]);
   expect(shown(runner.command({ files: ["test/a.js"] }))).toBe(command);
+});
+
+test.each([
+  ["eslint test && tsc -p test && mocha", []],
+  ["mocha && jest e && npm test --workspaces && codecov", ["jest e", "npm test --workspaces"]],
+])("the script %j has other steps that test: %j", async (test, steps) => {
+  expect((await runnerFor(scripts({ test }), ["a.js"])).skippedSteps).toEqual(steps);
 });
 
 test("in a monorepo, the changed tests choose the project, and generated code is carried", async () => {
