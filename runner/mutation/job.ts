@@ -73,7 +73,7 @@ const SYNTAX =
 
 /** Or it means to leave a name undefined, or to run out of time. A test's name may hold any word. */
 const UNDEFINED_NAME =
-  /\b(?:Reference|Name|UnboundLocal|Attribute)Error\b|is not (?:defined|a function)|has no attribute|before initialization/;
+  /\b(?:Reference|Name|UnboundLocal|Attribute)Error\b|is not (?:defined|a function)|has no attribute|before initialization|(?:positional|keyword)(?:-only)? argument/;
 const OUT_OF_TIME = /^\W*(?:\w*Error: )?(?:Test |Exceeded )?time(?:d? ?out| limit)/i;
 
 /** What the `timeout` program exits with. */

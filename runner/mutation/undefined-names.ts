@@ -16,6 +16,8 @@ import type { StageRun } from "./stages.ts";
 const UNDEFINED =
   /\b(?:Reference|Name|UnboundLocal)Error\W+(?:(?:name|Cannot access|(?:cannot access )?local variable) \W{1,2})?([\w$]+)\W{0,2} (?:is not defined|before initialization|where it is not|referenced before)/g;
 const NO_MEMBER = /(?<!'NoneType' object )has no attribute '(\w+)'|\.([\w$]+) is not a function/g;
+const UNBOUND_ARGUMENT =
+  /\bTypeError\W+(?:[\w.<>]+\(\) (?:missing \d+ required|takes .* given|got (?:an unexpected keyword|multiple values for) argument '(\w+)')|'(\w+)' is an invalid keyword argument)/g;
 
 const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
 
@@ -49,6 +51,15 @@ function isEditsMember(workspace: Workspace, name: string): boolean {
   const word = wordPattern(name);
   const method = `\\bdef ${word}|(?<!\\.)${word}\\([^)]*\\)[^\\n{;]*\\{|exports\\.${word} =`;
   return gainsIn(workspace).some((gain) => gain(word) > 0 || gain(method) < 0);
+}
+
+/** Python checks a call against its function as a compiler would, but only when the call runs. */
+function hasMisfitCall(workspace: Workspace, text: string): boolean {
+  const gains = gainsIn(workspace);
+  return [...text.matchAll(UNBOUND_ARGUMENT)].some(([, own, builtIn]) => {
+    const keyword = own ?? builtIn;
+    return gains.some((gain) => gain(keyword ? wordPattern(keyword) : "[,=]") !== 0);
+  });
 }
 
 /** What a script has without declaring it, though this process may lack it. */
@@ -103,5 +114,8 @@ export async function undefinedNameIn(
     namesIn(UNDEFINED).find((one) => isEditsFault(workspace, one)) ??
     namesIn(NO_MEMBER).find((one) => isEditsMember(workspace, one)) ??
     (exitedWith(stage.outcome, 0) ? undefined : await unboundNameIn(workspace));
-  return name && `the edit leaves the name ${quote(name)} undefined`;
+  if (name) return `the edit leaves the name ${quote(name)} undefined`;
+  return hasMisfitCall(workspace, text)
+    ? "the edit leaves a call with arguments that do not fit"
+    : undefined;
 }

@@ -38,12 +38,26 @@ export const hasIncidentalParts = (node: SyntaxNode): boolean =>
 export const isThrow = (node: SyntaxNode | null = null): boolean =>
   /^(?:throw|raise)_statement$/.test(kindOf(node));
 
-/** An argument with text in it, of an error that is thrown. Its other arguments, such as a status, are tested. */
+const FIELDS = /^(?:object|dictionary)$/;
+const FIELD = /^(?:pair|keyword_argument)$/;
+const CHOICE = /^(?:ternary|conditional)_expression$/;
+
+/** Whether a node is text and no more. A choice between words with no space, such as paths or codes, is logic. */
+function isOnlyText(node: SyntaxNode | null): boolean {
+  if (!node || FIELDS.test(kindOf(node))) return false;
+  if (FIELD.test(kindOf(node))) return isOnlyText(node.field("value"));
+  const texts: string[] = node.text().match(/(["'`])(?:\\.|(?!\1).)*\1/gs) ?? [];
+  return texts.some((text) => !CHOICE.test(kindOf(node)) || /\s/.test(text));
+}
+
+/** The text of an error that is thrown. Its other arguments and fields, such as a status, are tested. */
 export function isWording(node: SyntaxNode): boolean {
-  const list = node.parent();
+  let list = node.parent();
+  while (list && [FIELDS, FIELD, CHOICE].some((kinds) => kinds.test(kindOf(list))))
+    list = list.parent();
   const isArgument =
     /^argument(?:s|_list)$/.test(kindOf(list)) && isThrow(list?.parent()?.parent());
-  return (isArgument || (isThrow(list) && !node.field("arguments"))) && /["'`]/.test(node.text());
+  return (isArgument || (isThrow(list) && !node.field("arguments"))) && isOnlyText(node);
 }
 
 /** Each list's first item, then each one's second, so that a small budget reaches every list. */

@@ -8,6 +8,7 @@ const KEYWORD = /^(?:if|else|return|not|and|or|is|in|await)$/;
 const DECLARES = /^(?:export|const|let|var|self|this)$/;
 /** Such a line is only the start of something, as a signature is. */
 const OPENS = /[:{(=+]\s*$/;
+const CONDITION = /^[\s}]*(?:else )?(?:if|elif|while)\b.*[:{]\s*$/;
 /** Pairing the lines of a rewrite would be slow, and mean little. */
 const MOST_LINES = 60;
 
@@ -57,6 +58,15 @@ export function partsOfHunk(
   return parts;
 }
 
-/** Whether one line gives another value to the same thing. */
+/** Whether one line gives another value to the same thing, or another condition to the same branch. */
 export const isRewording = ({ added: [now = ""], removed: [old = ""] }: Hunk): boolean =>
-  startAlike(old, now) && !OPENS.test(old) && !OPENS.test(now);
+  startAlike(old, now) && [old, now].every((line) => !OPENS.test(line) || CONDITION.test(line));
+
+/** Whether an old line could come back by itself: no other was folded into it, and its variables are still there. */
+export function standsAlone(part: Hunk, whole: Hunk, source: string): boolean {
+  const names = new Set(wordsOf([source]));
+  const code = part.removed.map((line) => line.replace(/(["']).*?\1|\.[\w$]+|\b\d\w*/g, ""));
+  return (
+    whole.added.length >= whole.removed.length && wordsOf(code).every((word) => names.has(word))
+  );
+}

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange, type Hunk } from "../../git/diff.ts";
 import { isCode, mayBeProduct, roleByName } from "../../git/roles.ts";
@@ -13,7 +13,7 @@ import {
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
-import { isRewording, partsOfHunk } from "./hunk-parts.ts";
+import { isRewording, partsOfHunk, standsAlone } from "./hunk-parts.ts";
 import { oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -45,7 +45,9 @@ const OTHER_CODE =
 const DATA =
   /(?:^|\/)(?:[^./]*|\.[^/]*)$|\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|lock|sum|mod|work|in|txt|[ct]sv|xml|html?|s?css|less|svg|po|map|typed)$/;
 
-const PRODUCTS_DATA = /(?:^|\/)(?:src|lib|app|config|data)\/.*\.(?:json|ya?ml|toml|[ct]sv)$/;
+/** Data that the code may load, as against the settings of tools and the lists of packages. */
+const PRODUCTS_DATA =
+  /^(?!(?:.*\/)?(?:\.|(?:[\w.-]*-lock|[tj]sconfig[\w.-]*)\.\w+$)).*\.(?:json\w*|ya?ml|toml|ini|properties|xml|[ct]sv)$/;
 const IS_DATA = "No mutant is made of data.";
 
 const PAGE_LOGIC = /\{%|\{\{|<%|<script\b(?![^>]*\bsrc=)|\s(?:\*ng|th:|v-|x-|on)[\w-]+=/i;
@@ -107,11 +109,13 @@ async function mutantsOfFile(
   const imports = new Map<SourceMutant, Replacement[]>();
   const unseen: number[] = [];
   const mutated = new Set(byPlace.flat().flatMap(({ line, isCrude }) => (isCrude ? [] : line)));
-  const needsOwnUndo = (part: Hunk): boolean =>
+  const needsOwnUndo = (part: Hunk, whole: Hunk): boolean =>
     part.added.length === 0 ||
     bare.has(part.newStart) ||
-    (!mutated.has(part.newStart) && isRewording(part));
-  const parts = hunks.flatMap((hunk) => partsOfHunk(hunk, hunks)).filter(needsOwnUndo);
+    (isRewording(part) && (!mutated.has(part.newStart) || standsAlone(part, whole, source)));
+  const parts = hunks.flatMap((hunk) =>
+    partsOfHunk(hunk, hunks).filter((part) => needsOwnUndo(part, hunk)),
+  );
   for (const hunk of [...hunks, ...parts]) {
     const own = addedLines({ ...file, hunks: [hunk] });
     if (excuses.some(({ line, writtenAt }) => own.includes(line) || own.includes(writtenAt)))
@@ -180,7 +184,7 @@ export async function mutantsOfChange(
     if (DECLARATIONS.test(path)) continue;
     if (!isCode(path) && !OTHER_CODE.test(path) && !isScript(join(root, path))) {
       if (!DATA.test(path) || (/\.html?$/.test(path) && PAGE_LOGIC.test(read()))) others.push(path);
-      else if (PRODUCTS_DATA.test(path))
+      else if (PRODUCTS_DATA.test(path) && !MANIFESTS.includes(basename(path)))
         all.excuses.push({ path, line: addedLines(file)[0] ?? 1, reason: IS_DATA });
       continue;
     }

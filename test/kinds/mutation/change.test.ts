@@ -163,7 +163,9 @@ describe("the plan", () => {
     ["a.rs", "fn f() -> A { A::B }\nstruct C;\n"],
     ["a.sql", "DELETE FROM t;\n"],
   ])("names the first line of %s in %j", async (path, text) => {
-    const { plan } = await planFor(changed({ README: "" }, { [path]: text, "a.json": "{}" }));
+    const { plan } = await planFor(
+      changed({ README: "" }, { [path]: text, "tsconfig.json": "{}" }),
+    );
     expect(plan.change.excuses).toEqual([
       { path, line: 1, reason: expect.not.stringContaining("2") },
     ]);

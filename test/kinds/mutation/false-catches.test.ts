@@ -430,3 +430,19 @@ it("looks for a leftover after a survivor that the run allows", async () => {
   const { result } = classifyMutation(plan, await runMutationPlan(plan, { root: project(files) }));
   expect(result.cases[2]).toMatchObject({ id: "harmless", verdict: "not-run" });
 });
+
+it.each([
+  ["go() missing 1 required positional argument: 'b'", "go(a)", "unexpected-build-failure"],
+  ["go() got an unexpected keyword argument 'c'", "go(a, c=b)", "unexpected-build-failure"],
+  ["'c' is an invalid keyword argument for go()", "go(a, c=b)", "unexpected-build-failure"],
+  ["other() takes 1 positional argument but 2 were given", "go(b, a)", "caught"],
+])("takes the TypeError %j under the call %s to be %s", async (said, replace, verdict) => {
+  const edit = { id: "edit", edits: [{ path: "a.py", find: "go(a, b)", replace }] };
+  const plan = {
+    test: sh(`grep -qF "go(a, b)" a.py || { echo "TypeError: ${said}"; exit 1; }`),
+    repeat: false,
+    cases: [{ ...edit, expect: { kind: "any-test" } }],
+  };
+  const root = project({ "a.py": "a = b = go = 1\ngo(a, b)\n" });
+  expect((await mutate(root, plan)).verdicts).toEqual({ edit: verdict });
+});

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { planFromChange } from "../../../runner/mutation/change/plan.ts";
+import { mutantsOf } from "../../../runner/syntax/mutants.ts";
 import { buildRepository } from "../repro/repository.ts";
 import { mutateChange, sh } from "./project.ts";
 
@@ -45,6 +46,9 @@ it.each([
   ["a.js", "x = y;\n", /^/, 'import "./patch.js";\n', 1],
   ["a.py", "class A(Model):\n    n: Positive\n", "Positive", "int", 2],
   ["a.py", "from hashlib import sha256 as h\n", "sha256", "md5", 1],
+  ["shop/rates.json", '{"de": 20}\n', "20", "2", 1],
+  ["src/main/resources/Orders.xml", "<select>\nA AND B\n</select>\n", "AND", "OR", 2],
+  ["package-lock.json", '{"a": 1}\n', "1", "2", undefined],
   ["a.js", "const n = 1;\n", ";\n", ";\nconsole.log(n * 2);\n", 2],
   ["a.js", "function f(u) {\nconst a = check(u);\ngo();\n}\n", "const a = check(u);\n", "", 2],
   ["a.js", "go();\n", "go();", "go();\nq(`\nWHERE a\n`);", 3],
@@ -80,6 +84,8 @@ it.each([
 it.each([
   ["if (!user) throw new Denied();\nreturn n * 2;", "return n * 3;", "if (!user)"],
   ['return {\nname: a,\nsite: "strict",\n};', 'return {\nname: b,\nsite: "none",\n};', "strict"],
+  ["const a = n;\nreturn a + n;", "const a = n.trim();\nreturn a + n.at(0);", "return a + n;"],
+  ["let a = n;\nif (a) {\ngo();\n}", "let a = n + 1;\nif (a.on()) {\ngo();\n}", "if (a) {"],
   ["const old = a;\nreturn old;", "const now = b;\nreturn now + 1;", undefined],
   ["if (n) return a;\nreturn b;", "return n ? a : b;", undefined],
 ])("undoes by itself a part of the change from %j to %j", async (before, after, part) => {
@@ -90,4 +96,18 @@ it.each([
     .filter(({ description }) => /undone/.test(description))
     .map(({ edits }) => edits[0].replace);
   expect(parts.at(-1)).toEqual(part && expect.stringContaining(part));
+});
+
+it.each([
+  ["a.js", 'throw new Refusal({ message: "Too many", status: 429 });', ["430"]],
+  ["a.js", 'throw redirect(admin ? "/a" : "/b");', ["true ?", "false ?"]],
+  ["a.js", 'throw new Error(many ? "Some are gone" : "One is gone");', []],
+  ["a.js", 'throw new Error("line:" + (n + 1));', []],
+  ["a.py", 'raise Refusal(detail="Too many", headers={"Wait": 5})', ["6"]],
+])("mutates the logic but not the wording in %s: %s", async (path, line, edits) => {
+  const mutants = await mutantsOf(path, `${line}\n`, [1]);
+  const kept = mutants.filter(({ content }) => /^(?:throw|raise) /.test(content));
+  expect(kept.map(({ content }) => content)).toEqual(
+    edits.map((edit) => expect.stringContaining(edit)),
+  );
 });
