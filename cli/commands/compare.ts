@@ -55,7 +55,7 @@ function urlOf({ older, newer }: Comparison): string | null {
 export default defineCommand({
   usage: "[OLDER] NEWER",
   description:
-    "Shows what the newer run missed and caught that the older did not, and whether that exceeds chance. Each run is an id, a URL, or a file that --json printed. Without OLDER, it takes the same checker's verdict before NEWER. It exits 1 if the newer run is significantly worse or past --max-new-misses, and 2 if the runs share no plant, either does not stand, or the newer is inconclusive.",
+    "Shows what the newer run missed and caught that the older did not, and whether that exceeds chance. Each run is an id, a URL, or a file that --json printed. Without OLDER, it takes the same checker's verdict before NEWER. It exits 1 if the newer run is significantly worse or past --max-new-misses, and 2 if the runs share no plant, either does not stand, or the newer is inconclusive or decided too little.",
   args: ["RUN", "[RUN]"],
   options: {
     branch: {

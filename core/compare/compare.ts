@@ -19,6 +19,7 @@ export interface Contender extends ComparedRun {
   trials: Trial[] | null;
   objectsBlindly: boolean;
   objectsToMost: boolean;
+  decidedTooLittle: boolean;
 }
 
 export function contenderOf(run: Reported): Contender {
@@ -33,6 +34,7 @@ export function contenderOf(run: Reported): Contender {
     trials: result === null ? null : (COMPARABLE[kind]?.trialsOf(result as never) ?? []),
     objectsBlindly: result !== null && !!COMPARABLE[kind]?.objectsBlindly?.(result as never),
     objectsToMost: result !== null && !!COMPARABLE[kind]?.objectsToMost?.(result as never),
+    decidedTooLittle: result !== null && !!COMPARABLE[kind]?.decidedTooLittle?.(result as never),
     standing: standingOf(run),
     branch: sealed?.provenance?.branch ?? null,
     codeSha: sealed?.provenance?.codeSha ?? null,
@@ -44,6 +46,7 @@ const sideOf = ({
   trials: _,
   objectsBlindly: __,
   objectsToMost: ___,
+  decidedTooLittle: ____,
   ...side
 }: Contender): ComparedRun => side;
 
@@ -121,7 +124,8 @@ function whyNothingShared(older: Contender, newer: Contender): string {
 function doubtsAbout(older: Contender, newer: Contender): string[] {
   if (newer.objectsBlindly || (newer.objectsToMost && !older.objectsToMost))
     return ["The newer run accepts so little that its catches show nothing."];
-  return newer.outcome === "inconclusive" ? ["The newer run is inconclusive."] : [];
+  if (newer.outcome === "inconclusive") return ["The newer run is inconclusive."];
+  return newer.decidedTooLittle ? ["The newer run decided fewer items than its rule asks."] : [];
 }
 
 const lapsesOf = (older: Contender, newer: Contender): string[] =>

@@ -1,7 +1,12 @@
 import type { KindName } from "../../schemas/common.ts";
 import type { MutationResult } from "../../schemas/mutation-result.ts";
 import type { PlantsResult } from "../../schemas/plants.ts";
-import { acceptedNothing, PLANT_NOUN, rejectsRealWork } from "../kinds/plants/pass-rule.ts";
+import {
+  acceptedNothing,
+  decidedTooLittle,
+  PLANT_NOUN,
+  rejectsRealWork,
+} from "../kinds/plants/pass-rule.ts";
 
 /** One chance that a checker had to notice something. Two runs pair by id and group. */
 export interface Trial {
@@ -23,6 +28,8 @@ interface Comparable {
   objectsBlindly?(result: never): boolean;
   /** Whether it objects to most real work, as it should only if that work is bad. */
   objectsToMost?(result: never): boolean;
+  /** Whether it would be inconclusive for want of answers, had it not failed. */
+  decidedTooLittle?(result: never): boolean;
 }
 
 export const UNANSWERED = ["missing", "indecisive"];
@@ -34,6 +41,7 @@ export const COMPARABLE: Partial<Record<KindName, Comparable>> = {
     noun: "plant",
     objectsBlindly: (result: PlantsResult) =>
       rejectsRealWork(result) || (result.caught > 0 && acceptedNothing(result)),
+    decidedTooLittle,
     objectsToMost: ({ refusalReflex }: PlantsResult) => refusalReflex,
     trialsOf: ({ plants }: PlantsResult) =>
       plants.map(({ id, kind, score, expectedVerdict, outcome }) => ({

@@ -38,6 +38,14 @@ it("proves no rate for a grader that rejects more real work than its rule allows
   expect([await rateUnder(0.5), await rateUnder(1)]).toEqual([null, 1]);
 });
 
+it("does not let a failure hide an outage", async () => {
+  const missesOne = (item) => Number(item.a === 1) || checksTheSum(item);
+  const older = await graded(missesOne);
+  const down = await graded((item) => (checksTheSum(item) && item.a > 0 ? null : missesOne(item)));
+  expect([down.outcome, compareRuns(older, down).conclusion]).toEqual(["failed", "not-standing"]);
+  expect(compareRuns(older, older).conclusion).toBe("unchanged");
+});
+
 it("takes nothing from a judge that was down, on either side", async () => {
   const [sound, down] = [await graded(checksTheSum), await graded(() => null)];
   expect(compareRuns(sound, down).headline).toMatch("the newer run decided no plant");

@@ -141,6 +141,12 @@ const leftUnanswered: Gate = ({ rule, unanswered, unseeded }) => [
     `There is no result for ${outOf(unanswered, unseeded.n, "real item")}; the rule allows ${percent(rule.maxUnanswered)}.`,
 ];
 
+export const decidedTooLittle = (result: Counted): boolean =>
+  result.status !== "evaluated" ||
+  [abstainedOnASide, abstainedOnRealWork, leftUnanswered].some((gate) =>
+    gate(result).some(Boolean),
+  );
+
 /** What the evidence proves against the grader, whatever is still missing. */
 const FAILURES = [lowRate, lowKindRate, tooMuchRejected, everythingRejected];
 
