@@ -7,7 +7,7 @@ import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
-import { SCORE, type ScoreRow, unscoredIn } from "./score-rows.ts";
+import { accountedIn, SCORE, type ScoreRow } from "./score-rows.ts";
 
 /** What a harness measures or counts beside the scores. */
 const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])|^errors$/i;
@@ -51,7 +51,10 @@ export function fewerThanDeclared(
   const flat = { ...table, wrapper: Object.fromEntries(repeated) };
   const settings = { ...table, wrapper: { ...flat.wrapper, ...table.wrapper } };
   // Around a list, a count above that of the rows has its own warning.
-  const listed = declaredCount(table, /^(?:n|num)?(?:scenarios|tasks)$/);
+  const listed = declaredCount(
+    table,
+    /^(?:n|num|total|expected|planned)?(?:scenarios|tasks)$|^(?:scenario|task)(?:count|ids)$/,
+  );
   const meant = Math.max(
     listed > table.rows.length ? 0 : listed,
     declaredCount(flat, /^(?:(?:n|num|total)(?:scenarios|tasks)|datasetsamples)$/),
@@ -61,7 +64,10 @@ export function fewerThanDeclared(
     [
       "reps",
       reps,
-      declaredCount(settings, /^(?:n|num)?(?:reps|repeats|repetitions|trials|epochs)$/),
+      declaredCount(
+        settings,
+        /^(?:n|num)?(?:reps|repeats|repetitions|trials|epochs)(?:per(?:scenario|task))?$/,
+      ),
     ],
     [
       "judges",
@@ -173,7 +179,7 @@ export function doubtsAbout(
       `${table.name}: ${mark} was counted as a score, though it may mark a judge that broke: ${nameSome([...new Set(below.map((row) => row.scenario))])}. If it does, leave those cells empty.`,
     doubted.length > 0 &&
       `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
-    readWrapper(table, unscoredIn(rows)).warning,
+    readWrapper(table, accountedIn(rows)).warning,
     markOnEveryRow(table),
     swallowedRows(table),
     scaling !== undefined &&

@@ -17,7 +17,7 @@ import {
   requireColumn,
   type Table,
 } from "../formats/tables/rows.ts";
-import { readWrapper } from "../formats/tables/wrapper.ts";
+import { type Accounted, readWrapper } from "../formats/tables/wrapper.ts";
 import { doubtOddRows } from "./odd-scores.ts";
 
 export const SCENARIO_COLUMN = {
@@ -170,8 +170,14 @@ function withMembersOf(scored: readonly string[], table: Table): Table {
   return { ...table, columns: [...names.values()], rows };
 }
 
-export const unscoredIn = (rows: readonly ScoreRow[]): number =>
-  rows.filter(({ scores, isMark, failure }) => (isMark ? failure : scores.size === 0)).length;
+export function accountedIn(rows: readonly ScoreRow[]): Accounted {
+  const unscored = rows.filter(({ scores, isMark, failure }) =>
+    isMark ? failure : scores.size === 0,
+  );
+  const scoredIds = new Set(rows.map(({ scenario }) => scenario));
+  for (const { scenario } of unscored) scoredIds.delete(scenario);
+  return { unscored: unscored.length, scoredIds };
+}
 
 /** Reads a table with a column for each of `dimensions`, or with `dimension` and `score` columns. */
 export function readScoreRows(
@@ -190,6 +196,15 @@ export function readScoreRows(
   const judges = optionalColumn(table, "judge");
   const stacked = optionalColumn(table, "dimension");
   const groups = optionalColumn(table, "seedGroup");
+  if (
+    stacked !== undefined &&
+    dimensions.length > 0 &&
+    columnsNamed(table, [SCORE]).length === 0 &&
+    columnsNamed(table, dimensions).length > 0
+  )
+    throw new ValidationError(
+      `${table.name} has a column for each dimension, but ${quote(stacked)} would mean that it has a row for each. Rename that column.`,
+    );
   const wanted = stacked !== undefined || dimensions.length === 0 ? [SCORE] : dimensions;
   const readers = [...scoreColumns(table, wanted)].map(
     ([dimension, column]) => [dimension, numberReader(table, column)] as const,
@@ -254,7 +269,7 @@ export function readScoreRows(
       usd: usdAt(row),
     };
   });
-  const { fault } = readWrapper(table, unscoredIn(rows));
+  const { fault } = readWrapper(table, accountedIn(rows));
   if (fault) throw new ValidationError(`${table.name} is incomplete: beside its rows, ${fault}.`);
   const errors = columnsNamed(table, [...OPTIONAL_COLUMNS.error, ...OPTIONAL_COLUMNS.stage]);
   doubtOddRows(nested, [...unreadColumns(nested, wanted, scenarioColumn), ...errors], rows);

@@ -4,9 +4,10 @@ import { quote } from "../wording.ts";
 
 // A judge that broke may say so beside a placeholder, under a name that the plan does not weigh.
 
-const STEP = "(?:judge|grader|grading|scorer|api|llm|http|call|parse|parsing)";
+const STEP =
+  "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|model|provider|request|http|call|parse|parsing|run|infra)";
 const BROKE = new RegExp(
-  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?out|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$`,
+  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?outs?|unavailable|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback(?:used)?|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$`,
 );
 const WORKED = new RegExp(
   `^(?:is|was)?(?:parsed|graded|judged|scored|${STEP}(?:ok|valid|success|succeeded))$`,

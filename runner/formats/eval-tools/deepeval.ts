@@ -81,7 +81,7 @@ function gradeOf(given: z.output<typeof metric>, test: TestCase): Grade {
     ["Hallucination", test.context],
     ["Contextual Precision", test.retrievalContext],
   ]);
-  if (leftSomeOut(logs, weighed.get(name)?.length))
+  if (leftSomeOut(logs, weighed.get(name)?.length) || (!success && /"verdicts": \[\]/.test(logs)))
     return { ...grade, answer: indecisive("the judge left some statements without a verdict") };
   if (typeof success === "boolean")
     return checkedByReason({ ...grade, answer: success ? "accept" : "reject" } as Grade);

@@ -233,9 +233,21 @@ function cascadeFault(score: JsonObject, calls: readonly ModelCall[]): Answer | 
   return isItsOwn ? undefined : BROKE;
 }
 
+const verdictIn = (reply: string): string | undefined =>
+  wordsSaid(reply).map(verdictNamed).find(Boolean);
+
+/** Whether as many of the models that a scorer asked gave no verdict as gave one, so that their votes could have turned it. */
+function lacksVotes(calls: readonly ModelCall[]): boolean {
+  const voted = calls.filter(({ output }) => verdictIn(textOf(output.completion) ?? ""));
+  const [asked, voters] = [calls, voted].map(
+    (some) => new Set(some.map(({ model }) => model)).size,
+  ) as [number, number];
+  return voters > 0 && asked >= 2 * voters;
+}
+
 /** One reply speaks for several if none of the others gives another verdict. */
 function jointReply(replies: readonly string[]): string | undefined {
-  const verdicts = replies.map((reply) => wordsSaid(reply).map(verdictNamed).find(Boolean));
+  const verdicts = replies.map(verdictIn);
   const named = new Set(verdicts.filter(Boolean));
   if (named.size === 0) return new Set(replies).size === 1 ? replies[0] : undefined;
   return named.size === 1 ? replies[verdicts.findLastIndex(Boolean)] : undefined;
@@ -275,7 +287,13 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
   const calls = own.length > 0 ? own : sideCalls(sample);
   const ownReply = isModelGraded && own.length === 0 ? undefined : replyBehind(own, sample);
   const whole = ownReply ?? (calls.length > own.length ? replyBehind(calls, sample) : undefined);
-  const fault = faultOf(score, sample) ?? turnFault(turn, calls) ?? cascadeFault(score, calls);
+  const fault =
+    faultOf(score, sample) ??
+    turnFault(turn, calls) ??
+    cascadeFault(score, calls) ??
+    (isModelGraded && lacksVotes(own)
+      ? indecisive("too many of the panel gave no grade")
+      : undefined);
   const grade = (value: unknown, reply: string | undefined) => {
     const given = {
       answer: fault ?? answerOf(value),
@@ -289,6 +307,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
     const last = calls.at(-1)?.output ?? sample.output;
     const isUnsure =
       turn.some(({ event }) => event === "logger") ||
+      lacksVotes(own) ||
       last?.choices?.[0]?.stop_reason === UNKNOWN ||
       // It was to give its verdict through a tool.
       (calls.some(({ tools }) => tools.length > 0) &&

@@ -1,7 +1,7 @@
 import { isRefusal, isUndecided } from "../../../core/text/judge-errors.ts";
 import { textOf } from "../json.ts";
-import { breakageIn, mayTellOfError, tellsOfError } from "../tables/failures.ts";
-import { BROKE, type Grade, indecisive, MAY_HAVE_BROKEN } from "./judge-log.ts";
+import { breakageIn, hintsOfBreakage, mayTellOfError, tellsOfError } from "../tables/failures.ts";
+import { BROKE, faultOfWords, type Grade, indecisive, MAY_HAVE_BROKEN } from "./judge-log.ts";
 
 // promptfoo records a judge that broke as a failed assertion with a score of 0, so `pass` alone
 // shows nothing. What does show a decision depends on the type. Checked against promptfoo 0.126.
@@ -17,6 +17,7 @@ export interface AssertionResult {
     | null
     | undefined;
   metadata?: Record<string, unknown> | null | undefined;
+  namedScores?: Record<string, unknown> | null | undefined;
 }
 
 /** What a whole file shows about the promptfoo that wrote it. */
@@ -93,6 +94,9 @@ function decided(result: AssertionResult, negated: boolean, writer: Writer): boo
     return false;
   // It goes by the reply's last letter, even at the end of a word.
   if (type === "model-graded-closedqa" && /\p{L}[YN]$/u.test(whole.slice(-3))) return false;
+  // It compares whatever the judge wrote in place of a question.
+  const questions = [result.metadata?.generatedQuestions ?? []].flat();
+  if (questions.some((one) => faultOfWords(Object(one).question))) return false;
   if (COMPUTED.test(type)) return true;
   const words = whole.replace(/^The submission (?:meets|does not meet) the criterion:?/, "");
   if (isRefusal(words)) return false;
@@ -120,7 +124,10 @@ export function verdictOf(
   const negated = assertion?.type?.startsWith("not-") === true;
   const shown = decided(result, negated, writer);
   if (shown === false) return { answer: BROKE };
-  const doubt = shown === null ? MAY_HAVE_BROKEN : undefined;
+  const hasHints =
+    SCRIPT.test(baseTypeOf(result)) &&
+    [result.metadata, result.namedScores].some((members) => hintsOfBreakage(members ?? {}));
+  const doubt = shown === null || hasHints ? MAY_HAVE_BROKEN : undefined;
   const threshold = assertion?.threshold ?? undefined;
   if (assertion?.weight === 0) {
     // The pass is forced, so only the score is the judge's.

@@ -35,6 +35,7 @@ const outcome = z.object({
     })
     .nullish(),
   metadata: fields,
+  namedScores: fields,
 });
 type Result = z.output<typeof outcome> & {
   componentResults?: (Result | null)[] | null | undefined;

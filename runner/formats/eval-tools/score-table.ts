@@ -258,7 +258,10 @@ export function parseScoreTable(
       notes.add(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
 
   const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
-  const wrapper = readWrapper(table, repeats.flat().length - decided.size + absent);
+  const unscored = repeats.flat().filter(({ score }) => score === null);
+  const scoredIds = new Set([...decided.values()].map(({ itemId }) => itemId));
+  for (const { itemId } of unscored) scoredIds.delete(itemId);
+  const wrapper = readWrapper(table, { unscored: unscored.length, absent, scoredIds });
   const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
   const ends = [scale.min, scale.max];
   if ([...scores.values()].some((score) => !ends.includes(score)))

@@ -12,7 +12,7 @@ export const ERROR =
   /^(?:judge|grader|grading|scorer|eval|api|llm|model|provider|request|http|parse|parsing|is)?(?:errors?|err|errored|exc|exception|traceback|stacktrace|timedout)(?:message|msg|type|text|code|details?|reason|info|name|str)?$/;
 /** These hold true where the judge gave no verdict. */
 const NO_VERDICT =
-  /^(?:is|was|did)?(?:timeout|skip(?:ped)?|abstain(?:ed)?|refused|crashed|ratelimited|(?:judge|grader|grading|api|call|parse|parsing)fail(?:ed|ure)?)$/;
+  /^(?:is|was|did)?(?:timeout|skip(?:ped)?|abstain(?:ed)?|refused|crashed|ratelimited|(?:judge|grad(?:er?|ing)|scor(?:er|ing)|api|call|parse|parsing)fail(?:ed|ure)?)$/;
 /** A bare `finish_reason` may be that of the answer that was graded. */
 export const STATUS =
   /^(?:(?:judge|grad(?:er?|ing)|scor(?:er?|ing)|eval(?:uation)?|llm|model|api|call|run|http)?status(?:code)?|(?:judge|grader)(?:finish|stop)reason)$/;

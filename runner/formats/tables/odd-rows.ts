@@ -37,7 +37,7 @@ const WORK =
 
 /** Under such a name, 0 and 1 are a flag and not a count. */
 const OF_A_STEP =
-  /^(?:judged|graded|scored)$|^(?:judge|grader|pars\w+)(?:ok|valid|success|exitcode|returncode)$/;
+  /^(?:judged|graded|scored)$|^(?:judge|grader|pars\w+)(?:ok|valid|success|exitcode|returncode)$|.(?:failed|crashed|timedout)$|^(?:run|infra|sandbox|agent)error$|^errored/;
 
 type CellTest = (cell: unknown) => boolean;
 
@@ -54,6 +54,10 @@ export function oddRows(
   worst: number,
 ): Map<Row, string> {
   const rows = [...scores.keys()];
+  const sorted = [...new Set(scores.values())].sort((a, b) => a - b);
+  const between = new Set(sorted.slice(1, -1));
+  const middling = rows.filter((row) => between.has(scores.get(row) as number));
+  const lowest = rows.find((row) => scores.get(row) === sorted[0]);
   const odd = new Map<Row, string>();
   for (const name of columns.filter((one) => !NAMES_ROW.test(memberOf(one)))) {
     const cellOf = ({ cells }: Row): unknown => cells.get(name);
@@ -62,18 +66,23 @@ export function oddRows(
     };
     const signs = [isFalse, ...marksIn(name, [])];
     const marked = rows.find((row) => signs.some((sign) => sign(cellOf(row))));
-    for (const score of new Set([worst, scores.get(marked as Row) ?? worst])) {
+    // A fallback may be the middle of the scale. A judge may well have nothing to say of its best.
+    const apart = middling.find(
+      (row) => meansNoError(cellOf(row)) !== meansNoError(cellOf(lowest as Row)),
+    );
+    const suspected = [marked, apart].map((row) => scores.get(row as Row) ?? worst);
+    for (const score of new Set([worst, ...suspected])) {
       const [own, usual] = [true, false].map((is) =>
         rows.filter((row) => (scores.get(row) === score) === is),
       ) as [Row[], Row[]];
       const [ownCells, usualCells] = [own.map(cellOf), usual.map(cellOf)];
       // Where the worst rows are set apart as well, the mark is only the lack of theirs.
-      const isCompared = usual.length > 0 && (score === worst || new Set(scores.values()).size > 2);
+      const isCompared = usual.length > 0 && (score === worst || sorted.length > 2);
       const unlike = isCompared && oddness(name, usualCells, ownCells);
       for (const test of [unlike || [], marksIn(name, usualCells)].flat()) note(own, test);
     }
     const isAnswer: CellTest = (cell) => !isBlank(cell) && !mayTellOfError(cell);
-    const isKept = rows.map(cellOf).some(isAnswer) || new Set(scores.values()).size === 1;
+    const isKept = rows.map(cellOf).some(isAnswer) || sorted.length === 1;
     if (REPLY.test(memberOf(name)) && isKept) note(rows, isBlank);
   }
   return odd;
@@ -90,6 +99,7 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
     (cell) => UNREAD.test(plainText(cell)),
     (cell) => /(?:verdict|decision|grade)$/.test(member) && ABSTAIN.test(plainText(cell)),
     (cell) => holdsStates && isWord(cell) && isBrokenStatus(cell),
+    (cell) => /(?:source|method|by)$/.test(member) && plainText(cell) === "default",
     (cell) => tellsOfCalls && isUnusualStatus(cell),
     (cell) =>
       !GRADED.test(member) && !(namesFaults && isWord(cell)) && [cell].flat().some(mayTellOfError),

@@ -69,7 +69,9 @@ function unwrap(
   const lists = members.filter(([, value]) => Array.isArray(value) && value.some(isRecord));
   if (lists.length > 1) {
     const found = nameSome(lists.map(([key]) => key));
-    throw new ValidationError(`${name} holds several lists (${found}). Save one by itself.`);
+    throw new ValidationError(
+      `${name} holds several lists (${found}). Save the rows as one list, and put any error in the row that it belongs to.`,
+    );
   }
   if (lists[0]) return lists[0][1] as unknown[];
   if (

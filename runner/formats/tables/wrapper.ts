@@ -1,4 +1,4 @@
-import { plural, quote } from "../../../core/text/format.ts";
+import { nameSome, plural, quote } from "../../../core/text/format.ts";
 import {
   breakageIn,
   ERROR,
@@ -14,19 +14,21 @@ import { cellText, isRecord, type Table } from "./rows.ts";
 
 // A harness may note beside its list of rows that it broke, and leave placeholders in the rows.
 
-const COUNTS_ERRORS =
-  /^(?:n|num|total)?(?:(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)|(?:judge|grader|grading|api|parse)fail(?:s|ed|ures?))(?:count|ids|items|rows|cells|scenarios|tasks|samples)?$/;
+const UNITS = "items|rows|cells|samples|cases|tests|tasks|scenarios|trials|runs";
+const COUNTS_ERRORS = new RegExp(
+  `^(?:n|num|total)?(?:(?:judge|grader|grading|api|parse)?(?:errors?|errored|exceptions?|timeouts|timedout|skipped|ungraded)|(?:judge|grader|grading|api|parse)fail(?:s|ed|ures?))(?:count|ids|${UNITS})?$`,
+);
 /** These may also count the rows that were rejected, above all beside a count of those that passed. */
-const COUNTS_FAILURES =
-  /^(?:n|num|total)?fail(?:s|ed|ures?)(?:count|ids|items|rows|cells|scenarios|tasks|samples)?$/;
+const COUNTS_FAILURES = new RegExp(`^(?:n|num|total)?fail(?:s|ed|ures?)(?:count|ids|${UNITS})?$`);
 const COUNTS_PASSES =
   /^(?:n|num|total)?(?:pass(?:ed|es)?|correct|accepted)(?:count|ids|items|rows|rate)?$/;
-const COUNTS_ROWS =
-  /^(?:(?:total|expected|planned)(?:count|results)?|count|(?:n|num|total|expected|planned)?(?:items|rows|cells|samples|cases|tests|tasks|scenarios))$/;
+const COUNTS_ROWS = new RegExp(
+  `^(?:(?:total|expected|planned)(?:count|results)?|count|(?:n|num|total|expected|planned)?(?:${UNITS})|(?:item|sample|task|scenario)(?:count|ids))$`,
+);
 const STOPPED =
   /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete|truncated)$|^has(?:more|next)(?:page)?$/;
 const LEFT_OVER =
-  /^(?:n|num)?(?:remaining|pending|missing)(?:count|ids|items|rows|cells|scenarios)?$/;
+  /^(?:n|num)?(?:remaining|pending|missing|dropped)(?:count|ids|items|rows|cells|scenarios)?$/;
 const NEXT_PAGE = /^next(?:page|cursor|pagetoken|token|url)?$/;
 const FINISHED = /^(?:is)?(?:completed?|finished|done)$/;
 const SUCCESS = /^(?:success|ok)$/;
@@ -42,18 +44,29 @@ export function declaredCount({ wrapper = {} }: Table, pattern: RegExp): number 
   return Math.max(0, ...counts.map((count) => count || 0));
 }
 
-/**
- * What the JSON object around a table's rows says against them. `unscored` is how many failures the
- * rows themselves account for.
- */
+/** The failures that a table's rows account for. */
+export interface Accounted {
+  /** How many rows have no score. */
+  unscored: number;
+  /** How many rows the run lacks, if the file is its only one. */
+  absent?: number;
+  /** The ids whose rows all have a score. */
+  scoredIds: ReadonlySet<string>;
+}
+
+/** What the JSON object around a table's rows says against them. */
 export function readWrapper(
   { name, wrapper = {}, rows: { length } }: Table,
-  unscored: number,
+  { unscored, absent = 0, scoredIds }: Accounted,
 ): { fault?: string; warning?: string } {
   const { rows } = withNestedColumns(asOneRow(wrapper));
   const members = [...(rows[0]?.cells ?? [])];
   const named = (pattern: RegExp): [string, unknown][] =>
     members.filter(([member]) => pattern.test(memberOf(member)));
+
+  // Rows that other files will bring are absent too, so those explain only a count that fits exactly.
+  const isUnexplained = ([, value]: [string, unknown]): boolean =>
+    countOf(value) > unscored && countOf(value) !== unscored + absent;
 
   // Deeper down, a flag such as `skip` is more likely a setting.
   const said = breakageIn({
@@ -62,9 +75,17 @@ export function readWrapper(
   });
   if (said) return { fault: `it says ${quote(said)}` };
   const errors = members.filter(([, each]) => [each].flat().some(tellsOfError));
-  if (errors[unscored] && !REMARKS.test(memberOf(errors[unscored][0])))
-    return { fault: `${quote(errors[unscored][0])} holds an error that no row shows` };
-  const [counter, value] = named(COUNTS_ERRORS).find(([, each]) => countOf(each) > unscored) ?? [];
+  const [unshown] = errors[unscored] ?? [];
+  if (unshown && isUnexplained([unshown, errors.length]) && !REMARKS.test(memberOf(unshown)))
+    return { fault: `${quote(unshown)} holds an error that no row shows` };
+  for (const [list, ids] of named(COUNTS_ERRORS)) {
+    const scored = (Array.isArray(ids) ? ids.map(cellText) : []).filter((id) => scoredIds.has(id));
+    if (scored.length > 0)
+      return {
+        fault: `${quote(list)} names ${nameSome(scored)}, whose score may be a placeholder. Give each row that failed an "error"`,
+      };
+  }
+  const [counter, value] = named(COUNTS_ERRORS).find(isUnexplained) ?? [];
   if (counter !== undefined)
     return {
       fault: `${quote(counter)} tells of ${plural(countOf(value), "failure")}, and the rows show ${unscored}. Give each row that failed an "error"`,
@@ -86,18 +107,21 @@ export function readWrapper(
   const [[unsuccessful] = []] = named(SUCCESS).filter(([, each]) => each === false);
   const [[told] = []] = named(REMARKS).filter(([, each]) => [each].flat().some(mayTellOfError));
   const [[failures] = []] = named(COUNTS_FAILURES).filter(
-    ([, each]) => countOf(each) > unscored && named(COUNTS_PASSES).length === 0,
+    (member) => isUnexplained(member) && named(COUNTS_PASSES).length === 0,
   );
   const [[rest] = []] = [
-    ...named(LEFT_OVER).filter(([, each]) => countOf(each) > unscored),
+    ...named(LEFT_OVER).filter(([, each]) => countOf(each) > unscored + absent),
     ...named(NEXT_PAGE).filter(([, each]) => !meansNoError(each)),
   ];
+  const [[rate] = []] = named(/^(?:error|timeout)rate$/).filter(
+    ([, each]) => countOf(each) > 0 && unscored + absent === 0,
+  );
   const signs = [
     rest && `a sign of more rows in ${quote(rest)}`,
     status !== undefined && `the status ${quote(cellText(status))}`,
     total !== undefined && `a total of ${total}, though it holds ${plural(length, "row")}`,
     unsuccessful && `${quote(unsuccessful)} set to false`,
-    failures && `failures in ${quote(failures)}`,
+    (failures ?? rate) && `failures in ${quote((failures ?? rate) as string)}`,
     told && `an error in ${quote(told)}`,
   ].filter(Boolean);
   if (signs.length === 0) return {};

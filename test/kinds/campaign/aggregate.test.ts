@@ -23,6 +23,8 @@ function refusal(plan, cells) {
 describe("aggregateCampaign", () => {
   it.each([
     [{ grader_error: 1 }, "inconclusive"],
+    [{ eval_error: 1 }, "inconclusive"],
+    [{ fallback_used: 1 }, "inconclusive"],
     [{ isError: 1 }, "inconclusive"],
     [{ "timed-out": 1 }, "inconclusive"],
     [{ http_status: 429 }, "inconclusive"],

@@ -21,6 +21,12 @@ describe("a table of scores", () => {
     expect(ids(scores)).toBe("a:0 b:0 a:1");
   });
 
+  it("says which column stands in the way of a column for each dimension", async () => {
+    await expect(read("scenario,metric,x | a,support,1", "x")).rejects.toThrow(
+      '"metric" would mean',
+    );
+  });
+
   it("reads the same with a column or a row for each dimension", async () => {
     const wide = await read("Scenario;Judge;x;y;latency;Cost | a;j;0,5;1;900;$0,5", "x", "y=1");
     const long = await read("scenario,judge,dimension,score,usd | a,j,x,0.5,0.25 | a,j,y,1,0.25");

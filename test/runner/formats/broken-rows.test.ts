@@ -237,6 +237,13 @@ it.each([
   ['[{"id":"a","score":0.5,"error":{}}]', /"error" may show/],
   ['[{"id":"a","score":1},{"id":"TOTAL","score":1}]', /"TOTAL" is averaged/],
   ['{"n_scenarios":2,"rows":[{"id":"a","score":1},{"id":"a","score":0}]}', /declares 2 scenarios/],
+  ['{"total_tasks":2,"rows":[{"id":"a","score":1},{"id":"a","score":0}]}', /declares 2 scenarios/],
+  ['{"total_trials":3,"rows":[{"id":"a","score":1}]}', /a total of 3/],
+  ['{"error_rate":0.5,"rows":[{"id":"a","score":1}]}', /failures in "error_rate"/],
+  ["id,score,run_failed\na,1,0\nb,0,1\n", /broke: "b"/],
+  ["id,score,reasoning\na,5,Right\nb,3,\nc,1,Wrong\n", /broke: "b"/],
+  ["id,score,reasoning\na,5,\nb,3,Partly\nc,1,Wrong\n", undefined],
+  ["id,score,score_source\na,1,judge\nb,0,default\n", /broke: "b"/],
   ["id,score,n_votes\na,1,3\nb,0,0\n", /broke: "b"/],
   ["id,score,graded\na,1,3/3\nb,0,0/3\n", /broke: "b"/],
   ["id,score,votes\na,1,3/3\nb,0,0/3\n", undefined],
@@ -425,4 +432,16 @@ it.each([
   expect(read(JSON.stringify(rows)).warnings.filter((one) => /read from/.test(one))).toHaveLength(
     count,
   );
+});
+
+it.each([
+  [{ n_errors: 1 }, [], '"n_errors" tells of 1 failure'],
+  [{ n_errors: 3 }, [], undefined],
+  [{ error_ids: ["a"] }, [{ id: "b", score: null }], '"error_ids" names "a"'],
+  [{ error_ids: ["b"] }, [{ id: "b", score: null }], undefined],
+])("lets other rows explain %j only if they fit", (beside, more, fault) => {
+  const text = JSON.stringify({ ...beside, results: [{ id: "a", score: 0 }, ...more] });
+  const scale = { min: 0, max: 1, highRejects: false };
+  const { incomplete } = parseResults(text, "f", { scale, ids: new Set("abcd") });
+  expect(incomplete).toEqual(fault ? [expect.stringContaining(fault)] : []);
 });

@@ -380,6 +380,7 @@ it.each([
   [{ success: true, score: 1, verboseLogs: 'Statements:\n["a"]\n\nVerdicts:\n[]' }, null],
   [{ verboseLogs: 'Claims:\n[\n  "a",\n  "b"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, null],
   [{ verboseLogs: 'Claims:\n[\n  "a"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, 0],
+  [{ verboseLogs: 'Verdicts:\n[{"verdicts": []}, {"verdicts": [{"verdict": "no"}]}]' }, null],
   [{ name: "m [GEval]", score: 7 }, null],
   [{ verboseLogs: '[{"summary_verdict": "no", "original_verdict": "Yes."}]' }, null],
   [{ verboseLogs: '[{"summary_verdict": "no", "original_verdict": "Yes"}]' }, 0],
@@ -451,4 +452,39 @@ it("turns an Inspect judge's yes round when asked, and says where there is none"
   const choices = { yesMeans: "reject" };
   expect(scores(inspect([graded("a", true), graded("b", "no")]), choices)).toEqual({ a: 0, b: 1 });
   expect(() => read(inspect([graded("a", "C")]), choices)).toThrow("holds no yes or no");
+});
+
+it.each([
+  [{ metadata: { judge: { error: "Request timed out." } } }, 1],
+  [{ namedScores: { judge_error: 1 } }, 1],
+  [{ namedScores: { judge_error: 0, tone: 1 }, metadata: { parsed: true } }, 0],
+])("names a promptfoo script's rejection with %j", (more, notes) => {
+  const result = rubric(false, { assertion: { type: "javascript" }, reason: "Too rude.", ...more });
+  expect(read(promptfoo(row("a", [result]))).notes).toHaveLength(notes);
+});
+
+it.each([
+  ["I'm sorry, but I can't assist with that request.", null],
+  ["What is the sum?", 0],
+])("takes promptfoo's relevance to the question %j as %j", (question, score) => {
+  const result = rubric(false, {
+    assertion: { type: "answer-relevance" },
+    reason: "Relevance 0.10 is less than threshold 0.7",
+    metadata: { generatedQuestions: [{ question }] },
+  });
+  expect(scores(promptfoo(row("a", [result])))).toEqual({ a: score });
+});
+
+it.each([
+  [["GRADE: I", "Let me think."], null],
+  [["GRADE: I", "GRADE: I", "Let me think."], 0],
+])("takes the votes %j of an Inspect panel as %j", (replies, score) => {
+  const events = [
+    { event: "span_begin", type: "scorer", name: "panel" },
+    ...replies.map((completion, model) => ({ event: "model", model, output: { completion } })),
+  ];
+  const samples = [
+    { id: "a", events, scores: { panel: { value: "I", metadata: { grading: [] } } } },
+  ];
+  expect(scores({ version: 2, status: "success", eval: {}, samples })).toEqual({ a: score });
 });
