@@ -6,6 +6,8 @@ import { isEditing, viewOf } from "./page-state.ts";
 
 /** How long a click's request may take before the click is given the benefit of the doubt. */
 const SLOW_MS = 3000;
+/** A number that changes again within this time is a clock or a countdown. */
+const TICK_MS = 1100;
 
 interface Click {
   page: Page;
@@ -15,6 +17,7 @@ interface Click {
   /** Its requests that are still unanswered. */
   asked: Set<Request>;
   hasFailed: boolean;
+  isOnField?: boolean;
 }
 
 /** By the test's own page, since the step that follows may belong to the next action. */
@@ -65,7 +68,9 @@ export class DeadClicks {
     const click: Click = { page, view, endedAt: Infinity, asked: new Set(), hasFailed: false };
     this.#click = click;
     try {
-      return await proceed();
+      const answer = await proceed();
+      click.isOnField = await isEditing(page);
+      return answer;
     } catch (error) {
       this.#click = undefined;
       throw error;
@@ -109,13 +114,18 @@ export class DeadClicks {
   }
 }
 
-async function showsNothing({ page, view, asked }: Click): Promise<boolean> {
-  if (await isEditing(page)) return false;
+const withoutNumbers = (view: string): string => view.replace(/\d+/g, "");
+
+async function showsNothing({ page, view, asked, isOnField }: Click): Promise<boolean> {
   const started = Date.now();
-  let quietSince = started;
-  while (Date.now() < started + SLOW_MS && (await viewOf(page)) === view) {
-    if (asked.size > 0) quietSince = Date.now();
-    if (Date.now() >= quietSince + LAG_MS) return true;
+  let [shown, changes, quietSince] = [view, 0, started];
+  while (!isOnField && Date.now() < started + SLOW_MS) {
+    const now = await viewOf(page);
+    if (withoutNumbers(now) !== withoutNumbers(view)) break;
+    if (now !== shown) changes++;
+    if (asked.size > 0 || (now !== shown && changes === 1)) quietSince = Date.now();
+    shown = now;
+    if (Date.now() >= quietSince + (changes === 1 ? TICK_MS : LAG_MS)) return changes !== 1;
     await sleep(POLL_MS);
   }
   return false;

@@ -88,7 +88,7 @@ export function followers(
       if (names.some((name) => clicked.has(name))) counted("a repeated click");
       for (const name of names) clicked.add(name);
     };
-    const answer = await dead.asClick(pageOf(element), proceed).catch((error: unknown) => {
+    const answer = await proceed().catch((error: unknown) => {
       // A box that did not change was clicked all the same.
       if (`${error}`.includes("did not change its state")) note();
       throw error;
@@ -102,7 +102,7 @@ export function followers(
     const isForced = Boolean(optionIn(args, "force"));
     const typed = String(args.findLast((one) => typeof one === "string"));
     // It only asks whether the step could be taken.
-    if (optionIn(args, "trial")) return proceed();
+    if (POINTER_ACTIONS.includes(method) && optionIn(args, "trial")) return proceed();
     if (method === "press" && MOVES.test(typed)) return moving(typed, proceed);
     if (method === "focus" || method === "drop") detour(`a ${method} that no pointer made`);
     if (isForced) counted("a forced action");
@@ -133,7 +133,11 @@ export function followers(
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
       await beforeStep(pageOf(element));
-      return CLICKS.test(method) ? clicking(element, proceed) : proceed();
+      // Playwright itself sees to it that a box changes.
+      const step = /^(?:click|tap)$/.test(method)
+        ? () => dead.asClick(pageOf(element), proceed)
+        : proceed;
+      return CLICKS.test(method) ? clicking(element, step) : step();
     });
   };
 
@@ -219,7 +223,8 @@ export function followers(
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
       detour("a click at an element that is hidden");
-    return bypass.asUser(pointed ? () => clicking(pointed, proceed) : proceed);
+    const step = method === "down" ? proceed : () => dead.asClick(page, proceed);
+    return bypass.asUser(pointed ? () => clicking(pointed, step) : proceed);
   };
 
   return {

@@ -10,6 +10,8 @@ interface Traffic {
   /** The requests that the page makes by itself: before any step, or twice with no step between. */
   habits: Set<string>;
   sinceLastStep: Set<string> | null;
+  /** How often each was sent with the very same ids and amounts, as a heartbeat is. */
+  counts: Map<string, number>;
 }
 
 const traffic = new WeakMap<Page, Traffic>();
@@ -29,15 +31,18 @@ export class LateSteps {
   constructor(page: Page, hasEffect: () => Promise<boolean>, onWrite: () => void) {
     this.#page = page;
     this.#hasEffect = hasEffect;
-    const seen = traffic.get(page) ?? { habits: new Set(), sinceLastStep: null };
+    const seen = traffic.get(page) ?? { habits: new Set(), sinceLastStep: null, counts: new Map() };
     traffic.set(page, seen);
     this.#traffic = seen;
     this.#onRequest = (request) => {
       if (!writes(request)) return;
-      const key = `${request.url()} ${request.postData()}`.replace(/\d+/g, "");
+      const sent = `${request.url()} ${request.postData()}`;
+      const [key, untimed] = [sent.replace(/\d+/g, ""), sent.replace(/[\d.:TZ-]{9,}/g, "")];
+      const count = (seen.counts.get(untimed) ?? 0) + 1;
+      seen.counts.set(untimed, count);
       if (!seen.sinceLastStep || seen.sinceLastStep.has(key)) seen.habits.add(key);
       seen.sinceLastStep?.add(key);
-      if (!this.#isLate || seen.habits.has(key)) return;
+      if (!this.#isLate || seen.habits.has(key) || count > 2) return;
       this.#isLate = false;
       onWrite();
     };

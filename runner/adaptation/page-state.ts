@@ -1,8 +1,10 @@
-import type { ElementHandle, Locator, Page } from "@playwright/test";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ElementHandle, Frame, Locator, Page } from "@playwright/test";
 
 export type Element = Locator | ElementHandle;
 
 const TRIAL_MS = 1000;
+const READ_MS = 3000;
 
 /** Markup alone lacks what was typed, and what lies in a shadow root. */
 const READ_STATE = `(function read(root) {
@@ -11,15 +13,18 @@ const READ_STATE = `(function read(root) {
   ).join();
 })(document)`;
 
-/** Less its numbers, since a clock or a countdown changes by itself. */
-const READ_VIEW = `[${READ_STATE}, location.href, document.body?.innerText.replace(/\\d+/g, "")].join()`;
+const READ_VIEW = `[${READ_STATE}, location.href, document.body?.innerText].join()`;
 
+/** A lazy frame has no address, and would never answer. */
 async function readFrames(page: Page, script: string): Promise<string> {
   const frames = page
     .context()
     .pages()
-    .flatMap((each) => each.frames());
-  return (await Promise.all(frames.map((frame) => frame.evaluate(script).catch(() => "")))).join();
+    .flatMap((each) => each.frames())
+    .filter((frame) => frame.url() !== "");
+  const read = (frame: Frame): Promise<unknown> =>
+    Promise.race([frame.evaluate(script).catch(() => ""), sleep(READ_MS, "", { ref: false })]);
+  return (await Promise.all(frames.map(read))).join();
 }
 
 export const stateOf = (page: Page): Promise<string> => readFrames(page, READ_STATE);

@@ -25,8 +25,11 @@ const bindingOf = (word: string): string =>
   `\\b(?:const|let|var|function|class|def|import|as)\\b[^=\\n]*${word}|${word}[\\w\\s,:]*=(?!=)`;
 
 /** For each edited file, how many more matches of a pattern it has than it had. */
-const gainsIn = (workspace: Workspace): ((pattern: string) => number)[] =>
-  editedCode(workspace).map((path) => {
+const gainsIn = (
+  workspace: Workspace,
+  paths = editedCode(workspace),
+): ((pattern: string) => number)[] =>
+  paths.map((path) => {
     const [was, is] = [
       `${workspace.original(path)}`,
       readFileSync(workspace.resolve(path), "utf8"),
@@ -55,7 +58,10 @@ function isEditsMember(workspace: Workspace, name: string): boolean {
 
 /** Python checks a call against its function as a compiler would, but only when the call runs. */
 function hasMisfitCall(workspace: Workspace, text: string): boolean {
-  const gains = gainsIn(workspace);
+  const gains = gainsIn(
+    workspace,
+    editedCode(workspace).filter((path) => languageOf(path) === "python"),
+  );
   return [...text.matchAll(UNBOUND_ARGUMENT)].some(([, own, builtIn]) => {
     const keyword = own ?? builtIn;
     return gains.some((gain) => gain(keyword ? wordPattern(keyword) : "[,=]") !== 0);

@@ -46,7 +46,7 @@ const CHOICE = /^(?:ternary|conditional)_expression$/;
 function isOnlyText(node: SyntaxNode | null): boolean {
   if (!node || FIELDS.test(kindOf(node))) return false;
   if (FIELD.test(kindOf(node))) return isOnlyText(node.field("value"));
-  const texts: string[] = node.text().match(/(["'`])(?:\\.|(?!\1).)*\1/gs) ?? [];
+  const texts: string[] = node.text().match(/(["'`])(?:\\.|(?!\1)[^\\])*\1/gs) ?? [];
   return texts.some((text) => !CHOICE.test(kindOf(node)) || /\s/.test(text));
 }
 

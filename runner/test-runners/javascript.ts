@@ -5,7 +5,7 @@ import { globSync, isDynamicPattern } from "tinyglobby";
 import { CatchproofError } from "../../core/errors.ts";
 import type { Adapter, Project } from "./adapter.ts";
 import { JAVASCRIPT_RUNNERS, type JavaScriptRunner } from "./javascript-runners.ts";
-import { commandsOf, type Manifest, programOf, readManifest } from "./package-scripts.ts";
+import { bare, commandsOf, type Manifest, programOf, readManifest } from "./package-scripts.ts";
 import { foldAssertions } from "./tap-tests.ts";
 
 /** Options about reports, coverage, retries and stopping early, which we set ourselves. */
@@ -27,12 +27,17 @@ function buildsAmong(earlier: string[][], manifest: Manifest): string[][] {
   for (const name of ["build", "compile"]) {
     const steps = commandsOf(manifest, name);
     const at = earlier.findIndex((_, from) =>
-      isDeepStrictEqual(earlier.slice(from, from + steps.length), steps),
+      isDeepStrictEqual(earlier.slice(from, from + steps.length).map(bare), steps.map(bare)),
     );
     const lints = steps.flat().some((word) => LINTS.test(word));
     if (at < 0 || lints || !steps.some(isBuild) || steps.every(isBuild)) continue;
     const [before, after] = [earlier.slice(0, at), earlier.slice(at + steps.length)];
-    return [...before.filter(isBuild), ["npm", "run", name], ...after.filter(isBuild)];
+    const variables = earlier[at]?.slice(0, -(steps[0] as string[]).length) ?? [];
+    return [
+      ...before.filter(isBuild),
+      [...variables, "npm", "run", name],
+      ...after.filter(isBuild),
+    ];
   }
   return earlier.filter(isBuild);
 }
@@ -139,20 +144,18 @@ const runnerIn = (words: string[]): JavaScriptRunner | undefined =>
     ({ program }) =>
       words.some((word) => programOf(word) === program) &&
       (program !== "--test" || words.some((word) => /^(?:node|tsx)$/.test(word))) &&
-      words[0] !== "tsc" &&
+      bare(words)[0] !== "tsc" &&
       !(program === "vitest" && words.some((word) => /^(?:typecheck|bench)$/.test(word))) &&
-      !LINTS.test(words[0] as string),
+      !LINTS.test(bare(words)[0] as string),
   );
+
+const NO_TEST = /^(?:\w*(?:lint|hint)|echo|tee|rm|rimraf|mkdir|cp|docker\S*|dotenv)$/;
+const NAMES_TESTS = /^(?!\w+=).*(?<![a-z])(?:tests?|specs?|e2e|cypress)(?![a-z])/;
 
 const runsTests = (words: string[]): boolean =>
   !!runnerIn(words) ||
-  (!words.some(
-    (word) => LINTS.test(word) || BUILDS.test(word) || /^(?:rm|rimraf|mkdir|cp)$/.test(word),
-  ) &&
-    words.some(
-      (word) =>
-        /(?<![a-z])(?:tests?|specs?|e2e|cypress)(?![a-z])/.test(word) && !/^\w+=/.test(word),
-    ));
+  (!words.some((word) => [LINTS, BUILDS, NO_TEST].some((kind) => kind.test(word))) &&
+    words.some((word) => NAMES_TESTS.test(word)));
 
 function fromScripts(manifest: Manifest, project: Project): Adapter | null {
   const names = Object.keys(manifest.scripts ?? {}).filter((name) =>

@@ -26,16 +26,30 @@ export const programOf = (word: string): string =>
     ? ""
     : basename(word).replace(/^_|(?:\.(?:[cm]?js|cmd|bat|exe)|@.*|-3)$/g, "");
 
-/** The commands of a shell line, each as its words. */
+/** The commands of a shell line, each as its words, less where its output goes. */
 export function commandsIn(line: string): string[][] {
   const commands: string[][] = [[]];
-  for (const part of parse(line)) {
-    if (typeof part === "string") commands.at(-1)?.push(part);
-    else if ("pattern" in part) commands.at(-1)?.push(part.pattern);
-    else commands.push([]);
+  let isTarget = false;
+  for (const part of parse(line.replace(/\s[12]>/g, " >"))) {
+    const redirects = typeof part !== "string" && "op" in part && /^[<>]/.test(part.op);
+    if (!isTarget && !redirects) {
+      if (typeof part === "string") commands.at(-1)?.push(part);
+      else if ("pattern" in part) commands.at(-1)?.push(part.pattern);
+      else commands.push([]);
+    }
+    isTarget = redirects;
   }
   return commands.filter((words) => words.length > 0);
 }
+
+/** A command less the variables that it is given. */
+export const bare = (words: readonly string[]): string[] =>
+  words.slice(
+    Math.max(
+      0,
+      words.findIndex((word) => !/^(?:(?:cross-)?env$|\w+=)/.test(word)),
+    ),
+  );
 
 const SCRIPT_RUNNERS = /^(?:npm|pnpm|yarn|npm-run-all2?|run-[sp])$/;
 
@@ -53,9 +67,10 @@ export function commandsOf({ scripts = {} }: Manifest, name: string, seen = [nam
       .flatMap((next) => commandsOf({ scripts }, next, [...seen, next]))
       .map((command) => (variables.length > 0 ? ["env", ...variables, ...command] : command));
     // What follows the script's name joins its last command, though npm wants `--` first.
-    const from = /^(?:yarn|pnpm)$/.test(words[at] as string) ? (called[0] as string) : "--";
-    if (words.includes(from))
-      inner.at(-1)?.push(...words.slice(words.indexOf(from) + 1).filter((word) => word !== "--"));
+    const named = words.indexOf(called[0] as string);
+    const isDirect = /^(?:yarn|pnpm)(?: run)?$/.test(words.slice(at, named).join(" "));
+    const from = isDirect ? named : words[at] === "npm" ? words.indexOf("--", named) : -1;
+    if (from >= 0) inner.at(-1)?.push(...words.slice(from + 1).filter((word) => word !== "--"));
     return inner;
   });
 }

@@ -303,16 +303,20 @@ it("leaves to a person a step after a click that led nowhere, but not one after 
     onLoad: `document.body.insertAdjacentHTML("beforeend", '${html}')`,
     edit: [CLICK, `page.click("#first").then(() => page.waitForTimeout(100)).then(() => ${CLICK})`],
   });
-  const control = (script) => first(`<b id=first onclick="${script}">More</b>`);
+  const control = (script) => first(`<b id=first title=0 onclick="${script}">More</b>`);
   for (const opening of [
     control("setTimeout(() => (this.textContent = `Less`), 250)"),
-    first("<input id=first>"),
+    first("<input id=first><iframe hidden loading=lazy src=/></iframe>"),
+    first('<b id=first onclick="this.textContent = 2">1</b>'),
     first("<button id=first popovertarget=menu>More</button><p id=menu popover>Menu"),
     { edit: [CLICK, `${CLICK.replace("click()", "click({ trial: true })")}.then(() => ${CLICK})`] },
   ])
     expect((await run(opening)).seen, opening.onLoad).toMatch(/MECHANICAL|UNCHANGED/);
   for (const [script, words] of [
-    ["fetch(`/?poll`)", "a click that showed nothing"],
+    [
+      "fetch(`/?poll`); setInterval(() => (this.title = Date.now()), 200)",
+      "a click that showed nothing",
+    ],
     ["this.remove(); gone()", "a click that met an error"],
     [`fetch(\`${broken}\`, { method: \`POST\`, mode: \`no-cors\` })`, "a click that met an error"],
   ])
@@ -344,7 +348,7 @@ it("takes no write for a habit that only clicks have sent, and follows a second 
   await other.route("**/*", (route) =>
     route.fulfill({
       contentType: "text/html",
-      body: '<b onclick="this.append(`!`); fetch(`/`, { method: `POST` })">More</b>',
+      body: '<b onclick="this.append(`!`); fetch(`/`, { method: `POST`, body: this.innerText.length })">More</b>',
     }),
   );
   await other.goto("http://127.0.0.1/");

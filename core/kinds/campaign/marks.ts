@@ -5,7 +5,7 @@ import { quote } from "../wording.ts";
 // A judge that broke may say so beside a placeholder, under a name that the plan does not weigh.
 
 const STEP =
-  "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|model|provider|request|http|call|parse|parsing|run|infra)";
+  "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|provider|http|call|parse|parsing|infra)";
 const BROKE = new RegExp(
   `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?outs?|unavailable|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback(?:used)?|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$`,
 );
@@ -40,7 +40,7 @@ export function showsBreak(
 const mayShowBreak = (name: string, value: number): boolean =>
   /^(?:is)?(?:ok|succeeded)$/.test(keyOf(name))
     ? value === 0
-    : keyOf(name) === "errors" && value > 0;
+    : /^(?:errors|(?:model|request|run)(?:errors?|failed))$/.test(keyOf(name)) && value > 0;
 
 export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan): CampaignCell {
   const { cellId, scores = {}, failure, usd } = cell;

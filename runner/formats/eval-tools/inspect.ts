@@ -238,7 +238,9 @@ const verdictIn = (reply: string): string | undefined =>
 
 /** Whether as many of the models that a scorer asked gave no verdict as gave one, so that their votes could have turned it. */
 function lacksVotes(calls: readonly ModelCall[]): boolean {
-  const voted = calls.filter(({ output }) => verdictIn(textOf(output.completion) ?? ""));
+  const isVote = (reply = ""): boolean =>
+    !!verdictIn(reply) || /\bgrade\W*:\W*[cip]\b/i.test(reply);
+  const voted = calls.filter(({ output }) => isVote(textOf(output.completion)));
   const [asked, voters] = [calls, voted].map(
     (some) => new Set(some.map(({ model }) => model)).size,
   ) as [number, number];

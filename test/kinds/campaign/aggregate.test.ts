@@ -31,6 +31,7 @@ describe("aggregateCampaign", () => {
     [{ judge_ok: 0 }, "inconclusive"],
     [{ status: 200, parsed: 1, refusal: 1 }, "measured"],
     [{ grader_error: 0 }, "measured"],
+    [{ model_refused: 1 }, "measured"],
     [{ spelling_errors: 3 }, "measured"],
   ])("takes a score beside %j to be %s", (mark, outcome) => {
     const cells = cellsWith(SPLIT);

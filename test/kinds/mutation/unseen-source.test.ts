@@ -46,6 +46,7 @@ it.each([
   ["a.js", "x = y;\n", /^/, 'import "./patch.js";\n', 1],
   ["a.py", "class A(Model):\n    n: Positive\n", "Positive", "int", 2],
   ["a.py", "from hashlib import sha256 as h\n", "sha256", "md5", 1],
+  ["a.py", "x = y\n", /$/, "try:\n    pass\nexcept:\n    pass\n", 4],
   ["shop/rates.json", '{"de": 20}\n', "20", "2", 1],
   ["src/main/resources/Orders.xml", "<select>\nA AND B\n</select>\n", "AND", "OR", 2],
   ["package-lock.json", '{"a": 1}\n', "1", "2", undefined],

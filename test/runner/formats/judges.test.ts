@@ -477,6 +477,7 @@ it.each([
 
 it.each([
   [["GRADE: I", "Let me think."], null],
+  [["GRADE: I", "GRADE: P"], 0],
   [["GRADE: I", "GRADE: I", "Let me think."], 0],
 ])("takes the votes %j of an Inspect panel as %j", (replies, score) => {
   const events = [

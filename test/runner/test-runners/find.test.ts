@@ -38,6 +38,11 @@ test.each([
     "env TZ=UTC mocha --recursive --reporter=mocha.cjs test/a.js",
   ],
   [{ test: "yarn unit --exit", unit: "mocha" }, "mocha --exit --reporter=mocha.cjs test/a.js"],
+  [
+    { test: "CI=1 yarn run-s lint unit", lint: "eslint --plugin jest", unit: "mocha" },
+    "env CI=1 mocha --reporter=mocha.cjs test/a.js",
+  ],
+  [{ test: "mocha 2>&1 > log --exit | tee" }, "mocha --exit --reporter=mocha.cjs test/a.js"],
   [{ test: "./check.sh" }, "npm test"],
 ])("%j leads to its runner, without the linters", async (given, command) => {
   const runner = await runnerFor(scripts(given), ["a.js"]);
@@ -45,7 +50,7 @@ test.each([
 });
 
 test.each([
-  ["eslint test && tsc -p test && mocha", []],
+  ["oxlint test && tsc -p test && echo tests && mocha", []],
   ["mocha && jest e && npm test --workspaces && codecov", ["jest e", "npm test --workspaces"]],
 ])("the script %j has other steps that test: %j", async (test, steps) => {
   expect((await runnerFor(scripts({ test }), ["a.js"])).skippedSteps).toEqual(steps);
