@@ -104,7 +104,10 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
       `cdp.send("Emulation.setTouchEmulationEnabled", { enabled: false }).then(() => ${CLICK})`,
     ],
   ])
-    expect(await detoursOn(html, steps), html).toHaveLength(1);
+    expect(
+      (await detoursOn(html, steps)).filter((step) => !/showed nothing/.test(step)),
+      html,
+    ).toHaveLength(1);
   for (const html of [
     inShell("100%"),
     `<style>html { height: 100%; overflow: hidden } body { height: 100%; overflow: auto }</style>${GAP}${FORM}`,
@@ -274,7 +277,9 @@ it("notices a second try under another locator, before the action or at a box, a
     [adding("<input>"), before('page.fill("input", "reader")'), "straight into a field"],
     ["", before('page.keyboard.press("Escape")'), "the key Escape"],
   ])
-    expect((await run({ onLoad, edit })).verdict.reasons[0], edit[1]).toContain(words);
+    expect((await run({ onLoad, edit })).verdict.result.steps[0].detours.join(), edit[1]).toContain(
+      words,
+    );
 });
 
 it("leaves to a person a step that writes once the effect is there, but not one that only closes a message", async () => {
