@@ -7,6 +7,7 @@ import { runProcess } from "../process/run.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { isFree } from "../syntax/free-names.ts";
 import { languageOf, parseSource } from "../syntax/parse.ts";
+import { brokenImportIn } from "./broken-imports.ts";
 import { editedCode } from "./source-text.ts";
 import type { StageRun } from "./stages.ts";
 
@@ -119,7 +120,9 @@ export async function undefinedNameIn(
   const name =
     namesIn(UNDEFINED).find((one) => isEditsFault(workspace, one)) ??
     namesIn(NO_MEMBER).find((one) => isEditsMember(workspace, one)) ??
-    (exitedWith(stage.outcome, 0) ? undefined : await unboundNameIn(workspace));
+    (exitedWith(stage.outcome, 0)
+      ? undefined
+      : ((await unboundNameIn(workspace)) ?? brokenImportIn(workspace)));
   if (name) return `the edit leaves the name ${quote(name)} undefined`;
   return hasMisfitCall(workspace, text)
     ? "the edit leaves a call with arguments that do not fit"

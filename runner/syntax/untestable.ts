@@ -28,17 +28,17 @@ const ANNOTATION = /^(?:attribute_item|annotation|marker_annotation|decorator)$/
 const FOR_THE_COMPILER =
   /^(?:@(?:Override|SuppressWarnings|Deprecated|FunctionalInterface|property|\w+method|over(?:ride|load)|\w+\.setter)|#\[(?:(?:\w+::)?test|cfg\(test|derive|inline|allow|expect|doc|must_use|deprecated))\b/;
 
-/** JavaScript's `import "x"`, or a Python import whose name is never used. */
+/** JavaScript's `import "x"`, Go's `import _ "x"`, or a Python import whose name is never used. */
 function importsForEffect(node: SyntaxNode): boolean {
-  const [, name] = /^import ([\w.]+)$/.exec(node.text()) ?? [];
+  const [, name] = /^(?:from (?!__future__)\S+ )?import ([\w.]+)$/.exec(node.text()) ?? [];
   const isUnused = name && node.ancestors().at(-1)?.text().split(name).length === 2;
-  return Boolean(isUnused) || /^import\s*["']/.test(node.text());
+  return Boolean(isUnused) || /^(?:import|_)\s*["']/.test(node.text());
 }
 
 /** Logic that is left alone by custom, and so must be named as not mutated. */
 export const isSetAside = (node: SyntaxNode): boolean =>
   (ANNOTATION.test(kindOf(node)) && !FOR_THE_COMPILER.test(node.text())) ||
-  (kindOf(node) === "import_statement" && importsForEffect(node)) ||
+  (/^import_(?:(?:from_)?statement|spec)$/.test(kindOf(node)) && importsForEffect(node)) ||
   (kindOf(node) === "expression_statement" &&
     node.text().startsWith("require(") &&
     onlyLogs(node)) ||

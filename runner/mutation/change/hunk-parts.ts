@@ -3,7 +3,9 @@ import type { Hunk } from "../../git/diff.ts";
 
 // A catch of a whole hunk may rest on one of its lines, so its parts are also undone by themselves.
 
-const GUARD = /^\s*(?:(?:if|assert|throw|raise|defer)\b|(?:await )?[\w$.]+!?\()/;
+/** A check, a call, a decorator or a field of a literal. */
+const GUARD =
+  /^\s*(?:(?:if|assert|throw|raise|defer)\b|(?:await )?[\w$.]+!?\(|@\w|#\[|["']?[\w-]+["']?(?:: |=\S).*,\s*$)/;
 const KEYWORD = /^(?:if|else|return|not|and|or|is|in|await)$/;
 const DECLARES = /^(?:export|const|let|var|self|this)$/;
 /** Such a line is only the start of something, as a signature is. */
@@ -21,41 +23,89 @@ const startAlike = (old: string, now: string): boolean => {
   return first !== undefined && first === other;
 };
 
-/** Each line that took the place of one like it, and each check that was dropped and not just moved. */
-export function partsOfHunk(
+/** `c.lock()` and `c.n += 1` start alike, but have nothing to do with each other. */
+const headOf = (line: string): string | undefined =>
+  /^\s*[\w$]+(?:\.[\w$]+)?/.exec(line)?.[0].trim();
+
+const isSameThing = (old: string, now: string): boolean =>
+  startAlike(old, now) && (!headOf(old)?.includes(".") || headOf(old) === headOf(now));
+
+const indentOf = (line: string): number => line.search(/\S/);
+
+/** Some lines as whole statements: each with what is indented under it, and what closes it. */
+function statementsIn(lines: readonly string[]): string[][] {
+  const depth = indentOf(lines.find((line) => line.trim()) ?? "");
+  const statements: string[][] = [];
+  for (const line of lines) {
+    const goesOn = indentOf(line) !== depth || /^\s*(?:[)\]}]|el(?:se|if)\b)/.test(line);
+    if (goesOn && statements.length > 0) statements.at(-1)?.push(line);
+    else statements.push([line]);
+  }
+  return statements;
+}
+
+interface Run extends Hunk {
+  /** Other lines stand where these stood. */
+  isReplaced: boolean;
+}
+
+/** The runs of a hunk's old lines, each with the new lines that are like them, if any are. */
+function runsOf(
   { oldStart, newStart, added, removed }: Hunk,
-  fileHunks: readonly Hunk[],
-): Hunk[] {
-  const longer = Math.max(added.length, removed.length);
-  if (added.length === 0 || longer < 2 || longer > MOST_LINES) return [];
-  const kept = new Set(fileHunks.flatMap((hunk) => wordsOf(hunk.added)));
-  const parts: Hunk[] = [];
+  comparator: typeof startAlike,
+): Run[] {
+  const runs = diffArrays([...removed], [...added], { comparator });
   let [from, to] = [0, 0];
-  const take = (olds: number, news: number): Hunk => {
-    const part = {
+  return runs.flatMap(({ count, added: isNew, removed: isOld }, at) => {
+    const run = {
       oldStart: oldStart + from,
       newStart: newStart + to,
-      removed: removed.slice(from, from + olds),
-      added: added.slice(to, to + news),
+      removed: removed.slice(from, isNew ? from : from + count),
+      added: added.slice(to, isOld ? to : to + count),
+      isReplaced: !!runs[at + 1]?.added,
     };
-    [from, to] = [from + olds, to + news];
-    return part;
-  };
-  const runs =
-    added.length === removed.length
-      ? [{ count: longer, added: false, removed: false }]
-      : diffArrays([...removed], [...added], { comparator: startAlike });
-  for (const [at, run] of runs.entries()) {
-    if (run.added) take(0, run.count);
-    else if (!run.removed) for (let line = 0; line < run.count; line++) parts.push(take(1, 1));
-    else {
-      const part = take(run.count, 0);
-      const isLost = wordsOf(part.removed).some((word) => !kept.has(word) && !KEYWORD.test(word));
-      const isWhole = !runs[at + 1]?.added && !OPENS.test(part.removed.at(-1) as string);
-      if (isLost && isWhole && GUARD.test(part.removed[0] as string)) parts.push(part);
-    }
-  }
-  return parts;
+    [from, to] = [from + run.removed.length, to + run.added.length];
+    return isNew ? [] : run;
+  });
+}
+
+const isSplittable = ({ added, removed }: Hunk): boolean =>
+  Math.max(added.length, removed.length) >= 2 &&
+  Math.max(added.length, removed.length) <= MOST_LINES;
+
+/** Each line that took the place of one like it. */
+export function changedLines(hunk: Hunk): Hunk[] {
+  if (!isSplittable(hunk)) return [];
+  const runs = hunk.added.length === hunk.removed.length ? [hunk] : runsOf(hunk, startAlike);
+  return runs.flatMap(({ oldStart, newStart, added, removed }) =>
+    added.map((line, at) => ({
+      oldStart: oldStart + at,
+      newStart: newStart + at,
+      added: [line],
+      removed: removed.slice(at, at + 1),
+    })),
+  );
+}
+
+/**
+ * Each check that a hunk dropped, and did not just move. One that other lines stand in for is
+ * `isReplaced`, since bringing it back beside them might change nothing.
+ */
+export function droppedChecks(hunk: Hunk, fileHunks: readonly Hunk[]): Run[] {
+  if (!isSplittable(hunk) || hunk.removed.length < 2) return [];
+  const kept = new Set(fileHunks.flatMap(({ added }) => wordsOf(added)));
+  const isCheck = (lines: readonly string[]): boolean =>
+    GUARD.test(lines[0] as string) &&
+    !OPENS.test(lines.at(-1) as string) &&
+    lines.length < hunk.removed.length + hunk.added.length &&
+    wordsOf(lines).some((word) => !kept.has(word) && !KEYWORD.test(word));
+  return runsOf(hunk, isSameThing)
+    .filter(({ added }) => added.length === 0)
+    .flatMap((run) =>
+      statementsIn(run.removed)
+        .filter(isCheck)
+        .map((removed) => ({ ...run, removed })),
+    );
 }
 
 /** Whether one line gives another value to the same thing, or another condition to the same branch. */

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
+import { quote } from "../../../core/text/format.ts";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange, type Hunk } from "../../git/diff.ts";
 import { isCode, mayBeProduct, roleByName } from "../../git/roles.ts";
@@ -13,7 +14,7 @@ import {
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
-import { isRewording, partsOfHunk, standsAlone } from "./hunk-parts.ts";
+import { changedLines, droppedChecks, isRewording, standsAlone } from "./hunk-parts.ts";
 import { oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -47,7 +48,7 @@ const DATA =
 
 /** Data that the code may load, as against the settings of tools and the lists of packages. */
 const PRODUCTS_DATA =
-  /^(?!(?:.*\/)?(?:\.|(?:[\w.-]*-lock|[tj]sconfig[\w.-]*)\.\w+$)).*\.(?:json\w*|ya?ml|toml|ini|properties|xml|[ct]sv)$/;
+  /^(?!(?:.*\/)?(?:\.|(?:[\w.-]*-lock|[tj]sconfig[\w.-]*|(?:requirements|constraints)[\w.-]*|setup)\.\w+$)).*\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|xml|txt|[ct]sv)$/;
 const IS_DATA = "No mutant is made of data.";
 
 const PAGE_LOGIC = /\{%|\{\{|<%|<script\b(?![^>]*\bsrc=)|\s(?:\*ng|th:|v-|x-|on)[\w-]+=/i;
@@ -110,12 +111,13 @@ async function mutantsOfFile(
   const unseen: number[] = [];
   const mutated = new Set(byPlace.flat().flatMap(({ line, isCrude }) => (isCrude ? [] : line)));
   const needsOwnUndo = (part: Hunk, whole: Hunk): boolean =>
-    part.added.length === 0 ||
     bare.has(part.newStart) ||
     (isRewording(part) && (!mutated.has(part.newStart) || standsAlone(part, whole, source)));
-  const parts = hunks.flatMap((hunk) =>
-    partsOfHunk(hunk, hunks).filter((part) => needsOwnUndo(part, hunk)),
+  const lineParts = hunks.flatMap((hunk) =>
+    changedLines(hunk).filter((part) => needsOwnUndo(part, hunk)),
   );
+  const dropped = hunks.flatMap((hunk) => droppedChecks(hunk, hunks));
+  const parts = [...dropped.filter(({ isReplaced }) => !isReplaced), ...lineParts];
   for (const hunk of [...hunks, ...parts]) {
     const own = addedLines({ ...file, hunks: [hunk] });
     if (excuses.some(({ line, writtenAt }) => own.includes(line) || own.includes(writtenAt)))
@@ -141,6 +143,15 @@ async function mutantsOfFile(
   const unmutated = alone
     .slice(0, 1)
     .map((line) => ({ line, reason: `No mutant was made of this line${others}.` }));
+  const replaced = dropped
+    .filter(
+      ({ isReplaced, removed }) =>
+        isReplaced && !lineParts.some((part) => removed.includes(part.removed[0] as string)),
+    )
+    .map(({ newStart, removed }) => ({
+      line: newStart,
+      reason: `This took the place of ${quote(`${removed[0]}`.trim())}, which is undone only with the lines around it.`,
+    }));
   // An old excuse was written for what its line used to say.
   const written = excuses.filter(
     ({ line, writtenAt }) => added.includes(writtenAt) || added.includes(line),
@@ -149,7 +160,7 @@ async function mutantsOfFile(
     byPlace: byPlace.map((mutants) =>
       mutants.map((mutant) => ({ ...mutant, path, source, imports: imports.get(mutant) ?? [] })),
     ),
-    excuses: [...written, ...unmutated, ...crowded].map(({ line, reason }) => ({
+    excuses: [...written, ...unmutated, ...replaced, ...crowded].map(({ line, reason }) => ({
       path,
       line,
       reason,

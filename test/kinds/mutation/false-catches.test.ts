@@ -446,3 +446,17 @@ it.each([
   const root = project({ "a.py": "a = b = go = 1\ngo(a, b)\n" });
   expect((await mutate(root, plan)).verdicts).toEqual({ edit: verdict });
 });
+
+it.each([
+  ["cli.mjs", "show as", "sohw as", "unexpected-build-failure"],
+  ["money.mjs", "function show", "function print", "unexpected-build-failure"],
+  ["cli.mjs", "show as", "hide as", "caught"],
+])("takes an import that %s breaks by %s to %s to be %s", async (path, find, replace, verdict) => {
+  const root = project({
+    "money.mjs": "export function show() { return 0; }\nexport const hide = () => 1;\n",
+    "cli.mjs": 'import { show as run } from "./money.mjs";\nprocess.exit(run());\n',
+  });
+  const edit = { id: "edit", edits: [{ path, find, replace }], expect: { kind: "any-test" } };
+  const plan = { test: sh("node cli.mjs 2> /dev/null"), repeat: false, cases: [edit] };
+  expect((await mutate(root, plan)).verdicts).toEqual({ edit: verdict });
+});

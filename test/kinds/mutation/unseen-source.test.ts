@@ -47,6 +47,9 @@ it.each([
   ["a.py", "class A(Model):\n    n: Positive\n", "Positive", "int", 2],
   ["a.py", "from hashlib import sha256 as h\n", "sha256", "md5", 1],
   ["a.py", "x = y\n", /$/, "try:\n    pass\nexcept:\n    pass\n", 4],
+  ["a.js", "if (!admin) no();\nx = n;\n", /.*\nx = n/, "k = 1;\nx = n - k", 1],
+  ["a.py", "x = y\n", /^/, "from . import hooks\n", 1],
+  ["a.go", "package a\n", /$/, 'import _ "net/http/pprof"\n', 2],
   ["shop/rates.json", '{"de": 20}\n', "20", "2", 1],
   ["src/main/resources/Orders.xml", "<select>\nA AND B\n</select>\n", "AND", "OR", 2],
   ["package-lock.json", '{"a": 1}\n', "1", "2", undefined],
@@ -87,6 +90,9 @@ it.each([
   ['return {\nname: a,\nsite: "strict",\n};', 'return {\nname: b,\nsite: "none",\n};', "strict"],
   ["const a = n;\nreturn a + n;", "const a = n.trim();\nreturn a + n.at(0);", "return a + n;"],
   ["let a = n;\nif (a) {\ngo();\n}", "let a = n + 1;\nif (a.on()) {\ngo();\n}", "if (a) {"],
+  ["a();\nif (!admin) throw no;\nif (!n) throw none;\nb();", "a();\nb();", "if (!n)"],
+  ["c.mu.lock();\nc.n++;", "c.n += 2;", "c.mu.lock"],
+  ["go({\nsecure: true,\nage: 1,\n});", "go({\nage: 2,\n});", "secure"],
   ["const old = a;\nreturn old;", "const now = b;\nreturn now + 1;", undefined],
   ["if (n) return a;\nreturn b;", "return n ? a : b;", undefined],
 ])("undoes by itself a part of the change from %j to %j", async (before, after, part) => {
@@ -96,7 +102,7 @@ it.each([
   const [_whole, ...parts] = plan.cases
     .filter(({ description }) => /undone/.test(description))
     .map(({ edits }) => edits[0].replace);
-  expect(parts.at(-1)).toEqual(part && expect.stringContaining(part));
+  expect(parts).toEqual(part ? expect.arrayContaining([expect.stringContaining(part)]) : []);
 });
 
 it.each([
