@@ -29,7 +29,8 @@ function nameOf(node: SyntaxNode): SyntaxNode | null {
 /** The names that a module declares outside its functions, and its objects' fields. Those that it hands out begin "export ". */
 export async function declaredNames(path: string, text: string): Promise<string[]> {
   if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return [];
-  const names: string[] = text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?=[^=])/g) ?? [];
+  const names: string[] =
+    text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?[-+*|&?]*=[^=]|\+\+|--)/g) ?? [];
   walk(await parseSource(path, text), (node) => {
     const name = nameOf(node)?.text();
     if (name && /^[\w$]+$/.test(name)) {
@@ -73,7 +74,9 @@ export function absentName(
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.
   const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
   // So it is in quotes in a call, unless that call looks names up.
-  const values = LOOKS_UP.test(line) ? [] : (line.match(/(?<=\w\(["'])\w+(?=["'])/g) ?? []);
+  const calls = line.replace(/^const [\w$]+ = require\(.*/gm, "");
+  const quoted = LOOKS_UP.test(calls) ? null : calls.match(/(?<=\w\(["'])[^"'()]+(?=["'])/g);
+  const values = quoted?.join(" ").match(/[\w$]+/g) ?? [];
   // A variable of the test's own may happen to share a new name.
   const own = line.match(/(?<=\b(?:const|let|var) )([\w$]+)(?= ?=(?![^\n]*\b\1\b))/g) ?? [];
   for (const word of [...values, ...own]) words.delete(word);

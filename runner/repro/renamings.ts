@@ -1,3 +1,4 @@
+import { nameSome, quote } from "../../core/text/format.ts";
 import type { Hunk } from "../git/diff.ts";
 import type { ChangedSource } from "./fix.ts";
 
@@ -19,7 +20,7 @@ function swapsIn({ removed, added }: Hunk): [was: string, is: string][] {
 }
 
 /** What a file calls by a new name throughout, where the tests give or read that name as a field. */
-export function renamedFields(sources: readonly ChangedSource[], tests: string): string[] {
+function renamedFields(sources: readonly ChangedSource[], tests: string): string[] {
   const fields = new Set(
     tests.match(/[\w$]+(?=["']?(?::|\]| ?=[^=>]))|(?<=\.)[\w$]+(?![\w$(])|(?<=--)\w+/g),
   );
@@ -31,4 +32,40 @@ export function renamedFields(sources: readonly ChangedSource[], tests: string):
       .map(([was, is]) => `${was} to ${is}`);
   });
   return [...new Set(renamed)];
+}
+
+/** The member for want of which a test failed, if the change stops using it for one that the test supplies. */
+function swappedMember(
+  sources: readonly ChangedSource[],
+  tests: string,
+  message: string,
+): { lacked: string; supplied: string } | undefined {
+  const [, called, read] =
+    /\.([\w$]+) is not a function|has no attribute '(\w+)'/.exec(message) ?? [];
+  const lacked = called ?? read;
+  const hunks = sources.flatMap((source) => source.hunks);
+  const [was, is] = (["removed", "added"] as const).map(
+    (side) => new Set(hunks.flatMap((hunk) => hunk[side].join("\n").match(/(?<=\.)[\w$]+/g) ?? [])),
+  ) as [Set<string>, Set<string>];
+  if (!lacked || !was.has(lacked) || is.has(lacked)) return undefined;
+  const supplied = tests
+    .match(/[\w$]+(?=:|=[^=>]|\([^()]*\) ?\{|\(self\b)/g)
+    ?.find((name) => is.has(name) && !was.has(name));
+  return supplied ? { lacked, supplied } : undefined;
+}
+
+/** A warning for each way in which a verified test may only follow a new interface. */
+export function interfaceDoubts(
+  sources: readonly ChangedSource[],
+  tests: string,
+  messages: string,
+): string[] {
+  const renamed = renamedFields(sources, tests);
+  const swapped = swappedMember(sources, tests, messages);
+  return [
+    renamed.length > 0 &&
+      `The change renames ${nameSome(renamed)}, and the tests use the new name. Check that the old name was itself the bug.`,
+    swapped &&
+      `A test supplies ${quote(swapped.supplied)}, which the change now uses, and fails for want of ${quote(swapped.lacked)}. Check that the real object lacks that too.`,
+  ].filter((doubt) => typeof doubt === "string");
 }

@@ -12,7 +12,7 @@ import { knockedOver } from "./knocked-over.ts";
 import { measure, readMeasures } from "./measure.ts";
 import type { ReproOptions } from "./options.ts";
 import { draftPlan, type Prepared, prepare } from "./prepare.ts";
-import { renamedFields } from "./renamings.ts";
+import { interfaceDoubts } from "./renamings.ts";
 import { rerun } from "./rerun.ts";
 import { WHOLE_COMMAND } from "./results.ts";
 import { textsOf } from "./shared-tests.ts";
@@ -149,11 +149,9 @@ async function gather(prepared: Prepared, options: ReproOptions): Promise<Reprod
     evidence.fixed.push(await fixed.run(plan));
   }
   if (fixed && judge(plan, evidence).verdict === "VERIFIED") {
-    const renamed = renamedFields(fix.sources, [...textsOf(buggy.tests).values()].join("\n"));
-    if (renamed.length > 0)
-      options.ui?.warn(
-        `The change renames ${nameSome(renamed)}, and the tests use the new name. Check that the old name was itself the bug.`,
-      );
+    const texts = [...textsOf(buggy.tests).values()].join("\n");
+    const messages = evidence.buggy[0]?.tests.map(({ failure }) => failure?.message).join("\n");
+    for (const doubt of interfaceDoubts(fix.sources, texts, `${messages}`)) options.ui?.warn(doubt);
     progress("Checking that comments do not sway the tests");
     const commented = await runCommented({ buggy, fixed }, plan, fix.sources, (text) =>
       options.ui?.warn(text),

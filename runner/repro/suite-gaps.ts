@@ -1,18 +1,34 @@
-import { normalize } from "node:path";
+import { basename, normalize } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { option } from "../../core/errors.ts";
 import { nameSome } from "../../core/text/format.ts";
+import type { TestResult } from "../formats/test-reports/test-report.ts";
 import { roleByName } from "../git/roles.ts";
 import { languageOf } from "../syntax/parse.ts";
 import type { TestRunner } from "../test-runners/index.ts";
 import { commandsOf } from "../test-runners/package-scripts.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
 
-/** `go test ./...` stops at a folder that is a module of its own. */
-const innerModules = (sources: readonly string[], directory: string): string[] =>
-  sources.flatMap((path) =>
-    path.endsWith("/go.mod") && path !== `${directory}go.mod` ? path.replace(/go\.mod$/, "") : [],
-  );
+const DEFINES_TESTS =
+  /^\s*(?:(?:test|it|describe)(?:\.\w+)*\(|(?:async )?def test|func Test(?!Main)|#\[[\w:]*test\b|@Test\b)/m;
+
+/** The files whose tests a report does not show. Where it names no files, a test is known by its function. */
+function unreported(
+  paths: readonly string[],
+  tests: readonly TestResult[],
+  { workspace }: Checkout,
+  { fileOf }: TestRunner,
+): string[] {
+  const files = new Set(tests.map(fileOf));
+  const names = new Set(tests.map(({ name }) => /^(?:\w+::)*(\w+)/.exec(name)?.[1]));
+  const namesScripts = paths.some((path) => files.has(path));
+  return paths.filter((path) => {
+    const text = `${workspace.original(path)}`;
+    if (files.has(path) || !DEFINES_TESTS.test(text)) return false;
+    if (languageOf(path) === "javascript") return namesScripts;
+    return !text.match(/(?<=\b(?:def|func|fn|void) )\w+/g)?.some((name) => names.has(name));
+  });
+}
 
 function testScriptOf({ workspace }: Checkout, directory: string): string[][] {
   try {
@@ -26,21 +42,23 @@ function testScriptOf({ workspace }: Checkout, directory: string): string[][] {
 export function gapsInSuite(
   { report, log }: Attempt,
   { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
-  { directory, covers, skippedSteps, leftOut }: TestRunner,
+  runner: TestRunner,
   command: readonly string[],
 ): string[] {
-  const { sources } = fixed.workspace;
-  const testFiles = sources.filter((path) => roleByName(path) === "test");
-  const modules = innerModules(sources, directory).filter((one) => one.startsWith(directory));
-  const elsewhere = testFiles.filter(
-    (path) =>
-      !path.startsWith(directory) ||
-      (languageOf(path) && !covers(path)) ||
-      (command.length === 0 && modules.some((module) => path.startsWith(module))),
-  );
+  const { directory, covers, skippedSteps, leftOut } = runner;
+  const { workspace } = fixed;
+  const testFiles = workspace.sources.filter((path) => roleByName(path) === "test");
+  const isElsewhere = (path: string): boolean =>
+    !path.startsWith(directory) || (!!languageOf(path) && !covers(path));
   const named = testFiles.filter((path) =>
     command.some((word) => `/${path}`.endsWith(`/${normalize(word)}`)),
   );
+  const tests = report?.tests ?? [];
+  const here = testFiles.filter((path) => languageOf(path) && !isElsewhere(path));
+  const elsewhere = [
+    ...(named.length === 0 && tests.length > 0 ? unreported(here, tests, fixed, runner) : []),
+    ...testFiles.filter(isElsewhere),
+  ];
   const [was, is] = [testScriptOf(buggy, directory), testScriptOf(fixed, directory)];
   const { setupErrors = [], incomplete = [], notes = [] } = report ?? {};
   const [unrun] = [
@@ -48,10 +66,18 @@ export function gapsInSuite(
     ...incomplete,
     ...notes.filter((note) => note.includes("never started")),
   ];
-  const missed = leftOut.filter((path) => log.includes(path.replace(/.*\//, "")));
+  const skips = tests.some(({ status }) => status === "skipped");
+  const isAskedFor = (name: string): boolean =>
+    skips &&
+    here.some((path) =>
+      new RegExp(`["'/]${name.replace(/\W/g, "\\$&")}["']`).test(`${workspace.original(path)}`),
+    );
+  const missed = leftOut.filter(
+    (path) => (unrun && log.includes(basename(path))) || isAskedFor(basename(path)),
+  );
   return [
     elsewhere.length > 0 &&
-      `The tests of other packages or languages were not run, so the change may break them unseen: ${nameSome(elsewhere)}.`,
+      `Some test files were not run, so the change may break them unseen: ${nameSome(elsewhere)}.`,
     skippedSteps.length > 0 &&
       `The test script's other steps were not run, so the change may break their tests unseen: ${nameSome(skippedSteps)}.`,
     command.length === 0 &&
@@ -62,8 +88,7 @@ export function gapsInSuite(
       named.length < testFiles.length &&
       "The command names some test files, so the change may break the others unseen.",
     !!unrun && `Part of the suite did not run, so the change may break it unseen. ${unrun}`,
-    !!unrun &&
-      missed.length > 0 &&
+    missed.length > 0 &&
       `Git ignores ${nameSome(missed)}, so the copies lack that. If the tests need it, add it with ${option("carry")}.`,
   ].filter((gap) => typeof gap === "string");
 }

@@ -175,10 +175,12 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
 
   const rows = [...new Set([...was.keys(), ...now.keys()])].map((id): SuiteTest => {
     const name = names.get(id) as string;
+    // The base ran it only because it was lent.
+    const isNew = now.get(id) === "passed" && mayBeLent(id) && !!files.get(id) && !oldText?.(name);
     const isEdited = oldText?.(name) !== newText?.(name) || failsAnew(id);
     return {
       id,
-      base: was.get(id) ?? "missing",
+      base: isNew ? "missing" : (was.get(id) ?? "missing"),
       before: before.get(id) ?? "missing",
       after: now.get(id) ?? unreported(name),
       ...(mayBeEdited(id) && isEdited && { edited: true }),

@@ -305,12 +305,18 @@ test("says that another package's tests were not run", async () => {
   const ui = { warn: vi.fn(), note() {}, progress() {} };
   await judge(base, { "a/mean.cjs": FIXED, "a/a.test.cjs": tests(EMPTY) }, { ui });
   expect(ui.warn.mock.calls).toEqual([
-    [expect.stringMatching(/^The tests of other packages.*"b\//)],
+    [expect.stringMatching(/^Some test files were not run.*"b\//)],
   ]);
 });
 
 test.each([
   ["test_b.py", { "test_b.py": "", "package.json": '{"scripts":{"test":"node --test"}}' }, {}],
+  ["b.spec.cjs", { "b.spec.cjs": tests(PAIR) }, {}],
+  [
+    'Git ignores ".env"',
+    { ".gitignore": ".env", "b.test.cjs": tests('test("b", { skip: !fs.existsSync(".env") });') },
+    { ".env": "" },
+  ],
   ["jest e", { "package.json": '{"scripts":{"test":"node --test && jest e"}}' }, {}],
   [
     "edits the test script",
@@ -544,6 +550,31 @@ describe("a failure that is not the old code's", () => {
     );
     const said = warn.mock.calls.filter(([text]) => text.includes('renames "factor to scale"'));
     expect(said).toHaveLength(warnings);
+  });
+
+  test("may come from a stub that has only what the change now uses", async () => {
+    const warn = vi.fn();
+    const using = (call) => ({ "mean.cjs": `exports.mean = (list) => list.${call};` });
+    const own = tests(checks("stub", "assert.equal(lib.mean({ first: () => 1 }), 1)"));
+    const ui = { warn, note() {}, progress() {} };
+    await judge(using("all()[0]"), { ...using("first()"), "a.test.cjs": own }, { ui });
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('for want of "all"')]]);
+  });
+
+  test.each([
+    ["const by = { a: 1 };", "const by = { a: 1, b: 2 };", 'lib.mean("x.b")'],
+    [
+      "class S { add() { this.n += 2; } }",
+      "class S { add() { this.n = 0; this.n += 2; } }",
+      "lib.sum().n",
+    ],
+  ])("is no new name where %s becomes %s", async (was, is, call) => {
+    const rest = `exports.mean = (name) => by[name.at(-1)];
+      exports.sum = () => { const s = new S(); s.add(); return s; };`;
+    const own = tests(checks("two", `assert.strictEqual(${call}, 2)`));
+    const change = { "mean.cjs": `${is}\n${rest}`, "a.test.cjs": own };
+    const { verdict, tests: listed } = await judge({ "mean.cjs": `${was}\n${rest}` }, change);
+    expect([verdict, listed[0].change]).toEqual(["VERIFIED", "added"]);
   });
 
   test.each(["states.txt", "make.cjs"])(
