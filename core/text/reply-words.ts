@@ -11,7 +11,7 @@ const PLACES = [
   `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s|(?<= )(?:because|since)\\b)`,
   `(?:\\n|[.!] )${DRESS}(${WORD})${DRESS}[.!]?$`,
   // Not a list's first number, nor `Correct: 4, got: 5`.
-  `^(?!\\d\\. |correct:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
+  `^(?!\\d\\. |correct:|good:[^]*bad:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
 ].map((place) => new RegExp(place, "gu"));
 
 /** Some words give a verdict only under their own heading. */

@@ -32,6 +32,14 @@ const ONLY_WEIGHS =
 const objects = (reply: string): boolean =>
   reply.split(/[.!?\n]/).some((sentence) => OBJECTS.test(sentence) && !ONLY_WEIGHS.test(sentence));
 
+/** Where a reply in JSON has one flag or number, and no other short value, that is its verdict under any key. */
+function loneValueIn(reply: string): string[] {
+  const values = [...reply.matchAll(/"\w+":\s*(true|false|[\d.]+|"[\w-]*")/g)].map(
+    ([, value]) => `${value}`,
+  );
+  return values.length === 1 && !values[0]?.startsWith('"') ? values : [];
+}
+
 /** A sure finding voids a row's score, and any other is only named. */
 interface Finding {
   name: string;
@@ -74,7 +82,11 @@ function findingsIn(
 ): Map<Scored, Finding> {
   const key = keyOf(name);
   const [isReply, isReason] = [REPLY.test(key), REASON.test(memberOf(name))];
-  const said = new Map(rows.map((row) => [row, wordsSaid(row.textAt(name))]));
+  const wordsIn = (text: string): string[] => {
+    const words = wordsSaid(text);
+    return words.length === 0 && isReply ? loneValueIn(text) : words;
+  };
+  const said = new Map(rows.map((row) => [row, wordsIn(row.textAt(name))]));
   // A judge may have labels of its own, such as SAFE, which some of its replies give alone.
   const labels = new Set(
     rows.flatMap(

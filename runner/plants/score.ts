@@ -167,10 +167,23 @@ export async function scoreFiles(
       `The scores were read from ${quote(column)}, which in ${sources.plants} holds the right verdicts. Check that here it holds the grader's.`,
     );
   if (incomplete.length === 0) return { verdict, findings, warnings, incomplete };
+  // A miss still counts against the grader, but in a table any catch may be a placeholder.
+  const caught = new Set(
+    verdict.result?.plants.flatMap(({ id, outcome }) =>
+      read.source && outcome === "caught" ? id : [],
+    ),
+  );
+  const unsure = new Set(
+    manifest.plants.flatMap(({ id, item }) => (caught.has(id) ? item.itemId : [])),
+  );
+  const { result } = await classifyUnsealed<PlantsResult>(KINDS.plants, {
+    plan,
+    evidence: { results: results.filter(({ itemId }) => !unsure.has(itemId)) },
+  });
   const judgement = {
     outcome: verdict.outcome === "passed" ? "inconclusive" : verdict.outcome,
     reasons: [...incomplete, ...(verdict.outcome === "passed" ? [] : verdict.reasons)],
-    result: verdict.result,
+    result,
   };
   const summary = summarize(KINDS.plants, judgement);
   return { verdict: { ...verdict, ...judgement, summary }, findings, warnings, incomplete };

@@ -81,6 +81,14 @@ const events = z
   )
   .transform((all) => all.filter((event) => event !== null));
 
+/** What a solver or a scorer noted about its judge, among the item's own fields. */
+const ofTheJudge = (members: JsonObject | null | undefined): JsonObject =>
+  Object.fromEntries(
+    Object.entries(members ?? {}).filter(([name]) =>
+      /^(?:judge|grad(?:er|ing)|scor(?:er|ing))/i.test(name),
+    ),
+  );
+
 /** All that is read of a sample, which leaves out its long transcript. */
 export const inspectSample = z.object({
   id: z.union([z.string(), z.number()]),
@@ -89,6 +97,7 @@ export const inspectSample = z.object({
   /** Logs of version 1 have one scorer. */
   score: fields,
   metadata: fields,
+  store: fields.transform((store) => ofTheJudge(store)),
   error: anything,
   target: anything,
   limit: anything,
@@ -216,6 +225,7 @@ function faultOf(score: JsonObject, sample: Sample): Answer | undefined {
   )
     return BROKE;
   if (graded) return undefined;
+  if (breakageIn({ ...ofTheJudge(given), ...sample.store })) return BROKE;
   if (score.answer === "" && score.explanation === "") return BROKE;
   // A solver may hand on a stored answer as the output, and that may well be a refusal.
   const stored = Object.values(given ?? {});

@@ -56,7 +56,9 @@ const row = z.object({
       output: anything,
       finishReason: anything,
       isRefusal: anything,
-      metadata: z.object({ http: z.object({ status: anything }).nullish() }).nullish(),
+      metadata: z
+        .object({ error: anything, http: z.object({ status: anything }).nullish() })
+        .nullish(),
       tokenUsage: z.object({ completion: z.number().nullish() }).nullish(),
     })
     .nullish(),
@@ -115,13 +117,17 @@ function replyFault(result: Row): Partial<Grade> | undefined {
   if (isRefusal) return { answer: REFUSED };
   if (Number(metadata?.http?.status) >= 400) return { answer: BROKE };
   if (!result.response || echoes(result)) return undefined;
+  if (metadata?.error) return { answer: BROKE };
   const answer = String(output ?? "").trim() === "" ? BROKE : faultOfWords(output);
   if (answer) return { answer };
   const isOneWord =
     finishReason === "length" && (tokenUsage?.completion ?? Infinity) <= ONE_WORD_TOKENS;
   if (finishReason && endedEarly(finishReason) && !isOneWord)
     return { answer: cutOff(finishReason) };
-  return mayTellOfError(output) || errorWithin(output) ? { doubt: MAY_HAVE_BROKEN } : undefined;
+  const namesError = /"error":\s*(?:"[^"]|\{"|true)/.test(`${output}`);
+  return mayTellOfError(output) || errorWithin(output) || namesError
+    ? { doubt: MAY_HAVE_BROKEN }
+    : undefined;
 }
 
 const TEMPLATE = /\{[{%#]/;

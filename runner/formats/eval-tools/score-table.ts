@@ -232,10 +232,11 @@ export function parseScoreTable(
       const failure = failureAt(row);
       const score = failure === undefined ? scoreAt(row) : null;
       if (score === null && !isBlank(row.cells.get(column))) {
+        const marked = others.find((name) => cellText(row.cells.get(name)).trim() === failure);
         const why =
           failure === undefined
             ? 'the score is a word for "no answer"'
-            : "the row shows that the judge broke";
+            : `the row shows that the judge broke${marked ? `, in ${quote(marked)}` : ""}`;
         notes.add(`indecisive, since ${why}`, itemId);
       }
       const reason =

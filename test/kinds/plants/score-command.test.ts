@@ -49,6 +49,16 @@ describe.concurrent("score", () => {
     expect((await score("classes.csv", "figures.csv")).stderr).toContain("sums up");
   });
 
+  it("keeps the misses of a file that says it broke, but none of its catches", async () => {
+    user.write("three.csv", "id,expected_verdict\na,reject\nb,reject\nc,accept\n");
+    const results = [1, 0, 1].map((score, at) => ({ id: "abc"[at], score }));
+    user.write("broke.json", JSON.stringify({ status: "cancelled", results }));
+    const { outcome, result } = JSON.parse(
+      (await score("three.csv", "broke.json", "--json")).stdout,
+    );
+    expect([outcome, result.missed, result.caught]).toEqual(["failed", 1, 0]);
+  });
+
   it("does not let one column grade itself", async () => {
     user.write("self.csv", "id,verdict\na,reject\nb,accept\n");
     const { code, stderr } = await score("self.csv", "self.csv", "--expected-column", "verdict");

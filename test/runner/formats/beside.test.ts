@@ -529,3 +529,38 @@ it("refuses the label as the target where a solver tidied the judge's reply", ()
   const log = inspectOf(sample("bad", "reject", "I"), sample("good", "accept", "C"));
   expect(() => read(log)).toThrow("pass when the judge accepts");
 });
+
+it.each([
+  [{ metadata: { judge_error: "Request timed out." } }, null],
+  [{ store: { judge_error: "Request timed out." } }, null],
+  [{ metadata: { error_type: "arithmetic", judge_error: null } }, 0],
+])("takes an Inspect rejection beside %j as %j", (noted, score) => {
+  const samples = [{ id: "a", scores: { own: { value: "I" } }, ...noted }];
+  const { results } = read(JSON.stringify({ version: 2, status: "success", eval: {}, samples }));
+  expect(results).toEqual([{ itemId: "a", score }]);
+});
+
+it("finds a reply's only flag under any key, and takes no list of pros and cons for a verdict", () => {
+  const row = (id, score, flag) => ({ id, score, judge_reply: `Here: {"faithful": ${flag}}` });
+  const scoresOf = (rows) => read(JSON.stringify(rows)).results.map(({ score }) => score);
+  expect(scoresOf([row("a", 1, true), row("b", 0, false), row("c", 0, true)]).slice(1)).toEqual([
+    0,
+    null,
+  ]);
+  expect(scoresOf([{ id: "a", score: 0, reason: "Good: clear. Bad: the sum is off." }])).toEqual([
+    0,
+  ]);
+});
+
+it("names the column that voids a row", () => {
+  expect(read("id,score,error_type\na,0,sum\nb,1,\n").warnings[0]).toContain('in "error_type"');
+});
+
+it.each([
+  [{ output: "FAIL", metadata: { error: "Timed out." } }, /indecisive/],
+  [{ output: '{"verdict":"FAIL","error":"no choices"}' }, /cannot show/],
+])("heeds the error in a promptfoo provider's %j", (response, words) => {
+  const gradingResult = { pass: false, assertion: { type: "contains", value: "PASS" } };
+  const text = promptfooOf({ success: false, vars: { id: "a" }, response, gradingResult });
+  expect(read(text).warnings).toEqual([expect.stringMatching(words)]);
+});

@@ -28,7 +28,9 @@ it.each([
   ],
 ])("takes a row with %s as indecisive, and names it", (_, text, scoreColumn) => {
   expect(scores(text, { scoreColumn })).toEqual([null, 0, 1]);
-  expect(read(text, { scoreColumn }).warnings.join()).toMatch(/shows that the judge broke: "a"/);
+  expect(read(text, { scoreColumn }).warnings.join()).toMatch(
+    /shows that the judge broke[^:]*: "a"/,
+  );
 });
 
 it("takes a success that follows the score for the verdict again", () => {
