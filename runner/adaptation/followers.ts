@@ -3,7 +3,7 @@ import type { Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import type { Bypass } from "./bypass.ts";
 import { clickedOn, namesOf } from "./clicks.ts";
-import { DeadClicks } from "./dead-clicks.ts";
+import { DeadEnds } from "./dead-ends.ts";
 import type { Follow, Intercepted } from "./intercept.ts";
 import { LateSteps } from "./late-steps.ts";
 import { type Element, hidesOption, isOffered, isUsable, underPointer } from "./page-state.ts";
@@ -62,9 +62,10 @@ export function followers(
   const late = new LateSteps(page, isLate, () =>
     counted("a step that writes after an action's effect"),
   );
-  const dead = new DeadClicks(page, hasEffect, counted);
+  const dead = new DeadEnds(page, hasEffect, counted);
   const pageOf = (element: Element): Page => ("count" in element ? element.page() : page);
-  const beforeStep = (on: Page): Promise<void> => dead.beforeStep().then(() => late.beforeStep(on));
+  const beforeStep = (on: Page): Promise<void> =>
+    dead.beforeStep(on).then(() => late.beforeStep(on));
   const stop = (): Promise<void> => late.stop().finally(() => dead.stop());
   const pressed = (key: unknown): void =>
     (COUNTED_KEYS.test(`${key}`) ? counted : detour)(`the key ${key}`);
@@ -134,9 +135,7 @@ export function followers(
         detour("an option that is hidden");
       await beforeStep(pageOf(element));
       // Playwright itself sees to it that a box changes.
-      const step = /^(?:click|tap)$/.test(method)
-        ? () => dead.asClick(pageOf(element), proceed)
-        : proceed;
+      const step = /^(?:click|tap)$/.test(method) ? () => dead.asClick(proceed) : proceed;
       return CLICKS.test(method) ? clicking(element, step) : step();
     });
   };
@@ -223,7 +222,7 @@ export function followers(
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
       detour("a click at an element that is hidden");
-    const step = method === "down" ? proceed : () => dead.asClick(page, proceed);
+    const step = method === "down" ? proceed : () => dead.asClick(proceed);
     return bypass.asUser(pointed ? () => clicking(pointed, step) : proceed);
   };
 

@@ -6,12 +6,12 @@ export const writes = (request: Request): boolean =>
   request.resourceType() !== "ping" &&
   !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query\b|\{)/.test(request.postData() ?? "");
 
+const TIME = /\b1\d{9}(?:\d{3})?\b|\d+T[\d:.]+/g;
+
 interface Traffic {
   /** The requests that the page makes by itself: before any step, or twice with no step between. */
   habits: Set<string>;
   sinceLastStep: Set<string> | null;
-  /** How often each was sent with the very same ids and amounts, as a heartbeat is. */
-  counts: Map<string, number>;
 }
 
 const traffic = new WeakMap<Page, Traffic>();
@@ -31,18 +31,17 @@ export class LateSteps {
   constructor(page: Page, hasEffect: () => Promise<boolean>, onWrite: () => void) {
     this.#page = page;
     this.#hasEffect = hasEffect;
-    const seen = traffic.get(page) ?? { habits: new Set(), sinceLastStep: null, counts: new Map() };
+    const seen = traffic.get(page) ?? { habits: new Set(), sinceLastStep: null };
     traffic.set(page, seen);
     this.#traffic = seen;
     this.#onRequest = (request) => {
       if (!writes(request)) return;
       const sent = `${request.url()} ${request.postData()}`;
-      const [key, untimed] = [sent.replace(/\d+/g, ""), sent.replace(/[\d.:TZ-]{9,}/g, "")];
-      const count = (seen.counts.get(untimed) ?? 0) + 1;
-      seen.counts.set(untimed, count);
-      if (!seen.sinceLastStep || seen.sinceLastStep.has(key)) seen.habits.add(key);
-      seen.sinceLastStep?.add(key);
-      if (!this.#isLate || seen.habits.has(key) || count > 2) return;
+      // One click may send several that differ in an id, but a poll differs only in its time.
+      const [kind, untimed] = [sent.replace(/\d+/g, ""), sent.replace(TIME, "")];
+      if (!seen.sinceLastStep || seen.sinceLastStep.has(untimed)) seen.habits.add(kind);
+      seen.sinceLastStep?.add(untimed);
+      if (!this.#isLate || seen.habits.has(kind)) return;
       this.#isLate = false;
       onWrite();
     };

@@ -13,7 +13,21 @@ const READ_STATE = `(function read(root) {
   ).join();
 })(document)`;
 
-const READ_VIEW = `[${READ_STATE}, location.href, document.body?.innerText].join()`;
+/**
+ * What a user could see. A control that is being clicked, which `namesOf` has noted, ripples and
+ * takes the focus even when it is dead, so only its words and its stated role count. The styles of
+ * a ripple arrive in the head.
+ */
+const READ_VIEW = `[location.href, document.body?.innerText.replace(/\\s/g, ""), (function read(parent) {
+  return [...parent.children].map((one) => {
+    const isClicked = window[Symbol.for("catchproof")]?.has(one);
+    const attributes = [...one.attributes].filter(({ name }) =>
+      isClicked ? /^(?:aria-|disabled|open)/.test(name) : !/hover|focus/.test(name));
+    return [one.tagName, attributes.map(({ name, value }) => name + value), one.value, one.checked,
+      one.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }),
+      one.shadowRoot && [one.shadowRoot.textContent, read(one.shadowRoot)], isClicked || read(one)];
+  }).join();
+})({ children: document.querySelectorAll("body") })].join()`;
 
 /** A lazy frame has no address, and would never answer. */
 async function readFrames(page: Page, script: string): Promise<string> {
@@ -29,7 +43,6 @@ async function readFrames(page: Page, script: string): Promise<string> {
 
 export const stateOf = (page: Page): Promise<string> => readFrames(page, READ_STATE);
 
-/** The state, with the address and the words that show. */
 export const viewOf = (page: Page): Promise<string> => readFrames(page, READ_VIEW);
 
 /** A click on a field only gives it the focus. */

@@ -115,6 +115,7 @@ export function namesSet(method: string, given: unknown, value?: unknown): strin
         Object(cookie).name,
         ...shapeOf(Object(cookie).value, Object(cookie).name),
       ]);
+  if (/^new(?:Context|Page)$/.test(method) && given) return [`with ${settingsStep(Object(given))}`];
   if (method === "setExtraHTTPHeaders") return Object.keys(Object(given));
   if (/^(?:emulateMedia|setOffline|setViewportSize)$/.test(method)) return [JSON.stringify(given)];
   return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];

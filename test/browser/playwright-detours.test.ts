@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
 import { Interceptor } from "../../runner/adaptation/intercept.ts";
 import { recordDetours } from "../../runner/adaptation/locators.ts";
-import { placeOf } from "../../runner/adaptation/step-names.ts";
+import { namesSet, placeOf } from "../../runner/adaptation/step-names.ts";
 import { launch } from "./chromium.ts";
 import { CLICK, newTester } from "./playwright-tester.ts";
 
@@ -308,7 +308,7 @@ it("leaves to a person a step after a click that led nowhere, but not one after 
     onLoad: `document.body.insertAdjacentHTML("beforeend", '${html}')`,
     edit: [CLICK, `page.click("#first").then(() => page.waitForTimeout(100)).then(() => ${CLICK})`],
   });
-  const control = (script) => first(`<b id=first title=0 onclick="${script}">More</b>`);
+  const control = (script) => first(`<b id=first onclick="${script}">More</b>`);
   for (const opening of [
     control("setTimeout(() => (this.textContent = `Less`), 250)"),
     first("<input id=first><iframe hidden loading=lazy src=/></iframe>"),
@@ -319,13 +319,16 @@ it("leaves to a person a step after a click that led nowhere, but not one after 
     expect((await run(opening)).seen, opening.onLoad).toMatch(/MECHANICAL|UNCHANGED/);
   for (const [script, words] of [
     [
-      "fetch(`/?poll`); setInterval(() => (this.title = Date.now()), 200)",
+      "fetch(`/?poll`); this.append(document.createElement(`div`)); document.head.append(new Image())",
       "a click that showed nothing",
     ],
-    ["this.remove(); gone()", "a click that met an error"],
-    [`fetch(\`${broken}\`, { method: \`POST\`, mode: \`no-cors\` })`, "a click that met an error"],
+    ["this.remove(); gone()", "one that met an error"],
+    [`fetch(\`${broken}\`, { method: \`POST\`, mode: \`no-cors\` })`, "one that met an error"],
   ])
     expect((await run(control(script))).verdict.reasons[0], script).toContain(words);
+  const box = first('<input id=first type=checkbox onclick="gone()">');
+  box.edit[1] = box.edit[1].replace('click("#first")', 'check("#first")');
+  expect((await run(box)).verdict.reasons[0]).toContain("met an error");
   const beforehand = { ...control(""), edit: ["await act(", 'await page.click("#first"); $&'] };
   expect((await run(beforehand)).verdict.reasons[0]).toContain("showed nothing");
 });
@@ -353,11 +356,18 @@ it("takes no write for a habit that only clicks have sent, and follows a second 
   await other.route("**/*", (route) =>
     route.fulfill({
       contentType: "text/html",
-      body: '<b onclick="this.append(`!`); fetch(`/`, { method: `POST`, body: this.innerText.length })">More</b>',
+      body: '<b onclick="this.append(`!`); fetch(`/1`, { method: `POST` }); fetch(`/2`, { method: `POST` })">More</b>',
     }),
   );
   await other.goto("http://127.0.0.1/");
   const pause = await recordDetours(page, true);
-  for (const _ of [1, 2, 3]) await Promise.all([other.waitForRequest("**/*"), other.click("b")]);
+  for (const _ of [1, 2, 3]) await Promise.all([other.waitForRequest("**/2"), other.click("b")]);
   expect(await pause()).toContain("a step that writes after an action's effect, 3 times");
+});
+
+it("tells one new context's settings from another's", () => {
+  const [owner, admin] = ["owner.json", "admin.json"].map((storageState) =>
+    namesSet("newContext", { storageState }),
+  );
+  expect(owner).not.toEqual(admin);
 });

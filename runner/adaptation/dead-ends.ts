@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { BrowserContext, Page, Request, Response } from "@playwright/test";
+import { LAG_MS, POLL_MS } from "./bypass.ts";
+import { writes } from "./late-steps.ts";
+import { isEditing, viewOf } from "./page-state.ts";
+
+/** How long a click's request may take before the click is given the benefit of the doubt. */
+const SLOW_MS = 3000;
+
+interface Step {
+  page: Page;
+  hasFailed: boolean;
+  /** Its requests that are still unanswered. */
+  asked: Set<Request>;
+  /** Of a click: what the page showed before it, and when it ended. */
+  click?: { view: string; endedAt: number };
+}
+
+/** By the test's own page, since the step that follows may belong to the next action. */
+const lastSteps = new WeakMap<Page, Step>();
+
+/**
+ * Notices a step that follows one which met an error, or a click which showed nothing. The test may
+ * be going round a broken control, though by a way that a user has too. A request alone is no sign
+ * of life, as a page also polls and counts clicks.
+ */
+export class DeadEnds {
+  readonly #page: Page;
+  /** Absent outside the test's actions. */
+  readonly #hasEffect: (() => Promise<boolean>) | undefined;
+  readonly #onDead: (step: string) => void;
+  readonly #contexts = new Set<BrowserContext>();
+  #last: Step | undefined;
+
+  readonly #onRequest = (request: Request): void => {
+    const endedAt = this.#last?.click?.endedAt ?? Infinity;
+    if (Date.now() < endedAt + LAG_MS) this.#last?.asked.add(request);
+  };
+  readonly #onError = (): void => {
+    if (this.#last) this.#last.hasFailed = true;
+  };
+  readonly #onResponse = (response: Response): void =>
+    this.#settle(response.request(), response.status() >= 400);
+  // Leaving a page aborts its requests, which is no fault.
+  readonly #onUnanswered = (request: Request): void =>
+    this.#settle(request, !/abort|cancel|block/i.test(`${request.failure()?.errorText}`));
+
+  constructor(
+    page: Page,
+    hasEffect: (() => Promise<boolean>) | undefined,
+    onDead: (step: string) => void,
+  ) {
+    this.#page = page;
+    this.#hasEffect = hasEffect;
+    this.#onDead = onDead;
+    this.#last = lastSteps.get(page);
+    lastSteps.delete(page);
+    if (this.#last) this.#watch(this.#last.page);
+  }
+
+  /** To be called when a step's element is there, just before the step. */
+  async beforeStep(page: Page): Promise<void> {
+    const last = this.#last;
+    const isDead = !!last && !last.hasFailed && (await showsNothing(last));
+    if ((isDead || last?.hasFailed) && !(await this.#hasEffect?.()))
+      this.#onDead(
+        `a step after ${last?.hasFailed ? "one that met an error" : "a click that showed nothing"}`,
+      );
+    this.#watch(page);
+    this.#last = { page, hasFailed: false, asked: new Set() };
+  }
+
+  async asClick<Answer>(proceed: () => Promise<Answer>): Promise<Answer> {
+    const step = this.#last;
+    if (!step || (await this.#hasEffect?.())) return proceed();
+    const view = await viewOf(step.page);
+    const answer = await proceed();
+    if (!(await isEditing(step.page))) step.click = { view, endedAt: Date.now() };
+    return answer;
+  }
+
+  stop(): void {
+    if (this.#last && !this.#hasEffect) lastSteps.set(this.#page, this.#last);
+    for (const context of this.#contexts) this.#listen(context, "off");
+  }
+
+  #settle(request: Request, isRefused: boolean): void {
+    this.#last?.asked.delete(request);
+    if (isRefused && writes(request)) this.#onError();
+  }
+
+  #watch(page: Page): void {
+    if (!this.#contexts.has(page.context())) this.#listen(page.context(), "on");
+    this.#contexts.add(page.context());
+  }
+
+  #listen(context: BrowserContext, method: "on" | "off"): void {
+    context[method]("request", this.#onRequest);
+    context[method]("weberror", this.#onError);
+    context[method]("response", this.#onResponse);
+    context[method]("requestfailed", this.#onUnanswered);
+  }
+}
+
+async function showsNothing({ page, click, asked }: Step): Promise<boolean> {
+  const started = Date.now();
+  let quietSince = started;
+  while (click && Date.now() < started + SLOW_MS && (await viewOf(page)) === click.view) {
+    if (asked.size > 0) quietSince = Date.now();
+    if (Date.now() >= quietSince + LAG_MS) return !(await isEditing(page));
+    await sleep(POLL_MS);
+  }
+  return false;
+}
