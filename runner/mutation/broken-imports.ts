@@ -8,29 +8,40 @@ import { editedCode } from "./source-text.ts";
 const IMPORT =
   /^import (?:[\w$]+, )?\{(?<names>[^}]*)\} from ["'].*?["']|^from [\w.]+ import (?<list>\([^)]*\)|.+)/gm;
 /** Such a module may have names that its text lacks. */
-const PASSES_ON = /\bexport \*|\bimport \*|__getattr__|globals\(\)|module\.exports/;
+const PASSES_ON = /\bexport \*|\bimport \*|__getattr__|globals\(\)|\bexports\b/;
 const SCRIPT = /\.(?:py|[cm]?[jt]sx?)$/;
 
 const wordsOf = (text: string): Set<string> => new Set(text.match(/[\w$]+/g));
 
-/** The names that a file imports from a module of the project, whose text does not hold them. */
+/** Gives the names that a file imports from a module of the project, whose text does not hold them. */
 function missingImports(
-  path: string,
   read: (path: string) => string,
   files: ReadonlySet<string>,
-): string[] {
-  return [...read(path).matchAll(IMPORT)].flatMap(({ 0: statement, groups }) => {
-    const modules = localImports(path, statement, files, "");
-    // In a package, a name may be a module of its own.
-    const text = modules.map((module) => `${module}\n${read(module)}`).join("\n");
-    if (modules.length === 0 || PASSES_ON.test(text)) return [];
-    const held = wordsOf(text);
-    const entries = `${groups?.names ?? groups?.list}`.replace(/(?:#|\/\/).*/g, "").split(",");
-    return entries.flatMap((entry) => {
-      const [name] = /[\w$]+/.exec(entry) ?? [];
-      return name && name !== "type" && !held.has(name) ? name : [];
+): (path: string) => string[] {
+  const known = new Map<string, Set<string> | null>();
+  const namesIn = (module: string): Set<string> | null => {
+    // In a package, a name may be a module of its own. A member, as in `Math.round`, is no export.
+    if (!known.has(module)) {
+      const text = read(module);
+      known.set(
+        module,
+        PASSES_ON.test(text)
+          ? null
+          : wordsOf(`${module} ${text.replace(/(?<=[\w)])\.[\w$]+/g, "")}`),
+      );
+    }
+    return known.get(module) ?? null;
+  };
+  return (path) =>
+    [...read(path).matchAll(IMPORT)].flatMap(({ 0: statement, groups }) => {
+      const modules = localImports(path, statement, files, "").map(namesIn);
+      const entries = `${groups?.names ?? groups?.list}`.replace(/(?:#|\/\/).*/g, "").split(",");
+      return entries.flatMap((entry) => {
+        const [name = "type"] = /[\w$]+/.exec(entry) ?? [];
+        const isMissing = modules.length > 0 && modules.every((names) => names && !names.has(name));
+        return name !== "type" && isMissing ? name : [];
+      });
     });
-  });
 }
 
 /** A name that one file still imports and another no longer has, or never had, after the edit. */
@@ -48,9 +59,8 @@ export function brokenImportIn(workspace: Workspace): string | undefined {
     return !!declared?.some((name) => !kept.has(name));
   };
   const users = edited.some(losesName) ? [...files].filter((path) => SCRIPT.test(path)) : edited;
-  return users.flatMap((path) => {
-    const missing = missingImports(path, now, files);
-    const old = missing.length > 0 ? missingImports(path, before, files) : [];
-    return missing.filter((name) => !old.includes(name));
-  })[0];
+  const [missingNow, missingBefore] = [missingImports(now, files), missingImports(before, files)];
+  return users.flatMap((path) =>
+    missingNow(path).filter((name) => !missingBefore(path).includes(name)),
+  )[0];
 }

@@ -74,9 +74,10 @@ export function absentName(
   // As a key or a keyword it is an argument, which the old code may well take and get wrong.
   const words = new Set(text.match(/[\w$]+(?![\w$]|:| ?=[^=])/g));
   // So it is in quotes in a call, unless that call looks names up.
-  const calls = line.replace(/^const [\w$]+ = require\(.*/gm, "");
+  const calls = line.replace(/^const .*= ?require\(.*/gm, "");
   const quoted = LOOKS_UP.test(calls) ? null : calls.match(/(?<=\w\(["'])[^"'()]+(?=["'])/g);
-  const values = quoted?.join(" ").match(/[\w$]+/g) ?? [];
+  const code = new Set(line.replace(/(["']).*?\1/g, "").match(/[\w$]+/g));
+  const values = (quoted?.join(" ").match(/[\w$]+/g) ?? []).filter((word) => !code.has(word));
   // A variable of the test's own may happen to share a new name.
   const own = line.match(/(?<=\b(?:const|let|var) )([\w$]+)(?= ?=(?![^\n]*\b\1\b))/g) ?? [];
   for (const word of [...values, ...own]) words.delete(word);

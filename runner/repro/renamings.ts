@@ -50,7 +50,7 @@ function swappedMember(
   if (!lacked || !was.has(lacked) || is.has(lacked)) return undefined;
   const supplied = tests
     .match(/[\w$]+(?=:|=[^=>]|\([^()]*\) ?\{|\(self\b)/g)
-    ?.find((name) => is.has(name) && !was.has(name));
+    ?.find((name) => is.has(name));
   return supplied ? { lacked, supplied } : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { basename, normalize } from "node:path";
+import { basename, dirname, normalize } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { option } from "../../core/errors.ts";
 import { nameSome } from "../../core/text/format.ts";
@@ -48,8 +48,16 @@ export function gapsInSuite(
   const { directory, covers, skippedSteps, leftOut } = runner;
   const { workspace } = fixed;
   const testFiles = workspace.sources.filter((path) => roleByName(path) === "test");
+  // `go test ./...` stops at a folder that is a module of its own.
+  const modules = workspace.sources.flatMap((path) =>
+    command.length === 0 && path.slice(directory.length).endsWith("/go.mod")
+      ? `${dirname(path)}/`
+      : [],
+  );
   const isElsewhere = (path: string): boolean =>
-    !path.startsWith(directory) || (!!languageOf(path) && !covers(path));
+    modules.some((module) => path.startsWith(module) && path.endsWith(".go")) ||
+    !path.startsWith(directory) ||
+    (!!languageOf(path) && !covers(path));
   const named = testFiles.filter((path) =>
     command.some((word) => `/${path}`.endsWith(`/${normalize(word)}`)),
   );

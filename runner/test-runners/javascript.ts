@@ -149,8 +149,9 @@ const runnerIn = (words: string[]): JavaScriptRunner | undefined =>
       !LINTS.test(bare(words)[0] as string),
   );
 
-const NO_TEST = /^(?:\w*(?:lint|hint)|echo|tee|rm|rimraf|mkdir|cp|docker\S*|dotenv)$/;
-const NAMES_TESTS = /^(?!\w+=).*(?<![a-z])(?:tests?|specs?|e2e|cypress)(?![a-z])/;
+const NO_TEST = /^(?:\w*(?:lint|hint)|echo|tee|rm|rimraf|mkdir|cp)$/;
+const NAMES_TESTS =
+  /^(?!\w+=|\.env|.*\.(?:ya?ml|log)$).*(?<![a-z])(?:tests?|specs?|e2e|cypress)(?![a-z])/;
 
 const runsTests = (words: string[]): boolean =>
   !!runnerIn(words) ||

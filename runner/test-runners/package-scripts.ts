@@ -68,7 +68,12 @@ export function commandsOf({ scripts = {} }: Manifest, name: string, seen = [nam
       .map((command) => (variables.length > 0 ? ["env", ...variables, ...command] : command));
     // What follows the script's name joins its last command, though npm wants `--` first.
     const named = words.indexOf(called[0] as string);
-    const isDirect = /^(?:yarn|pnpm)(?: run)?$/.test(words.slice(at, named).join(" "));
+    const isDirect = /^(?:yarn|pnpm)(?: run)?$/.test(
+      words
+        .slice(at, named)
+        .filter((word) => !word.startsWith("-"))
+        .join(" "),
+    );
     const from = isDirect ? named : words[at] === "npm" ? words.indexOf("--", named) : -1;
     if (from >= 0) inner.at(-1)?.push(...words.slice(from + 1).filter((word) => word !== "--"));
     return inner;

@@ -37,7 +37,9 @@ function statementsIn(lines: readonly string[]): string[][] {
   const depth = indentOf(lines.find((line) => line.trim()) ?? "");
   const statements: string[][] = [];
   for (const line of lines) {
-    const goesOn = indentOf(line) !== depth || /^\s*(?:[)\]}]|el(?:se|if)\b)/.test(line);
+    const isDecorated = /^\s*(?:@\w|#\[)/.test(statements.at(-1)?.at(-1) ?? "");
+    const goesOn =
+      isDecorated || indentOf(line) !== depth || /^\s*(?:[)\]}]|el(?:se|if)\b)/.test(line);
     if (goesOn && statements.length > 0) statements.at(-1)?.push(line);
     else statements.push([line]);
   }
@@ -96,6 +98,7 @@ export function droppedChecks(hunk: Hunk, fileHunks: readonly Hunk[]): Run[] {
   const kept = new Set(fileHunks.flatMap(({ added }) => wordsOf(added)));
   const isCheck = (lines: readonly string[]): boolean =>
     GUARD.test(lines[0] as string) &&
+    !lines.some((line) => /^\s*(?:\w+ )*(?:def|fn|class|struct|void) /.test(line)) &&
     !OPENS.test(lines.at(-1) as string) &&
     lines.length < hunk.removed.length + hunk.added.length &&
     wordsOf(lines).some((word) => !kept.has(word) && !KEYWORD.test(word));

@@ -74,6 +74,7 @@ it.each([
 });
 
 it.each([
+  ["@cache\ndef old():\n    pass\ndef f(): pass\n", "def f(): pass\n"],
   ["from a import b\ndef old():\n    pass\n", "import a\n"],
   [
     "class A(B):\n    def f(self): pass\n    x = y\n    z = y\n",

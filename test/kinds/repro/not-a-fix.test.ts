@@ -43,6 +43,7 @@ it.each([
 it("sees a new name behind its alias, and a parameter that is gone", () => {
   const line = lineWithSources(["const { defaults: d } = lib;", "d.get(1);"], 2);
   expect(absentName(["defaults"], "TypeError: of undefined", line)).toBe("defaults");
+  expect(absentName(["done"], "undefined", 'task("not done").done')).toBe("done");
   expect(missingNameIn("f() missing 1 required positional argument: 'b'")).toBeDefined();
 });
 
