@@ -125,12 +125,15 @@ function offTheScale(table: Table, rows: readonly ScoreRow[]): string | undefine
 /** With no sound row beside them, these would pass for a setting or a verdict. */
 function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
   const marks: [RegExp, RegExp][] = [
-    [/^(?:success|ok|graded|judged|scored)$/, /^(?:false|0)$/],
+    [/^(?:success|ok|graded|judged|scored|completed)$/, /^(?:false|0)$/],
     [/^(?:judge|grader|total)\w*tokens$/, /^0$/],
     [/fallback$/, /^1$/],
     [/fallback/, /^true$/],
     [ERROR, /^\{\}$|^\[\s*["'{]/],
-    [STATUS, /^(?:incomplete|partial|unfinished|stopped)$/],
+    [
+      STATUS,
+      /^(?:incomplete|partial|unfinished|stopped|unavailable|no[ _-]?response|max[ _-]?retries)$/,
+    ],
   ];
   const column = columns.find((one) =>
     marks.some(

@@ -109,7 +109,7 @@ const FINDINGS = /(?:^|\.)errors$|type$/i;
 function failureReader(table: Table, scored: readonly string[]): (row: Row) => CellFailure | null {
   const errors = optionalColumn(table, "error");
   const stages = optionalColumn(table, "stage");
-  const attemptsAt = amountReader(table, "attempts", 1);
+  const attemptsAt = amountReader(table, "attempts", 0);
   const others = table.columns.filter((name) => !scored.includes(name));
   // One score may pass under one threshold and fail under another.
   const deciding = [
@@ -206,13 +206,16 @@ export function readScoreRows(
       `${table.name} has a column for each dimension, but ${quote(stacked)} would mean that it has a row for each. Rename that column.`,
     );
   const wanted = stacked !== undefined || dimensions.length === 0 ? [SCORE] : dimensions;
-  const readers = [...scoreColumns(table, wanted)].map(
-    ([dimension, column]) => [dimension, numberReader(table, column)] as const,
+  const spread = withNestedColumns(table);
+  const readers = [...scoreColumns(spread, wanted)].map(
+    ([dimension, column]) => [dimension, numberReader(spread, column)] as const,
   );
   const repAt = amountReader(table, "rep", 0);
-  const usdAt = amountReader(table, "usd", 0);
-  const scored = columnsNamed(table, wanted);
-  const nested = withMembersOf(scored, withNestedColumns(table));
+  const scored = columnsNamed(spread, wanted);
+  // A weighted `cost` is a rating.
+  const unscored = table.columns.filter((name) => !scored.includes(name));
+  const usdAt = amountReader({ ...table, columns: unscored }, "usd", 0);
+  const nested = withMembersOf(scored, spread);
   const failureAt = failureReader(nested, scored);
   const doubtAt = doubtReader(
     nested,

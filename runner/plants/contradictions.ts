@@ -32,10 +32,12 @@ const ONLY_WEIGHS =
 const objects = (reply: string): boolean =>
   reply.split(/[.!?\n]/).some((sentence) => OBJECTS.test(sentence) && !ONLY_WEIGHS.test(sentence));
 
+const BESIDE_A_VERDICT = /^why$|reason|expla|rationale|comment|confiden|certain|tokens|^id$|_id$/i;
+
 /** Where a reply in JSON has one flag or number, and no other short value, that is its verdict under any key. */
 function loneValueIn(reply: string): string[] {
-  const values = [...reply.matchAll(/"\w+":\s*(true|false|[\d.]+|"[\w-]*")/g)].map(
-    ([, value]) => `${value}`,
+  const values = [...reply.matchAll(/"(\w+)":\s*(true|false|[\d.]+|"[^"]{0,20}")/g)].flatMap(
+    ([, key, value]) => (BESIDE_A_VERDICT.test(`${key}`) ? [] : `${value}`),
   );
   return values.length === 1 && !values[0]?.startsWith('"') ? values : [];
 }

@@ -37,10 +37,15 @@ export function showsBreak(
 }
 
 /** These may be about the answer, which a plan says by listing them, even with a weight of 0. */
-const mayShowBreak = (name: string, value: number): boolean =>
-  /^(?:is)?(?:ok|succeeded)$/.test(keyOf(name))
-    ? value === 0
-    : /^(?:errors|(?:model|request|run)(?:errors?|failed))$/.test(keyOf(name)) && value > 0;
+function mayShowBreak(name: string, value: number): boolean {
+  const key = keyOf(name);
+  if (/^(?:is)?(?:ok|succeeded)$/.test(key)) return value === 0;
+  if (/refused$|abstain|^runsucce/.test(key)) return false;
+  const ofJudge = key.replace(/^errors$|(?<=^|^is)(?:model|request|run)/, (word) =>
+    word === "errors" ? "nerrors" : "judge",
+  );
+  return ofJudge !== key && showsBreak(ofJudge, value, []) === true;
+}
 
 export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan): CampaignCell {
   const { cellId, scores = {}, failure, usd } = cell;

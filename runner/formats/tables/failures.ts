@@ -17,7 +17,7 @@ const NO_VERDICT =
 export const STATUS =
   /^(?:(?:judge|grad(?:er?|ing)|scor(?:er?|ing)|eval(?:uation)?|llm|model|api|call|run|http)?status(?:code)?|(?:judge|grader)(?:finish|stop)reason)$/;
 const BROKEN_STATUS =
-  /^(?:(?:\w+[ _-])?err(?:ored)?|[\w .-]*(?:error|exception)|(?:judge|grader|api|call|parse)[ _-]?fail\w*|started|running|queued|in[ _-]?progress|timed?[ _-]?out|crashed|cancell?ed|aborted|interrupted|killed|ungraded|skip(?:ped)?|not[ _-]?run|pending|rate[ _-]?limit(?:ed)?|[45]\d\d(?: .*)?|length|max_tokens|content_filter)$/;
+  /^(?:(?:\w+[ _-])?err(?:ored)?|[\w .-]*(?:error|exception|timeout)|(?:judge|grader|api|call|parse|infra)[ _-]?fail\w*|no[ _-]?verdict|not[ _-]?(?:evaluat|grad|judg)ed|started|running|queued|in[ _-]?progress|timed?[ _-]?out|crashed|cancell?ed|aborted|interrupted|killed|ungraded|skip(?:ped)?|not[ _-]?run|pending|rate[ _-]?limit(?:ed)?|[45]\d\d(?: .*)?|length|max_tokens|content_filter)$/;
 /** Where some rows say that the call worked, any other word marks its row. */
 const CALL_STATUS = /^(?:ok|success(?:ful)?|succeeded|2\d\d)$/;
 /** These may also be a state of the graded item, so another word is only a hint. */

@@ -57,6 +57,9 @@ export function oddRows(
   const sorted = [...new Set(scores.values())].sort((a, b) => a - b);
   const between = new Set(sorted.slice(1, -1));
   const middling = rows.filter((row) => between.has(scores.get(row) as number));
+  // A flag that holds for these too is not the verdict.
+  const span = (sorted.at(-1) ?? 0) - (sorted[0] ?? 0);
+  const hasLowScores = [...between].some((score) => Math.abs(score - worst) < span / 4);
   const lowest = rows.find((row) => scores.get(row) === sorted[0]);
   const odd = new Map<Row, string>();
   for (const name of columns.filter((one) => !NAMES_ROW.test(memberOf(one)))) {
@@ -78,7 +81,7 @@ export function oddRows(
       const [ownCells, usualCells] = [own.map(cellOf), usual.map(cellOf)];
       // Where the worst rows are set apart as well, the mark is only the lack of theirs.
       const isCompared = usual.length > 0 && (score === worst || sorted.length > 2);
-      const unlike = isCompared && oddness(name, usualCells, ownCells);
+      const unlike = isCompared && oddness(name, usualCells, ownCells, hasLowScores);
       for (const test of [unlike || [], marksIn(name, usualCells)].flat()) note(own, test);
     }
     const isAnswer: CellTest = (cell) => !isBlank(cell) && !mayTellOfError(cell);
@@ -95,12 +98,14 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
   const namesFaults = FINDINGS.test(member.replace(/reason$/, ""));
   const holdsStates = !namesFaults && !GRADED.test(member);
   const tellsOfCalls = member.endsWith("status") && usual.some(saysWorked);
+  const givesVerdicts = member === "status" && usual.some((cell) => verdictNamed(cellText(cell)));
   const marks: CellTest[] = [
     (cell) => UNREAD.test(plainText(cell)),
     (cell) => /(?:verdict|decision|grade)$/.test(member) && ABSTAIN.test(plainText(cell)),
     (cell) => holdsStates && isWord(cell) && isBrokenStatus(cell),
     (cell) => /(?:source|method|by)$/.test(member) && plainText(cell) === "default",
     (cell) => tellsOfCalls && isUnusualStatus(cell),
+    (cell) => givesVerdicts && isUnusualStatus(cell) && !verdictNamed(cellText(cell)),
     (cell) =>
       !GRADED.test(member) && !(namesFaults && isWord(cell)) && [cell].flat().some(mayTellOfError),
     (cell) => Array.isArray(cell) && cell.includes(null),
@@ -114,6 +119,7 @@ function oddness(
   name: string,
   usual: readonly unknown[],
   worst: readonly unknown[],
+  hasLowScores: boolean,
 ): CellTest | undefined {
   const [first] = usual;
   const isSame = (cell: unknown): boolean => plainText(cell) === plainText(first);
@@ -123,7 +129,9 @@ function oddness(
   if ((isFlag(first) || isBit || isState) && usual.every(isSame)) {
     // What differs on every one of them is the verdict again.
     const isVerdict =
-      !worst.some(isSame) && (!(isFlag(first) || isBit) || VERDICT_FLAG.test(memberOf(name)));
+      !hasLowScores &&
+      !worst.some(isSame) &&
+      (!(isFlag(first) || isBit) || VERDICT_FLAG.test(memberOf(name)));
     return isFinding || isVerdict ? undefined : (cell) => !isSame(cell);
   }
   if (usual.every(meansNoError))

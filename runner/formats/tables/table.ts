@@ -43,7 +43,8 @@ function unfence(text: string): string {
   return opening.replace(/[^\r\n]/g, "") + trimmed.slice(opening.length, -3);
 }
 
-const LIST_OF_ROWS = /^(?:results|rows|scores|samples|cases|scenarios)$/i;
+const LIST_OF_ROWS =
+  /^(?:results|rows|scores|samples|cases|scenarios|cells|runs|trials|evaluations)$/i;
 const EMPTY_LIST = /^(?:results|items|rows|data|scores|records|plants|samples)$/i;
 
 /** The rows that one object wraps, as in `{"results": [...]}`, unless it is a row itself. */

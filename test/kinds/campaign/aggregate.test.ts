@@ -25,6 +25,8 @@ describe("aggregateCampaign", () => {
     [{ grader_error: 1 }, "inconclusive"],
     [{ eval_error: 1 }, "inconclusive"],
     [{ fallback_used: 1 }, "inconclusive"],
+    [{ request_status: 429 }, "inconclusive"],
+    [{ is_model_error: 1 }, "inconclusive"],
     [{ isError: 1 }, "inconclusive"],
     [{ "timed-out": 1 }, "inconclusive"],
     [{ http_status: 429 }, "inconclusive"],

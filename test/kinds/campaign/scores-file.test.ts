@@ -27,6 +27,22 @@ describe("a table of scores", () => {
     );
   });
 
+  it("reads a score inside an object, a rating of cost, and a row that was never tried", async () => {
+    const rows = [
+      { id: "a", scores: { x: 1 }, cost: 5 },
+      { id: "b", attempts: 0, error: "No budget" },
+    ];
+    const { cells } = await read(
+      JSON.stringify({ id: "run", score: 1, cells: rows }),
+      "scores.x",
+      "cost",
+    );
+    expect(cells).toMatchObject([
+      { scores: { judge: { "scores.x": 1, cost: 5 } }, usd: null },
+      { failure: { attempts: 0 } },
+    ]);
+  });
+
   it("reads the same with a column or a row for each dimension", async () => {
     const wide = await read("Scenario;Judge;x;y;latency;Cost | a;j;0,5;1;900;$0,5", "x", "y=1");
     const long = await read("scenario,judge,dimension,score,usd | a,j,x,0.5,0.25 | a,j,y,1,0.25");

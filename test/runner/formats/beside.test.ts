@@ -541,7 +541,11 @@ it.each([
 });
 
 it("finds a reply's only flag under any key, and takes no list of pros and cons for a verdict", () => {
-  const row = (id, score, flag) => ({ id, score, judge_reply: `Here: {"faithful": ${flag}}` });
+  const row = (id, score, flag) => ({
+    id,
+    score,
+    judge_reply: `Here: {"faithful": ${flag}, "confidence": 0.9}`,
+  });
   const scoresOf = (rows) => read(JSON.stringify(rows)).results.map(({ score }) => score);
   expect(scoresOf([row("a", 1, true), row("b", 0, false), row("c", 0, true)]).slice(1)).toEqual([
     0,
