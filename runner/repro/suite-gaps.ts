@@ -24,7 +24,8 @@ function unreported(
   const namesScripts = paths.some((path) => files.has(path));
   return paths.filter((path) => {
     const text = `${workspace.original(path)}`;
-    if (files.has(path) || !DEFINES_TESTS.test(text)) return false;
+    // Tests of types are for the compiler.
+    if (files.has(path) || path.includes(".test-d.") || !DEFINES_TESTS.test(text)) return false;
     if (languageOf(path) === "javascript") return namesScripts;
     return !text.match(/(?<=\b(?:def|func|fn|void) )\w+/g)?.some((name) => names.has(name));
   });
