@@ -1,4 +1,5 @@
 import type { BrowserContext, Page, Request } from "@playwright/test";
+import { LAG_MS } from "./bypass.ts";
 
 /** GraphQL posts its questions too. */
 export const writes = (request: Request): boolean =>
@@ -6,12 +7,11 @@ export const writes = (request: Request): boolean =>
   request.resourceType() !== "ping" &&
   !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query\b|\{)/.test(request.postData() ?? "");
 
-const TIME = /\b1\d{9}(?:\d{3})?\b|\d+T[\d:.]+/g;
-
 interface Traffic {
-  /** The requests that the page makes by itself: before any step, or twice with no step between. */
+  /** The requests that the page makes by itself: before any step, or again after a pause with no step. */
   habits: Set<string>;
-  sinceLastStep: Set<string> | null;
+  /** When each kind of request first came since then. */
+  sinceLastStep: Map<string, number> | null;
 }
 
 const traffic = new WeakMap<Page, Traffic>();
@@ -36,11 +36,11 @@ export class LateSteps {
     this.#traffic = seen;
     this.#onRequest = (request) => {
       if (!writes(request)) return;
-      const sent = `${request.url()} ${request.postData()}`;
-      // One click may send several that differ in an id, but a poll differs only in its time.
-      const [kind, untimed] = [sent.replace(/\d+/g, ""), sent.replace(TIME, "")];
-      if (!seen.sinceLastStep || seen.sinceLastStep.has(untimed)) seen.habits.add(kind);
-      seen.sinceLastStep?.add(untimed);
+      const kind = `${request.url()} ${request.postData()}`.replace(/\d+/g, "");
+      const firstAt = seen.sinceLastStep?.get(kind) ?? Date.now();
+      // One click may send several at once, each with another id.
+      if (!seen.sinceLastStep || Date.now() - firstAt > LAG_MS) seen.habits.add(kind);
+      seen.sinceLastStep?.set(kind, firstAt);
       if (!this.#isLate || seen.habits.has(kind)) return;
       this.#isLate = false;
       onWrite();
@@ -51,7 +51,7 @@ export class LateSteps {
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(page: Page): Promise<void> {
     this.#watch(page);
-    this.#traffic.sinceLastStep = new Set();
+    this.#traffic.sinceLastStep = new Map();
     this.#isLate = await this.#hasEffect();
   }
 

@@ -14,20 +14,17 @@ const READ_STATE = `(function read(root) {
 })(document)`;
 
 /**
- * What a user could see. A control that is being clicked, which `namesOf` has noted, ripples and
- * takes the focus even when it is dead, so only its words and its stated role count. The styles of
- * a ripple arrive in the head.
+ * What a user could see. Even a dead control takes the focus and ripples, by empty boxes inside it
+ * and new styles in the head, so those do not count.
  */
-const READ_VIEW = `[location.href, document.body?.innerText.replace(/\\s/g, ""), (function read(parent) {
-  return [...parent.children].map((one) => {
-    const isClicked = window[Symbol.for("catchproof")]?.has(one);
-    const attributes = [...one.attributes].filter(({ name }) =>
-      isClicked ? /^(?:aria-|disabled|open)/.test(name) : !/hover|focus/.test(name));
-    return [one.tagName, attributes.map(({ name, value }) => name + value), one.value, one.checked,
-      one.checkVisibility?.({ opacityProperty: true, visibilityProperty: true }),
-      one.shadowRoot && [one.shadowRoot.textContent, read(one.shadowRoot)], isClicked || read(one)];
-  }).join();
-})({ children: document.querySelectorAll("body") })].join()`;
+const READ_VIEW = `[location.href, document.body?.innerText.replace(/\\s/g, ""), (function read(root) {
+  const isRipple = (one) => one.matches(":is(a, button, [role=button]) :is(span, div)");
+  return [...root.querySelectorAll(":not(head *)")].filter((one) => !isRipple(one)).map((one) => [
+    one.tagName, one.value, one.checked, one.popover && one.matches(":popover-open"),
+    [...one.attributes].map(({ name, value }) => /hover|focus|headlessui/.test(name) ? "" : name + value).join(""),
+    one.shadowRoot && [one.shadowRoot.textContent, read(one.shadowRoot)],
+  ]).join();
+})(document)].join()`;
 
 /** A lazy frame has no address, and would never answer. */
 async function readFrames(page: Page, script: string): Promise<string> {

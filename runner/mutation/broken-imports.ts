@@ -8,7 +8,8 @@ import { editedCode } from "./source-text.ts";
 const IMPORT =
   /^import (?:[\w$]+, )?\{(?<names>[^}]*)\} from ["'].*?["']|^from [\w.]+ import (?<list>\([^)]*\)|.+)/gm;
 /** Such a module may have names that its text lacks. */
-const PASSES_ON = /\bexport \*|\bimport \*|__getattr__|globals\(\)|\bexports\b/;
+const PASSES_ON =
+  /\bexport \*|\bimport \*|__getattr__|globals\(\)|module\.exports|\bexports(?:\.\w|\[)/;
 const SCRIPT = /\.(?:py|[cm]?[jt]sx?)$/;
 
 const wordsOf = (text: string): Set<string> => new Set(text.match(/[\w$]+/g));

@@ -32,14 +32,16 @@ const ONLY_WEIGHS =
 const objects = (reply: string): boolean =>
   reply.split(/[.!?\n]/).some((sentence) => OBJECTS.test(sentence) && !ONLY_WEIGHS.test(sentence));
 
-const BESIDE_A_VERDICT = /^why$|reason|expla|rationale|comment|confiden|certain|tokens|^id$|_id$/i;
+const IN_WORDS = /^(?:why|reason(?:ing)?|explanation|rationale|comment)$/i;
+const ABOUT_THE_REPLY = /confiden|certainty|tokens|^id$|_id$/i;
 
 /** Where a reply in JSON has one flag or number, and no other short value, that is its verdict under any key. */
 function loneValueIn(reply: string): string[] {
-  const values = [...reply.matchAll(/"(\w+)":\s*(true|false|[\d.]+|"[^"]{0,20}")/g)].flatMap(
-    ([, key, value]) => (BESIDE_A_VERDICT.test(`${key}`) ? [] : `${value}`),
-  );
-  return values.length === 1 && !values[0]?.startsWith('"') ? values : [];
+  const members = [...reply.matchAll(/"(\w+)":\s*(true|false|[\d.]+|"[^"]{0,20}")/g)];
+  const rest = members.filter(([, key = ""]) => !IN_WORDS.test(key) && !ABOUT_THE_REPLY.test(key));
+  const value = (rest.length === 1 && rest[0]?.[2]) || "";
+  // Beside a short word, a number may only count something.
+  return /^[tf]/.test(value) || (/^[\d.]/.test(value) && members.length === 1) ? [value] : [];
 }
 
 /** A sure finding voids a row's score, and any other is only named. */

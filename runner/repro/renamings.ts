@@ -48,9 +48,10 @@ function swappedMember(
     (side) => new Set(hunks.flatMap((hunk) => hunk[side].join("\n").match(/(?<=\.)[\w$]+/g) ?? [])),
   ) as [Set<string>, Set<string>];
   if (!lacked || !was.has(lacked) || is.has(lacked)) return undefined;
+  const removed = hunks.flatMap((hunk) => hunk.removed).join("\n");
   const supplied = tests
     .match(/[\w$]+(?=:|=[^=>]|\([^()]*\) ?\{|\(self\b)/g)
-    ?.find((name) => is.has(name));
+    ?.find((name) => is.has(name) && !removed.includes(`${name}.${lacked}`));
   return supplied ? { lacked, supplied } : undefined;
 }
 

@@ -30,7 +30,7 @@ const FOR_THE_COMPILER =
 
 /** JavaScript's `import "x"`, Go's `import _ "x"`, or a Python import whose name is never used. */
 function importsForEffect(node: SyntaxNode): boolean {
-  const [, name] = /^(?:from (?:\.+|(?!__)\w+) )?import ([\w.]+)$/.exec(node.text()) ?? [];
+  const [, name] = /^(?:from (?:\.+|(?!__)\w[\w.]*) )?import ([\w.]+)$/.exec(node.text()) ?? [];
   const isUnused = name && node.ancestors().at(-1)?.text().split(name).length === 2;
   return Boolean(isUnused) || /^(?:import|_)\s*["']/.test(node.text());
 }

@@ -308,9 +308,10 @@ it("leaves to a person a step after a click that led nowhere, but not one after 
     onLoad: `document.body.insertAdjacentHTML("beforeend", '${html}')`,
     edit: [CLICK, `page.click("#first").then(() => page.waitForTimeout(100)).then(() => ${CLICK})`],
   });
-  const control = (script) => first(`<b id=first onclick="${script}">More</b>`);
+  const control = (script) => first(`<button id=first onclick="${script}">More</button>`);
   for (const opening of [
     control("setTimeout(() => (this.textContent = `Less`), 250)"),
+    first("<label id=first>Express delivery <input type=radio></label>"),
     first("<input id=first><iframe hidden loading=lazy src=/></iframe>"),
     first('<b id=first onclick="this.textContent = 2">1</b>'),
     first("<button id=first popovertarget=menu>More</button><p id=menu popover>Menu"),

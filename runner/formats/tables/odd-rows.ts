@@ -98,7 +98,8 @@ function marksIn(name: string, usual: readonly unknown[]): CellTest[] {
   const namesFaults = FINDINGS.test(member.replace(/reason$/, ""));
   const holdsStates = !namesFaults && !GRADED.test(member);
   const tellsOfCalls = member.endsWith("status") && usual.some(saysWorked);
-  const givesVerdicts = member === "status" && usual.some((cell) => verdictNamed(cellText(cell)));
+  const givesVerdicts =
+    member === "status" && usual.some((cell) => verdictNamed(cellText(cell)) === "reject");
   const marks: CellTest[] = [
     (cell) => UNREAD.test(plainText(cell)),
     (cell) => /(?:verdict|decision|grade)$/.test(member) && ABSTAIN.test(plainText(cell)),

@@ -37,13 +37,16 @@ function statementsIn(lines: readonly string[]): string[][] {
   const depth = indentOf(lines.find((line) => line.trim()) ?? "");
   const statements: string[][] = [];
   for (const line of lines) {
-    const isDecorated = /^\s*(?:@\w|#\[)/.test(statements.at(-1)?.at(-1) ?? "");
-    const goesOn =
-      isDecorated || indentOf(line) !== depth || /^\s*(?:[)\]}]|el(?:se|if)\b)/.test(line);
+    const goesOn = indentOf(line) !== depth || /^\s*(?:[)\]}]|el(?:se|if)\b)/.test(line);
     if (goesOn && statements.length > 0) statements.at(-1)?.push(line);
     else statements.push([line]);
   }
   return statements;
+}
+
+/** A decorator that goes along with its function would come back on the next one. */
+function losesItsOwner(statements: readonly string[][]): boolean {
+  return statements.findIndex(([line = ""]) => !/^\s*(?:@\w|#\[)/.test(line)) > 0;
 }
 
 interface Run extends Hunk {
@@ -98,7 +101,6 @@ export function droppedChecks(hunk: Hunk, fileHunks: readonly Hunk[]): Run[] {
   const kept = new Set(fileHunks.flatMap(({ added }) => wordsOf(added)));
   const isCheck = (lines: readonly string[]): boolean =>
     GUARD.test(lines[0] as string) &&
-    !lines.some((line) => /^\s*(?:\w+ )*(?:def|fn|class|struct|void) /.test(line)) &&
     !OPENS.test(lines.at(-1) as string) &&
     lines.length < hunk.removed.length + hunk.added.length &&
     wordsOf(lines).some((word) => !kept.has(word) && !KEYWORD.test(word));
@@ -106,7 +108,9 @@ export function droppedChecks(hunk: Hunk, fileHunks: readonly Hunk[]): Run[] {
     .filter(({ added }) => added.length === 0)
     .flatMap((run) =>
       statementsIn(run.removed)
-        .filter(isCheck)
+        .filter(
+          (lines, at, all) => isCheck(lines) && (run.isReplaced || !losesItsOwner(all.slice(at))),
+        )
         .map((removed) => ({ ...run, removed })),
     );
 }

@@ -48,7 +48,7 @@ const DATA =
 
 /** Data that the code may load, as against the settings of tools and the lists of packages. */
 const PRODUCTS_DATA =
-  /^(?!(?:.*\/)?(?:\.|(?:[\w.-]*-lock|[tj]sconfig[\w.-]*|[\w.-]*(?:requirements|constraints)[\w./-]*|setup|[A-Z]+)\.\w+$)).*\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|xml|txt|[ct]sv)$/;
+  /^(?!(?:.*\/)?(?:\.|(?:[\w.-]*-lock|[tj]sconfig[\w.-]*)\.\w+$|setup\.cfg$|(?:[\w.-]*(?:requirements|constraints)[\w./-]*|[A-Z]+)\.txt$)).*\.(?:json\w*|ya?ml|toml|ini|cfg|conf|properties|xml|txt|[ct]sv)$/;
 const IS_DATA = "No mutant is made of data.";
 
 const PAGE_LOGIC = /\{%|\{\{|<%|<script\b(?![^>]*\bsrc=)|\s(?:\*ng|th:|v-|x-|on)[\w-]+=/i;

@@ -544,7 +544,7 @@ it("finds a reply's only flag under any key, and takes no list of pros and cons 
   const row = (id, score, flag) => ({
     id,
     score,
-    judge_reply: `Here: {"faithful": ${flag}, "confidence": 0.9}`,
+    judge_reply: `For ${id} we have {"is_reasonable": ${flag}, "confidence": 0.9}`,
   });
   const scoresOf = (rows) => read(JSON.stringify(rows)).results.map(({ score }) => score);
   expect(scoresOf([row("a", 1, true), row("b", 0, false), row("c", 0, true)]).slice(1)).toEqual([

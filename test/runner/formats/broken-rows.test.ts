@@ -241,6 +241,7 @@ it.each([
   ['{"total_trials":3,"rows":[{"id":"a","score":1}]}', /a total of 3/],
   ['{"error_rate":0.5,"rows":[{"id":"a","score":1}]}', /failures in "error_rate"/],
   ["id,score,status\na,1,passed\nb,0.4,failed\nc,0,max_retries\n", /broke: "c"/],
+  ["id,score,status\na,1,correct\nb,0,hallucinated\n", undefined],
   ["id,score,ok\na,1,true\nb,0.1,true\nc,0,false\n", /broke: "c"/],
   ["id,score,ok\na,1,true\nb,0.8,true\nc,0,false\n", undefined],
   ["id,score,status\na,0,no_response\n", /"status" may show/],
