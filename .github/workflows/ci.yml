@@ -24,9 +24,9 @@ jobs:
   slow-plans:
     runs-on: ubuntu-latest
     container: node:20-bookworm
-    timeout-minutes: 20
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
       - run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-          npm ci && npm run test:mutation:long
+          bash .ci/tools && npm ci && npm run test:mutation:long

@@ -372,3 +372,14 @@ it("tells one new context's settings from another's", () => {
   );
   expect(owner).not.toEqual(admin);
 });
+
+it.each([0, 1])("tells whether a key goes to a control of opacity %d", async (opacity) => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.setContent(`<button style="opacity: ${opacity}">Revoke</button>`);
+  await page.focus("button");
+  const pause = await recordDetours(page);
+  await page.keyboard.press("Enter");
+  expect((await pause()).some((step) => step.includes("hidden or covered"))).toBe(opacity === 0);
+});

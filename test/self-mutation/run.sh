@@ -11,8 +11,9 @@ linked=$(mktemp -d)
 trap 'rm -rf "$linked"' EXIT
 git ls-files -zco --exclude-standard | xargs -0 cp -P --parents -t "$linked"
 cp -r --parents worker/generated "$linked"
+ln -s "$root/.tools" "$linked"
 mkdir "$linked/node_modules"
-ln -s "$root"/node_modules/* "$linked/node_modules"
+ln -s "$root"/node_modules/{*,.bin} "$linked/node_modules"
 cd "$linked"
 
 (($#)) || set -- --local
