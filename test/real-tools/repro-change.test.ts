@@ -222,7 +222,10 @@ test("a manifest that a test reads is named", async () => {
   const warnings = [];
   const ui = { progress() {}, note() {}, warn: (text) => warnings.push(text) };
   await reproduce({ cwd: root, base: "base", minRuns: 2, ui });
-  expect(warnings).toEqual([expect.stringContaining("seems to read package.json")]);
+  expect(warnings).toEqual([
+    expect.stringContaining("edits the test script"),
+    expect.stringContaining("seems to read package.json"),
+  ]);
 });
 
 test("a new test that takes the name of one which the fix broke is not verified", async () => {
