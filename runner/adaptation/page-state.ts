@@ -27,20 +27,23 @@ const READ_VIEW = `[location.href, document.body?.innerText.replace(/\\s/g, ""),
 })(document)].join()`;
 
 /** A lazy frame has no address, and would never answer. */
-async function readFrames(page: Page, script: string): Promise<string> {
+async function readFrames(page: Page, read: (frame: Frame) => Promise<unknown>): Promise<string> {
   const frames = page
     .context()
     .pages()
     .flatMap((each) => each.frames())
     .filter((frame) => frame.url() !== "");
-  const read = (frame: Frame): Promise<unknown> =>
-    Promise.race([frame.evaluate(script).catch(() => ""), sleep(READ_MS, "", { ref: false })]);
-  return (await Promise.all(frames.map(read))).join();
+  return (await Promise.all(frames.map((frame) => read(frame).catch(() => "")))).join();
 }
 
-export const stateOf = (page: Page): Promise<string> => readFrames(page, READ_STATE);
+/** This waits however long it takes, since two reads that gave up would look alike. */
+export const stateOf = (page: Page): Promise<string> =>
+  readFrames(page, (frame) => frame.evaluate(READ_STATE));
 
-export const viewOf = (page: Page): Promise<string> => readFrames(page, READ_VIEW);
+export const viewOf = (page: Page): Promise<string> =>
+  readFrames(page, (frame) =>
+    Promise.race([frame.evaluate(READ_VIEW), sleep(READ_MS, "", { ref: false })]),
+  );
 
 /** A click on a field only gives it the focus. */
 export const isEditing = (page: Page): Promise<boolean> =>
