@@ -17,7 +17,7 @@ import {
   requireColumn,
   type Table,
 } from "../formats/tables/rows.ts";
-import { type Accounted, readWrapper } from "../formats/tables/wrapper.ts";
+import { type Accounted, accountFor, readWrapper } from "../formats/tables/wrapper.ts";
 import { doubtOddRows } from "./odd-scores.ts";
 
 export const SCENARIO_COLUMN = {
@@ -174,9 +174,8 @@ export function accountedIn(rows: readonly ScoreRow[]): Accounted {
   const unscored = rows.filter(({ scores, isMark, failure }) =>
     isMark ? failure : scores.size === 0,
   );
-  const scoredIds = new Set(rows.map(({ scenario }) => scenario));
-  for (const { scenario } of unscored) scoredIds.delete(scenario);
-  return { unscored: unscored.length, scoredIds };
+  const scenarioOf = ({ scenario }: ScoreRow): string => scenario;
+  return accountFor(rows.map(scenarioOf), unscored.map(scenarioOf));
 }
 
 /** Reads a table with a column for each of `dimensions`, or with `dimension` and `score` columns. */

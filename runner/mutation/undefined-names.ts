@@ -59,11 +59,13 @@ function isEditsMember(workspace: Workspace, name: string): boolean {
 
 /** Python checks a call against its function as a compiler would, but only when the call runs. */
 function hasMisfitCall(workspace: Workspace, text: string): boolean {
+  const complaints = [...text.matchAll(UNBOUND_ARGUMENT)];
+  if (complaints.length === 0) return false;
   const gains = gainsIn(
     workspace,
     editedCode(workspace).filter((path) => languageOf(path) === "python"),
   );
-  return [...text.matchAll(UNBOUND_ARGUMENT)].some(([, own, builtIn]) => {
+  return complaints.some(([, own, builtIn]) => {
     const keyword = own ?? builtIn;
     return gains.some((gain) => gain(keyword ? wordPattern(keyword) : "[,=]") !== 0);
   });

@@ -76,11 +76,9 @@ export function gapsInSuite(
     ...notes.filter((note) => note.includes("never started")),
   ];
   const skips = tests.some(({ status }) => status === "skipped");
+  const texts = skips ? here.map((path) => `${workspace.original(path)}`).join("\n") : "";
   const isAskedFor = (name: string): boolean =>
-    skips &&
-    here.some((path) =>
-      new RegExp(`["'/]${name.replace(/\W/g, "\\$&")}["']`).test(`${workspace.original(path)}`),
-    );
+    new RegExp(`["'/]${name.replace(/\W/g, "\\$&")}["']`).test(texts);
   const missed = leftOut.filter(
     (path) => (unrun && log.includes(basename(path))) || isAskedFor(basename(path)),
   );

@@ -41,9 +41,8 @@ function mayShowBreak(name: string, value: number): boolean {
   const key = keyOf(name);
   if (/^(?:is)?(?:ok|succeeded)$/.test(key)) return value === 0;
   if (/refused$|abstain|^runsucce/.test(key)) return false;
-  const ofJudge = key.replace(/^errors$|(?<=^|^is)(?:model|request|run)/, (word) =>
-    word === "errors" ? "nerrors" : "judge",
-  );
+  if (key === "errors") return value !== 0;
+  const ofJudge = key.replace(/(?<=^|^is)(?:model|request|run)/, "judge");
   return ofJudge !== key && showsBreak(ofJudge, value, []) === true;
 }
 

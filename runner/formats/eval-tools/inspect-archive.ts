@@ -6,7 +6,7 @@ import { CatchproofError, messageOf, ValidationError } from "../../../core/error
 import { validate } from "../../../core/json/validate.ts";
 import { MAX_FILE_BYTES } from "../../files/text.ts";
 import { anyObject, parseReportJson } from "../json.ts";
-import { inspectSample } from "./inspect.ts";
+import { inspectSample } from "./inspect-log.ts";
 
 const SAMPLE = /^samples\/.+_epoch_\d+(?:\/sample)?\.json$/;
 

@@ -35,7 +35,7 @@ import {
 } from "../tables/rows.ts";
 import { SCORE_COLUMN, scoreReader, winnerReader } from "../tables/scores.ts";
 import { parseTable } from "../tables/table.ts";
-import { readWrapper } from "../tables/wrapper.ts";
+import { accountFor, readWrapper } from "../tables/wrapper.ts";
 import { chooseEpochs } from "./choices.ts";
 import { Notes } from "./judge-log.ts";
 import { isPromptfooTable } from "./promptfoo.ts";
@@ -259,10 +259,12 @@ export function parseScoreTable(
       notes.add(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
 
   const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
-  const unscored = repeats.flat().filter(({ score }) => score === null);
-  const scoredIds = new Set([...decided.values()].map(({ itemId }) => itemId));
-  for (const { itemId } of unscored) scoredIds.delete(itemId);
-  const wrapper = readWrapper(table, { unscored: unscored.length, absent, scoredIds });
+  const all = repeats.flat();
+  const accounted = accountFor(
+    all.map(({ itemId }) => itemId),
+    all.flatMap(({ itemId, score }) => (score === null ? itemId : [])),
+  );
+  const wrapper = readWrapper(table, { ...accounted, absent });
   const rivals = flat.columns.filter((other) => SOUNDS_LIKE_SCORE.test(columnKey(other)));
   const ends = [scale.min, scale.max];
   if ([...scores.values()].some((score) => !ends.includes(score)))

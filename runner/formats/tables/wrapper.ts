@@ -54,6 +54,13 @@ export interface Accounted {
   scoredIds: ReadonlySet<string>;
 }
 
+/** Takes the id of every row, and that of each row with no score. */
+export function accountFor(ids: readonly string[], unscoredIds: readonly string[]): Accounted {
+  const scoredIds = new Set(ids);
+  for (const id of unscoredIds) scoredIds.delete(id);
+  return { unscored: unscoredIds.length, scoredIds };
+}
+
 /** What the JSON object around a table's rows says against them. */
 export function readWrapper(
   { name, wrapper = {}, rows: { length } }: Table,

@@ -29,7 +29,7 @@ it.each([
 ])("takes a row with %s as indecisive, and names it", (_, text, scoreColumn) => {
   expect(scores(text, { scoreColumn })).toEqual([null, 0, 1]);
   expect(read(text, { scoreColumn }).warnings.join()).toMatch(
-    /shows that the judge broke[^:]*: "a"/,
+    /shows that the judge broke(?:, in "[^"]+")?: "a"/,
   );
 });
 
