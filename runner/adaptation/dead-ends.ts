@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BrowserContext, Page, Request, Response } from "@playwright/test";
+import type { Page, Request, Response } from "@playwright/test";
 import { LAG_MS, POLL_MS } from "./bypass.ts";
+import { ContextWatch } from "./context-watch.ts";
 import { writes } from "./late-steps.ts";
 import { isEditing, viewOf } from "./page-state.ts";
 
 /** How long a click's request may take before the click is given the benefit of the doubt. */
 const SLOW_MS = 3000;
+const TICK_MS = 1200;
+/** As in `14:05:09` or `9 seconds ago`, since a view has no spaces. */
+const TIMES = /\d\d?(?::\d\d)+|\d\d?seconds?/g;
 
 interface Step {
   page: Page;
@@ -29,7 +33,12 @@ export class DeadEnds {
   /** Absent outside the test's actions. */
   readonly #hasEffect: (() => Promise<boolean>) | undefined;
   readonly #onDead: (step: string) => void;
-  readonly #contexts = new Set<BrowserContext>();
+  readonly #contexts = new ContextWatch((context, method) => {
+    context[method]("request", this.#onRequest);
+    context[method]("weberror", this.#onError);
+    context[method]("response", this.#onResponse);
+    context[method]("requestfailed", this.#onUnanswered);
+  });
   #last: Step | undefined;
 
   readonly #onRequest = (request: Request): void => {
@@ -55,7 +64,7 @@ export class DeadEnds {
     this.#onDead = onDead;
     this.#last = lastSteps.get(page);
     lastSteps.delete(page);
-    if (this.#last) this.#watch(this.#last.page);
+    if (this.#last) this.#contexts.add(this.#last.page);
   }
 
   /** To be called when a step's element is there, just before the step. */
@@ -66,7 +75,7 @@ export class DeadEnds {
       this.#onDead(
         `a step after ${last?.hasFailed ? "one that met an error" : "a click that showed nothing"}`,
       );
-    this.#watch(page);
+    this.#contexts.add(page);
     this.#last = { page, hasFailed: false, asked: new Set() };
   }
 
@@ -81,33 +90,29 @@ export class DeadEnds {
 
   stop(): void {
     if (this.#last && !this.#hasEffect) lastSteps.set(this.#page, this.#last);
-    for (const context of this.#contexts) this.#listen(context, "off");
+    this.#contexts.stop();
   }
 
   #settle(request: Request, isRefused: boolean): void {
     this.#last?.asked.delete(request);
     if (isRefused && writes(request)) this.#onError();
   }
-
-  #watch(page: Page): void {
-    if (!this.#contexts.has(page.context())) this.#listen(page.context(), "on");
-    this.#contexts.add(page.context());
-  }
-
-  #listen(context: BrowserContext, method: "on" | "off"): void {
-    context[method]("request", this.#onRequest);
-    context[method]("weberror", this.#onError);
-    context[method]("response", this.#onResponse);
-    context[method]("requestfailed", this.#onUnanswered);
-  }
 }
 
 async function showsNothing({ page, click, asked }: Step): Promise<boolean> {
+  if (!click) return false;
   const started = Date.now();
+  const views = new Set([click.view]);
   let quietSince = started;
-  while (click && Date.now() < started + SLOW_MS && (await viewOf(page)) === click.view) {
+  while (Date.now() < started + SLOW_MS) {
+    const view = await viewOf(page);
+    if (view.replace(TIMES, "") !== click.view.replace(TIMES, "")) return false;
+    views.add(view);
     if (asked.size > 0) quietSince = Date.now();
-    if (Date.now() >= quietSince + LAG_MS) return !(await isEditing(page));
+    // A time that changes once may be the user's choice, but a clock ticks again.
+    const mayBeChoice = views.size === 2;
+    if (Date.now() >= quietSince + LAG_MS + (mayBeChoice ? TICK_MS : 0))
+      return !mayBeChoice && !(await isEditing(page));
     await sleep(POLL_MS);
   }
   return false;

@@ -1,5 +1,6 @@
-import type { BrowserContext, Page, Request } from "@playwright/test";
+import type { Page, Request } from "@playwright/test";
 import { LAG_MS } from "./bypass.ts";
+import { ContextWatch } from "./context-watch.ts";
 
 /** GraphQL posts its questions too. */
 export const writes = (request: Request): boolean =>
@@ -24,7 +25,9 @@ export class LateSteps {
   #isLate = false;
   #page: Page;
   readonly #traffic: Traffic;
-  readonly #contexts = new Set<BrowserContext>();
+  readonly #contexts = new ContextWatch((context, method) =>
+    context[method]("request", this.#onRequest),
+  );
   readonly #hasEffect: () => Promise<boolean>;
   readonly #onRequest: (request: Request) => void;
 
@@ -45,12 +48,13 @@ export class LateSteps {
       this.#isLate = false;
       onWrite();
     };
-    this.#watch(page);
+    this.#contexts.add(page);
   }
 
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(page: Page): Promise<void> {
-    this.#watch(page);
+    this.#page = page;
+    this.#contexts.add(page);
     this.#traffic.sinceLastStep = new Map();
     this.#isLate = await this.#hasEffect();
   }
@@ -58,12 +62,6 @@ export class LateSteps {
   async stop(): Promise<void> {
     // The last step's request may still be on its way here.
     if (this.#isLate) await this.#page.evaluate("0").catch(() => {});
-    for (const context of this.#contexts) context.off("request", this.#onRequest);
-  }
-
-  #watch(page: Page): void {
-    this.#page = page;
-    if (!this.#contexts.has(page.context())) page.context().on("request", this.#onRequest);
-    this.#contexts.add(page.context());
+    this.#contexts.stop();
   }
 }

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
 import { Interceptor } from "../../runner/adaptation/intercept.ts";
 import { recordDetours } from "../../runner/adaptation/locators.ts";
+import { stateOf } from "../../runner/adaptation/page-state.ts";
 import { namesSet, placeOf } from "../../runner/adaptation/step-names.ts";
 import { launch } from "./chromium.ts";
 import { CLICK, newTester } from "./playwright-tester.ts";
@@ -88,13 +89,6 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
       "<select><option>a<option>b",
       'page.selectOption("select", "b").then(() => page.selectOption("select", { index: 1 }))',
     ],
-    ...[
-      'page.getByText("Other").click().then(() => page.click("form b"))',
-      "page.mouse.click(15, 15)",
-    ].map((again) => [
-      '<form method="post"><button onclick="return this.tried || !(this.tried = true)"><b>Revoke</b></button></form><p>Other',
-      `${CLICK}.then(() => ${again})`,
-    ]),
     [
       `<iframe srcdoc="<form method=post action=/><select onchange=form.submit()><option>a<option>b</select>"></iframe><p style="position: fixed; inset: 0">`,
       'page.frameLocator("iframe").locator("select").selectOption("b")',
@@ -104,10 +98,17 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
       `cdp.send("Emulation.setTouchEmulationEnabled", { enabled: false }).then(() => ${CLICK})`,
     ],
   ])
-    expect(
-      (await detoursOn(html, steps)).filter((step) => !/showed nothing/.test(step)),
-      html,
-    ).toHaveLength(1);
+    expect(await detoursOn(html, steps), html).toHaveLength(1);
+  const needsTwo =
+    '<form method="post"><button onclick="return this.tried || !(this.tried = true)"><b>Revoke</b></button></form><p onclick="this.append(1)">Other';
+  for (const again of [
+    'page.getByText("Other").click().then(() => page.click("form b"))',
+    "page.mouse.click(15, 15)",
+  ])
+    expect(await detoursOn(needsTwo, `${CLICK}.then(() => ${again})`), again).toEqual([
+      "a step after a click that showed nothing",
+      "a repeated click",
+    ]);
   for (const html of [
     inShell("100%"),
     `<style>html { height: 100%; overflow: hidden } body { height: 100%; overflow: auto }</style>${GAP}${FORM}`,
@@ -382,4 +383,40 @@ it.each([0, 1])("tells whether a key goes to a control of opacity %d", async (op
   const pause = await recordDetours(page);
   await page.keyboard.press("Enter");
   expect((await pause()).some((step) => step.includes("hidden or covered"))).toBe(opacity === 0);
+});
+
+it.each([
+  ["a dead click beside a clock", "", 900, 1],
+  [
+    "a click that opens something beside a clock",
+    "setTimeout(() => this.append(`!`), 250)",
+    900,
+    0,
+  ],
+  ["a click that only chooses a time", "tick()", 99_000, 0],
+])("tells %s", async (_, script, tickMs, detours) => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.setContent(`<b onclick="${script}">More</b><i>Next</i><p>10:10</p><script>
+    let seconds = 10;
+    const tick = () => (document.querySelector("p").textContent = "10:" + ++seconds);
+    setInterval(tick, ${tickMs});
+  </script>`);
+  const pause = await recordDetours(page);
+  await page.click("b");
+  await page.waitForTimeout(1000);
+  await page.click("i");
+  expect(await pause()).toHaveLength(detours);
+});
+
+it("reads the state of a page that is busy for a long time", async () => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto("data:text/html,<p id=marked>");
+  const busy = page.evaluate("for (const end = Date.now() + 4000; Date.now() < end; );");
+  await page.waitForTimeout(200);
+  expect(await stateOf(page)).toContain("idmarked");
+  await busy;
 });
