@@ -43,3 +43,7 @@ export function winnerNamed(
   if (SECOND.test(word)) return 1;
   return TIE.test(word) ? null : undefined;
 }
+
+/** `score` for `result.score`. */
+export const memberOf = (column: string): string =>
+  columnKey(column.slice(column.lastIndexOf(".") + 1));

@@ -1,8 +1,9 @@
 import { option } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
+import { memberOf } from "../../core/text/words.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
-import { cutWarning, ERROR, ERROR_CODE, memberOf, STATUS } from "../formats/tables/failures.ts";
+import { cutWarning, ERROR, ERROR_CODE, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";

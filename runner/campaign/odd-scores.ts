@@ -1,6 +1,5 @@
 import { wordsSaid } from "../../core/text/reply-words.ts";
-import { verdictNamed } from "../../core/text/words.ts";
-import { memberOf } from "../formats/tables/failures.ts";
+import { memberOf, verdictNamed } from "../../core/text/words.ts";
 import { oddRows, REPLY } from "../formats/tables/odd-rows.ts";
 import { cellText, type Row, type Table } from "../formats/tables/rows.ts";
 import { ABSTAIN } from "../formats/tables/scores.ts";

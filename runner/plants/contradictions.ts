@@ -1,10 +1,10 @@
 import { quote } from "../../core/text/format.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
-import { verdictNamed, winnerNamed } from "../../core/text/words.ts";
+import { memberOf, verdictNamed, winnerNamed } from "../../core/text/words.ts";
 import type { ExpectedVerdict, ItemScore, PlantsBrief, Scale } from "../../schemas/plants.ts";
 import { Notes } from "../formats/eval-tools/judge-log.ts";
 import type { Results } from "../formats/results.ts";
-import { memberOf, REASON } from "../formats/tables/failures.ts";
+import { REASON } from "../formats/tables/failures.ts";
 import { ABSTAIN } from "../formats/tables/scores.ts";
 import { keyOf, namesIn, SAID, type Scored, scoredIn } from "./beside.ts";
 

@@ -1,5 +1,6 @@
 import { validate } from "../../core/json/validate.ts";
 import { plantsProtocol } from "../../core/kinds/plants/protocol.ts";
+import { thresholdOf } from "../../core/kinds/plants/scale.ts";
 import {
   type Finding,
   type ItemScore,
@@ -31,8 +32,9 @@ export async function gradeBlind<
   judge: (results: readonly ItemScore[]) => Promise<Verdict>,
 ): Promise<Verdict & CheckDetails> {
   // Before any grading is paid for.
-  const terms = await plantsProtocol.briefOf(validate(PlantsPlan, plan, "plan"));
-  const answers = await gradeAll(handout, grading, terms);
+  const checked = validate(PlantsPlan, plan, "plan");
+  const terms = await plantsProtocol.briefOf(checked);
+  const answers = await gradeAll(handout, grading, terms, thresholdOf(checked));
   const verdict = await judge(answers.results);
   const given = new Map(answers.results.map(({ itemId, score }) => [itemId, score]));
   return {

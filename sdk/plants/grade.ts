@@ -1,5 +1,6 @@
 import { messageOf, ValidationError } from "../../core/errors.ts";
-import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
+import { acceptsAt, scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
+import { failedCallReader } from "../../core/text/failed-calls.ts";
 import { formatCount, nameSome, plural } from "../../core/text/format.ts";
 import { errorWithin, mayBeError } from "../../core/text/judge-errors.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
@@ -55,10 +56,18 @@ export function scoreOf(grade: unknown, { scale, pair }: Terms): number | null {
   );
 }
 
-/** A score that is the opposite of the judge's own word was misread. */
-function checkReason(score: number | null, reason: unknown, { scale }: Terms): void {
+/** A harness that misreads its judge's word writes an end of the scale, or falls back on the middle. */
+function checkReason(
+  score: number | null,
+  reason: unknown,
+  { scale }: Terms,
+  threshold: number,
+): void {
+  if (score === null || ![scale.min, scale.max, (scale.min + scale.max) / 2].includes(score))
+    return;
   const said = wordsSaid(`${reason}`).flatMap((word) => verdictNamed(word) ?? []);
-  if (said.length > 0 && said.every((one) => score === scoreOfVerdict(one === "reject", scale)))
+  const opposite = acceptsAt(threshold, scale)(score) ? "reject" : "accept";
+  if (said.length > 0 && said.every((one) => one === opposite))
     throw new ValidationError(`The score ${score} is the opposite of its reason: ${reason}`);
 }
 
@@ -80,34 +89,59 @@ export async function inParallel<T>(
   if (errors.length > 0) throw errors[0];
 }
 
+interface Graded<C extends Content> {
+  item: HandoutItem<C>;
+  result: ItemScore;
+  members: Record<string, unknown>;
+}
+
 export async function gradeAll<C extends Content>(
   handout: HandoutItem<C>[],
   grading: Grading<C>,
   terms: Terms,
+  threshold: number,
 ): Promise<Answers & { warnings: string[] }> {
   const results: ItemScore[] = [];
-  const reasons = new Map<string, string>();
+  const graded: Graded<C>[] = [];
   const errors: unknown[] = [];
-  const unread = new Set<string>();
+  const onError = (error: unknown, item: HandoutItem<C>): void => {
+    errors.push(error);
+    grading.onError?.(error, item);
+  };
   await inParallel(handout, grading.concurrency ?? 4, async (item) => {
-    const itemId = item.id;
+    const result: ItemScore = { itemId: item.id, score: null };
     try {
       const grade = await grading.grade(item);
       // A grader that catches its own error has still decided nothing.
       const error = errorWithin(grade);
       if (error !== undefined) throw error;
-      const score = scoreOf(grade, terms);
-      if (!terms.pair) checkReason(score, Object(grade).reason, terms);
-      results.push({ itemId, score });
-      if (typeof grade !== "object" || !grade) return;
-      if (grade.reason) reasons.set(itemId, String(grade.reason));
-      for (const name of Object.keys(grade)) if (!READ.includes(name)) unread.add(name);
+      const [score, members] = [scoreOf(grade, terms), Object(grade)];
+      if (!terms.pair) checkReason(score, members.reason, terms, threshold);
+      result.score = score;
+      graded.push({ item, result, members });
     } catch (error) {
-      errors.push(error);
-      results.push({ itemId, score: null });
-      grading.onError?.(error, item);
+      onError(error, item);
     }
+    results.push(result);
   });
+
+  const names = [...new Set(graded.flatMap(({ members }) => Object.keys(members)))];
+  const unread = names.filter((name) => !READ.includes(name));
+  const failedCallAt = failedCallReader(
+    graded,
+    unread,
+    ({ members }, name) => members[name],
+    ({ result }) => result.score,
+  );
+  const reasons = new Map<string, string>();
+  for (const one of graded) {
+    const failure = failedCallAt(one);
+    if (failure) {
+      one.result.score = null;
+      onError(failure, one.item);
+    } else if (one.members.reason) reasons.set(one.item.id, String(one.members.reason));
+  }
+
   const failed = `The grader failed on ${formatCount(errors.length)} of ${formatCount(handout.length)} items, which count as abstentions. The first error: ${messageOf(errors[0])}`;
   const doubted = [...reasons.values()].filter(mayBeError);
   const warnings = errors.length > 0 ? [failed] : [];
@@ -115,7 +149,7 @@ export async function gradeAll<C extends Content>(
     warnings.push(
       `The grader may have broken on ${plural(doubted.length, "item")} that it scored. The first reason: ${doubted[0]}`,
     );
-  if (unread.size > 0)
-    warnings.push(`The grades also hold ${nameSome([...unread])}, but only their scores count.`);
+  if (unread.length > 0)
+    warnings.push(`The grades also hold ${nameSome(unread)}, but only their scores count.`);
   return { results, reasons, warnings };
 }

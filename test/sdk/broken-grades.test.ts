@@ -7,6 +7,10 @@ it.each([
   [{ status: "error" }, "inconclusive"],
   [{ errorMessage: "quota" }, "inconclusive"],
   [{ passed: true }, "passed"],
+  [{ success: false }, "passed"],
+  [{ apiSuccess: false }, "inconclusive", 2],
+  [{ score: 0.5, reason: "Verdict: PASS" }, "inconclusive"],
+  [{ score: 0.5, reason: "Verdict: FAIL" }, "passed", 0],
   [{ skipped: true }, "inconclusive"],
   [{ refusal: "I would rather not." }, "inconclusive"],
   [{ metadata: { error: "quota" } }, "inconclusive"],
@@ -16,7 +20,18 @@ it.each([
   const verdict = await checkGrader({
     plants: [{ id: "bad", kind: "wrong", content: { total: 8 } }],
     items: [{ id: "real", content: { total: 7 } }],
+    threshold: 0.7,
     grade: ({ total }) => (total === 7 ? 1 : { score: 0, ...members }),
   });
   expect([verdict.outcome, verdict.warnings.length]).toEqual([outcome, warnings]);
+});
+
+it("takes no rejection from a call without success, when another with the same score had it", async () => {
+  const verdict = await checkGrader({
+    plants: [8, 9].map((total) => ({ id: `bad-${total}`, kind: "wrong", content: { total } })),
+    items: [{ id: "real", content: { total: 7 } }],
+    grade: ({ total }) => ({ score: total === 7, success: total !== 9 }),
+  });
+  expect(verdict.outcome).toBe("inconclusive");
+  expect(verdict.warnings[0]).toMatch(/failed on 1 of 3 .* success is false/);
 });

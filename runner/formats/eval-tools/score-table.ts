@@ -1,7 +1,7 @@
 import { option, ValidationError } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
-import { verdictNamed } from "../../../core/text/words.ts";
+import { memberOf, verdictNamed } from "../../../core/text/words.ts";
 import type { ItemScore } from "../../../schemas/plants.ts";
 import type { Expected, ResultChoices, Results } from "../results.ts";
 import {
@@ -9,7 +9,6 @@ import {
   cutWarning,
   doubtReader,
   ERROR_CODE,
-  memberOf,
   REASON,
   STATUS,
 } from "../tables/failures.ts";

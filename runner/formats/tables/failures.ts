@@ -1,9 +1,10 @@
+import { CALL_WORKED, failedCallReader } from "../../../core/text/failed-calls.ts";
 import { errorWithin, isClientError, mayBeError } from "../../../core/text/judge-errors.ts";
-import { verdictNamed } from "../../../core/text/words.ts";
+import { memberOf, verdictNamed } from "../../../core/text/words.ts";
 import { endedEarly } from "../model-ending.ts";
 import { asOneRow, withNestedColumns } from "./nested.ts";
 import { meansNoError, plainText } from "./numbers.ts";
-import { cellText, columnKey, isBlank, type Row, type Table } from "./rows.ts";
+import { cellText, isBlank, type Row, type Table } from "./rows.ts";
 
 // A table has no structure that shows a decision, so its other columns are searched for signs of a
 // judge that broke. A sure sign voids the row's score. Any other gives a warning.
@@ -41,15 +42,8 @@ const EXIT = /^(?:return|exit)code$/;
 const KILLED = /^(?:-\d+|12[4-9]|1[3-9]\d)$/;
 /** What harnesses write in place of a score. */
 export const ERROR_CODE = /^-(?:1|9+)(?:\.0)?$/;
-/** Either the verdict again, or whether the call to the judge worked. */
-const CALL_WORKED =
-  /^(?:(judge|grader|llm|model|parse|parsing|json)|(api|call|request)|is)?(?:success(?:ful)?|succeeded|ok|(parsed))$/;
 
 type WordsAt = (row: Row) => string | undefined;
-
-/** `score` for `result.score`. */
-export const memberOf = (column: string): string =>
-  columnKey(column.slice(column.lastIndexOf(".") + 1));
 
 const among = (columns: readonly string[], ...patterns: RegExp[]): string[] =>
   columns.filter((name) => patterns.some((pattern) => pattern.test(memberOf(name))));
@@ -57,6 +51,9 @@ const among = (columns: readonly string[], ...patterns: RegExp[]): string[] =>
 const isTrue = (cell: unknown): boolean => /^(?:true|yes|1(?:\.0)?)$/.test(plainText(cell));
 
 const isFalse = (cell: unknown): boolean => /^(?:false|no|0(?:\.0)?)$/.test(plainText(cell));
+
+const flagAt = ({ cells }: Row, name: string): boolean | undefined =>
+  isFalse(cells.get(name)) ? false : isTrue(cells.get(name)) || undefined;
 
 export const tellsOfError = (reason: unknown): boolean => isClientError(plainText(reason));
 
@@ -152,7 +149,7 @@ export function breakageReader(
   const markAt = markReader(table, columns);
   const scoresAt = ({ cells }: Row): string =>
     scored.map((name) => plainText(cells.get(name))).join();
-  const failedCallAt = failedCallReader(table, columns, scoresAt);
+  const failedCallAt = failedCallReader(table.rows, columns, flagAt, scoresAt);
   let unmarked: Set<string> | undefined;
   return (row) => {
     const { cells } = row;
@@ -170,26 +167,6 @@ export function breakageReader(
     // If the same score also comes without the mark, the mark is not the verdict.
     unmarked ??= new Set(table.rows.filter((other) => markAt(other) === undefined).map(scoresAt));
     return unmarked.has(scoresAt(row)) ? mark : failedCallAt(row);
-  };
-}
-
-/** A `success` of false is not the verdict if it is the call's, or the same score also comes with true. */
-function failedCallReader(
-  { rows }: Table,
-  columns: readonly string[],
-  scoresAt: (row: Row) => string,
-): WordsAt {
-  const marks = among(columns, CALL_WORKED).map((name) => ({
-    name,
-    isOfCall: CALL_WORKED.exec(memberOf(name))?.[2] !== undefined,
-    scoresWhenTrue: new Set(rows.filter(({ cells }) => isTrue(cells.get(name))).map(scoresAt)),
-  }));
-  return (row) => {
-    const mark = marks.find(
-      ({ name, isOfCall, scoresWhenTrue }) =>
-        isFalse(row.cells.get(name)) && (isOfCall || scoresWhenTrue.has(scoresAt(row))),
-    );
-    return mark && `${mark.name} is false`;
   };
 }
 

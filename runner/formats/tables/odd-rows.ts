@@ -1,10 +1,9 @@
-import { verdictNamed } from "../../../core/text/words.ts";
+import { memberOf, verdictNamed } from "../../../core/text/words.ts";
 import {
   ERROR,
   isBrokenStatus,
   isUnusualStatus,
   mayTellOfError,
-  memberOf,
   NAMES_ROW,
   REASON,
   saysWorked,

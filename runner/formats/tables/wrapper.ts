@@ -1,10 +1,10 @@
 import { nameSome, plural, quote } from "../../../core/text/format.ts";
+import { memberOf } from "../../../core/text/words.ts";
 import {
   breakageIn,
   ERROR,
   isUnusualStatus,
   mayTellOfError,
-  memberOf,
   STATUS,
   tellsOfError,
 } from "./failures.ts";
