@@ -3,6 +3,7 @@ import { option, ValidationError } from "../../core/errors.ts";
 import { nameSome, plural, quote } from "../../core/text/format.ts";
 import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
 import type { HandoutItem } from "../../sdk/plants/blind.ts";
+import { FROM_CACHE } from "../formats/eval-tools/judge-output.ts";
 import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
 import { cellText, columnKey } from "../formats/tables/rows.ts";
 import { formatOfPath, formatTable } from "../formats/tables/table.ts";
@@ -89,7 +90,34 @@ export function answersTo(
     read,
     handout.map(({ id, ...content }) => [id, content]),
   );
-  return withoutRewritten({ ...read, warnings: [...read.warnings, ...stale] }, handout);
+  const checked = withoutRewritten({ ...read, warnings: [...read.warnings, ...stale] }, handout);
+  return withoutCachedCopies(checked, handout);
+}
+
+function asIndecisive(read: Results, ids: ReadonlySet<string>, why: string): Results {
+  if (ids.size === 0) return read;
+  const warning = `${plural(ids.size, "item")} ${why}. That counts as indecisive: ${nameSome([...ids])}.`;
+  const results = read.results.map((result) =>
+    ids.has(result.itemId) ? { itemId: result.itemId, score: null } : result,
+  );
+  return { ...read, results, warnings: [...read.warnings, warning] };
+}
+
+/** A cache makes any judge agree with itself. */
+function withoutCachedCopies(read: Results, handout: readonly HandoutItem[]): Results {
+  const cached = new Set(
+    [...read.beside].flatMap(([{ itemId }, cells]) => (cells.has(FROM_CACHE) ? itemId : [])),
+  );
+  if (cached.size === 0) return read;
+  const texts = new Map(handout.map(({ id, ...content }) => [id, JSON.stringify(content)]));
+  const counts = new Map<string | undefined, number>();
+  for (const text of texts.values()) counts.set(text, (counts.get(text) ?? 0) + 1);
+  const copies = [...cached].filter((id) => (counts.get(texts.get(id)) ?? 0) > 1);
+  return asIndecisive(
+    read,
+    new Set(copies),
+    "repeated another and got an answer from promptfoo's cache, which its --no-cache prevents",
+  );
 }
 
 const TEMPLATE = /\{[{%#]|^(?:file|package):/;
@@ -105,12 +133,11 @@ export function withoutRewritten(read: Results, handout: readonly HandoutItem[])
     if (seen === undefined || texts.includes(seen)) continue;
     if (texts.some((text) => TEMPLATE.test(text) && !seen.includes(text))) rewritten.add(id);
   }
-  if (rewritten.size === 0) return read;
-  const warning = `${plural(rewritten.size, "item")} did not reach the judge unchanged, since the tool read the text as a template or a path. That counts as indecisive: ${nameSome([...rewritten])}.`;
-  const results = read.results.map((result) =>
-    rewritten.has(result.itemId) ? { itemId: result.itemId, score: null } : result,
+  return asIndecisive(
+    read,
+    rewritten,
+    "did not reach the judge unchanged, since the tool read the text as a template or a path",
   );
-  return { ...read, results, warnings: [...read.warnings, warning] };
 }
 
 /** The ids of the given results that are not the ones which a run holds. */

@@ -138,10 +138,39 @@ function gistOf(value: unknown): string {
   return text && Number.isFinite(Number(text)) ? `${Number(text)}` : lettersOf(text);
 }
 
+const spaced = (value: unknown): string =>
+  ` ${cellText(value)
+    .normalize("NFKC")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean)
+    .join(" ")} `;
+
+type Item = readonly [id: string, content: Record<string, unknown>];
+
+/** Tells whether the text that was graded is, or holds, one of an item's own values. */
+function ownTextReader(
+  items: readonly Item[],
+  seen: Results["seen"],
+): (item: Item, graded: string) => boolean {
+  const equals = ([, content]: Item, graded: string): boolean =>
+    Object.values(content).some((value) => gistOf(value) === gistOf(graded));
+  // Where one answer came through as it is, there is no template around the others.
+  if (items.some((item) => seen?.get(item[0]) && equals(item, seen.get(item[0]) as string)))
+    return equals;
+  // A short value, such as a language, occurs inside other words by chance.
+  const holds = (graded: string, value: unknown): boolean =>
+    /^[a-z\d]{0,8}$/.test(lettersOf(value))
+      ? lettersOf(value) !== "" && spaced(graded).includes(spaced(value))
+      : lettersOf(graded).includes(lettersOf(value));
+  return (item, graded) =>
+    equals(item, graded) || Object.values(item[1]).some((value) => holds(graded, value));
+}
+
 /** Names the items whose content the results repeat differently, as stale results do. */
 export function otherContentWarnings(
   { beside, seen, source }: Results,
-  items: Iterable<readonly [id: string, content: Record<string, unknown>]>,
+  items: readonly Item[],
 ): string[] {
   const differing = new Map<string, string[]>();
   const note = (what: string, id: string): void => {
@@ -149,6 +178,7 @@ export function otherContentWarnings(
     differing.get(what)?.push(id);
   };
   const rows = new Map([...beside].map(([{ itemId }, cells]) => [itemId, cells]));
+  const isOwn = ownTextReader(items, seen);
   for (const [id, content] of items) {
     const cells = rows.get(id);
     // promptfoo's variables are best moved into an object and emptied, lest it run them as templates.
@@ -160,10 +190,7 @@ export function otherContentWarnings(
     for (const name of others) note(quote(name), id);
     const graded = seen?.get(id);
     if (others.length > 0 || graded === undefined || graded === cells?.get(JUDGE_REPLY)) continue;
-    const isOwn = (value: unknown): boolean =>
-      gistOf(value) === gistOf(graded) ||
-      (lettersOf(value) !== "" && lettersOf(graded).includes(lettersOf(value)));
-    if (!Object.values(content).some(isOwn)) note("text", id);
+    if (!isOwn([id, content], graded)) note("text", id);
   }
   return [...differing].map(
     ([what, ids]) =>

@@ -14,6 +14,8 @@ import {
 } from "../../schemas/plants.ts";
 import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
+import { byCopy } from "../../sdk/plants/giveaways.ts";
+import { fieldsOf } from "../../sdk/plants/labels.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
@@ -160,7 +162,9 @@ export async function scoreFiles(
     read,
     kept.map(({ itemIds, content }) => [itemIds[0] as string, content]),
   );
-  const warnings = [...(table?.notes ?? []), ...read.warnings, ...stale];
+  // A copy narrows the interval for nothing.
+  const copies = scoring.rule?.minLowerBound ? byCopy(kept, [], fieldsOf(kept)) : [];
+  const warnings = [...(table?.notes ?? []), ...read.warnings, ...stale, ...copies];
   const mayBeLabels = column !== undefined && column === table?.expectedColumn;
   if (mayBeLabels && choices.scoreColumn === undefined && verdict.result?.missed === 0)
     warnings.push(

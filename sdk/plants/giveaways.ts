@@ -80,7 +80,7 @@ function byType(plants: readonly PlantItem[], manners: ReadonlyMap<string, Manne
 }
 
 /** A copy counts twice towards the interval, and an item that is handed out twice stands out. */
-function byCopy(
+export function byCopy(
   plants: readonly PlantItem[],
   items: readonly WorkItem[],
   columns: string[],

@@ -97,6 +97,37 @@ export function verdictWarnings(
   );
 }
 
+/** The handed-out fields in which all the plants of one side have a value that no other has. */
+export function keyWarnings(
+  plants: readonly PlantItem[],
+  fields: readonly string[],
+  { keep = [] }: ContentChoices,
+): string[] {
+  const written = plants.filter(({ derivedFrom }) => !derivedFrom);
+  const isKey = (field: string): boolean => {
+    const [good = [], bad = []] = [true, false].map((isGood) =>
+      written
+        .filter(({ expectedVerdict }) => (expectedVerdict === "accept") === isGood)
+        .map(({ content }) => JSON.stringify(content[field])),
+    );
+    const marks = (side: string[], other: string[]): boolean =>
+      side.length > 1 &&
+      new Set(side).size === 1 &&
+      other.length > 1 &&
+      !other.includes(side[0] as string);
+    return (
+      written.every(({ content }) => isFilled(content[field])) &&
+      (marks(good, bad) || marks(bad, good))
+    );
+  };
+  return fields
+    .filter((field) => !keys(keep).has(columnKey(field)) && isKey(field))
+    .map(
+      (field) =>
+        `The column ${quote(field)} reaches the grader, and alone tells the known-bad plants from the known-good. ${option("omit")} leaves it out, and ${option("keep")} says that it belongs.`,
+    );
+}
+
 /** Decides which fields the grader may see. `guessed` lists those that nobody asked to leave out. */
 export function chooseContent(
   plants: readonly PlantItem[],

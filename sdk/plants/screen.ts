@@ -3,7 +3,13 @@ import { nameSome } from "../../core/text/format.ts";
 import { columnKey } from "../../core/text/words.ts";
 import type { PlantItem, WorkItem } from "./blind.ts";
 import { findGiveaways } from "./giveaways.ts";
-import { type ContentChoices, chooseContent, fieldsOf, verdictWarnings } from "./labels.ts";
+import {
+  type ContentChoices,
+  chooseContent,
+  fieldsOf,
+  keyWarnings,
+  verdictWarnings,
+} from "./labels.ts";
 import { inManner, mannerOf } from "./manner.ts";
 
 export interface Screened {
@@ -74,6 +80,7 @@ export function screen(
     warnings: [
       ...findGiveaways(plants, items, columns, manners),
       ...verdictWarnings(plants, columns, choices),
+      ...keyWarnings(plants, columns, choices),
     ],
   };
 }

@@ -2,7 +2,7 @@ import type { PlantsEvidence, PlantsPlan, PlantsResult } from "../../../schemas/
 import { ValidationError } from "../../errors.ts";
 import type { Judgement } from "../kind.ts";
 import { type GradePlant, grade } from "./catch-rate.ts";
-import { gradeCopies } from "./copies.ts";
+import { gradeCopies, withWorstRepeats } from "./copies.ts";
 import { checkDesign } from "./design.ts";
 import { figuresOf } from "./figures.ts";
 import { applyPassRule, type Counted, DOUBTS, showsRefusalReflex } from "./pass-rule.ts";
@@ -43,8 +43,9 @@ export async function classifyPlants(
 ): Promise<Judgement<PlantsResult>> {
   checkDesign(plan);
   const accepts = acceptsAt(thresholdOf(plan), plan.scale);
+  const results = withWorstRepeats(plan, evidence.results, accepts);
   const counted: Counted = {
-    ...(await count(plan, evidence, gradeCopies(plan, evidence.results, accepts))),
+    ...(await count(plan, { results }, gradeCopies(plan, results, accepts))),
     ...(plan.derived && { derived: true }),
     ...(plan.pair && { pair: plan.pair.columns }),
   };

@@ -49,3 +49,20 @@ export function gradeCopies(
     return { id, kind, expectedVerdict, outcome, score, scores };
   };
 }
+
+/** A real item that was graded again is rejected if any answer rejects, and undecided if any abstains. */
+export function withWorstRepeats(
+  { manifest, copies = [] }: PlantsPlan,
+  results: ItemScore[],
+  accepts: (score: number) => boolean,
+): ItemScore[] {
+  if (!results.some(({ repeats }) => repeats)) return results;
+  const planted = new Set([...manifest.plants.map(({ item }) => item.itemId), ...copies.flat()]);
+  return results.map((result) => {
+    if (!result.repeats || planted.has(result.itemId)) return result;
+    const scores = [result.score, ...result.repeats];
+    const rejection = scores.find((score) => score !== null && !accepts(score));
+    const score = rejection ?? (scores.includes(null) ? null : result.score);
+    return { ...result, score, repeats: scores };
+  });
+}

@@ -106,6 +106,12 @@ const kindNotShown: Gate = (result) =>
       `No plant of the kind ${quote(kind)} was decided, so its rate is not measured.`,
   );
 
+const rejectionNotShown: Gate = ({ rule, unseeded }) => [
+  unseeded.n === 0 &&
+    rule.maxRejection < 1 &&
+    "The rule limits the rejection of real items, and there is none.",
+];
+
 const lowBound: Gate = (result) =>
   SIDES.map((side) => {
     const [{ interval }, { rule }] = [result.byExpected[side], result];
@@ -156,6 +162,7 @@ export const DOUBTS = {
   version2: [
     sideNotShown,
     kindNotShown,
+    rejectionNotShown,
     lowBound,
     abstainedOnASide,
     abstainedOnRealWork,

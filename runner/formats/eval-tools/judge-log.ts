@@ -29,6 +29,8 @@ export interface JudgeRow {
   passed?: boolean;
   /** The text that the judge was given to grade. */
   seen?: string | undefined;
+  /** The tool gave an earlier reply, and did not ask the model. */
+  isCached?: boolean;
   grades: Grade[];
 }
 

@@ -162,8 +162,9 @@ function withYesRejecting(log: JudgeLog, name: string): JudgeLog {
 
 export const JUDGE_REPLY = "judge_reply";
 export const ASSERTION_TYPES = "assertion types";
+export const FROM_CACHE = "from the cache";
 
-function besideIn({ fields }: JudgeRow, own: readonly Grade[]): Map<string, unknown> {
+function besideIn({ fields, isCached }: JudgeRow, own: readonly Grade[]): Map<string, unknown> {
   const [grade, ...others] = own;
   const cells = new Map(Object.entries(fields));
   // A negated assertion's reason says the opposite of its verdict.
@@ -174,6 +175,7 @@ function besideIn({ fields }: JudgeRow, own: readonly Grade[]): Map<string, unkn
     !grade?.reason?.startsWith("Expected output ");
   cells.set("judge_reason", isOwn ? grade?.reason : undefined);
   cells.set(ASSERTION_TYPES, [...new Set(own.map(({ alias }) => alias))].sort().join(" "));
+  if (isCached) cells.set(FROM_CACHE, true);
   if (grade?.target) cells.set("target", [grade.target].flat()[0]);
   const reply = own.find((one) => one.reply !== undefined)?.reply;
   return reply === undefined ? cells : cells.set(JUDGE_REPLY, reply);

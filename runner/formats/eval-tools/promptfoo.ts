@@ -56,6 +56,7 @@ const row = z.object({
       output: anything,
       finishReason: anything,
       isRefusal: anything,
+      cached: anything,
       metadata: z
         .object({ error: anything, http: z.object({ status: anything }).nullish() })
         .nullish(),
@@ -176,6 +177,9 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     reason: textOf(result.error) ?? textOf(grading?.reason),
     passed: success,
     seen: textOf(output),
+    isCached:
+      Boolean(result.response?.cached) ||
+      partsOf(grading).some(({ metadata }) => metadata?.cachedResponse),
     grades,
   };
 }

@@ -140,3 +140,20 @@ it("warns when a grader decides the plants and abstains on the real work", async
     { text: expect.stringMatching(/abstained on 5 of 6 real items/) },
   ]);
 });
+
+it.each([
+  [["wrong-number", "wrong-unit", "none", "none"], [], 1],
+  [[true, true, false, false], [], 1],
+  [[true, true, false, false], ["flaw"], 0],
+  [["a", "a", "a", "b"], [], 0],
+  [["a", "b", "c", "d"], [], 0],
+])("tells whether a column of %j, with %j kept, is an answer key", async (flaws, keep, count) => {
+  const plants = flaws.map((flaw, at) => ({
+    id: `p${at}`,
+    expectedVerdict: at < 2 ? "reject" : "accept",
+    content: { answer: `It is ${at}.`, flaw },
+  }));
+  expect((await blindPlants({ plants, keep })).warnings).toEqual(
+    Array(count).fill(expect.stringMatching(/"flaw" reaches the grader, and alone/)),
+  );
+});

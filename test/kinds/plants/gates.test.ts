@@ -31,6 +31,28 @@ for (const [name, outcome, reason, run] of [
     "the rule allows 40%",
     { real: [0, 1], rule: { maxRejection: 0.4 } },
   ],
+  [
+    "a limit on rejections, and no real work",
+    "inconclusive",
+    "and there is none",
+    { real: [], rule: { maxRejection: 0.4 } },
+  ],
+  [
+    "real work rejected in a later epoch",
+    "failed",
+    "rejected 1 of 2 real items",
+    {
+      real: [1, ABSENT],
+      extra: [{ itemId: "real1", score: 1, repeats: [null, 0] }],
+      rule: { maxRejection: 0.4 },
+    },
+  ],
+  [
+    "real work abstained on in a later epoch",
+    "inconclusive",
+    "abstained on 1 of 1 real item",
+    { real: [ABSENT], extra: [{ itemId: "real0", score: 1, repeats: [null] }] },
+  ],
   ["everything rejected", "failed", "rejected everything", { good: [], real: [0] }],
   ["a plant unanswered", "inconclusive", "no result for 1 of 3", { bad: [0, ABSENT] }],
   ["no plants", "inconclusive", "No plants", { bad: [], good: [] }],

@@ -568,3 +568,44 @@ it.each([
   const text = promptfooOf({ success: false, vars: { id: "a" }, response, gradingResult });
   expect(read(text).warnings).toEqual([expect.stringMatching(words)]);
 });
+
+const echoed = (rows, more = {}) =>
+  JSON.stringify({
+    evalId: "e",
+    results: {
+      results: Object.entries(rows).map(([id, output]) => ({
+        success: true,
+        provider: { id: "echo" },
+        vars: { id },
+        response: { output },
+        gradingResult: {
+          pass: true,
+          componentResults: [{ pass: true, assertion: { type: "equals" }, ...more[id] }],
+        },
+      })),
+    },
+  });
+
+it.each([
+  [{ a: "Not mentioned.", b: "I say Rome." }, 1],
+  [{ a: "It is 42.", b: "Rome" }, 1],
+  [{ a: "I say Sydney.", b: "I say Rome." }, 0],
+])("takes no short value inside %j for the answer that was to be graded", (graded, warnings) => {
+  const handout = [
+    { id: "a", answer: "Sydney", reference: 42, lang: "en" },
+    { id: "b", answer: "Rome", reference: 7, lang: "en" },
+  ];
+  expect(answersTo(handout, echoed(graded), "f", terms, {}).warnings).toEqual(
+    Array(warnings).fill(expect.stringMatching(/another text.*: "a"\.$/)),
+  );
+});
+
+it("takes no cached answer for a repeat, but does for an item that has no copy", () => {
+  const answers = { a: "7", b: "7", c: "8" };
+  const handout = Object.entries(answers).map(([id, answer]) => ({ id, answer }));
+  const cached = { metadata: { cachedResponse: true } };
+  const text = echoed(answers, { b: cached, c: cached });
+  const { results, warnings } = answersTo(handout, text, "f", terms, {});
+  expect(results.map(({ score }) => score)).toEqual([1, null, 1]);
+  expect(warnings).toEqual([expect.stringContaining("--no-cache")]);
+});
