@@ -154,6 +154,10 @@ export const CampaignResult = named(
       z.optional(z.array(z.object({ cellId: z.string(), judges: z.array(z.string()) }))),
       "For the first 1,000 cells that were reported without some judge, the first ten such judges.",
     ),
+    errorCodeIds: described(
+      z.optional(z.array(z.string())),
+      "The first ten cells with a score, such as -1, that may stand for a judge that broke.",
+    ),
     spend: Spend,
     scoredFirst: ScoredFirst,
     repsFromOne: RepsFromOne,

@@ -1,8 +1,9 @@
+import { isErrorCode } from "../../core/kinds/campaign/marks.ts";
 import { partsOfCell } from "../../core/kinds/campaign/schedule.ts";
 import { withoutRounding } from "../../core/kinds/campaign/series.ts";
 import { round, shown } from "../../core/kinds/campaign/summary.ts";
 import type { Judgement } from "../../core/kinds/kind.ts";
-import { formatCount } from "../../core/text/format.ts";
+import { formatCount, nameSome } from "../../core/text/format.ts";
 import type { Aggregate, Bin, CampaignResult, Spend } from "../../schemas/campaign.ts";
 import type { Interval } from "../../schemas/common.ts";
 import { lookUp } from "../../schemas/dictionary.ts";
@@ -95,10 +96,16 @@ const SCORED_FIRST: Block = {
   text: "The scores existed before this seal, so it cannot show that no scenario was dropped. To show that, seal the plan before the work starts.",
 };
 
-const ERROR_CODE: Block = {
-  type: "warning",
-  text: "The lowest score is one that harnesses often write for a judge that broke. If it was, the cell should be a failure, and these figures are too low.",
-};
+function errorCodeWarnings({ errorCodeIds, summary, repsFromOne }: CampaignResult): Block[] {
+  // The first classifier's results show only the cells' means.
+  const ids =
+    errorCodeIds ??
+    summary.lowest.flatMap(({ cellId, score }) => (isErrorCode(score) ? cellId : []));
+  if (ids.length === 0) return [];
+  const cells = nameSome(ids.map((id) => partsOfCell(id, repsFromOne).join(", rep ")));
+  const text = `Some cells have a score that harnesses often write for a judge that broke: ${cells}. If it did, they should be failures, and these figures are too low.`;
+  return [{ type: "warning", text }];
+}
 
 export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   const { summary, judges, byJudge, byScenario, failures, spend } = result;
@@ -136,7 +143,7 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   return [
     ...(result.outcome === "inconclusive" && summary.n > 0 ? [gaps] : []),
     ...(result.scoredFirst ? [SCORED_FIRST] : []),
-    ...(summary.lowest.some(({ score }) => /^-(?:1|9+)$/.test(`${score}`)) ? [ERROR_CODE] : []),
+    ...errorCodeWarnings(result),
     overview(result),
     ...histograms(result),
     ...table("lowest", "Lowest cells", [...CELL, "Scheduled seed", "Score"], lowest),

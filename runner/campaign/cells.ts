@@ -15,6 +15,26 @@ const SOLE_JUDGE = "judge";
 
 export type PlacedRow = ScoreRow & { rep: number };
 
+/** Counts each judge's rows of each dimension. A failure that names neither takes a turn of them all. */
+function repCounter(rows: readonly ScoreRow[]): (row: ScoreRow) => number {
+  const scored = rows.filter(({ scores }) => scores.size > 0);
+  const series = [
+    ...new Map(scored.map((row) => [JSON.stringify([row.judge, row.dimension]), row])).values(),
+  ];
+  const seen = new Map<string, number>();
+  return (row) => {
+    const covers = ({ judge, dimension }: ScoreRow): boolean =>
+      (row.judge ?? judge) === judge && (row.dimension ?? dimension) === dimension;
+    const covered = row.failure ? series.filter(covers) : [];
+    const keys = (covered.length > 0 ? covered : [row]).map(({ judge, dimension }) =>
+      JSON.stringify([row.scenario, judge, dimension]),
+    );
+    const rep = Math.min(...keys.map((key) => seen.get(key) ?? 0));
+    for (const key of keys) seen.set(key, Math.max(seen.get(key) ?? 0, rep + 1));
+    return rep;
+  };
+}
+
 /**
  * Gives each row its rep. With no rep column, repeats of a row are its reps. A file that counts
  * from 1 is shifted, unless that might be a later part of a schedule that counts from 0.
@@ -29,14 +49,11 @@ export function placeRows(
     !scheduled?.has(cellIdOf(scenario, rep as number));
   const shifted =
     rows.every(({ rep }) => rep !== null && rep > 0) && (prefersOne || rows.some(overruns));
-  const seen = new Map<string, number>();
-  const placed = rows.map((row) => {
-    if (row.rep !== null) return { ...row, rep: row.rep - Number(shifted) };
-    const key = JSON.stringify([row.scenario, row.judge, row.dimension]);
-    const rep = seen.get(key) ?? 0;
-    seen.set(key, rep + 1);
-    return { ...row, rep };
-  });
+  const nextRep = repCounter(rows);
+  const placed = rows.map((row) => ({
+    ...row,
+    rep: row.rep === null ? nextRep(row) : row.rep - Number(shifted),
+  }));
   return { rows: placed, shifted };
 }
 

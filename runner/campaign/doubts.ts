@@ -8,6 +8,7 @@ import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
+import { withEachSeries } from "./odd-scores.ts";
 import { accountedIn, SCORE, type ScoreRow } from "./score-rows.ts";
 
 /** What a harness measures or counts beside the scores. */
@@ -124,7 +125,7 @@ function offTheScale(table: Table, rows: readonly ScoreRow[]): string | undefine
 }
 
 /** With no sound row beside them, these would pass for a setting or a verdict. */
-function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
+function markOnEveryRow({ columns, rows }: Table): string | undefined {
   const marks: [RegExp, RegExp][] = [
     [/^(?:success|ok|graded|judged|scored|completed)$/, /^(?:false|0)$/],
     [/^(?:judge|grader|total)\w*tokens$/, /^0$/],
@@ -136,17 +137,23 @@ function markOnEveryRow({ name, columns, rows }: Table): string | undefined {
       /^(?:incomplete|partial|unfinished|stopped|unavailable|no[ _-]?response|max[ _-]?retries)$/,
     ],
   ];
-  const column = columns.find((one) =>
+  return columns.find((one) =>
     marks.some(
       ([named, said]) =>
         named.test(memberOf(one)) &&
         rows.every(({ cells }) => said.test(plainText(cells.get(one)))),
     ),
   );
-  return (
-    column &&
-    `${name}: every score was counted, though ${quote(column)} may show that the judge broke on each row.`
-  );
+}
+
+function markWarning(whole: Table, all: readonly ScoreRow[]): string | undefined {
+  for (const { table, rows } of withEachSeries(whole, all)) {
+    const column = markOnEveryRow(table);
+    if (column === undefined) continue;
+    const series = [rows[0]?.judge ?? [], rows[0]?.dimension ?? []].flat().join(" ");
+    return `${table.name}: every score was counted, though ${quote(column)} may show that the judge broke on each row${table === whole ? "" : ` of ${quote(series)}`}.`;
+  }
+  return undefined;
 }
 
 /** What a reader should check before trusting the scores of these rows. */
@@ -184,7 +191,7 @@ export function doubtsAbout(
     doubted.length > 0 &&
       `${table.name}: some scores were counted, though their rows may show that the judge broke: ${nameSome(doubted)}. If it did, say so in a column "error".`,
     readWrapper(table, accountedIn(rows)).warning,
-    markOnEveryRow(table),
+    markWarning(table, rows),
     swallowedRows(table),
     scaling !== undefined &&
       `${table.name}: its column ${quote(scaling)} is not read, so every score counts as it stands. Put them on one scale, and weigh dimensions with ${option("weight")}.`,

@@ -17,6 +17,28 @@ function misrated(scores: Scores, wordOf: (row: Row) => string): Row[] {
   return [1, 10, 100].map(offBy).find(({ length }) => length * 2 <= rated.length) ?? [];
 }
 
+interface Part {
+  table: Table;
+  rows: readonly ScoreRow[];
+}
+
+/** A whole table, and then each judge's rows of each dimension, since a sound judge can hide a broken one. */
+export function withEachSeries(table: Table, rows: readonly ScoreRow[]): Part[] {
+  const series = new Map<string, number[]>();
+  for (const [at, { judge, dimension, scores }] of rows.entries()) {
+    const key = JSON.stringify([judge, dimension]);
+    if (scores.size > 0 && !series.get(key)?.push(at)) series.set(key, [at]);
+  }
+  const parts = [...series.values()].map((places) => ({
+    table: { ...table, rows: places.map((at) => table.rows[at] as Row) },
+    rows: places.map((at) => rows[at] as ScoreRow),
+  }));
+  return [
+    { table, rows },
+    ...(parts.length > 1 ? parts.filter(({ rows }) => rows.length > 1) : []),
+  ];
+}
+
 /** Marks the rows that stand out as a broken judge's would. A campaign has no scale, so the worst score is the lowest in the file. */
 export function doubtOddRows(
   table: Table,
@@ -37,7 +59,9 @@ export function doubtOddRows(
   const wordOf = (row: Row): string => words.get(row) as string;
   const isMisread = ([row, score]: [Row, number]): boolean =>
     (score === 0 && verdictNamed(wordOf(row)) === "accept") || ABSTAIN.test(wordOf(row));
-  const hasOneScore = rows.every(({ scores, dimension }) => scores.size <= 1 && dimension === null);
+  const hasOneScore = rows.every(
+    ({ scores, dimension }) => scores.size <= 1 && dimension === rows[0]?.dimension,
+  );
   for (const row of [
     ...oddRows(columns, lowest, worst).keys(),
     ...[...lowest].filter(isMisread).map(([row]) => row),

@@ -1,5 +1,5 @@
 import { option, ValidationError } from "../../core/errors.ts";
-import { showsBreak } from "../../core/kinds/campaign/marks.ts";
+import { showsBreak, showsFailedCall } from "../../core/kinds/campaign/marks.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
 import { isPromptfooTable } from "../formats/eval-tools/promptfoo.ts";
@@ -18,7 +18,7 @@ import {
   type Table,
 } from "../formats/tables/rows.ts";
 import { type Accounted, accountFor, readWrapper } from "../formats/tables/wrapper.ts";
-import { doubtOddRows } from "./odd-scores.ts";
+import { doubtOddRows, withEachSeries } from "./odd-scores.ts";
 
 export const SCENARIO_COLUMN = {
   names: ["scenario", "scenario_id", "task", "task_id", "id"],
@@ -245,15 +245,16 @@ export function readScoreRows(
       const score = read(row);
       if (score !== null) scores.set(dimension ?? name, score);
     }
+    const given = scores.get(dimension ?? "") ?? Number.NaN;
     const broke =
       dimension === null || dimensions.includes(dimension)
         ? null
-        : showsBreak(dimension, scores.get(dimension) ?? Number.NaN, stackedNames);
+        : (showsBreak(dimension, given, stackedNames) ?? showsFailedCall(dimension, given));
     const isMark = broke !== null;
     if (broke && scores.size > 0)
       failure = {
         stage: "unknown",
-        error: `${dimension} is ${scores.get(dimension as string)}`,
+        error: `${dimension} is ${given}`,
         attempts: 1,
       };
     if (isMark) scores.clear();
@@ -267,14 +268,15 @@ export function readScoreRows(
       isMark,
       scores,
       failure,
-      isDoubted: scores.size > 0 && doubtAt(row),
+      isDoubted: (scores.size > 0 || (isMark && !failure && Number.isNaN(given))) && doubtAt(row),
       usd: usdAt(row),
     };
   });
   const { fault } = readWrapper(table, accountedIn(rows));
   if (fault) throw new ValidationError(`${table.name} is incomplete: beside its rows, ${fault}.`);
   const errors = columnsNamed(table, [...OPTIONAL_COLUMNS.error, ...OPTIONAL_COLUMNS.stage]);
-  doubtOddRows(nested, [...unreadColumns(nested, wanted, scenarioColumn), ...errors], rows);
+  const unread = [...unreadColumns(nested, wanted, scenarioColumn), ...errors];
+  for (const part of withEachSeries(nested, rows)) doubtOddRows(part.table, unread, part.rows);
   return rows;
 }
 

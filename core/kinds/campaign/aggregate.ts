@@ -12,6 +12,7 @@ import { canonicalJson } from "../../json/canonical.ts";
 import { bootstrapper } from "./bootstrap.ts";
 import { fnv1a } from "./fnv1a.ts";
 import { histogramOf } from "./histogram.ts";
+import { cellsWithErrorCodes } from "./marks.ts";
 import { cellIdOf, firstSeeds } from "./schedule.ts";
 import {
   ascending,
@@ -138,6 +139,8 @@ export function aggregate(
       ? (own, mean) => withoutRounding(sampleDeviation(own, mean), mean)
       : sampleDeviation;
 
+  const errorCodeIds = version > 1 ? cellsWithErrorCodes(cells, plan) : [];
+
   function* byJudge(): Generator<[string, CampaignResult["byJudge"][string]]> {
     for (const [index, { id }] of judges.entries()) {
       const own = composites[index] as number[];
@@ -179,6 +182,7 @@ export function aggregate(
       isFloor: unpricedIds.length + missingIds.length > 0,
       unpricedIds,
     },
+    ...(errorCodeIds.length > 0 && { errorCodeIds }),
     ...(version > 1 && {
       absentJudges,
       scoredFirst: plan.scoredFirst ?? false,

@@ -36,14 +36,20 @@ export function showsBreak(
   return is(STATUS) && value >= 100 ? value >= 400 : null;
 }
 
+/** The same for a mark on the call that made the answer, such as `model_error`. */
+export function showsFailedCall(name: string, value: number): boolean | null {
+  const key = keyOf(name);
+  const ofJudge = key.replace(/(?<=^|^is)(?:model|request|run)/, "judge");
+  return ofJudge === key || /refused$|abstain|^runsucce/.test(key)
+    ? null
+    : showsBreak(ofJudge, value, []);
+}
+
 /** These may be about the answer, which a plan says by listing them, even with a weight of 0. */
 function mayShowBreak(name: string, value: number): boolean {
   const key = keyOf(name);
   if (/^(?:is)?(?:ok|succeeded)$/.test(key)) return value === 0;
-  if (/refused$|abstain|^runsucce/.test(key)) return false;
-  if (key === "errors") return value !== 0;
-  const ofJudge = key.replace(/(?<=^|^is)(?:model|request|run)/, "judge");
-  return ofJudge !== key && showsBreak(ofJudge, value, []) === true;
+  return key === "errors" ? value !== 0 : showsFailedCall(name, value) === true;
 }
 
 export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan): CampaignCell {
@@ -67,4 +73,26 @@ export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan
     failure: failure ?? { stage: "scores", error, attempts: 1 },
     usd,
   };
+}
+
+export const isErrorCode = (score: number): boolean => /^-(?:1|9+)$/.test(`${score}`);
+
+const CELLS_NAMED = 10;
+
+/** The first cells with a -1 or a -99, if no other score is below 0. A mean of several would hide it. */
+export function cellsWithErrorCodes(
+  cells: readonly CampaignCell[],
+  { judges }: CampaignPlan,
+): string[] {
+  const ids: string[] = [];
+  for (const { cellId, scores = {} } of cells) {
+    const below = judges.flatMap(({ id, weights }) =>
+      Object.entries(lookUp(scores, id) ?? {}).filter(
+        ([name, value]) => value < 0 && lookUp(weights, name),
+      ),
+    );
+    if (below.some(([, value]) => !isErrorCode(value))) return [];
+    if (below.length > 0) ids.push(cellId);
+  }
+  return ids.sort().slice(0, CELLS_NAMED);
 }

@@ -56,3 +56,13 @@ it("gives equal scores no deviation", async () => {
     result.byScenario.refund.stdev,
   ]).toEqual([0, 0, 0]);
 });
+
+it.each([
+  [0.5, ["refund, rep 2"]],
+  [-0.5, []],
+])("beside a score of %d, names the cells where a mean hides a -1", async (other, names) => {
+  const { blocks } = await told([cell("refund:0", 1, other), cell("refund:1", 1, -1)]);
+  expect(blocks.filter(({ text }) => /often write/.test(text)).map(({ text }) => text)).toEqual(
+    names.map((name) => expect.stringContaining(name)),
+  );
+});

@@ -118,7 +118,7 @@ describe("a table of scores", () => {
     expect(cells.map(({ failure }) => failure?.error)).toEqual(["timeout", "no JSON", undefined]);
   });
 
-  it.each(["tone_error", "refused", "failed", "cancelled"])(
+  it.each(["tone_error", "refused", "failed", "cancelled", "model_error"])(
     "takes a row of %s for a mark, not a score",
     async (mark) => {
       const rows = `scenario,metric,score | a,tone,1 | a,${mark},0 | b,tone,0 | b,${mark},1`;
@@ -247,4 +247,36 @@ describe("a table of scores", () => {
       /the plan has "rubric"/,
     );
   });
+});
+
+it.each([
+  [
+    "scenario,judge,score,success | a,x,0.9,true | a,y,0,false | b,x,0.8,true | b,y,0,false",
+    'each row of "y"',
+  ],
+  [
+    "scenario,judge,score,reason | a,x,0.9,Good | a,y,1, | b,x,0, | b,y,1, | c,x,0.7,Fair | c,y,0,",
+    'broke: "b".',
+  ],
+  [
+    "scenario,metric,score,comment | a,tone,1, | b,tone,0, | b,judge_error,,KeyError: 'x'",
+    'broke: "b".',
+  ],
+  [
+    "scenario,metric,score,judge_reply | a,x,9,Rating: 9 | a,y,8,Rating: 8 | b,x,1,Rating: 10 | b,y,9,Rating: 9",
+    'broke: "b".',
+  ],
+])("finds the broken judge among the sound rows of %s", async (rows, words) => {
+  expect((await read(rows)).warnings).toEqual([expect.stringContaining(words)]);
+});
+
+it.each(["judge", "metric"])("gives a crash that names no %s a rep of its own", async (column) => {
+  const { cells } = await read(
+    `scenario,${column},score,error | a,x,1, | a,y,1, | a,,,crashed | a,x,0, | a,y,0,`,
+  );
+  expect(cells.map(({ cellId, failure }) => [cellId, failure?.error])).toEqual([
+    ["a:0", undefined],
+    ["a:1", "crashed"],
+    ["a:2", undefined],
+  ]);
 });
