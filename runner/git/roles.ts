@@ -13,13 +13,14 @@ const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|rb|php|cs|swift|cc?|cpp|h|hpp|sh)$/;
 const SUPPORT_FOLDER =
   /(?:^|\/)(?:test[-_]?(?:[dD]ata|[fF]ixtures|[uU]tils?|[hH]elpers?|[sS]upport)|__(?:snapshots|fixtures|mocks)__|tap-snapshots)\/|^(?:config\/)?\.?(?:jest|vitest)\/[^/]*$/;
+const GO_MOCK = /(?:^|\/)(?:(?:mock|fake)_\w+|\w+_(?:mock|fake)s?|mocks?)\.go$/;
 const SUPPORT_NAME = anyOf(
   /\.(?:snap|golden|ambr|expected|approved\.\w+|snapshot)$/,
   /(?:^|\/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.test[\w.]*)$/,
   /(?:^|\/)(?:(?:vite(?:st)?|jest|ava)\.(?:config|setup|workspace)|setup[-_.]?[tT]ests?|tests?[-_.]?[sS]etup)\.\w+$/,
   /(?:^|\/)(?:(?:vitest|jest|mocha|playwright)[._-][\w.-]*(?:[cC]onf(?:ig)?|[sS]etup|[tT]eardown|env\w*|preset|polyfills?|(?<=\.)(?:shared|base|common))|global[-_.]?(?:[sS]etup|[tT]eardown))\b[\w.-]*\.(?:[cm]?[jt]s|json)$/,
   /^(?!\.github\/)(?:.*[/._-])?test(?:ing)?\.(?:json5?|ya?ml|toml|ini|env|properties|conf)$/,
-  /(?:^|\/)(?:(?:mock|fake)_\w+|\w+_(?:mock|fake)s?|mocks?)\.go$/,
+  GO_MOCK,
   /(?:^|\/)test[-_.]?(?:[uU]tils?|[hH]elpers?|[sS]upport|[dD]ata)\.(?:[cm]?[jt]sx?|go|rs)$|(?:^|\/)testutils?\.py$/,
 );
 const TEST_NAME = anyOf(
@@ -83,6 +84,8 @@ const DEEP_TEST_FOLDER =
 
 /** Whether a file that was taken for the tests' own could be the product's code. */
 export function mayBeProduct(path: string, read: () => string): boolean {
+  // Go's files need no import to use each other.
+  if (GO_MOCK.test(path)) return !/^type \w*(?:mock|fake|stub)/im.test(read());
   if (isOnlyNamedAsTest(path)) return !HOLDS_TESTS.test(read());
   if (DEEP_TEST_FOLDER.test(path) && !TEST_NAME.test(path) && !SURELY_A_TEST.test(path))
     return isCode(path) && !HOLDS_TESTS.test(read());

@@ -5,6 +5,7 @@ import {
   languageOf,
   lineOf,
   parseSource,
+  partsOf,
   type SyntaxNode,
   walk,
 } from "./parse.ts";
@@ -32,8 +33,14 @@ export const MOST_ON_A_LINE = 6;
 const INCIDENTAL_CALL =
   /^(?:errors\.New|fmt\.Errorf|panic|make)$|(?:with_capacity|\.reserve|\.Grow)$/;
 
+/** As in Go's `make([]int, n)`. */
+function setsLength(call: SyntaxNode): boolean {
+  const parts = partsOf(call.field("arguments"));
+  return parts.length === 2 && kindOf(parts[0] ?? null) === "slice_type";
+}
+
 export const hasIncidentalParts = (node: SyntaxNode): boolean =>
-  CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node));
+  CALLS.has(kindOf(node)) && INCIDENTAL_CALL.test(calleeOf(node)) && !setsLength(node);
 
 export const isThrow = (node: SyntaxNode | null = null): boolean =>
   /^(?:throw|raise)_statement$/.test(kindOf(node));
@@ -42,12 +49,17 @@ const FIELDS = /^(?:object|dictionary)$/;
 const FIELD = /^(?:pair|keyword_argument)$/;
 const CHOICE = /^(?:ternary|conditional)_expression$/;
 
-/** Whether a node is text and no more. A choice between words with no space, such as paths or codes, is logic. */
+const QUOTED = /(["'`])(?:\\.|(?!\1)[^\\])*\1/gs;
+
+/** Whether a node is text and no more. Words with no space are codes in a choice, and keys in a calculation. */
 function isOnlyText(node: SyntaxNode | null): boolean {
   if (!node || FIELDS.test(kindOf(node))) return false;
   if (FIELD.test(kindOf(node))) return isOnlyText(node.field("value"));
-  const texts: string[] = node.text().match(/(["'`])(?:\\.|(?!\1)[^\\])*\1/gs) ?? [];
-  return texts.some((text) => !CHOICE.test(kindOf(node)) || /\s/.test(text));
+  const texts: string[] = node.text().match(QUOTED) ?? [];
+  if (texts.some((text) => /\s/.test(text))) return true;
+  const code = node.text().replace(QUOTED, '"');
+  const looksUpNumber = !/(?<![[(])"/.test(code) && / [-*/] |(?<![[\w])\d/.test(code);
+  return texts.length > 0 && !CHOICE.test(kindOf(node)) && !looksUpNumber;
 }
 
 /** The text of an error that is thrown. Its other arguments and fields, such as a status, are tested. */

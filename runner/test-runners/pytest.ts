@@ -7,7 +7,15 @@ import { CTRF_FILE, UNITTEST_RUNNER } from "./reporters.ts";
 
 export const JUNIT_FILE = "catchproof-report.xml";
 export const ENVIRONMENTS = [".venv", "venv"];
-const SETTINGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
+const SETTINGS = [
+  "pytest.ini",
+  ".pytest.ini",
+  "pytest.toml",
+  ".pytest.toml",
+  "pyproject.toml",
+  "tox.ini",
+  "setup.cfg",
+];
 
 /** Python must import this copy, not an installed or editable one. */
 export function pythonPath(project: Project, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

@@ -6,6 +6,9 @@ import type { Hunk } from "../../git/diff.ts";
 /** A check, a call, a decorator or a field of a literal. */
 const GUARD =
   /^\s*(?:(?:if|assert|throw|raise|defer)\b|(?:await )?[\w$.]+!?\(|@\w|#\[|["']?[\w-]+["']?(?:: |=\S).*,\s*$)/;
+/** A change of state that outlives the statement. */
+const UPDATE =
+  /^\s*(?:(?:del|delete) |[\w$]+(?:\.[\w$#]+|\[.*\])+ ?=(?!=)|[\w$.#[\]]+ ?(?:[-+*/|&?]{1,2}=|\+\+|--))/;
 const KEYWORD = /^(?:if|else|return|not|and|or|is|in|await)$/;
 const DECLARES = /^(?:export|const|let|var|self|this)$/;
 /** Such a line is only the start of something, as a signature is. */
@@ -93,35 +96,54 @@ export function changedLines(hunk: Hunk): Hunk[] {
 }
 
 /**
- * Each check that a hunk dropped, and did not just move. One that other lines stand in for is
- * `isReplaced`, since bringing it back beside them might change nothing.
+ * Each check or update that a hunk dropped. It is `isReplaced` if other lines stand in for it, or if
+ * it sets a field of its own that the file no longer names, since bringing it back might then change nothing.
  */
-export function droppedChecks(hunk: Hunk, fileHunks: readonly Hunk[]): Run[] {
+export function droppedChecks(
+  hunk: Hunk,
+  fileHunks: readonly Hunk[],
+  names: ReadonlySet<string>,
+): Run[] {
   if (!isSplittable(hunk) || hunk.removed.length < 2) return [];
-  const kept = new Set(fileHunks.flatMap(({ added }) => wordsOf(added)));
-  const isCheck = (lines: readonly string[]): boolean =>
-    GUARD.test(lines[0] as string) &&
+  const [keptHere, keptInFile] = [[hunk], fileHunks].map(
+    (hunks) => new Set(hunks.flatMap(({ added }) => wordsOf(added))),
+  );
+  // Lines that give way to a call have often moved into its function.
+  const isCheck = (lines: readonly string[], { isReplaced }: Run): boolean =>
+    [GUARD, UPDATE].some((pattern) => pattern.test(lines[0] as string)) &&
     !OPENS.test(lines.at(-1) as string) &&
     lines.length < hunk.removed.length + hunk.added.length &&
-    wordsOf(lines).some((word) => !kept.has(word) && !KEYWORD.test(word));
+    wordsOf(lines).some(
+      (word) => !(isReplaced ? keptInFile : keptHere)?.has(word) && !KEYWORD.test(word),
+    );
+  const setsUnknown = ([line = ""]: readonly string[]): boolean => {
+    const [, field] = /^\s*(?:self|this)\.#?([\w$]+)/.exec(line) ?? [];
+    return !!field && UPDATE.test(line) && !names.has(field);
+  };
   return runsOf(hunk, isSameThing)
     .filter(({ added }) => added.length === 0)
     .flatMap((run) =>
       statementsIn(run.removed)
         .filter(
-          (lines, at, all) => isCheck(lines) && (run.isReplaced || !losesItsOwner(all.slice(at))),
+          (lines, at, all) =>
+            isCheck(lines, run) && (run.isReplaced || !losesItsOwner(all.slice(at))),
         )
-        .map((removed) => ({ ...run, removed })),
+        .map((removed) => ({
+          ...run,
+          removed,
+          isReplaced: run.isReplaced || setsUnknown(removed),
+        })),
     );
 }
+
+export const namesIn = (source: string): ReadonlySet<string> => new Set(wordsOf([source]));
 
 /** Whether one line gives another value to the same thing, or another condition to the same branch. */
 export const isRewording = ({ added: [now = ""], removed: [old = ""] }: Hunk): boolean =>
   startAlike(old, now) && [old, now].every((line) => !OPENS.test(line) || CONDITION.test(line));
 
 /** Whether an old line could come back by itself: no other was folded into it, and its variables are still there. */
-export function standsAlone(part: Hunk, whole: Hunk, source: string): boolean {
-  const names = new Set(wordsOf([source]));
+export function standsAlone(part: Hunk, whole: Hunk, names: ReadonlySet<string>): boolean {
   const code = part.removed.map((line) => line.replace(/(["']).*?\1|\.[\w$]+|\b\d\w*/g, ""));
   return (
     whole.added.length >= whole.removed.length && wordsOf(code).every((word) => names.has(word))

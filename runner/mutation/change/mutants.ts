@@ -14,7 +14,7 @@ import {
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
-import { changedLines, droppedChecks, isRewording, standsAlone } from "./hunk-parts.ts";
+import { changedLines, droppedChecks, isRewording, namesIn, standsAlone } from "./hunk-parts.ts";
 import { oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -110,13 +110,14 @@ async function mutantsOfFile(
   const imports = new Map<SourceMutant, Replacement[]>();
   const unseen: number[] = [];
   const mutated = new Set(byPlace.flat().flatMap(({ line, isCrude }) => (isCrude ? [] : line)));
+  const names = namesIn(source);
   const needsOwnUndo = (part: Hunk, whole: Hunk): boolean =>
     bare.has(part.newStart) ||
-    (isRewording(part) && (!mutated.has(part.newStart) || standsAlone(part, whole, source)));
+    (isRewording(part) && (!mutated.has(part.newStart) || standsAlone(part, whole, names)));
   const lineParts = hunks.flatMap((hunk) =>
     changedLines(hunk).filter((part) => needsOwnUndo(part, hunk)),
   );
-  const dropped = hunks.flatMap((hunk) => droppedChecks(hunk, hunks));
+  const dropped = hunks.flatMap((hunk) => droppedChecks(hunk, hunks, names));
   const parts = [...dropped.filter(({ isReplaced }) => !isReplaced), ...lineParts];
   for (const hunk of [...hunks, ...parts]) {
     const own = addedLines({ ...file, hunks: [hunk] });

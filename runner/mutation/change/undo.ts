@@ -75,6 +75,19 @@ function mayOverride(root: SyntaxNode, first: number, last: number, kinds = METH
   return found;
 }
 
+/** Whether these lines insert a Go constant before others that take their numbers from their places. */
+function renumbers(root: SyntaxNode, first: number, last: number): boolean {
+  let found = false;
+  walk(root, (node) => {
+    if (kindOf(node) !== "const_declaration") return true;
+    const next = partsOf(node).find((part) => lineOf(part) > last);
+    found ||=
+      lineOf(node) < first && /\biota\b/.test(node.text()) && !!next && !next.field("value");
+    return false;
+  });
+  return found;
+}
+
 const isNoCode = (node: SyntaxNode): boolean =>
   isComment(node) || isDocstring(node) || isInlineTest(node);
 
@@ -119,6 +132,9 @@ export async function undoHunk(
       onlyDeclare(undone, newStart, lastOld) &&
       !mayOverride(undone, newStart, lastOld));
   if (!showsNothing) return mutant;
-  const replaces = removed.length > 0 || mayOverride(root, newStart, lastNew, MEMBER);
+  const replaces =
+    removed.length > 0 ||
+    mayOverride(root, newStart, lastNew, MEMBER) ||
+    renumbers(root, newStart, lastNew);
   return replaces && !isSame(isNoCode) ? "unseen" : null;
 }

@@ -57,6 +57,11 @@ it.each([
   ["package-lock.json", '{"a": 1}\n', "1", "2", undefined],
   ["a.js", "const n = 1;\n", ";\n", ";\nconsole.log(n * 2);\n", 2],
   ["a.js", "function f(u) {\nconst a = check(u);\ngo();\n}\n", "const a = check(u);\n", "", 2],
+  ["a.js", "n.a = 1;\nthis.key = null;\n", /1.*/s, "2;\n", 2],
+  ["a.go", "package a\n\nconst (\nA = iota\nC\n)\n", "C", "B\nC", 5],
+  ["a.go", "package a\n\nconst (\nA = iota\nB\n)\n", "B", "B\nC", undefined],
+  ["mock_exam.go", "package a\n\nconst Least = 50\n", "50", "5", 3],
+  ["mock_db.go", "package a\n\ntype MockDB [50]int\n", "50", "5", undefined],
   ["a.js", "go();\n", "go();", "go();\nq(`\nWHERE a\n`);", 3],
   ["a.py", '"""One."""\n# Old\nx = f(1,2)\n', /One.*/s, 'Two."""\n# New\nx = f(1, 2)\n', undefined],
 ])("names what it cannot mutate in %s: %j", async (path, text, find, replace, line) => {
@@ -97,16 +102,20 @@ it.each([
   ["a();\nif (no) {\n  void audit();\n}\nif (!n) throw x;\nb();", "a();\nb();", "void audit"],
   ["c.mu.lock();\nc.n++;", "c.n += 2;", "c.mu.lock"],
   ["go({\nsecure: true,\nage: 1,\n});", "go({\nage: 2,\n});", "secure"],
+  ["n.a = 1;\nn.key = null;", "n.a = 2;", "n.key = null"],
+  ["go(1);\nn += 1;", "go(2);", "n += 1"],
+  ["check(n);\ngo(1);\na();\nb();", "go(2);\na();\nb();\ncheck(n);", "check(n)"],
   ["const old = a;\nreturn old;", "const now = b;\nreturn now + 1;", undefined],
   ["if (n) return a;\nreturn b;", "return n ? a : b;", undefined],
 ])("undoes by itself a part of the change from %j to %j", async (before, after, part) => {
   const inFunction = (body) => ({ "a.js": `function f(n) {\n${body}\n}\n` });
   const root = changed(inFunction(before), inFunction(after));
   const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
-  const [_whole, ...parts] = plan.cases
+  const [whole, ...parts] = plan.cases
     .filter(({ description }) => /undone/.test(description))
     .map(({ edits }) => edits[0].replace);
-  expect(parts).toEqual(part ? expect.arrayContaining([expect.stringContaining(part)]) : []);
+  const wanted = part ? parts.filter((text) => text.includes(part) && text !== whole) : parts;
+  expect(wanted).toHaveLength(part ? 1 : 0);
 });
 
 it.each([
@@ -114,6 +123,8 @@ it.each([
   ["a.js", 'throw redirect(admin ? "/a" : "/b");', ["true ?", "false ?"]],
   ["a.js", 'throw new Error(many ? "Some are gone" : "One is gone");', []],
   ["a.js", 'throw new Error("line:" + (n + 1));', []],
+  ["a.js", 'throw new Wait(headers["retry-after"] * ms);', ["/ ms"]],
+  ["a.js", 'throw new Error(t("errors.gone", names[0]));', []],
   ["a.py", 'raise Refusal(detail="Too many", headers={"Wait": 5})', ["6"]],
 ])("mutates the logic but not the wording in %s: %s", async (path, line, edits) => {
   const mutants = await mutantsOf(path, `${line}\n`, [1]);
@@ -121,4 +132,17 @@ it.each([
   expect(kept.map(({ content }) => content)).toEqual(
     edits.map((edit) => expect.stringContaining(edit)),
   );
+});
+
+it.each([
+  ["make([]int, n+1)", true],
+  ["make([]int, 0, n+1)", false],
+  ["make(map[int]int, n+1)", false],
+])("tells whether %s sets a length that a test could see", async (call, isSeen) => {
+  const mutants = await mutantsOf(
+    "a.go",
+    `package a\nfunc f(n int) any {\nreturn ${call}\n}\n`,
+    [3],
+  );
+  expect(mutants.some(({ content }) => /n ?- ?1/.test(content))).toBe(isSeen);
 });
