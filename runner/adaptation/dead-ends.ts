@@ -3,9 +3,9 @@ import type { Page, Request, Response } from "@playwright/test";
 import { LAG_MS, POLL_MS } from "./bypass.ts";
 import { ContextWatch } from "./context-watch.ts";
 import { writes } from "./late-steps.ts";
-import { isEditing, viewOf } from "./page-state.ts";
+import { type FocusedField, focusedField, hasEnteredField, viewOf } from "./page-state.ts";
 
-/** How long a click's request may take before the click is given the benefit of the doubt. */
+/** How long a click's request may take while the page shows nothing. */
 const SLOW_MS = 3000;
 const TICK_MS = 1200;
 /** As in `14:05:09` or `9 seconds ago`, since a view has no spaces. */
@@ -17,7 +17,7 @@ interface Step {
   /** Its requests that are still unanswered. */
   asked: Set<Request>;
   /** Of a click: what the page showed before it, and when it ended. */
-  click?: { view: string; endedAt: number };
+  click?: { view: string; field: FocusedField; endedAt: number };
 }
 
 /** By the test's own page, since the step that follows may belong to the next action. */
@@ -82,9 +82,10 @@ export class DeadEnds {
   async asClick<Answer>(proceed: () => Promise<Answer>): Promise<Answer> {
     const step = this.#last;
     if (!step || (await this.#hasEffect?.())) return proceed();
-    const view = await viewOf(step.page);
+    const [view, field] = await Promise.all([viewOf(step.page), focusedField(step.page)]);
     const answer = await proceed();
-    if (!(await isEditing(step.page))) step.click = { view, endedAt: Date.now() };
+    if (!(await hasEnteredField(step.page, field)))
+      step.click = { view, field, endedAt: Date.now() };
     return answer;
   }
 
@@ -95,7 +96,17 @@ export class DeadEnds {
 
   #settle(request: Request, isRefused: boolean): void {
     this.#last?.asked.delete(request);
-    if (isRefused && writes(request)) this.#onError();
+    if (isRefused && (writes(request) || opensPage(request))) this.#onError();
+  }
+}
+
+/** A frame inside the page may be an advert's. */
+function opensPage(request: Request): boolean {
+  try {
+    return request.isNavigationRequest() && !request.frame().parentFrame();
+  } catch {
+    // A popup has no frame yet.
+    return true;
   }
 }
 
@@ -104,16 +115,15 @@ async function showsNothing({ page, click, asked }: Step): Promise<boolean> {
   const started = Date.now();
   const views = new Set([click.view]);
   let quietSince = started;
-  while (Date.now() < started + SLOW_MS) {
+  for (;;) {
     const view = await viewOf(page);
     if (view.replace(TIMES, "") !== click.view.replace(TIMES, "")) return false;
     views.add(view);
-    if (asked.size > 0) quietSince = Date.now();
+    if (asked.size > 0 && Date.now() < started + SLOW_MS) quietSince = Date.now();
     // A time that changes once may be the user's choice, but a clock ticks again.
     const mayBeChoice = views.size === 2;
     if (Date.now() >= quietSince + LAG_MS + (mayBeChoice ? TICK_MS : 0))
-      return !mayBeChoice && !(await isEditing(page));
+      return !mayBeChoice && !(await hasEnteredField(page, click.field));
     await sleep(POLL_MS);
   }
-  return false;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page, TestInfo } from "@playwright/test";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { validate } from "../../core/json/validate.ts";
@@ -53,6 +54,8 @@ export type Act<Action extends string = string> = (
 export type Declare = <const Action extends string>(
   expectations: Expectations<Action>,
 ) => Promise<Act<Action>>;
+
+const WIND_DOWN_MS = 2000;
 
 type Holds = Extract<ClaimCheck, () => unknown>;
 
@@ -213,6 +216,7 @@ export async function start(
     (await nameFor([...titles, file?.replaceAll("\\", "/"), info.project.name].join(" ")));
   const judge = await begin(intent, name, info);
   let waiting = watched.length;
+  let acting: Promise<void> | undefined;
   const errors: unknown[] = [];
   /** The permitted surfaces of each action that may have gone round the page. */
   const bypassed = new Map<string, readonly string[]>();
@@ -228,7 +232,7 @@ export async function start(
     errors,
     async act(action, actor) {
       beforehand.set(action, await endPause());
-      await recorder.act(action, async (surface) => {
+      acting = recorder.act(action, async (surface) => {
         const watch = watched.find(({ id }) => id === action) as (typeof watched)[number];
         const effectIsThere = (): Promise<boolean> => hasEffect(watch);
         const { wentRound } = await recordLocators(page, surface, actor, effectIsThere).catch(
@@ -239,11 +243,20 @@ export async function start(
         );
         if (wentRound) bypassed.set(action, watch.permittedSurfaces);
       });
+      await acting;
       if (--waiting > 0) pause = await recordDetours(page, true);
     },
     async finish() {
+      // The page is closed by now, so an action that ran out of time is about to end.
+      if (info.status === "timedOut")
+        await Promise.race([acting?.catch(() => {}), sleep(WIND_DOWN_MS, null, { ref: false })]);
       await endPause();
-      const evidence = withEarlierDetours(await recorder.finish(), beforehand);
+      const recorded = await recorder.finish().catch(async (error: unknown) => {
+        // Nothing shows what this try had found.
+        await inAnyTry("refuted", true, info);
+        throw error;
+      });
+      const evidence = withEarlierDetours(recorded, beforehand);
       const isRefuted =
         evidence.actions.some(
           ({ postcondition, afforded }) =>
@@ -252,7 +265,7 @@ export async function start(
         hasFailedAssertion ||
         evidence.verdicts.some(({ verdict }) => verdict === "FAIL");
       const doubt = (await inAnyTry("refuted", isRefuted, info))
-        ? "an earlier try of this test refuted a claim, or acted with no effect"
+        ? "an earlier try of this test refuted a claim, or acted with no effect or no end"
         : doubtOf(evidence, bypassed, info);
       return judge(doubt ? inDoubt(evidence, doubt) : evidence);
     },

@@ -31,7 +31,7 @@ export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
-const COUNTED_KEYS = /(?:Enter|Space|Escape|^ |F\d+)$|(?:Control|Meta|Alt)\+/;
+const COUNTED_KEYS = /(?:Enter|Space|Escape|Delete|^ |F\d+)$|(?:Control|Meta|Alt)\+/;
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
@@ -78,7 +78,10 @@ export function followers(
 
   const gesture = ({ method, args }: Intercepted): void => {
     if (method === "dblclick") counted("a double click");
-    for (const name of GESTURES) if (optionIn(args, name)) detour(`an action with ${name}`);
+    for (const name of GESTURES.filter((one) => optionIn(args, one))) {
+      const choice = /button|modifiers/.test(name) ? ` ${optionIn(args, name)}` : "";
+      counted(`an action with ${name}${choice}`);
+    }
   };
 
   const clicked = clickedOn(page);

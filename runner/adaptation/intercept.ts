@@ -16,10 +16,13 @@ export type Follow = (call: Intercepted) => Promise<unknown>;
 const HTTP_REQUESTS = ["http.client.request.start", "undici:request:create"];
 
 /**
- * "actor", "follower", or the method of Playwright's that is calling another. An app that is served
- * from the test's own process has no caller here.
+ * "actor", "follower", "app", or the method of Playwright's that is calling another. A test's code
+ * has none until it declares its claims.
  */
 const caller = new AsyncLocalStorage<string>();
+
+// An app that is served from the test's own process makes requests too.
+subscribe("http.server.request.start", () => caller.enterWith("app"));
 
 /** Runs one of Catchproof's steps for a test, whose own code from there on is the actor's. */
 export function betweenActors<Result>(step: () => Result): Result {
@@ -51,7 +54,7 @@ export class Interceptor {
       function followed(this: unknown, ...args: unknown[]): unknown {
         const proceed = (): Promise<unknown> => original.apply(this, args);
         const from = caller.getStore();
-        const isActors = from ? from === "actor" : holder !== globalThis;
+        const isActors = from && from !== "app" ? from === "actor" : holder !== globalThis;
         if (!isActors || isOver) return proceed();
         const call = { proceed: () => caller.run(method, proceed), target: this, method, args };
         return caller.run("follower", follow, call);
@@ -66,9 +69,10 @@ export class Interceptor {
   }
 
   /** For clients such as axios, whose request is on its way before anything can be asked. */
-  onRequest(listener: (request: unknown) => void): void {
+  onRequest(listener: (request: unknown, isActors: boolean) => void): void {
     const onMessage = (message: unknown): void => {
-      if (caller.getStore() === "actor") listener((message as { request: unknown }).request);
+      const from = caller.getStore();
+      if (!from || from === "actor") listener((message as { request: unknown }).request, !!from);
     };
     for (const channel of HTTP_REQUESTS) {
       subscribe(channel, onMessage);

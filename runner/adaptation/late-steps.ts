@@ -6,7 +6,7 @@ import { ContextWatch } from "./context-watch.ts";
 export const writes = (request: Request): boolean =>
   !/^(?:GET|HEAD|OPTIONS)$/.test(request.method()) &&
   request.resourceType() !== "ping" &&
-  !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query\b|\{)/.test(request.postData() ?? "");
+  !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query[\s\\({]|\{)/.test(request.postData() ?? "");
 
 interface Traffic {
   /** The requests that the page makes by itself: before any step, or again after a pause with no step. */

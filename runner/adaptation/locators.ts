@@ -23,6 +23,8 @@ const SETTINGS = [
 const CLOCK = ["fastForward", "install", "pauseAt", "runFor", "setFixedTime", "setSystemTime"];
 const STORAGE = ["clear", "removeItem", "setItem"];
 
+const hasActed = new WeakSet<Page>();
+
 /**
  * Runs the actor, and notes each element that it acts on, page that it opens and API that it calls.
  * Gives whether the effect may have come from a script or an API in place of the page. Outside an
@@ -35,6 +37,7 @@ export async function recordLocators(
   hasEffect: (() => Promise<boolean>) | undefined,
   isLate = hasEffect ?? (async () => false),
 ): Promise<{ wentRound: boolean }> {
+  if (hasEffect) hasActed.add(page);
   const bypass = new Bypass(hasEffect ?? (async () => true), () => stateOf(page));
   const follow = followers(page, surface, bypass, hasEffect, isLate);
   const interceptor = new Interceptor();
@@ -82,7 +85,9 @@ export async function recordLocators(
   watch(page.touchscreen, ["tap"], follow.mouse);
   watch(page.request, ["fetch"], follow.request);
   interceptor.replace(globalThis, ["fetch"], follow.request);
-  interceptor.onRequest((request) => {
+  interceptor.onRequest((request, isActors) => {
+    // Before the first action, a write of unknown origin is most likely the test's.
+    if (!isActors && (hasActed.has(page) || onlyReads([request]))) return;
     follow.detour(requestStep([request], Object(request).path));
     if (!onlyReads([request])) bypass.noteShortcut();
   });

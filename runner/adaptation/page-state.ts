@@ -45,12 +45,27 @@ export const viewOf = (page: Page): Promise<string> =>
     Promise.race([frame.evaluate(READ_VIEW), sleep(READ_MS, "", { ref: false })]),
   );
 
-/** A click on a field only gives it the focus. */
-export const isEditing = (page: Page): Promise<boolean> =>
+/** A field is known again by a number that the page keeps for it. */
+const READ_FIELD = new Function(
+  "[field]",
+  `const ids = (window[Symbol.for("catchproof.fields")] ??= new WeakMap());
+  if (field && !ids.has(field)) ids.set(field, Math.random());
+  return field && { id: ids.get(field), isHovered: field.matches(":not(html):hover") };`,
+) as (fields: unknown[]) => FocusedField;
+
+export type FocusedField = { id: number; isHovered: boolean } | undefined;
+
+export const focusedField = (page: Page): Promise<FocusedField> =>
   page
     .locator(":focus:is(:read-write, select)")
-    .count()
-    .then(Boolean, () => false);
+    .evaluateAll(READ_FIELD)
+    .catch(() => undefined);
+
+/** A click on a field only gives it the focus. A toolbar's button leaves the focus where it was. */
+export async function hasEnteredField(page: Page, before: FocusedField): Promise<boolean> {
+  const field = await focusedField(page);
+  return !!field && (field.isHovered || field.id !== before?.id);
+}
 
 /** A script can fire an event at an element that no user could reach. */
 export const isUsable = (element: Element): Promise<boolean> =>

@@ -79,7 +79,7 @@ export const test = base.extend<{
     await use(async (expectations) => {
       if (declared.started)
         throw new ValidationError("A test declares its actions and claims once.");
-      declared.started = start(expectations, page, setUp, info);
+      declared.started = betweenActors(() => start(expectations, page, setUp, info));
       const { act } = await declared.started;
       return (action, actor) => betweenActors(() => act(action as never, actor));
     });

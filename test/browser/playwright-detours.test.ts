@@ -122,6 +122,8 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   for (const [step, last] of [
     ['page.keyboard.press("Escape")', /Escape, 2 times$/],
     ['page.keyboard.press("Control+s")', /s, 2 times$/],
+    ['page.keyboard.press("Delete")', /Delete, 2 times$/],
+    ['page.hover("input", { modifiers: ["Alt"] })', /modifiers Alt, 2 times$/],
     ['page.type("input", "a")', /repeated/],
     ['page.dblclick("input")', /double click, 2 times$/],
     ['page.fill("input", "a")', /field, 2 times$/],
@@ -142,6 +144,8 @@ it("notices a way that is cleared before the first action, before the declaratio
   for (const [edit, step] of [
     [sized(2000), "setViewportSize"],
     [["await act(", 'await page.evaluate("document.body.inert = false"); $&'], "the script"],
+    [["await act(", "await fetch(url); $&"], "request GET /"],
+    [["const act", 'await fetch(url + "/flags", { method: "PUT" }); $&'], "request PUT /flags"],
     [["const act", 'await page.route("**/flags", (route) => route.abort()); $&'], "route"],
     [["test(", 'test.beforeEach(({ page }) => page.addInitScript("0")); $&'], "addInitScript"],
     [
@@ -294,7 +298,7 @@ it("leaves to a person a step that writes once the effect is there, but not one 
   const polls = then("fetch(`/?poll`, { method: `PUT` })");
   polls.onLoad += '; fetch("/?poll", { method: "PUT" })';
   expect((await run(polls)).seen).toBe("MECHANICAL_ADAPTATION");
-  const { verdict } = await run(then("fetch(location, { method: `POST` })"));
+  const { verdict } = await run(then("fetch(location, { method: `POST`, body: `query=a` })"));
   expect(verdict.reasons[0]).toContain("writes after an action's effect");
 });
 
@@ -419,4 +423,49 @@ it("reads the state of a page that is busy for a long time", async () => {
   await page.waitForTimeout(200);
   expect(await stateOf(page)).toContain("idmarked");
   await busy;
+});
+
+it.each([
+  ["a dead button that keeps the focus", '<b onmousedown="return false">Go</b>', /showed nothing/],
+  [
+    "a write that hangs",
+    '<b onclick="fetch(`/hang`, { method: `POST` })">Go</b>',
+    /showed nothing/,
+  ],
+  ["an error page", '<a href="/down"><b>Go</b></a>', /met an error/],
+  ["a click that moves the focus", '<b onclick="other.focus()">Go</b><input id=other>', /^$/],
+  ["a click on the label of the focused field", "<label for=first><b>Go</b></label>", /^$/],
+])("tells whether a step follows %s", async (_, control, words) => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.route("**", (route) => {
+    const path = new URL(route.request().url()).pathname;
+    const body = `<input id=first>${control}<p>Next`;
+    if (path !== "/hang")
+      route.fulfill({ status: path === "/" ? 200 : 500, contentType: "text/html", body });
+  });
+  await page.goto("http://127.0.0.1/");
+  await page.focus("#first");
+  const pause = await recordDetours(page);
+  await page.click("b");
+  await page.click("p");
+  expect((await pause()).join()).toMatch(words);
+});
+
+it("takes no request of an app in the test's own process for the test's", async () => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const app = createServer(async (request, response) => {
+    if (request.url === "/") await fetch(`${address}/backend`, { method: "POST" });
+    response.end("<a href=/>Again</a>");
+  });
+  await once(app.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => app.close());
+  const address = `http://127.0.0.1:${app.address().port}`;
+  const page = await browser.newPage();
+  const pause = await recordDetours(page);
+  await page.goto(address);
+  await fetch(`${address}/seed`, { method: "POST" });
+  expect(await pause()).toEqual(["goto /", "request POST /seed"]);
 });

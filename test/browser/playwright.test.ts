@@ -178,3 +178,19 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
   await run({ edit, flags: ["-u"] });
   expect(await run({ edit })).toMatchObject({ code: 0, seen: "UNCHANGED" });
 });
+
+it("does not let a retry pass after a try that refuted a claim and then ran out of time", async () => {
+  const run = newTester();
+  const edit = (holds) => [
+    /actions: \{(.*?": )\(\) => !store.readers.has\("reader"\)(.*?)await act\("revoke", \(\) =>/s,
+    `actions: { open: () => page.isClosed() ? new Promise((end) => setTimeout(end, 100, null)) : store.opened ?? null,
+    $1{ after: "revoke", holds: () => ${holds} }$2await act("revoke", () => ${CLICK});
+    if (!(${holds})) test.setTimeout(5000);
+    await act("open", () => ${holds} ? page.click("html").then(() => { store.opened = "ui"; }) : page.click("#gone"));
+    void (() =>`,
+  ];
+  expect((await run({ edit: edit("true"), flags: ["-u"] })).code).toBe(0);
+  const retried = await run({ edit: edit("test.info().retry > 0"), flags: ["--retries=1"] });
+  expect([retried.code, retried.seen]).toEqual([1, "AMBIGUOUS"]);
+  expect(JSON.stringify(retried.verdict)).toContain('"FAIL"');
+});
