@@ -46,6 +46,8 @@ export interface Adapter {
   skippedSteps?: string[];
   /** Ignored folders that only make builds quicker. */
   caches?: string[];
+  /** An interpreter outside the project, whose editable installs would lead back to the original files. */
+  python?: string | undefined;
   env?(project: Project, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
 }
 

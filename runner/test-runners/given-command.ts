@@ -65,6 +65,14 @@ export function withReport(
   return { argv: [...argv, ...separator, ...added], report };
 }
 
+/** A script such as `pytest` stands beside the interpreter that runs it. */
+const pythonOf = (program: string): string | undefined =>
+  /(?:^|\/)python[\d.]*$/.test(program)
+    ? program
+    : programOf(program) === "pytest"
+      ? program.replace(/pytest$/, "python3")
+      : undefined;
+
 /** The user's own command, which runs the same tests whatever files are chosen. */
 export function givenCommand(
   command: readonly string[],
@@ -82,6 +90,7 @@ export function givenCommand(
       : undefined,
     fileOf: () => null,
     caches: command[0] === "cargo" ? ["target"] : [],
+    python: pythonOf(command[0] ?? ""),
     env: (copy, env) => ({ ...pythonPath(copy, env), CARGO_TARGET_DIR: undefined }),
   };
 }

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { delimiter, join, posix, resolve } from "node:path";
 import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
 import { fields, git, type Repository } from "../git/git.ts";
@@ -8,6 +8,7 @@ import { type ProcessOptions, runProcess } from "../process/run.ts";
 import { runTests, STANDARD_OUTPUT, type TestRun } from "../process/run-tests.ts";
 import { languageOf } from "../syntax/parse.ts";
 import { Project, type Selection } from "./adapter.ts";
+import { editableFolders } from "./editable.ts";
 import { type Found, findAdapter } from "./find.ts";
 import { givenCommand } from "./given-command.ts";
 import { notLoaded } from "./load-errors.ts";
@@ -81,6 +82,7 @@ export async function findTestRunner(
     (path.endsWith("/") && isUnchangedBuild(root, path, sources));
   const caches = (adapter.caches ?? []).map((folder) => directory + folder);
   const trimmed = (list: string[]): string[] => list.map((path) => path.replace(/\/$/, ""));
+  const editable = adapter.python ? editableFolders(adapter.python, root) : [];
   let installing: Promise<unknown> | undefined;
 
   return {
@@ -111,6 +113,13 @@ export async function findTestRunner(
       const cwd = resolve(copy.directory, directory);
       mkdirSync(cwd, { recursive: true });
       const env = { ...copy.env, ...adapter.env?.(new Project(cwd), copy.env) };
+      if (editable.length > 0)
+        env.PYTHONPATH = [
+          env.PYTHONPATH || [],
+          editable.map((folder) => join(copy.directory, folder)),
+        ]
+          .flat()
+          .join(delimiter);
       // If this fails, so will the tests, whose output is shown.
       installing ??= adapter.install && runProcess(adapter.install, { ...options, cwd, env });
       await installing;

@@ -1,7 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { expect, test } from "vitest";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { classifyRepro } from "../../core/kinds/repro/classify.ts";
 import { reproduce } from "../../runner/repro/reproduce.ts";
+import { buildRepository } from "../kinds/repro/repository.ts";
 import { tool } from "../support/tools.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
 
@@ -324,4 +328,28 @@ test.each([
   });
   const { gate } = await judgeChange("Jest", keptIn("one", "two"), keptIn("two", "one"));
   expect(gate.name).toBe("no-new-name");
+});
+
+test("an environment outside the project imports each revision's own editable package", async () => {
+  const library = "libs/money/src/money.py";
+  const { root, write } = buildRepository({
+    base: { "pyproject.toml": "", [library]: "def half(n):\n    return n // 2\n" },
+  });
+  write({
+    [library]: "def half(n):\n    return n / 2\n",
+    "test_money.py":
+      "import money, unittest\nclass Half(unittest.TestCase):\n    def test_odd(self):\n        self.assertEqual(money.half(3), 1.5)\n",
+  });
+  const environment = mkdtempSync(join(tmpdir(), "environment-"));
+  execFileSync(tool("python"), ["-m", "venv", "--without-pip", environment]);
+  const packages = execFileSync(join(environment, "bin/python"), [
+    "-c",
+    "import site; print(site.getsitepackages()[0])",
+  ]);
+  writeFileSync(join(`${packages}`.trim(), "money.pth"), join(root, "libs/money/src"));
+  vi.stubEnv("PATH", [join(environment, "bin"), process.env.PATH].join(delimiter));
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { plan, evidence } = await reproduce({ cwd: root, base: "base", minRuns: 2 });
+  const { verdict, reason } = classifyRepro(plan, evidence).result;
+  expect(verdict, reason).toBe("VERIFIED");
 });
