@@ -113,6 +113,7 @@ const BESIDE_THE_TESTS = /test|mock|fixture|stories|config|bench/i;
 const MOCKS = /(?:^|\/)(?:mocks?|fakes?|stubs?|fixtures?)\//;
 const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask)\//;
 const EXAMPLE = /(?:^|\/)(?:examples?|demos?)\//;
+const WALKS = /recursive|rglob|walk|\*\*/i;
 const WRITES = /write|dump|["']w[bt]?["']/i;
 
 /** Whether a line uses a word as part of a path or a module's name, and not in a sentence. */
@@ -195,11 +196,17 @@ export async function roleOf(
   if (isCode(path) && !soundsExpected(path)) return named;
   // Compiled languages use a neighbour with no path or import.
   const isUsedByPath = !isCode(path) || SCRIPT.test(path);
-  // A file is often found by its stem, or by listing its folder.
+  // A file is often found by its stem, or by listing its folder or one above it.
   const texts = isCode(path) ? [name, posix.basename(dir)] : [base, name, posix.basename(dir)];
-  for (const text of texts.filter((text) => !/^(?:src|lib|)$/.test(text))) {
+  const above = isCode(path) ? [] : dir.split("/").slice(0, -1).reverse();
+  const walked = (text: string, line: string): boolean =>
+    texts.includes(text) ||
+    (!IMPORT.test(line) &&
+      (WALKS.test(line) || EXAMPLE.test(`${text}/`) || soundsExpected(`${text}/`)));
+  for (const text of [...texts, ...above].filter((text) => !/^(?:src|lib|)$/.test(text))) {
     const uses = (await mentioning(text))
       .filter(({ line }) => text === base || !isUsedByPath || namesFile(line, text))
+      .filter((use) => roleByName(use.path) === "source" || walked(text, use.line))
       .filter((use) => use.path !== path && isCode(use.path))
       .filter((use) => roleByName(use.path) !== "source" || isInCode(use, text));
     const byProduct = uses.filter(

@@ -14,7 +14,7 @@ import {
 } from "../syntax/parse.ts";
 import { belongsToInlineTest, inlineTestsOf } from "./inline-tests.ts";
 import type { Declarations } from "./moved-names.ts";
-import { declaredNames } from "./new-names.ts";
+import { declaredNames, gainedKeys, gainedMembers, ownedNames } from "./new-names.ts";
 import { readEntry } from "./shared-tests.ts";
 
 /** A changed source on both revisions. A side is null where the file does not exist. */
@@ -69,6 +69,7 @@ async function readSyntax({ path, before, after }: ChangedSource, fix: Fix): Pro
     was: await declaredNames(path, old),
     is: await declaredNames(path, now),
   });
+  fix.newNames.push(...gainedMembers(await ownedNames(path, old), await ownedNames(path, now)));
   if (before && after) {
     const [was, is] = [await inlineTestsOf(path, old), await inlineTestsOf(path, now)];
     if (was !== is) fix.inlineTests.set(path, is);
@@ -110,6 +111,8 @@ export async function readFix(
     // An empty file, such as `__init__.py`, can matter just by being there.
     const isNote = status === "added" && source.after?.length && !path.endsWith("__init__.py");
     if (differs || (status !== "modified" && !isNote)) fix.changedCode.push(path);
+    if (source.before)
+      fix.newNames.push(...gainedKeys(path, `${source.before}`, `${source.after}`));
     if (status === "added" || status === "renamed") files.push(posix.basename(path));
   }
   const known = new Set(fix.declarations.flatMap(({ was }) => was));
@@ -117,5 +120,5 @@ export async function readFix(
     .flatMap(({ is }) => is)
     .filter((name) => !known.has(name))
     .map((name) => name.replace(/^export /, ""));
-  return { ...fix, newNames: [...new Set([...names, ...files])] };
+  return { ...fix, newNames: [...new Set([...names, ...fix.newNames, ...files])] };
 }

@@ -15,6 +15,9 @@ const unquoted = (text: string): string => text.replace(/["']/g, "");
 function nameOf(node: SyntaxNode): SyntaxNode | null {
   const kind = kindOf(node);
   if (kind === "shorthand_property_identifier") return node;
+  // Unless it is handed on, a name that is taken from an object is only an import.
+  if (kind === "shorthand_property_identifier_pattern")
+    return node.ancestors().some((outer) => kindOf(outer) === "export_statement") ? node : null;
   if (kind === "pair") return node.field("key");
   if (kind === "dotted_name" && kindOf(node.parent()) === "import_from_statement") return node;
   if (/^assignment(?:_expression)?$/.test(kind)) {
@@ -44,6 +47,41 @@ export async function declaredNames(path: string, text: string): Promise<string[
     return !FUNCTION.test(kindOf(node));
   });
   return names;
+}
+
+/** Each member of a class or an object, as its owner's name and its own. One that may override is left out. */
+export async function ownedNames(path: string, text: string): Promise<[string, string][]> {
+  if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return [];
+  const pairs: [string, string][] = [];
+  walk(await parseSource(path, text), (node) => {
+    const name = nameOf(node)?.text();
+    const owner = name && node.ancestors().find(nameOf);
+    const inherits = (outer: SyntaxNode): boolean =>
+      /^(?!\((?:\w+\.)?\w*Enum\))./.test(outer.field("superclasses")?.text() ?? "") ||
+      outer.children().some((child) => /^extends\b/.test(child.text()));
+    if (name && owner && /^[\w$]+$/.test(name) && !inherits(owner))
+      pairs.push([`${nameOf(owner)?.text()}`, name]);
+    return !FUNCTION.test(kindOf(node));
+  });
+  return pairs;
+}
+
+/** The members that an existing class or object has gained, though another may have had the name. */
+export function gainedMembers(was: [string, string][], is: [string, string][]): string[] {
+  const [owners, known] = [new Set(was.map(([owner]) => owner)), new Set(was.map(String))];
+  return is.flatMap((pair) => (owners.has(pair[0]) && !known.has(`${pair}`) ? pair[1] : []));
+}
+
+const PACKAGE_FILE = /(?:^|\/)(?:package(?:-lock)?|[tj]sconfig[^/]*)\.json$/;
+
+/** The keys that a JSON file has gained, which code reads like an object's members. */
+export function gainedKeys(path: string, before: string, after: string): string[] {
+  if (!path.endsWith(".json") || PACKAGE_FILE.test(path)) return [];
+  const [was, is = []] = [before, after].map(
+    (text) => text.match(/(?<=")[a-z_$][\w$]*(?="\s*:)/gi) ?? [],
+  );
+  const known = new Set(was);
+  return is.filter((key) => !known.has(key));
 }
 
 /** Words by which a check or its failure is about something being there at all. */

@@ -24,6 +24,7 @@ import {
   testDigestOf,
   textsOf,
 } from "./shared-tests.ts";
+import { repinned } from "./upgrades.ts";
 
 /** A reproduction that is ready to run. */
 export interface Prepared {
@@ -46,19 +47,6 @@ async function submodulesOf(root: string): Promise<string[]> {
 function changesTestSettings({ path, before, after }: ChangedSource): boolean {
   if (!before || !after || !mayHoldTestSettings(path)) return false;
   return splitManifest(path, `${before}`).tests !== splitManifest(path, `${after}`).tests;
-}
-
-const LISTS_PACKAGES =
-  /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:cfg|py)|requirements[^/]*\.txt)$/;
-const PINNED = /(?<![\w@./-])(?!version\b)([@\w./-]+)(?:": *"| *[=~>]=| = ")[\^~>= ]*(\d[\w.]*)/g;
-
-/** The packages of which the fix asks for another version, or for none. Other languages fetch each revision's own. */
-function repinned({ path, before, after }: ChangedSource): string[] {
-  if (!LISTS_PACKAGES.test(path)) return [];
-  const [old, now] = [before, after].map(
-    (text) => new Map([...`${text}`.matchAll(PINNED)].map(([, name = "", pin]) => [name, pin])),
-  );
-  return [...(old ?? [])].flatMap(([name, pin]) => (now?.get(name) === pin ? [] : name));
 }
 
 /** Copies each revision and reads the fix. `opened` receives each copy, to dispose of. */
@@ -119,7 +107,7 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
       `${regenerated} After \`--\`, give a command that generates the code and then runs the tests.`,
     );
   if (regenerated) ui?.warn(`${regenerated} Check that your command generates it again.`);
-  const upgraded = fix.sources.flatMap(repinned);
+  const upgraded = [...new Set(fix.sources.flatMap(repinned))];
   if (upgraded.length > 0)
     ui?.warn(
       `The change drops or asks for another version of ${nameSome(upgraded)}, and both revisions run with what is installed. Check that a test does not fail on the buggy one only for that.`,

@@ -2,12 +2,15 @@ import { expect, it } from "vitest";
 import { missingNameIn } from "../../../core/kinds/repro/new-name.ts";
 import { roleOf } from "../../../runner/git/roles.ts";
 import { splitManifest } from "../../../runner/git/test-settings.ts";
+import { readFix } from "../../../runner/repro/fix.ts";
 import {
   absentName,
   declaredNames,
   lineWithSources,
   passedOnName,
 } from "../../../runner/repro/new-names.ts";
+import { repinned } from "../../../runner/repro/upgrades.ts";
+import { buildRepository } from "./repository.ts";
 
 it.each([
   ["AttributeError: ARCHIVED", "assert not is_open(Status.ARCHIVED)", "ARCHIVED"],
@@ -141,4 +144,47 @@ it.each([
 ])("takes %s, which a test names, for %s", async (path, role, others) => {
   const mentions = ["a.test.js", ...others].map((user) => ({ path: user, line: `"./${path}"` }));
   expect(await roleOf(path, async () => mentions)).toBe(role);
+});
+
+it.each([
+  ["examples/inline/plain.html", 'const DIR = join(root, "examples");', "support"],
+  ["pages/inline/plain.html", 'readdirSync("pages", { recursive: true })', "support"],
+  ["shop/inline/plain.html", "from shop import render", "source"],
+  ["shop/inline/plain.html", 'require("../shop")', "source"],
+])("takes %s, beside a test with `%s`, for %s", async (path, line, role) => {
+  const mentioning = async (text) => (line.includes(text) ? [{ path: "a.test.js", line }] : []);
+  expect(await roleOf(path, mentioning)).toBe(role);
+});
+
+it.each([
+  ["requirements/base.txt", "money==%\ntax==1.0\n"],
+  [
+    "uv.lock",
+    'name = "money"\nversion = "%"\n\nname = "shop"\nversion = "%"\nsource = { editable = "." }\n',
+  ],
+  [
+    "package-lock.json",
+    '{"version": "%", "node_modules/a/node_modules/money": {\n"version": "%"}}',
+  ],
+  ["yarn.lock", 'money@^1.0.0:\n  version "%"\n'],
+  ["pnpm-lock.yaml", "packages:\n  money@%:\n"],
+])("finds an upgrade in %s", (path, text) => {
+  const [before, after] = ["1.0.0", "1.2.0"].map((version) => text.replaceAll("%", version));
+  expect(repinned({ path, before, after })).toEqual(["money"]);
+});
+
+it.each([
+  ["a.js", "class Queue { size() {} }\nclass Stack { pop() {} % }", "get size() {}", ["size"]],
+  ["a.js", "class Queue { size() {} }\nclass Stack extends Queue { pop() {} % }", "size() {}", []],
+  ["a.js", "const Pay = { OFF: 1 };\nconst Order = { ON: 1, % };", "OFF: 2", ["OFF"]],
+  ["a.py", "class A:\n  OFF = 1\nclass B(Enum):\n  ON = 1\n  %\n", "OFF = 2", ["OFF"]],
+  ["a.py", "class A:\n  OFF = 1\nclass B(A):\n  ON = 1\n  %\n", "OFF = 2", []],
+  ["a.js", "const limits = { MOST: 3 };\n%", "export const { MOST } = limits;", ["MOST"]],
+  ["words.json", '{ % "hello": "Hi" }', '"gone": "Gone",', ["gone"]],
+])("finds the new names in %s, where %j gains %j", async (path, text, added, names) => {
+  const [before, after] = ["", added].map(
+    (part) => buildRepository({ base: { [path]: text.replace("%", part) } }).root,
+  );
+  const change = { path, oldPath: path, status: "modified", hunks: [] };
+  expect((await readFix([change], before, after)).newNames).toEqual(names);
 });
