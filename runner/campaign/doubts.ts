@@ -8,7 +8,7 @@ import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
-import { withEachSeries } from "./odd-scores.ts";
+import { eachSeries } from "./odd-scores.ts";
 import { accountedIn, SCORE, type ScoreRow } from "./score-rows.ts";
 
 /** What a harness measures or counts beside the scores. */
@@ -147,7 +147,11 @@ function markOnEveryRow({ columns, rows }: Table): string | undefined {
 }
 
 function markWarning(whole: Table, all: readonly ScoreRow[]): string | undefined {
-  for (const { table, rows } of withEachSeries(whole, all)) {
+  // A judge that broke gives one score throughout.
+  const flat = eachSeries(whole, all).filter(
+    ({ rows }) => new Set(rows.flatMap(({ scores }) => [...scores.values()])).size === 1,
+  );
+  for (const { table, rows } of [{ table: whole, rows: all }, ...flat]) {
     const column = markOnEveryRow(table);
     if (column === undefined) continue;
     const series = [rows[0]?.judge ?? [], rows[0]?.dimension ?? []].flat().join(" ");

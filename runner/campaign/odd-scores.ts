@@ -22,8 +22,8 @@ interface Part {
   rows: readonly ScoreRow[];
 }
 
-/** A whole table, and then each judge's rows of each dimension, since a sound judge can hide a broken one. */
-export function withEachSeries(table: Table, rows: readonly ScoreRow[]): Part[] {
+/** Each judge's rows of each dimension, if there are several, since a sound judge can hide a broken one. */
+export function eachSeries(table: Table, rows: readonly ScoreRow[]): Part[] {
   const series = new Map<string, number[]>();
   for (const [at, { judge, dimension, scores }] of rows.entries()) {
     const key = JSON.stringify([judge, dimension]);
@@ -33,10 +33,7 @@ export function withEachSeries(table: Table, rows: readonly ScoreRow[]): Part[] 
     table: { ...table, rows: places.map((at) => table.rows[at] as Row) },
     rows: places.map((at) => rows[at] as ScoreRow),
   }));
-  return [
-    { table, rows },
-    ...(parts.length > 1 ? parts.filter(({ rows }) => rows.length > 1) : []),
-  ];
+  return parts.length > 1 ? parts.filter(({ rows }) => rows.length > 1) : [];
 }
 
 /** Marks the rows that stand out as a broken judge's would. A campaign has no scale, so the worst score is the lowest in the file. */

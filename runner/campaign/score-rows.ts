@@ -1,11 +1,13 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { showsBreak, showsFailedCall } from "../../core/kinds/campaign/marks.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
+import { memberOf } from "../../core/text/words.ts";
 import { type CellFailure, MAX_ERROR_LENGTH } from "../../schemas/campaign.ts";
 import { isPromptfooTable } from "../formats/eval-tools/promptfoo.ts";
-import { breakageReader, doubtReader } from "../formats/tables/failures.ts";
+import { breakageReader, doubtReader, REASON } from "../formats/tables/failures.ts";
 import { withNestedColumns } from "../formats/tables/nested.ts";
-import { meansNoError, numberReader } from "../formats/tables/numbers.ts";
+import { meansNoError, numberReader, plainText } from "../formats/tables/numbers.ts";
+import { REPLY } from "../formats/tables/odd-rows.ts";
 import {
   cellError,
   cellText,
@@ -18,7 +20,7 @@ import {
   type Table,
 } from "../formats/tables/rows.ts";
 import { type Accounted, accountFor, readWrapper } from "../formats/tables/wrapper.ts";
-import { doubtOddRows, withEachSeries } from "./odd-scores.ts";
+import { doubtOddRows, eachSeries } from "./odd-scores.ts";
 
 export const SCENARIO_COLUMN = {
   names: ["scenario", "scenario_id", "task", "task_id", "id"],
@@ -232,6 +234,11 @@ export function readScoreRows(
   const stackedNames = [
     ...new Set(table.rows.map(({ cells }) => cellText(cells.get(stacked ?? "")))),
   ];
+  // With any other values, `model_error` is a measure of the answer.
+  const callFlags = new Set(stackedNames.filter((name) => showsFailedCall(name, 1)));
+  for (const { cells } of nested.rows)
+    if (!/^(?:[01](?:\.0)?|true|false|)$/.test(plainText(cells.get(scored[0] ?? ""))))
+      callFlags.delete(cellText(cells.get(stacked ?? "")));
   const rows = nested.rows.map((row): ScoreRow => {
     let failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
@@ -249,7 +256,8 @@ export function readScoreRows(
     const broke =
       dimension === null || dimensions.includes(dimension)
         ? null
-        : (showsBreak(dimension, given, stackedNames) ?? showsFailedCall(dimension, given));
+        : (showsBreak(dimension, given, stackedNames) ??
+          (callFlags.has(dimension) ? given !== 0 : null));
     const isMark = broke !== null;
     if (broke && scores.size > 0)
       failure = {
@@ -276,7 +284,10 @@ export function readScoreRows(
   if (fault) throw new ValidationError(`${table.name} is incomplete: beside its rows, ${fault}.`);
   const errors = columnsNamed(table, [...OPTIONAL_COLUMNS.error, ...OPTIONAL_COLUMNS.stage]);
   const unread = [...unreadColumns(nested, wanted, scenarioColumn), ...errors];
-  for (const part of withEachSeries(nested, rows)) doubtOddRows(part.table, unread, part.rows);
+  doubtOddRows(nested, unread, rows);
+  const words = unread.filter((name) => [REASON, REPLY].some((kind) => kind.test(memberOf(name))));
+  if (words.length > 0)
+    for (const part of eachSeries(nested, rows)) doubtOddRows(part.table, words, part.rows);
   return rows;
 }
 

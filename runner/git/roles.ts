@@ -114,6 +114,7 @@ const MOCKS = /(?:^|\/)(?:mocks?|fakes?|stubs?|fixtures?)\//;
 const TOOL = /(?:^|\/)(?:scripts?|tools|hack|xtask)\//;
 const EXAMPLE = /(?:^|\/)(?:examples?|demos?)\//;
 const WALKS = /recursive|rglob|walk|\*\*/i;
+const NAMES_CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java)["'`]/;
 const WRITES = /write|dump|["']w[bt]?["']/i;
 
 /** Whether a line uses a word as part of a path or a module's name, and not in a sentence. */
@@ -202,6 +203,7 @@ export async function roleOf(
   const walked = (text: string, line: string): boolean =>
     texts.includes(text) ||
     (!IMPORT.test(line) &&
+      !NAMES_CODE.test(line) &&
       (WALKS.test(line) || EXAMPLE.test(`${text}/`) || soundsExpected(`${text}/`)));
   for (const text of [...texts, ...above].filter((text) => !/^(?:src|lib|)$/.test(text))) {
     const uses = (await mentioning(text))

@@ -111,14 +111,21 @@ export async function readFix(
     // An empty file, such as `__init__.py`, can matter just by being there.
     const isNote = status === "added" && source.after?.length && !path.endsWith("__init__.py");
     if (differs || (status !== "modified" && !isNote)) fix.changedCode.push(path);
-    if (source.before)
-      fix.newNames.push(...gainedKeys(path, `${source.before}`, `${source.after}`));
     if (status === "added" || status === "renamed") files.push(posix.basename(path));
   }
+  // A new key that no code names is only more data.
+  const written = new Set(
+    sources
+      .flatMap(({ path, hunks }) => (languageOf(path) ? hunks : []))
+      .flatMap(({ added }) => added.join(" ").match(/[\w$]+/g) ?? []),
+  );
+  const keys = sources
+    .flatMap(({ path, before, after }) => (before ? gainedKeys(path, `${before}`, `${after}`) : []))
+    .filter((key) => written.has(key));
   const known = new Set(fix.declarations.flatMap(({ was }) => was));
   const names = fix.declarations
     .flatMap(({ is }) => is)
     .filter((name) => !known.has(name))
     .map((name) => name.replace(/^export /, ""));
-  return { ...fix, newNames: [...new Set([...names, ...fix.newNames, ...files])] };
+  return { ...fix, newNames: [...new Set([...names, ...fix.newNames, ...keys, ...files])] };
 }

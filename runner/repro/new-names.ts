@@ -58,7 +58,9 @@ export async function ownedNames(path: string, text: string): Promise<[string, s
     const owner = name && node.ancestors().find(nameOf);
     const inherits = (outer: SyntaxNode): boolean =>
       /^(?!\((?:\w+\.)?\w*Enum\))./.test(outer.field("superclasses")?.text() ?? "") ||
-      outer.children().some((child) => /^extends\b/.test(child.text()));
+      outer
+        .children()
+        .some((child) => kindOf(child) === "class_heritage" && /^extends\b/.test(child.text()));
     if (name && owner && /^[\w$]+$/.test(name) && !inherits(owner))
       pairs.push([`${nameOf(owner)?.text()}`, name]);
     return !FUNCTION.test(kindOf(node));

@@ -33,10 +33,14 @@ export const MOST_ON_A_LINE = 6;
 const INCIDENTAL_CALL =
   /^(?:errors\.New|fmt\.Errorf|panic|make)$|(?:with_capacity|\.reserve|\.Grow)$/;
 
-/** As in Go's `make([]int, n)`. */
+/** As in Go's `make([]int, n)`. A fixed length is mostly a buffer's. */
 function setsLength(call: SyntaxNode): boolean {
   const parts = partsOf(call.field("arguments"));
-  return parts.length === 2 && kindOf(parts[0] ?? null) === "slice_type";
+  return (
+    parts.length === 2 &&
+    kindOf(parts[0] ?? null) === "slice_type" &&
+    kindOf(parts[1] ?? null) !== "int_literal"
+  );
 }
 
 export const hasIncidentalParts = (node: SyntaxNode): boolean =>
@@ -58,7 +62,7 @@ function isOnlyText(node: SyntaxNode | null): boolean {
   const texts: string[] = node.text().match(QUOTED) ?? [];
   if (texts.some((text) => /\s/.test(text))) return true;
   const code = node.text().replace(QUOTED, '"');
-  const looksUpNumber = !/(?<![[(])"/.test(code) && / [-*/] |(?<![[\w])\d/.test(code);
+  const looksUpNumber = !/(?<![[(])"/.test(code) && /[\w)\]] ?[-*/] ?[\w(]/.test(code);
   return texts.length > 0 && !CHOICE.test(kindOf(node)) && !looksUpNumber;
 }
 

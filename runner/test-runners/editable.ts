@@ -1,12 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 
 /** An editable install is either on the search path, or is found by a hook that only its record shows. */
 const LIST_FOLDERS = `
-import importlib.metadata, json, os, sys, urllib.parse, urllib.request
-print(*filter(None, sys.path), sep="\\n")
+import sys
+sys.path[:] = filter(None, sys.path)
+import importlib.metadata, json, os, urllib.parse, urllib.request
+print(*sys.path, sep="\\n")
 for package in importlib.metadata.distributions():
     origin = json.loads(package.read_text("direct_url.json") or "{}")
     if origin.get("dir_info", {}).get("editable"):
@@ -17,7 +18,7 @@ for package in importlib.metadata.distributions():
 
 /** The folders of a repository from which an environment outside it imports, relative to its root. */
 export function editableFolders(python: string, root: string): string[] {
-  const { stdout } = spawnSync(python, ["-c", LIST_FOLDERS], { cwd: tmpdir(), encoding: "utf8" });
+  const { stdout } = spawnSync(python, ["-c", LIST_FOLDERS], { cwd: root, encoding: "utf8" });
   const folders = (stdout ?? "")
     .split(/\r?\n/)
     .filter((folder) => existsSync(folder) && !existsSync(join(folder, "__init__.py")))

@@ -82,7 +82,10 @@ export async function findTestRunner(
     (path.endsWith("/") && isUnchangedBuild(root, path, sources));
   const caches = (adapter.caches ?? []).map((folder) => directory + folder);
   const trimmed = (list: string[]): string[] => list.map((path) => path.replace(/\/$/, ""));
-  const editable = adapter.python ? editableFolders(adapter.python, root) : [];
+  // Any other is the same on both sides, and its own `tests` could hide the project's.
+  const editable = (adapter.python ? editableFolders(adapter.python, root) : []).filter((folder) =>
+    sources.some((path) => path.startsWith(folder && `${folder}/`)),
+  );
   let installing: Promise<unknown> | undefined;
 
   return {

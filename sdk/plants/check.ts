@@ -1,6 +1,6 @@
 import { validate } from "../../core/json/validate.ts";
 import { plantsProtocol } from "../../core/kinds/plants/protocol.ts";
-import { thresholdOf } from "../../core/kinds/plants/scale.ts";
+import { acceptsAt, thresholdOf } from "../../core/kinds/plants/scale.ts";
 import {
   type Finding,
   type ItemScore,
@@ -9,7 +9,7 @@ import {
 } from "../../schemas/plants.ts";
 import type { Blinded, BlindInput, Content } from "./blind.ts";
 import { findingsOf } from "./findings.ts";
-import { type Grading, gradeAll } from "./grade.ts";
+import { type Grading, gradeAll, type Marking } from "./grade.ts";
 
 /** What a check gives beside its verdict. */
 export interface CheckDetails {
@@ -21,6 +21,20 @@ export interface CheckDetails {
 }
 
 export type GraderInput<C extends Content> = BlindInput<C> & Grading<C>;
+
+function markingOf(plan: PlantsPlan): Marking {
+  const accepts = acceptsAt(thresholdOf(plan), plan.scale);
+  const expected = new Map(
+    plan.manifest.plants.flatMap(({ item, expectedVerdict }, at) =>
+      [item.itemId, ...(plan.copies?.[at] ?? [])].map((id) => [id, expectedVerdict === "accept"]),
+    ),
+  );
+  return {
+    accepts,
+    isMiss: ({ itemId, score }) =>
+      !plan.pair && score !== null && expected.get(itemId) === !accepts(score),
+  };
+}
 
 /** Grades a handout, and has `judge` give the verdict on the scores. */
 export async function gradeBlind<
@@ -34,7 +48,7 @@ export async function gradeBlind<
   // Before any grading is paid for.
   const checked = validate(PlantsPlan, plan, "plan");
   const terms = await plantsProtocol.briefOf(checked);
-  const answers = await gradeAll(handout, grading, terms, thresholdOf(checked));
+  const answers = await gradeAll(handout, grading, terms, markingOf(checked));
   const verdict = await judge(answers.results);
   const given = new Map(answers.results.map(({ itemId, score }) => [itemId, score]));
   return {

@@ -1,11 +1,11 @@
 import { messageOf, ValidationError } from "../../core/errors.ts";
-import { acceptsAt, scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
+import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
 import { failedCallReader } from "../../core/text/failed-calls.ts";
 import { formatCount, nameSome, plural } from "../../core/text/format.ts";
 import { errorWithin, mayBeError } from "../../core/text/judge-errors.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { verdictNamed, winnerNamed } from "../../core/text/words.ts";
-import type { ItemScore, PlantsBrief } from "../../schemas/plants.ts";
+import type { ItemScore, PlantsBrief, Scale } from "../../schemas/plants.ts";
 import type { Content, HandoutItem } from "./blind.ts";
 import type { Answers } from "./findings.ts";
 
@@ -56,19 +56,25 @@ export function scoreOf(grade: unknown, { scale, pair }: Terms): number | null {
   );
 }
 
+/** What a plan says of a score. */
+export interface Marking {
+  accepts(score: number): boolean;
+  /** A miss counts whatever stands beside it, or a doubt would help the grader. */
+  isMiss(result: ItemScore): boolean;
+}
+
 /** A harness that misreads its judge's word writes an end of the scale, or falls back on the middle. */
-function checkReason(
+function misreading(
   score: number | null,
   reason: unknown,
-  { scale }: Terms,
-  threshold: number,
-): void {
-  if (score === null || ![scale.min, scale.max, (scale.min + scale.max) / 2].includes(score))
-    return;
+  { min, max }: Scale,
+  { accepts }: Marking,
+): string | undefined {
+  if (score === null || ![min, max, (min + max) / 2].includes(score)) return undefined;
   const said = wordsSaid(`${reason}`).flatMap((word) => verdictNamed(word) ?? []);
-  const opposite = acceptsAt(threshold, scale)(score) ? "reject" : "accept";
-  if (said.length > 0 && said.every((one) => one === opposite))
-    throw new ValidationError(`The score ${score} is the opposite of its reason: ${reason}`);
+  const opposite = accepts(score) ? "reject" : "accept";
+  if (said.length === 0 || said.some((one) => one !== opposite)) return undefined;
+  return `The score ${score} is the opposite of its reason: ${reason}`;
 }
 
 /** Works through a list, a few at a time. After an error it starts no more, and waits for the rest. */
@@ -99,7 +105,7 @@ export async function gradeAll<C extends Content>(
   handout: HandoutItem<C>[],
   grading: Grading<C>,
   terms: Terms,
-  threshold: number,
+  marking: Marking,
 ): Promise<Answers & { warnings: string[] }> {
   const results: ItemScore[] = [];
   const graded: Graded<C>[] = [];
@@ -115,10 +121,8 @@ export async function gradeAll<C extends Content>(
       // A grader that catches its own error has still decided nothing.
       const error = errorWithin(grade);
       if (error !== undefined) throw error;
-      const [score, members] = [scoreOf(grade, terms), Object(grade)];
-      if (!terms.pair) checkReason(score, members.reason, terms, threshold);
-      result.score = score;
-      graded.push({ item, result, members });
+      result.score = scoreOf(grade, terms);
+      graded.push({ item, result, members: Object(grade) });
     } catch (error) {
       onError(error, item);
     }
@@ -135,11 +139,14 @@ export async function gradeAll<C extends Content>(
   );
   const reasons = new Map<string, string>();
   for (const one of graded) {
-    const failure = failedCallAt(one);
-    if (failure) {
-      one.result.score = null;
-      onError(failure, one.item);
-    } else if (one.members.reason) reasons.set(one.item.id, String(one.members.reason));
+    const { item, result, members } = one;
+    const failure =
+      failedCallAt(one) ??
+      (!terms.pair && misreading(result.score, members.reason, terms.scale, marking));
+    if (failure && !marking.isMiss(result)) {
+      result.score = null;
+      onError(new ValidationError(failure), item);
+    } else if (members.reason) reasons.set(item.id, String(members.reason));
   }
 
   const failed = `The grader failed on ${formatCount(errors.length)} of ${formatCount(handout.length)} items, which count as abstentions. The first error: ${messageOf(errors[0])}`;

@@ -11,6 +11,8 @@ it.each([
   [{ apiSuccess: false }, "inconclusive", 2],
   [{ score: 0.5, reason: "Verdict: PASS" }, "inconclusive"],
   [{ score: 0.5, reason: "Verdict: FAIL" }, "passed", 0],
+  [{ score: 1, reason: "Verdict: FAIL" }, "failed", 0],
+  [{ score: 1, apiSuccess: false }, "failed"],
   [{ skipped: true }, "inconclusive"],
   [{ refusal: "I would rather not." }, "inconclusive"],
   [{ metadata: { error: "quota" } }, "inconclusive"],

@@ -96,8 +96,8 @@ export function changedLines(hunk: Hunk): Hunk[] {
 }
 
 /**
- * Each check or update that a hunk dropped. It is `isReplaced` if other lines stand in for it, or if
- * it sets a field of its own that the file no longer names, since bringing it back might then change nothing.
+ * Each check or update that a hunk dropped. It is `isReplaced` if bringing it back might change
+ * nothing: other lines stand in for it, it now comes sooner, or what it set is gone or made anew.
  */
 export function droppedChecks(
   hunk: Hunk,
@@ -105,20 +105,27 @@ export function droppedChecks(
   names: ReadonlySet<string>,
 ): Run[] {
   if (!isSplittable(hunk) || hunk.removed.length < 2) return [];
-  const [keptHere, keptInFile] = [[hunk], fileHunks].map(
+  const sooner = fileHunks.filter(({ newStart }) => newStart <= hunk.newStart);
+  const [keptHere, keptSooner, keptInFile] = [[hunk], sooner, fileHunks].map(
     (hunks) => new Set(hunks.flatMap(({ added }) => wordsOf(added))),
   );
+  const isAmong = (lines: readonly string[], kept?: ReadonlySet<string>): boolean =>
+    wordsOf(lines).every((word) => kept?.has(word) || KEYWORD.test(word));
   // Lines that give way to a call have often moved into its function.
   const isCheck = (lines: readonly string[], { isReplaced }: Run): boolean =>
     [GUARD, UPDATE].some((pattern) => pattern.test(lines[0] as string)) &&
     !OPENS.test(lines.at(-1) as string) &&
     lines.length < hunk.removed.length + hunk.added.length &&
-    wordsOf(lines).some(
-      (word) => !(isReplaced ? keptInFile : keptHere)?.has(word) && !KEYWORD.test(word),
+    !isAmong(lines, isReplaced ? keptInFile : keptHere);
+  const remade = hunk.added.map(
+    (line) => /^\s*(?:const |let |var )?([\w$]+) ?:?=(?!=)/.exec(line)?.[1],
+  );
+  const setsNothing = ([line = ""]: readonly string[]): boolean => {
+    const [owner = "", field = ""] = wordsOf([line]);
+    return (
+      UPDATE.test(line) &&
+      (/^(?:self|this)$/.test(owner) ? !names.has(field) : remade.includes(owner))
     );
-  const setsUnknown = ([line = ""]: readonly string[]): boolean => {
-    const [, field] = /^\s*(?:self|this)\.#?([\w$]+)/.exec(line) ?? [];
-    return !!field && UPDATE.test(line) && !names.has(field);
   };
   return runsOf(hunk, isSameThing)
     .filter(({ added }) => added.length === 0)
@@ -131,7 +138,7 @@ export function droppedChecks(
         .map((removed) => ({
           ...run,
           removed,
-          isReplaced: run.isReplaced || setsUnknown(removed),
+          isReplaced: run.isReplaced || isAmong(removed, keptSooner) || setsNothing(removed),
         })),
     );
 }

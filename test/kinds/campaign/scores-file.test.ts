@@ -280,3 +280,12 @@ it.each(["judge", "metric"])("gives a crash that names no %s a rep of its own", 
     ["a:2", undefined],
   ]);
 });
+
+it.each([
+  "scenario,metric,score | a,model_error,0.1 | b,model_error,0 | a,tone,1 | b,tone,0.5",
+  "scenario,metric,score | a,model_success,1 | b,model_success,0",
+  "scenario,metric,score,judge_tokens | a,exact,1,0 | b,exact,0,0 | a,tone,1,9 | b,tone,0.5,9",
+])("finds no broken judge in %s", async (rows) => {
+  const { cells, warnings } = await read(rows);
+  expect([cells.filter(({ failure }) => failure), warnings]).toEqual([[], []]);
+});

@@ -125,6 +125,7 @@ it.each([
   ["a.js", 'throw new Error("line:" + (n + 1));', []],
   ["a.js", 'throw new Wait(headers["retry-after"] * ms);', ["/ ms"]],
   ["a.js", 'throw new Error(t("errors.gone", names[0]));', []],
+  ["a.js", 'throw new Error(names.slice(0, 10).join(","));', []],
   ["a.py", 'raise Refusal(detail="Too many", headers={"Wait": 5})', ["6"]],
 ])("mutates the logic but not the wording in %s: %s", async (path, line, edits) => {
   const mutants = await mutantsOf(path, `${line}\n`, [1]);
@@ -146,3 +147,16 @@ it.each([
   );
   expect(mutants.some(({ content }) => /n ?- ?1/.test(content))).toBe(isSeen);
 });
+
+it.each([
+  ["a();\nb();\ncheck(n);\ngo(1);\n", "check(n);\na();\nb();\ngo(2);\n", "check(n);"],
+  ["const o = {};\no.age = n.age;\n", "const o = { ...n };\n", "o.age = n.age;"],
+])(
+  "in the change from %j to %j, names %s and does not bring it back",
+  async (before, after, line) => {
+    const root = changed({ "a.js": before }, { "a.js": after });
+    const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+    expect(plan.cases.map(({ edits }) => edits[0].replace.trim())).not.toContain(line);
+    expect(plan.change.excuses.map(({ reason }) => reason).join()).toContain(line);
+  },
+);

@@ -149,6 +149,7 @@ it.each([
 it.each([
   ["examples/inline/plain.html", 'const DIR = join(root, "examples");', "support"],
   ["pages/inline/plain.html", 'readdirSync("pages", { recursive: true })', "support"],
+  ["shop/inline/plain.html", 'Path("shop").rglob("*.py")', "source"],
   ["shop/inline/plain.html", "from shop import render", "source"],
   ["shop/inline/plain.html", 'require("../shop")', "source"],
 ])("takes %s, beside a test with `%s`, for %s", async (path, line, role) => {
@@ -180,11 +181,24 @@ it.each([
   ["a.py", "class A:\n  OFF = 1\nclass B(Enum):\n  ON = 1\n  %\n", "OFF = 2", ["OFF"]],
   ["a.py", "class A:\n  OFF = 1\nclass B(A):\n  ON = 1\n  %\n", "OFF = 2", []],
   ["a.js", "const limits = { MOST: 3 };\n%", "export const { MOST } = limits;", ["MOST"]],
-  ["words.json", '{ % "hello": "Hi" }', '"gone": "Gone",', ["gone"]],
 ])("finds the new names in %s, where %j gains %j", async (path, text, added, names) => {
   const [before, after] = ["", added].map(
     (part) => buildRepository({ base: { [path]: text.replace("%", part) } }).root,
   );
   const change = { path, oldPath: path, status: "modified", hunks: [] };
   expect((await readFix([change], before, after)).newNames).toEqual(names);
+});
+
+it("takes a new key of a JSON file for a new name only if the changed code names it", async () => {
+  const [before, after] = [{ a: 1 }, { a: 1, gone: 2, JPY: 0 }].map(
+    (data) => buildRepository({ base: { "a.json": JSON.stringify(data), "a.js": "go();" } }).root,
+  );
+  const hunks = [{ added: ["go(words.gone);"] }];
+  const changes = ["a.json", "a.js"].map((path) => ({
+    path,
+    oldPath: path,
+    status: "modified",
+    hunks,
+  }));
+  expect((await readFix(changes, before, after)).newNames).toEqual(["gone"]);
 });
