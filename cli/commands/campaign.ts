@@ -5,6 +5,7 @@ import { checkRunBytes } from "../../core/runs/parts.ts";
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { nameSome, plural } from "../../core/text/format.ts";
 import { parseWeights } from "../../runner/campaign/cells.ts";
+import { checkRunId } from "../../runner/campaign/doubts.ts";
 import { type Scores, scoresFor, scoresWithPlan } from "../../runner/campaign/read-scores.ts";
 import { SCENARIO_COLUMN } from "../../runner/campaign/score-rows.ts";
 import { readDocument } from "../../runner/files/document.ts";
@@ -97,6 +98,7 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
   const { kind, brief } = await client.brief<CampaignBrief>(run);
   if (kind !== "campaign")
     throw new ValidationError(`${run} is a run of the kind ${kind}, not a campaign.`);
+  checkRunId(table, run);
   const provenance = await collectProvenance(options);
   const read = (prefersOne: boolean): Scores =>
     scoresFor(table, brief, options["scenario-column"], prefersOne);

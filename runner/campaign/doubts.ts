@@ -1,8 +1,9 @@
-import { option } from "../../core/errors.ts";
+import { option, ValidationError } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { memberOf } from "../../core/text/words.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
+import { RunId } from "../../schemas/common.ts";
 import { cutWarning, ERROR, ERROR_CODE, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
@@ -246,4 +247,18 @@ export function checkCellIds(
         `the row names the cell ${quote(given)}, but would fill ${quote(placed)}. Give each row its rep, and each cell once.`,
       );
   }
+}
+
+/** The same plan gives the same cells and seeds, so only its run's id can show a file to be an old one. */
+export function checkRunId(table: Table, run: string): void {
+  const columns = columnsNamed(table, ["run", "run_id"]);
+  const named = [
+    table.wrapper?.run,
+    ...table.rows.flatMap(({ cells }) => columns.map((name) => cells.get(name))),
+  ];
+  const other = named.find((id) => id !== run && RunId.safeParse(id).success);
+  if (other !== undefined)
+    throw new ValidationError(
+      `${table.name} names ${other}, so its scores were not made for ${run}. If they were, take that id out of the file.`,
+    );
 }

@@ -103,20 +103,30 @@ function asIndecisive(read: Results, ids: ReadonlySet<string>, why: string): Res
   return { ...read, results, warnings: [...read.warnings, warning] };
 }
 
+/** Away from the sealer's machine, only the results show what each item held. */
+function contentIn(itemId: string, cells: ReadonlyMap<string, unknown>, { seen }: Results): string {
+  const given = [...cells].filter(([name]) => name !== FROM_CACHE);
+  return JSON.stringify([given, seen?.get(itemId)]).replaceAll(itemId, "");
+}
+
 /** A cache makes any judge agree with itself. */
 function withoutCachedCopies(read: Results, handout: readonly HandoutItem[]): Results {
   const cached = new Set(
     [...read.beside].flatMap(([{ itemId }, cells]) => (cells.has(FROM_CACHE) ? itemId : [])),
   );
   if (cached.size === 0) return read;
-  const texts = new Map(handout.map(({ id, ...content }) => [id, JSON.stringify(content)]));
+  const texts = new Map(
+    handout.length > 0
+      ? handout.map(({ id, ...content }) => [id, JSON.stringify(content)])
+      : [...read.beside].map(([{ itemId }, cells]) => [itemId, contentIn(itemId, cells, read)]),
+  );
   const counts = new Map<string | undefined, number>();
   for (const text of texts.values()) counts.set(text, (counts.get(text) ?? 0) + 1);
   const copies = [...cached].filter((id) => (counts.get(texts.get(id)) ?? 0) > 1);
   return asIndecisive(
     read,
     new Set(copies),
-    "repeated another and got an answer from promptfoo's cache, which its --no-cache prevents",
+    "repeated another and got an answer from the tool's cache, which must be off (in promptfoo, --no-cache)",
   );
 }
 

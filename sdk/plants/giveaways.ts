@@ -86,8 +86,10 @@ export function byCopy(
   columns: string[],
 ): string[] {
   if (columns.length === 0) return [];
+  // A pair is the same pair in either order.
+  const inOrder = (values: string[]): string[] => (plants[0]?.winner ? values.sort() : values);
   const textOf = ({ content }: WorkItem): string =>
-    JSON.stringify(columns.map((name) => content[name]));
+    inOrder(columns.map((name) => JSON.stringify(content[name]))).join();
   const seen = new Set(items.map(textOf));
   const copies = plants
     .filter(({ kind }) => kind !== "duplicate")

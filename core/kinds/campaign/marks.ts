@@ -5,9 +5,9 @@ import { quote } from "../wording.ts";
 // A judge that broke may say so beside a placeholder, under a name that the plan does not weigh.
 
 const STEP =
-  "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|provider|http|call|parse|parsing|infra)";
+  "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|provider|http|call|(?:json)?pars(?:e|ing)|infra)";
 const BROKE = new RegExp(
-  `^(?:is|has|was|used)?${STEP}?(?:error(?:ed|code|count)?|exception|timed?outs?|unavailable|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback(?:used)?|abstain(?:ed)?|skipped|refused)$|^(?:n|num|${STEP})errors$`,
+  `^(?:is|has|was|used)?${STEP}{0,2}(?:error(?:ed|code|count)?|exception|timed?outs?|unavailable|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback(?:used)?|abstain(?:ed)?|skipped|refused)$|^(?:n|num|has|had)errors$|^(?:n|num)?${STEP}{1,2}(?:errors|failures)$`,
 );
 const WORKED = new RegExp(
   `^(?:is|was)?(?:parsed|graded|judged|scored|${STEP}(?:ok|valid|success|succeeded))$`,
@@ -59,7 +59,7 @@ export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan
       .filter(([name, value]) => {
         const weight = lookUp(weights, name);
         if (weight === undefined && mayShowBreak(name, value)) return true;
-        return !weight && showsBreak(name, value, Object.keys(weights));
+        return !weight && showsBreak(name, value, [id, ...Object.keys(weights)]);
       })
       .map(([name, value]) => ({ id, name, value })),
   );

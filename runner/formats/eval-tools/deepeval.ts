@@ -9,6 +9,7 @@ import {
   type Grade,
   indecisive,
   type JudgeLog,
+  noVerdict,
   shortfall,
 } from "./judge-log.ts";
 
@@ -85,7 +86,7 @@ function gradeOf(given: z.output<typeof metric>, test: TestCase): Grade {
     return { ...grade, answer: indecisive("the judge left some statements without a verdict") };
   if (typeof success === "boolean")
     return checkedByReason({ ...grade, answer: success ? "accept" : "reject" } as Grade);
-  return { ...grade, answer: indecisive("the metric has no threshold, and so no verdict") };
+  return { ...grade, answer: noVerdict("the metric has no threshold, and so no verdict") };
 }
 
 export function readDeepEval(document: unknown, name: string): JudgeLog {

@@ -51,6 +51,7 @@ const events = z
         z.object({
           event: z.literal("model"),
           model: anything,
+          cache: anything,
           tools: z.array(z.object({})).catch([]),
           input: question,
           input_refs: question,

@@ -16,6 +16,7 @@ import {
   indecisive,
   type JudgeLog,
   MAY_HAVE_BROKEN,
+  noVerdict,
   REFUSED,
   shortfall,
 } from "./judge-log.ts";
@@ -39,6 +40,7 @@ export function readInspect(document: unknown, name: string): JudgeLog {
       id: String(id),
       fields: metadata ?? {},
       seen: Object.values(scores ?? {}).some(keepsGrading) ? textOf(output?.completion) : undefined,
+      isCached: (sample.events ?? []).some((event) => "cache" in event && event.cache === "read"),
       epoch,
       errored: Boolean(error),
       reason: textOf(isObject(error) ? error.message : error),
@@ -256,5 +258,5 @@ function answerOf(value: unknown): Answer {
   const word = String(value).trim().toLowerCase();
   const isNumber = /^[-+]?[\d.]+(?:e[-+]?\d+)?$/.test(word) && Number.isFinite(Number(word));
   if (isNumber) return Number(word);
-  return WORDS.get(word) ?? indecisive("the grade is not C, I, P, N, yes, no or a number");
+  return WORDS.get(word) ?? noVerdict("the grade is not C, I, P, N, yes, no or a number");
 }

@@ -54,9 +54,13 @@ export interface Grade {
   overruled?: "accept" | "reject";
 }
 
-export type Answer = "accept" | "reject" | "partial" | number | { indecisive: string };
+export type Answer =
+  "accept" | "reject" | "partial" | number | { indecisive: string; isWhole?: true };
 
 export const indecisive = (why: string): Answer => ({ indecisive: why });
+
+/** The judge's reply is whole, but neither accepts nor rejects. It may still name a pair's winner. */
+export const noVerdict = (why: string): Answer => ({ indecisive: why, isWhole: true });
 
 export const BROKE = indecisive("the judge failed, or its reply could not be parsed");
 
@@ -82,7 +86,7 @@ export function checkedByReason<Given extends Pick<Grade, "answer" | "reason">>(
 export const shortfall = (unit: string, announced: number, held: number): string[] =>
   announced > held ? [`The file announces ${plural(announced, unit)} and holds ${held}.`] : [];
 
-export const isIndecisive = (answer: Answer): answer is { indecisive: string } =>
+export const isIndecisive = (answer: Answer): answer is Extract<Answer, object> =>
   typeof answer === "object";
 
 /** The answer of a row's grades that share a name. All must pass, unless a threshold weighs them. */

@@ -9,7 +9,6 @@ import { readDeepEval } from "./deepeval.ts";
 import { readInspect } from "./inspect.ts";
 import {
   type Answer,
-  BROKE,
   type Grade,
   indecisive,
   isIndecisive,
@@ -254,7 +253,8 @@ function winnerIn(
   columns: readonly [string, string],
 ): Answer {
   const [grade] = grades;
-  if (row.errored || !grade || grade.answer === BROKE) return jointAnswer(row, grades);
+  if (row.errored || !grade || (isIndecisive(grade.answer) && !grade.answer.isWhole))
+    return jointAnswer(row, grades);
   return winnerOf(grade.word, columns) ?? indecisive("the judge named no winner");
 }
 

@@ -1,7 +1,14 @@
 import { isRefusal, isUndecided } from "../../../core/text/judge-errors.ts";
 import { textOf } from "../json.ts";
 import { breakageIn, hintsOfBreakage, mayTellOfError, tellsOfError } from "../tables/failures.ts";
-import { BROKE, faultOfWords, type Grade, indecisive, MAY_HAVE_BROKEN } from "./judge-log.ts";
+import {
+  BROKE,
+  faultOfWords,
+  type Grade,
+  indecisive,
+  MAY_HAVE_BROKEN,
+  noVerdict,
+} from "./judge-log.ts";
 
 // promptfoo records a judge that broke as a failed assertion with a score of 0, so `pass` alone
 // shows nothing. What does show a decision depends on the type. Checked against promptfoo 0.126.
@@ -145,11 +152,11 @@ export function verdictOf(
   // promptfoo passes a rubric whose judge left `pass` out, however low its score.
   const low = typeof score === "number" && (negated ? 1 - score : score) < 0.5;
   if (pass !== negated && low && threshold === undefined && RUBRIC.test(baseTypeOf(result))) {
-    return { answer: indecisive("the rubric passed with a low score; give it a threshold") };
+    return { answer: noVerdict("the rubric passed with a low score; give it a threshold") };
   }
   // And it fails one whose judge wrote `pass` in another way than true or yes.
   const high = threshold === undefined && (score ?? 0) >= 0.9;
   if (!pass && !negated && high && RUBRIC.test(baseTypeOf(result)))
-    return { answer: indecisive("the rubric failed with a high score; give it a threshold") };
+    return { answer: noVerdict("the rubric failed with a high score; give it a threshold") };
   return { answer: pass ? "accept" : "reject", doubt };
 }

@@ -36,6 +36,7 @@ const outcome = z.object({
     .nullish(),
   metadata: fields,
   namedScores: fields,
+  tokensUsed: z.object({ total: anything, cached: anything }).nullish().catch(null),
 });
 type Result = z.output<typeof outcome> & {
   componentResults?: (Result | null)[] | null | undefined;
@@ -149,6 +150,11 @@ const REWRITTEN = indecisive(
   "promptfoo ran the text as a template, and it did not reach the judge unchanged",
 );
 
+/** A provider's own cache covers only a part of the tokens. */
+const wasCached = ({ metadata, tokensUsed }: Result): boolean =>
+  Boolean(metadata?.cachedResponse) ||
+  (Number(tokensUsed?.cached) > 0 && tokensUsed?.cached === tokensUsed?.total);
+
 function readRow(result: Row, writer: Writer): JudgeRow {
   const { gradingResult: grading, testCase, provider, promptIdx, success } = result;
   // `error` is also filled for a failed assertion, and older files have no failureReason.
@@ -177,9 +183,7 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     reason: textOf(result.error) ?? textOf(grading?.reason),
     passed: success,
     seen: textOf(output),
-    isCached:
-      Boolean(result.response?.cached) ||
-      partsOf(grading).some(({ metadata }) => metadata?.cachedResponse),
+    isCached: Boolean(result.response?.cached) || partsOf(grading).some(wasCached),
     grades,
   };
 }

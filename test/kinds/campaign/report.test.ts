@@ -66,3 +66,9 @@ it.each([
     names.map((name) => expect.stringContaining(name)),
   );
 });
+
+it("takes a mark under the judge's own name for a failure", async () => {
+  const scores = { steady: { score: 0, steady_error: 1 }, wild: { score: 1 } };
+  const { result } = await told([{ cellId: "refund:0", scores }]);
+  expect(result.failures.map(({ cellId }) => cellId)).toEqual(["refund:0"]);
+});

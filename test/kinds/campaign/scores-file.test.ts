@@ -118,14 +118,20 @@ describe("a table of scores", () => {
     expect(cells.map(({ failure }) => failure?.error)).toEqual(["timeout", "no JSON", undefined]);
   });
 
-  it.each(["tone_error", "refused", "failed", "cancelled", "model_error"])(
-    "takes a row of %s for a mark, not a score",
-    async (mark) => {
-      const rows = `scenario,metric,score | a,tone,1 | a,${mark},0 | b,tone,0 | b,${mark},1`;
-      for (const { cells } of [await read(rows), await read(rows, "tone")])
-        expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is 1`]);
-    },
-  );
+  it.each([
+    "tone_error",
+    "refused",
+    "failed",
+    "cancelled",
+    "model_error",
+    "judge_failures",
+    "json_parse_error",
+    "llm_judge_error",
+  ])("takes a row of %s for a mark, not a score", async (mark) => {
+    const rows = `scenario,metric,score | a,tone,1 | a,${mark},0 | b,tone,0 | b,${mark},1`;
+    for (const { cells } of [await read(rows), await read(rows, "tone")])
+      expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is 1`]);
+  });
 
   it.each([
     ["tone_timed_out", "false", "true"],

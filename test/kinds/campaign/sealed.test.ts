@@ -120,6 +120,19 @@ describe("catchproof campaign", () => {
     expect([last.code, last.json.result.summary.mean]).toEqual([code, mean]);
   });
 
+  it("refuses scores that name another run of the same plan", async () => {
+    const user = newUser();
+    await user.init(service);
+    user.write("plan.json", JSON.stringify(plan({ reps: 1 })));
+    const seal = async () => (await user.run(["campaign", "--plan", "plan.json", "--json"])).json;
+    const [old, fresh] = [await seal(), await seal()];
+    const cells = old.cells.map((cell) => ({ ...cell, score: 1 }));
+    user.write("scores.json", JSON.stringify({ ...old, cells }));
+    const send = ({ run }) => user.run(["campaign", "scores.json", "--run", run]);
+    expect(await send(fresh)).toMatchObject({ code: 3, stderr: expect.stringContaining(old.run) });
+    expect((await send(old)).code).toBe(0);
+  });
+
   it("closes a run over a file with gaps, and leaves one that was sealed first open", async () => {
     const user = newUser();
     await user.init(service);

@@ -157,3 +157,12 @@ it.each([
     Array(count).fill(expect.stringMatching(/"flaw" reaches the grader, and alone/)),
   );
 });
+
+it("names a pair that is another in the opposite order", async () => {
+  const plants = [
+    { id: "first", winner: 1, content: { a: "42", b: "41" } },
+    { id: "mirror", winner: 2, content: { a: "41", b: "42" } },
+  ];
+  const { warnings } = await blindPlants({ plants, pair: ["a", "b"] });
+  expect(warnings).toEqual([expect.stringMatching(/same content.*"mirror"/)]);
+});

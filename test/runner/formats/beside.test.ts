@@ -600,12 +600,48 @@ it.each([
   );
 });
 
-it("takes no cached answer for a repeat, but does for an item that has no copy", () => {
-  const answers = { a: "7", b: "7", c: "8" };
+const CACHED = { metadata: { cachedResponse: true } };
+
+it.each([
+  ["a mark", CACHED, true, null],
+  ["a mark, and no handout", CACHED, false, null],
+  ["only cached tokens", { tokensUsed: { total: 30, cached: 30 } }, true, null],
+  ["some cached tokens", { tokensUsed: { total: 30, cached: 20 } }, true, 1],
+])("tells whether a repeat with %s was answered from a cache", (_, sign, isHere, score) => {
+  const answers = { i_a: "7", i_b: "7", i_c: "8" };
   const handout = Object.entries(answers).map(([id, answer]) => ({ id, answer }));
-  const cached = { metadata: { cachedResponse: true } };
-  const text = echoed(answers, { b: cached, c: cached });
-  const { results, warnings } = answersTo(handout, text, "f", terms, {});
-  expect(results.map(({ score }) => score)).toEqual([1, null, 1]);
-  expect(warnings).toEqual([expect.stringContaining("--no-cache")]);
+  const text = echoed(answers, { i_b: sign, i_c: sign });
+  const { results, warnings } = answersTo(isHere ? handout : [], text, "f", terms, {});
+  expect(results.map(({ score }) => score)).toEqual([1, score, 1]);
+  expect(warnings).toEqual(score ? [] : [expect.stringContaining("--no-cache")]);
+});
+
+it("takes no repeat that Inspect read from its cache", () => {
+  const samples = ["write", "read"].map((cache) => ({
+    id: cache,
+    output: { completion: "Fine" },
+    events: [{ event: "model", cache, output: { completion: "Fine" } }],
+    scores: { match: { value: "C" } },
+  }));
+  const log = JSON.stringify({ version: 2, status: "success", eval: {}, samples });
+  const handout = samples.map(({ id }) => ({ id, answer: "7" }));
+  expect(answersTo(handout, log, "f", terms, {}).results.map(({ score }) => score)).toEqual([
+    1,
+    null,
+  ]);
+});
+
+it.each([
+  [{}, 2],
+  [{ isRefusal: true }, null],
+  [{ finishReason: "length" }, null],
+])("takes a pair's winner from a reply with %j to be %j", (more, score) => {
+  const text = promptfooOf({
+    success: true,
+    vars: { id: "a" },
+    response: { output: "The second", ...more },
+    gradingResult: { pass: true, score: 1, reason: "B", assertion: { type: "javascript" } },
+  });
+  const pair = { scale: { min: 1, max: 2, highRejects: false }, pair: ["x", "y"] };
+  expect(parseAnswers(text, "f", pair, {}).results).toEqual([{ itemId: "a", score }]);
 });
