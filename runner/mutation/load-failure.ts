@@ -23,9 +23,11 @@ function thrownByLoader(trace: string): boolean {
  * failure, though it says no more of behaviour than a test file that does not load.
  */
 export function failedToLoad({ kind, type, message, trace }: TestFailure): boolean {
-  if (kind === "assertion") return false;
+  const hasTypeError = TYPE_ERROR.test(withoutColour(`${message}\n${trace}`));
+  // A test may assert that its module loads.
+  if (kind === "assertion") return hasTypeError && /\bTSError\b/.test(`${message}\n${trace}`);
   if (IMPORT_TYPE.test(type ?? "") || LOADER_MESSAGE.test(message)) return true;
-  if (TYPE_ERROR.test(withoutColour(`${message}\n${trace}`))) return true;
+  if (hasTypeError) return true;
   if (type === "SyntaxError" && thrownByLoader(trace)) return true;
   return PYTHON_SYNTAX.test(trace) && PYTHON_SOURCE.test(trace);
 }

@@ -9,7 +9,8 @@ const READS =
   /(?<![a-z])(?:read|open\(|parse)|\?raw|include_str|exists|file_get_contents|toString\(|addSource|getsource/i;
 const PARSER =
   /["'](?:typescript|ts-morph|@babel\/(?:parser|core)|@typescript-eslint\/[\w-]+|@swc\/core|@ast-grep\/napi|acorn|espree|esprima|meriyah|recast|oxc-parser|tree-sitter|go\/parser)["']|\bsyn::|javaparser/;
-const TYPE_CHECKER = /["'`/](?:(?:npx|pnpm|yarn) )?(?:tsc|vue-tsc|mypy|pyright)[ "'`]|["']vet["']/;
+const TYPE_CHECKER =
+  /["'`/](?:(?:npx|pnpm|yarn) )?(?:tsc|vue-tsc|mypy|pyright)[ "'`]|["']vet["']|^\s*(?:from|import) (?:mypy|pyright)\b/m;
 /** Ways to find a module's file without spelling out its name. */
 const LOCATES = /\b(?:require|meta)\.resolve\(|\w\.__file__|getsource/;
 const LOADS = /\b(?:from|import|require|mock)[ (]["'][^"'?]*["']/g;

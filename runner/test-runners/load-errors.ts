@@ -20,7 +20,7 @@ export function causeIn(output: string): string | undefined {
 
 /** What only a compiler or a loader says. */
 const NOT_BUILT =
-  /\[(?:build|setup) failed\]|^error: could not compile|COMPILATION ERROR|Compilation failed|errors? during collection|\berror TS\d+:|:\d+:(?:\d+:)? error: |\b(?:Import|ModuleNotFound|Indentation)Error: |Cannot find (?:module|package) |does not provide an export named/m;
+  /\[(?:build|setup) failed\]|^error: could not compile|COMPILATION ERROR|Compilation failed|errors? during collection|\berror TS\d+:|^(?:error: )?TS\d+ \[ERROR\]|:\d+:(?:\d+:)? error: |\b(?:Import|ModuleNotFound|Indentation)Error: |Cannot find (?:module|package) |does not provide an export named/m;
 
 /** Why a command that has no report never got to its tests, if its output shows that. */
 export function buildErrorIn(output: string): string | undefined {
@@ -30,7 +30,7 @@ export function buildErrorIn(output: string): string | undefined {
 
 /** What a coverage threshold, a linter or a type checker says when it fails a command. */
 const OTHER_CHECK =
-  /does not meet (?:global )?threshold|coverage threshold for .* not met|Coverage failure:|Required test coverage of .* not reached|\d+ problems? \([1-9]\d* errors?|Some errors were emitted|standard: Use JavaScript|Code style issues found|would be reformatted|^Found \d+ errors?\b|^\S+\.\w+:\d+:\d+: (?!warning|note)\S.*/m;
+  /does not meet (?:global )?threshold|coverage threshold for .* not met|Coverage failure:|Required test coverage of .* not reached|\d+ problems? \([1-9]\d* errors?|Some errors were emitted|standard: Use JavaScript|Code style issues found|would be reformatted|[cC]overage\b.*\b(?:below|under|less than)\b.*\d%|\.pyi?:\d+:\d+ - error: |^Found \d+ errors?\b|^\S+\.\w+:\d+:\d+: (?!warning|note)\S.*/m;
 
 /** The words by which a command shows that something other than a test objected. */
 export const otherCheckIn = (output: string): string | undefined =>

@@ -9,6 +9,9 @@ const GUARD =
 /** A change of state that outlives the statement. */
 const UPDATE =
   /^\s*(?:(?:del|delete) |[\w$]+(?:\.[\w$#]+|\[.*\])+ ?=(?!=)|[\w$.#[\]]+ ?(?:[-+*/|&?]{1,2}=|\+\+|--))/;
+/** A jump, a further branch, a new value made from the old, or an item of a list. */
+const STEP =
+  /^\s*(?:(?:break|continue|fallthrough|elif)\b|\}? ?else if\b|([\w$]+) ?=(?!=).*(?<![\w$.])\1\b|(?:(["']).*\2|-?[\d.]+),\s*$)/;
 const KEYWORD = /^(?:if|else|return|not|and|or|is|in|await)$/;
 const DECLARES = /^(?:export|const|let|var|self|this)$/;
 /** Such a line is only the start of something, as a signature is. */
@@ -55,6 +58,8 @@ function losesItsOwner(statements: readonly string[][]): boolean {
 interface Run extends Hunk {
   /** Other lines stand where these stood. */
   isReplaced: boolean;
+  /** They may only have given a name to what is now written in place. */
+  isUnsure?: boolean;
 }
 
 /** The runs of a hunk's old lines, each with the new lines that are like them, if any are. */
@@ -95,11 +100,14 @@ export function changedLines(hunk: Hunk): Hunk[] {
   );
 }
 
+const acts = ([line = ""]: readonly string[]): boolean =>
+  [GUARD, UPDATE, STEP].some((pattern) => pattern.test(line));
+
 /**
- * Each check or update that a hunk dropped. It is `isReplaced` if bringing it back might change
+ * Each statement that a hunk dropped. It is `isReplaced` if bringing it back might change
  * nothing: other lines stand in for it, it now comes sooner, or what it set is gone or made anew.
  */
-export function droppedChecks(
+export function droppedStatements(
   hunk: Hunk,
   fileHunks: readonly Hunk[],
   names: ReadonlySet<string>,
@@ -112,8 +120,8 @@ export function droppedChecks(
   const isAmong = (lines: readonly string[], kept?: ReadonlySet<string>): boolean =>
     wordsOf(lines).every((word) => kept?.has(word) || KEYWORD.test(word));
   // Lines that give way to a call have often moved into its function.
-  const isCheck = (lines: readonly string[], { isReplaced }: Run): boolean =>
-    [GUARD, UPDATE].some((pattern) => pattern.test(lines[0] as string)) &&
+  const isDropped = (lines: readonly string[], { isReplaced }: Run): boolean =>
+    (!isReplaced || acts(lines)) &&
     !OPENS.test(lines.at(-1) as string) &&
     lines.length < hunk.removed.length + hunk.added.length &&
     !isAmong(lines, isReplaced ? keptInFile : keptHere);
@@ -133,11 +141,12 @@ export function droppedChecks(
       statementsIn(run.removed)
         .filter(
           (lines, at, all) =>
-            isCheck(lines, run) && (run.isReplaced || !losesItsOwner(all.slice(at))),
+            isDropped(lines, run) && (run.isReplaced || !losesItsOwner(all.slice(at))),
         )
         .map((removed) => ({
           ...run,
           removed,
+          isUnsure: !acts(removed),
           isReplaced: run.isReplaced || isAmong(removed, keptSooner) || setsNothing(removed),
         })),
     );

@@ -14,7 +14,13 @@ import {
   type SourceMutant,
 } from "../../syntax/mutants.ts";
 import { languageOf, parseSource } from "../../syntax/parse.ts";
-import { changedLines, droppedChecks, isRewording, namesIn, standsAlone } from "./hunk-parts.ts";
+import {
+  changedLines,
+  droppedStatements,
+  isRewording,
+  namesIn,
+  standsAlone,
+} from "./hunk-parts.ts";
 import { oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -117,8 +123,11 @@ async function mutantsOfFile(
   const lineParts = hunks.flatMap((hunk) =>
     changedLines(hunk).filter((part) => needsOwnUndo(part, hunk)),
   );
-  const dropped = hunks.flatMap((hunk) => droppedChecks(hunk, hunks, names));
-  const parts = [...dropped.filter(({ isReplaced }) => !isReplaced), ...lineParts];
+  const dropped = hunks.flatMap((hunk) => droppedStatements(hunk, hunks, names));
+  const parts = [
+    ...dropped.filter(({ isReplaced, isUnsure }) => !isReplaced && !isUnsure),
+    ...lineParts,
+  ];
   for (const hunk of [...hunks, ...parts]) {
     const own = addedLines({ ...file, hunks: [hunk] });
     if (excuses.some(({ line, writtenAt }) => own.includes(line) || own.includes(writtenAt)))
@@ -144,15 +153,17 @@ async function mutantsOfFile(
   const unmutated = alone
     .slice(0, 1)
     .map((line) => ({ line, reason: `No mutant was made of this line${others}.` }));
-  const replaced = dropped
-    .filter(
-      ({ isReplaced, removed }) =>
-        isReplaced && !lineParts.some((part) => removed.includes(part.removed[0] as string)),
-    )
-    .map(({ newStart, removed }) => ({
-      line: newStart,
-      reason: `This took the place of ${quote(`${removed[0]}`.trim())}, which is undone only with the lines around it.`,
-    }));
+  const replaced: { line: number; reason: string }[] = [];
+  for (const part of dropped.filter((one) => !parts.includes(one))) {
+    const [first = ""] = part.removed;
+    if (lineParts.some(({ removed }) => part.removed.includes(removed[0] as string))) continue;
+    const undone = part.isUnsure && (await undoHunk(path, source, root, part));
+    if (undone === null || undone === "unseen") continue;
+    replaced.push({
+      line: part.newStart,
+      reason: `This took the place of ${quote(first.trim())}, which is undone only with the lines around it.`,
+    });
+  }
   // An old excuse was written for what its line used to say.
   const written = excuses.filter(
     ({ line, writtenAt }) => added.includes(writtenAt) || added.includes(line),

@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { reproOptionsOf } from "../../../cli/repro/options.ts";
 import { describeFailure } from "../../../runner/formats/test-reports/failure-kind.ts";
 import { failedToLoad } from "../../../runner/mutation/load-failure.ts";
+import { mayInspect } from "../../../runner/syntax/traps.ts";
+import { buildErrorIn, otherCheckIn } from "../../../runner/test-runners/load-errors.ts";
 
 const syntax = (trace) => ({ type: "SyntaxError", message: "Unexpected token ';'", trace });
 const python = (file) => ({
@@ -31,6 +33,11 @@ test.each([
     true,
     { message: "Command failed\nc.ts(5,22): error TS18048: x" },
   ],
+  [
+    "a type that ts-jest refuses inside an assertion",
+    true,
+    { type: "AssertionError", message: 'Error name: "TSError"\nc.ts:6:10 - error TS2322: x' },
+  ],
   ["text that Python evaluates", false, python("<string>")],
   [
     "bad JSON",
@@ -45,4 +52,17 @@ test.each([
 
 test("a command in quotes is refused before anything is sealed", () => {
   expect(() => reproOptionsOf({}, ["pytest test_bug.py"])).toThrow("without the quotes");
+});
+
+test.each([
+  ["TS2322 [ERROR]: Type 'undefined' is not assignable to type 'string'.", true],
+  ['  /shop/cart.py:6:12 - error: Type "None" is not assignable', true],
+  ["coverage 66% is below 90%", true],
+  ["not ok 1 - coverage below the excess is refused", false],
+])("tells whether %j shows that no test objected", (output, shows) => {
+  expect(Boolean(buildErrorIn(output) ?? otherCheckIn(output))).toBe(shows);
+});
+
+test("a test that imports a type checker may read the source", () => {
+  expect(mayInspect('from mypy import api\napi.run(["shop"])', "shop/cart.py")).toBe(true);
 });

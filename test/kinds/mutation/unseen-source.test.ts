@@ -105,6 +105,9 @@ it.each([
   ["n.a = 1;\nn.key = null;", "n.a = 2;", "n.key = null"],
   ["go(1);\nn += 1;", "go(2);", "n += 1"],
   ["check(n);\ngo(1);\na();\nb();", "go(2);\na();\nb();\ncheck(n);", "check(n)"],
+  ["n = n.trim();\nreturn n + 1;", "return n + 2;", "n.trim()"],
+  ['go([\n"/admin",\n"/a b",\n]);', 'go([\n"/a c",\n]);', "/admin"],
+  ["for (;;) {\ngo(1);\nbreak;\n}", "for (;;) {\ngo(2);\n}", "break"],
   ["const old = a;\nreturn old;", "const now = b;\nreturn now + 1;", undefined],
   ["if (n) return a;\nreturn b;", "return n ? a : b;", undefined],
 ])("undoes by itself a part of the change from %j to %j", async (before, after, part) => {
@@ -150,6 +153,7 @@ it.each([
 
 it.each([
   ["a();\nb();\ncheck(n);\ngo(1);\n", "check(n);\na();\nb();\ngo(2);\n", "check(n);"],
+  ["found = null;\ngo(1);\n", "go(2);\n", "found = null;"],
   ["const o = {};\no.age = n.age;\n", "const o = { ...n };\n", "o.age = n.age;"],
 ])(
   "in the change from %j to %j, names %s and does not bring it back",
