@@ -65,6 +65,16 @@ export class Bypass {
     this.#isSure = true;
   }
 
+  /** A healer may ask a model on another host what to click. */
+  async asOutsideCall<Answer>(call: Call<Answer>): Promise<Answer> {
+    this.#isSuspected ||= !(await this.#effectArrives());
+    return call();
+  }
+
+  noteOutsideCall(): void {
+    this.#isSuspected = true;
+  }
+
   /** After a use of the page, a request that only reads is how a test waits for the effect. */
   async asRead<Answer>(call: Call<Answer>): Promise<Answer> {
     if (!this.#hasUsedPage) this.#isSuspected ||= !(await this.#hasEffect());

@@ -90,7 +90,9 @@ export class DeadEnds {
   }
 
   stop(): void {
-    if (this.#last && !this.#hasEffect) lastSteps.set(this.#page, this.#last);
+    // An action's last click may show nothing and still have its effect.
+    if (this.#last && this.#hasEffect) delete this.#last.click;
+    if (this.#last) lastSteps.set(this.#page, this.#last);
     this.#contexts.stop();
   }
 

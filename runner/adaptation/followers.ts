@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import type { Locator, Page } from "@playwright/test";
+import type { Frame, Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import type { Bypass } from "./bypass.ts";
 import { clickedOn, namesOf } from "./clicks.ts";
@@ -11,6 +11,7 @@ import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
 import {
   bodyIn,
+  isOutside,
   namesSet,
   onlyReads,
   optionIn,
@@ -167,10 +168,11 @@ export function followers(
     if (MOVES.test(String(typed))) return moving(typed, proceed);
     if (method === "press" || method === "down") pressed(typed);
     else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
-    else detour("the keyboard");
+    else counted("the keyboard");
     const focused = page.locator(":focus").last();
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
+    await dead.beforeStep(page);
     return bypass.asUser(proceed);
   };
 
@@ -186,17 +188,23 @@ export function followers(
 
   const request: Follow = ({ args, proceed }) => {
     const [wanted] = args;
-    const step = requestStep(args, wanted instanceof Request ? wanted.url : wanted);
-    countedBy(step, onlyReads(args) || bodyIn(args));
-    return onlyReads(args) ? bypass.asRead(proceed) : bypass.asShortcut(proceed);
+    const url = wanted instanceof Request ? wanted.url : wanted;
+    countedBy(requestStep(args, url), onlyReads(args) || bodyIn(args));
+    if (onlyReads(args)) return bypass.asRead(proceed);
+    return isOutside(url, page) ? bypass.asOutsideCall(proceed) : bypass.asShortcut(proceed);
   };
 
-  const setting: Follow = ({ method, args: [first, second], proceed }) => {
+  const setting: Follow = ({ method, args: [first, second], target, proceed }) => {
     const details =
       method === "goto" ? placeOf(first, page.url()) : namesSet(method, first, second);
     const step = [method, ...details].join(" ");
-    (NAVIGATIONS.includes(method) ? counted : detour)(step);
-    return proceed();
+    if (!NAVIGATIONS.includes(method)) {
+      detour(step);
+      return proceed();
+    }
+    counted(step);
+    const on = "context" in Object(target) ? (target as Page) : (target as Frame).page();
+    return dead.beforeStep(on).then(proceed);
   };
 
   const rewrite: Follow = ({ method, args, proceed }) => {

@@ -4,7 +4,7 @@ import { Bypass } from "./bypass.ts";
 import { followers, NAVIGATIONS, POINTER_ACTIONS } from "./followers.ts";
 import { type Intercepted, Interceptor } from "./intercept.ts";
 import { type Element, stateOf } from "./page-state.ts";
-import { namesSet, onlyReads, requestStep, rewriteStep } from "./step-names.ts";
+import { isOutside, namesSet, onlyReads, requestStep, rewriteStep } from "./step-names.ts";
 
 const ELEMENT_ACTIONS = [
   ...POINTER_ACTIONS,
@@ -89,7 +89,10 @@ export async function recordLocators(
     // Before the first action, a write of unknown origin is most likely the test's.
     if (!isActors && (hasActed.has(page) || onlyReads([request]))) return;
     follow.detour(requestStep([request], Object(request).path));
-    if (!onlyReads([request])) bypass.noteShortcut();
+    if (onlyReads([request])) return;
+    const url = Object(request).origin ?? `http://${Object(request).getHeader?.("host")}`;
+    if (isOutside(url, page)) bypass.noteOutsideCall();
+    else bypass.noteShortcut();
   });
   await interceptor.run(actor).finally(follow.stop);
   return { wentRound: bypass.wentRound };

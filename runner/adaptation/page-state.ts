@@ -17,7 +17,7 @@ const READ_STATE = `(function read(root) {
  * What a user could see. Even a dead control takes the focus and ripples, by empty boxes inside it
  * and new styles in the head, so those do not count.
  */
-const READ_VIEW = `[location.href, document.body?.innerText.replace(/\\s/g, ""), (function read(root) {
+const READ_VIEW = `[location.href.replace(/[?#]+$/, ""), document.body?.innerText.replace(/\\s/g, ""), (function read(root) {
   const isRipple = (one) => one.matches(":is(a, button, [role=button]) :is(span, div)");
   return [...root.querySelectorAll(":not(head *)")].filter((one) => !isRipple(one)).map((one) => [
     one.tagName, one.value, one.checked, one.popover && one.matches(":popover-open"),

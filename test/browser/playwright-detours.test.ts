@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
 import { Interceptor } from "../../runner/adaptation/intercept.ts";
-import { recordDetours } from "../../runner/adaptation/locators.ts";
+import { recordDetours, recordLocators } from "../../runner/adaptation/locators.ts";
 import { stateOf } from "../../runner/adaptation/page-state.ts";
 import { namesSet, placeOf } from "../../runner/adaptation/step-names.ts";
 import { launch } from "./chromium.ts";
@@ -122,6 +122,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   for (const [step, last] of [
     ['page.keyboard.press("Escape")', /Escape, 2 times$/],
     ['page.keyboard.press("Control+s")', /s, 2 times$/],
+    ['page.keyboard.type("a")', /keyboard, 2 times$/],
     ['page.keyboard.press("Delete")', /Delete, 2 times$/],
     ['page.hover("input", { modifiers: ["Alt"] })', /modifiers Alt, 2 times$/],
     ['page.type("input", "a")', /repeated/],
@@ -432,6 +433,7 @@ it.each([
     '<b onclick="fetch(`/hang`, { method: `POST` })">Go</b>',
     /showed nothing/,
   ],
+  ["a link with no handler", '<a href="#"><b>Go</b></a>', /showed nothing/],
   ["an error page", '<a href="/down"><b>Go</b></a>', /met an error/],
   ["a click that moves the focus", '<b onclick="other.focus()">Go</b><input id=other>', /^$/],
   ["a click on the label of the focused field", "<label for=first><b>Go</b></label>", /^$/],
@@ -468,4 +470,45 @@ it("takes no request of an app in the test's own process for the test's", async 
   await page.goto(address);
   await fetch(`${address}/seed`, { method: "POST" });
   expect(await pause()).toEqual(["goto /", "request POST /seed"]);
+});
+
+it.each([
+  ["an address", (page) => page.goto("http://127.0.0.1/down"), undefined],
+  [
+    "a key",
+    (page) => page.keyboard.press("Enter").then(() => page.waitForURL("**/down")),
+    undefined,
+  ],
+  ["an earlier action", (page) => page.click("a"), async () => true],
+])("remembers an error page that %s led to", async (_, step, hasEffect) => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.route("**", (route) =>
+    route.fulfill({
+      status: route.request().url().endsWith("down") ? 500 : 200,
+      contentType: "text/html",
+      body: '<a href="/down">Go</a><p>Next',
+    }),
+  );
+  await page.goto("http://127.0.0.1/");
+  await page.focus("a");
+  await recordLocators(page, { record() {} }, () => step(page), hasEffect);
+  const pause = await recordDetours(page);
+  await page.click("p");
+  expect(await pause()).toEqual(["a step after one that met an error"]);
+});
+
+it("lets a person accept a healer's call to another host, unless that call did the work", async () => {
+  const model = createServer((_, response) => response.end("button"));
+  await once(model.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => model.close());
+  const ask = `fetch("http://127.0.0.1:${model.address().port}/ask", { method: "POST" })`;
+  const run = newTester();
+  const asking = { edit: [CLICK, `${ask}.then(() => ${CLICK})`] };
+  await run();
+  expect((await run(asking)).verdict.result.findings[0].code).toBe("NEW_DETOUR");
+  expect((await run({ ...asking, flags: ["-u"] })).code).toBe(0);
+  const doing = `${ask}.then(() => { store.revokedVia = "ui"; store.readers.clear(); }).then(() => ${CLICK})`;
+  expect((await run({ edit: [CLICK, doing] })).message).toContain("turned to a script");
 });
