@@ -19,6 +19,14 @@ export function expectationsOf(texts: readonly string[]): (name: string) => stri
       .join("\n");
 }
 
+/** Nothing and zero may only say that a golden file shows no difference. */
+const LITERAL =
+  /^(?:===?|\),|\)\.to(?:Be|Equal|StrictEqual)\()\[?(?:-?(?!0\b)\d[\d.]*|(["'])(?:(?!\1).)+\1)\]?[);}]*$/;
+
+/** Whether all that a test expects is written in its own checks. */
+export const expectsLiterals = (expected: string): boolean =>
+  expected.split("\n").every((one) => LITERAL.test(one));
+
 const VALUE = /\b\d[\w.]*|(["'`])(?:\\.|(?!\1).)*\1|\b(?:true|false)\b/gi;
 const HOLDS_NO_VALUE = /^\s*(?:import|from|test|it|describe)\b.*|.*\brequire\(.*/gm;
 

@@ -1,10 +1,11 @@
+import { basename } from "node:path";
 import { isAssertion } from "../../core/kinds/repro/derive.ts";
 import { nameSome } from "../../core/text/format.ts";
 import type { ReproFailure } from "../../schemas/repro.ts";
 import type { Hunk } from "../git/diff.ts";
 import { isCode, roleByName } from "../git/roles.ts";
 import type { Attempt, Checkout } from "./checkout.ts";
-import { expectationsOf, losesValue } from "./checks.ts";
+import { expectationsOf, expectsLiterals, losesValue } from "./checks.ts";
 import { readFailure } from "./results.ts";
 import { readEntry, type SharedTests, textsOf } from "./shared-tests.ts";
 
@@ -49,6 +50,9 @@ const wordsOf = ({ failure }: Failed): string => failure.message.replace(/0x[\da
 const causeOf = ({ failure: { type, message, frames } }: Failed): string =>
   /\bNaN\b/.test(message) ? "NaN" : JSON.stringify([type, frames.at(-1)]);
 
+const codeIn = (texts: ReadonlyMap<string, string>): Map<string, string> =>
+  new Map([...texts].filter(([path]) => isCode(path)));
+
 const wordsIn = (texts: Iterable<string>): Set<string> =>
   new Set([...texts].join("\n").match(/[a-z_]\w+/gi));
 
@@ -77,8 +81,9 @@ export async function followers(
   const [oldTexts, newTexts] = [textsOf(tests), textsOf(buggy.tests)];
   const failed = failedIn(first, buggy, buggy.tests);
   const lines = new Set([...newTexts.values()].flatMap((text) => text.split("\n")));
-  const onlyAdds = [...oldTexts.values()].every((text) =>
-    text.split("\n").every((line) => lines.has(line)),
+  const onlyAdds = [...oldTexts].every(
+    ([path, text]) =>
+      (isCode(path) || newTexts.has(path)) && text.split("\n").every((line) => lines.has(line)),
   );
   if (failed.length === 0 || onlyAdds) return new Set();
 
@@ -93,10 +98,20 @@ export async function followers(
         (old.name === test.name || (old.expected !== "" && !names.has(old.name))),
     );
   // An expected value may lie outside the check, in a table or a golden file.
-  const keepsValues = [...oldTexts.keys()].every(isCode) && !losesValue(oldTexts, newTexts);
+  const changesData = [...oldTexts.keys()].some(
+    (path) => !isCode(path) && roleByName(basename(path)) !== "docs",
+  );
+  const keepsCodeValues = !losesValue(codeIn(oldTexts), codeIn(newTexts));
+  // A test whose file is unchanged is not among the shared texts.
+  const expectedInPlace = ({ name, failure: { frames } }: Failed): string =>
+    expectationsOf([`${(frames[0] && readEntry(buggy.root, frames[0].path)?.content) ?? ""}`])(
+      name,
+    );
+  const keepsValues = (test: Failed): boolean =>
+    keepsCodeValues && (!changesData || expectsLiterals(test.expected || expectedInPlace(test)));
   const isRefitted = (test: Failed): boolean => {
     const old = formerSelf(test);
-    return !!old && (test.isMisfit || (keepsValues && wordsOf(old) === wordsOf(test)));
+    return !!old && (test.isMisfit || (keepsValues(test) && wordsOf(old) === wordsOf(test)));
   };
   // Set-up that the change makes needless does the old test no harm.
   const expectedBefore = expectationsOf([...oldTexts.values()]);
@@ -113,7 +128,10 @@ export async function followers(
     (test) => sure.includes(test) || (test.isMisfit && causes.has(causeOf(test))),
   );
   const others = failed.filter((test) => !all.includes(test));
-  if (others.length > 0 && (sure.length > 0 || (keepsValues && others.every(formerSelf))))
+  if (
+    others.length > 0 &&
+    (sure.length > 0 || others.every((test) => keepsValues(test) && formerSelf(test)))
+  )
     warn(
       `The change breaks tests as they were before, and they still expect the same. Check that ${nameSome(others.map(({ id }) => id))} fails for a bug, and not for a new interface.`,
     );

@@ -41,7 +41,7 @@ export async function declaredNames(path: string, text: string): Promise<string[
         /^(?:export_statement|assignment_expression)$/.test(kindOf(outer)),
       );
       names.push(name, ...(exported ? [`export ${name}`] : []));
-    }
+    } else if (name?.startsWith("[Symbol.")) names.push(name.slice(1, -1));
     // A quoted key is a value too, so it counts only where a test looks it up.
     else if (name && kindOf(node) === "pair") names.push(`[${unquoted(name)}]`);
     return !FUNCTION.test(kindOf(node));
@@ -138,6 +138,21 @@ export function passedOnName(
   if (keyword && new RegExp(`\\b${keyword} ?=[^=]`).test(line)) return keyword;
   const thrower = frames.at(-1)?.path;
   return thrower && roleByName(thrower) !== "source" ? said : undefined;
+}
+
+const LACKS_PROTOCOL =
+  /has no len\(\)|is not (?:(?:async )?iterable|subscriptable|callable)|context manager protocol|unsupported operand|not supported between|does not support item|unhashable type/;
+
+/** The new method, such as `__len__`, that the language calls for a test which never spells it. */
+export function protocolName(
+  newNames: readonly string[],
+  { message, frames }: ReproFailure,
+): string | undefined {
+  const thrower = frames.at(-1)?.path;
+  if (thrower && roleByName(thrower) === "source") return undefined;
+  if (!LACKS_PROTOCOL.test(message) || /\b(?:NoneType|undefined|null)\b/.test(message))
+    return undefined;
+  return newNames.find((name) => /^__(?!init|all|version)\w+__$|^Symbol\./.test(name));
 }
 
 /** Ways for a test to carry on when a call fails. */

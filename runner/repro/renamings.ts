@@ -22,7 +22,9 @@ function swapsIn({ removed, added }: Hunk): [was: string, is: string][] {
 /** What a file calls by a new name throughout, where the tests give or read that name as a field. */
 function renamedFields(sources: readonly ChangedSource[], tests: string): string[] {
   const fields = new Set(
-    tests.match(/[\w$]+(?=["']?(?::|\]| ?=[^=>]))|(?<=\.)[\w$]+(?![\w$(])|(?<=--)\w+/g),
+    tests.match(
+      /[\w$]+(?=["']?(?::|\]| ?=[^=>]))|(?<=\.)[\w$]+(?![\w$(])|(?<=--)\w+|(?<=\(["'])[A-Z][A-Z\d_]+(?=["'],)/g,
+    ),
   );
   const renamed = sources.flatMap(({ before, after, hunks }) => {
     const [old, now] = [new Set(tokensOf(`${before}`)), new Set(tokensOf(`${after}`))];

@@ -17,6 +17,7 @@ import {
   absentName,
   lineWithSources,
   passedOnName,
+  protocolName,
   swallowedName,
   upToStatement,
 } from "./new-names.ts";
@@ -134,6 +135,7 @@ function withNewName(
       helpers,
     ) ??
     swallowedName(newNames, whole) ??
+    protocolName(newNames, failure) ??
     passedOnName(failure, code);
   return newName === undefined ? failure : { ...failure, newName };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { campaignProtocol } from "../../../core/kinds/campaign/protocol.ts";
 import { parseWeights } from "../../../runner/campaign/cells.ts";
+import { checkRunId } from "../../../runner/campaign/doubts.ts";
 import { scoresFor, scoresWithPlan } from "../../../runner/campaign/read-scores.ts";
 import { parseTable } from "../../../runner/formats/tables/table.ts";
 import { plan } from "./cases.ts";
@@ -294,4 +295,11 @@ it.each([
 ])("finds no broken judge in %s", async (rows) => {
   const { cells, warnings } = await read(rows);
   expect([cells.filter(({ failure }) => failure), warnings]).toEqual([[], []]);
+});
+
+it("refuses a row that names another run, but not a harness's own name for one", () => {
+  const [own, other] = ["a", "b"].map((letter) => `run_${letter.repeat(20)}`);
+  const check = (id) => checkRunId(table(`scenario,score,run_id | a,1,${id}`), own);
+  expect(() => check(other)).toThrow(other);
+  for (const id of [own, "run_3"]) expect(() => check(id)).not.toThrow();
 });

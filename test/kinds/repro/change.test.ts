@@ -648,3 +648,33 @@ describe("a failure that is not the old code's", () => {
     expect(reason).toContain("read and not run");
   });
 });
+
+describe("a test that only follows the change", () => {
+  const reading = (field) => `exports.mean = (file) => JSON.parse(file)${field} ?? 30;\n`;
+  const fromFile = (expected) =>
+    tests(
+      checks("reads", `assert.equal(lib.mean(fs.readFileSync("testdata/a.json")), ${expected})`),
+    );
+
+  test("is not verified when its input file is fitted to a new shape", async () => {
+    const result = await judge(
+      { "mean.cjs": reading(".wait"), "testdata/a.json": '{"wait": 5}', "a.test.cjs": fromFile(5) },
+      { "mean.cjs": reading(".http?.wait"), "testdata/a.json": '{"http": {"wait": 5}}' },
+    );
+    expect(result.reason).toContain("set-up was fitted");
+  });
+
+  const ITERATOR = "*[Symbol.iterator]() { yield 1; }";
+  test.each([
+    ["a new protocol", "", "new Bag()", "UNCERTAIN"],
+    ["a wrong value", ITERATOR, "1", "VERIFIED"],
+  ])("is told from one of %s", async (_, method, made, verdict) => {
+    const source = (more, value) => `class Bag { ${more} }\nexports.make = () => ${value};\n`;
+    const check = "const bag = lib.make(); const [first] = bag; assert.equal(first, 1)";
+    const result = await judge(
+      { "mean.cjs": source(method, made) },
+      { "mean.cjs": source(ITERATOR, "new Bag()"), "a.test.cjs": tests(checks("spreads", check)) },
+    );
+    expect(result.verdict).toBe(verdict);
+  });
+});
