@@ -16,6 +16,7 @@ export class Bypass {
   /** The same, unless a use of the page follows and still finds the effect missing. */
   #isSuspected = false;
   #hasUsedPage = false;
+  #hasCalledOutside = false;
   hasFailed = false;
   readonly #hasEffect: Call<boolean>;
   readonly #markup: Call<string>;
@@ -30,6 +31,9 @@ export class Bypass {
   }
 
   async asUser<Answer>(call: Call<Answer>): Promise<Answer> {
+    // If the call did the work, its effect may lag.
+    if (this.#hasCalledOutside) await sleep(LAG_MS);
+    this.#hasCalledOutside = false;
     const clears = this.#isSuspected && !(await this.#hasEffect());
     try {
       const answer = await call();
@@ -67,11 +71,12 @@ export class Bypass {
 
   /** A healer may ask a model on another host what to click. */
   async asOutsideCall<Answer>(call: Call<Answer>): Promise<Answer> {
-    this.#isSuspected ||= !(await this.#effectArrives());
+    if (!(await this.#effectArrives())) this.noteOutsideCall();
     return call();
   }
 
   noteOutsideCall(): void {
+    this.#hasCalledOutside = true;
     this.#isSuspected = true;
   }
 

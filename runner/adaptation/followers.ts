@@ -4,6 +4,7 @@ import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import type { Bypass } from "./bypass.ts";
 import { clickedOn, namesOf } from "./clicks.ts";
 import { DeadEnds } from "./dead-ends.ts";
+import { outsideHosts } from "./hosts.ts";
 import type { Follow, Intercepted } from "./intercept.ts";
 import { LateSteps } from "./late-steps.ts";
 import { type Element, hidesOption, isOffered, isUsable, underPointer } from "./page-state.ts";
@@ -11,7 +12,6 @@ import { isOutOfReach } from "./reach.ts";
 import { effectOf } from "./scripts.ts";
 import {
   bodyIn,
-  isOutside,
   namesSet,
   onlyReads,
   optionIn,
@@ -46,6 +46,7 @@ export function followers(
 ) {
   const detour = (step: string): void => surface.record(step, { isDetour: true });
 
+  const isOutside = outsideHosts(page);
   const counts = new Map<string, number>();
   /** A step that was accepted once does not vouch for a second, somewhere else. */
   const counted = (step: string): void => {
@@ -168,7 +169,11 @@ export function followers(
     if (MOVES.test(String(typed))) return moving(typed, proceed);
     if (method === "press" || method === "down") pressed(typed);
     else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
-    else counted("the keyboard");
+    else detour("the keyboard");
+    if (/^(?:type|insertText)$/.test(method) && `${typed}`.length > 1) {
+      if (clicked.has(`keyboard ${typed}`)) counted("a repeated choice, drag or typing");
+      clicked.add(`keyboard ${typed}`);
+    }
     const focused = page.locator(":focus").last();
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
@@ -191,7 +196,7 @@ export function followers(
     const url = wanted instanceof Request ? wanted.url : wanted;
     countedBy(requestStep(args, url), onlyReads(args) || bodyIn(args));
     if (onlyReads(args)) return bypass.asRead(proceed);
-    return isOutside(url, page) ? bypass.asOutsideCall(proceed) : bypass.asShortcut(proceed);
+    return isOutside(url) ? bypass.asOutsideCall(proceed) : bypass.asShortcut(proceed);
   };
 
   const setting: Follow = ({ method, args: [first, second], target, proceed }) => {

@@ -2,9 +2,10 @@ import type { BrowserContext, Locator, Page } from "@playwright/test";
 import type { Surface } from "../../sdk/adaptation/recorder.ts";
 import { Bypass } from "./bypass.ts";
 import { followers, NAVIGATIONS, POINTER_ACTIONS } from "./followers.ts";
+import { outsideHosts } from "./hosts.ts";
 import { type Intercepted, Interceptor } from "./intercept.ts";
 import { type Element, stateOf } from "./page-state.ts";
-import { isOutside, namesSet, onlyReads, requestStep, rewriteStep } from "./step-names.ts";
+import { namesSet, onlyReads, requestStep, rewriteStep } from "./step-names.ts";
 
 const ELEMENT_ACTIONS = [
   ...POINTER_ACTIONS,
@@ -91,7 +92,7 @@ export async function recordLocators(
     follow.detour(requestStep([request], Object(request).path));
     if (onlyReads([request])) return;
     const url = Object(request).origin ?? `http://${Object(request).getHeader?.("host")}`;
-    if (isOutside(url, page)) bypass.noteOutsideCall();
+    if (outsideHosts(page)(url)) bypass.noteOutsideCall();
     else bypass.noteShortcut();
   });
   await interceptor.run(actor).finally(follow.stop);

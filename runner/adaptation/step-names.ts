@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import type { Page } from "@playwright/test";
 
 // Words for what a call did, which stay the same from run to run.
 
@@ -81,20 +80,6 @@ export function rewriteStep(method: string, [first, second]: unknown[]): string 
 export function placeOf(url: unknown, current: string): string[] {
   const leaves = /^http/.test(current) && new URL(`${url}`, current).host !== new URL(current).host;
   return leaves ? [routeOf(url), "on another host"] : [routeOf(url)];
-}
-
-/** Whether a request goes to a host from which none of the test's pages and frames has come. */
-export function isOutside(url: unknown, page: Page): boolean {
-  const hostOf = (address: string): string =>
-    URL.canParse(address)
-      ? new URL(address).host.replace(/^(?:localhost|\[::1\])/, "127.0.0.1")
-      : "";
-  const frames = page
-    .context()
-    .pages()
-    .flatMap((each) => each.frames());
-  const host = hostOf(`${url}`);
-  return host !== "" && !frames.some((frame) => hostOf(frame.url()) === host);
 }
 
 export const optionIn = (args: unknown[], name: string): unknown =>

@@ -234,11 +234,11 @@ export function readScoreRows(
   const stackedNames = [
     ...new Set(table.rows.map(({ cells }) => cellText(cells.get(stacked ?? "")))),
   ];
-  // With any other values, `model_error` is a measure of the answer.
-  const callFlags = new Set(stackedNames.filter((name) => showsFailedCall(name, 1)));
+  // With fractions, `model_error` is a measure of the answer, as `model_success` always may be.
+  const callMarks = new Set(stackedNames.filter((name) => !/success/i.test(name)));
   for (const { cells } of nested.rows)
-    if (!/^(?:[01](?:\.0)?|true|false|)$/.test(plainText(cells.get(scored[0] ?? ""))))
-      callFlags.delete(cellText(cells.get(stacked ?? "")));
+    if (/[.,]0*[1-9]/.test(plainText(cells.get(scored[0] ?? ""))))
+      callMarks.delete(cellText(cells.get(stacked ?? "")));
   const rows = nested.rows.map((row): ScoreRow => {
     let failure = failureAt(row);
     const nameIn = (column: string | undefined, mayBeBlank: boolean): string | null =>
@@ -257,7 +257,7 @@ export function readScoreRows(
       dimension === null || dimensions.includes(dimension)
         ? null
         : (showsBreak(dimension, given, stackedNames) ??
-          (callFlags.has(dimension) ? given !== 0 : null));
+          (callMarks.has(dimension) ? showsFailedCall(dimension, given) : null));
     const isMark = broke !== null;
     if (broke && scores.size > 0)
       failure = {
@@ -285,7 +285,9 @@ export function readScoreRows(
   const errors = columnsNamed(table, [...OPTIONAL_COLUMNS.error, ...OPTIONAL_COLUMNS.stage]);
   const unread = [...unreadColumns(nested, wanted, scenarioColumn), ...errors];
   doubtOddRows(nested, unread, rows);
-  const words = unread.filter((name) => [REASON, REPLY].some((kind) => kind.test(memberOf(name))));
+  const words = unread.filter((name) =>
+    [REASON, REPLY, /tokens$/].some((kind) => kind.test(memberOf(name))),
+  );
   if (words.length > 0)
     for (const part of eachSeries(nested, rows)) doubtOddRows(part.table, words, part.rows);
   return rows;

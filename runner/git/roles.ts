@@ -203,8 +203,9 @@ export async function roleOf(
   const walked = (text: string, line: string): boolean =>
     texts.includes(text) ||
     (!IMPORT.test(line) &&
-      !NAMES_CODE.test(line) &&
-      (WALKS.test(line) || EXAMPLE.test(`${text}/`) || soundsExpected(`${text}/`)));
+      ((WALKS.test(line) && !NAMES_CODE.test(line)) ||
+        EXAMPLE.test(`${text}/`) ||
+        soundsExpected(`${text}/`)));
   for (const text of [...texts, ...above].filter((text) => !/^(?:src|lib|)$/.test(text))) {
     const uses = (await mentioning(text))
       .filter(({ line }) => text === base || !isUsedByPath || namesFile(line, text))

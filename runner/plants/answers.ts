@@ -105,6 +105,7 @@ function asIndecisive(read: Results, ids: ReadonlySet<string>, why: string): Res
 
 /** Away from the sealer's machine, only the results show what each item held. */
 function contentIn(itemId: string, cells: ReadonlyMap<string, unknown>, { seen }: Results): string {
+  if (!seen?.has(itemId)) return itemId;
   const given = [...cells].filter(([name]) => name !== FROM_CACHE);
   return JSON.stringify([given, seen?.get(itemId)]).replaceAll(itemId, "");
 }

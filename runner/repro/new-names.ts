@@ -140,8 +140,17 @@ export function passedOnName(
   return thrower && roleByName(thrower) !== "source" ? said : undefined;
 }
 
-const LACKS_PROTOCOL =
-  /has no len\(\)|is not (?:(?:async )?iterable|subscriptable|callable)|context manager protocol|unsupported operand|not supported between|does not support item|unhashable type/;
+/** How each language says that an object lacks one of these methods. */
+const PROTOCOLS: [words: RegExp, methods: RegExp][] = [
+  [/has no len\(\)/, /^__len__$/],
+  [/is not (?:async )?iterable/, /^__(?:a?iter|contains)__$|^Symbol\.(?:asyncI|i)terator$/],
+  [/is not subscriptable|does not support item/, /^__(?:class_get|get|set|del)item__$/],
+  [/is not callable/, /^__call__$/],
+  [/context manager protocol/, /^__a?enter__$/],
+  [/unsupported operand/, /^__[ri]?(?:add|sub|mul|matmul|truediv|floordiv|mod|pow|and|or|xor)__$/],
+  [/not supported between/, /^__[lg][te]__$/],
+  [/unhashable type/, /^__hash__$/],
+];
 
 /** The new method, such as `__len__`, that the language calls for a test which never spells it. */
 export function protocolName(
@@ -150,9 +159,9 @@ export function protocolName(
 ): string | undefined {
   const thrower = frames.at(-1)?.path;
   if (thrower && roleByName(thrower) === "source") return undefined;
-  if (!LACKS_PROTOCOL.test(message) || /\b(?:NoneType|undefined|null)\b/.test(message))
-    return undefined;
-  return newNames.find((name) => /^__(?!init|all|version)\w+__$|^Symbol\./.test(name));
+  if (/\b(?:NoneType|undefined|null)\b/.test(message)) return undefined;
+  const [, methods] = PROTOCOLS.find(([words]) => words.test(message)) ?? [];
+  return newNames.find((name) => methods?.test(name));
 }
 
 /** Ways for a test to carry on when a call fails. */

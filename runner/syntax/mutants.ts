@@ -62,7 +62,8 @@ function isOnlyText(node: SyntaxNode | null): boolean {
   const texts: string[] = node.text().match(QUOTED) ?? [];
   if (texts.some((text) => /\s/.test(text))) return true;
   const code = node.text().replace(QUOTED, '"');
-  const looksUpNumber = !/(?<![[(])"/.test(code) && /[\w)\]] ?[-*/] ?[\w(]/.test(code);
+  const looksUpNumber =
+    !/(?<![[(])"/.test(code) && /[\w)\]] ?[-*/] ?[\w(]|(?:\+|\?\?|\|\||\bor) ?\d/.test(code);
   return texts.length > 0 && !CHOICE.test(kindOf(node)) && !looksUpNumber;
 }
 

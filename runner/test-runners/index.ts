@@ -82,9 +82,11 @@ export async function findTestRunner(
     (path.endsWith("/") && isUnchangedBuild(root, path, sources));
   const caches = (adapter.caches ?? []).map((folder) => directory + folder);
   const trimmed = (list: string[]): string[] => list.map((path) => path.replace(/\/$/, ""));
-  // Any other is the same on both sides, and its own `tests` could hide the project's.
-  const editable = (adapter.python ? editableFolders(adapter.python, root) : []).filter((folder) =>
-    sources.some((path) => path.startsWith(folder && `${folder}/`)),
+  // An unchanged package is not worth it if its own `tests` would hide the project's.
+  const editable = (adapter.python ? editableFolders(adapter.python, root) : []).filter(
+    (folder) =>
+      !new Project(join(root, folder)).has("tests/__init__.py") ||
+      sources.some((path) => path.startsWith(folder && `${folder}/`)),
   );
   let installing: Promise<unknown> | undefined;
 

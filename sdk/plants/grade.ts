@@ -59,7 +59,7 @@ export function scoreOf(grade: unknown, { scale, pair }: Terms): number | null {
 /** What a plan says of a score. */
 export interface Marking {
   accepts(score: number): boolean;
-  /** A miss counts whatever stands beside it, or a doubt would help the grader. */
+  /** A doubt about a miss would help the grader. */
   isMiss(result: ItemScore): boolean;
 }
 
@@ -140,10 +140,12 @@ export async function gradeAll<C extends Content>(
   const reasons = new Map<string, string>();
   for (const one of graded) {
     const { item, result, members } = one;
+    const failedCall = failedCallAt(one);
     const failure =
-      failedCallAt(one) ??
-      (!terms.pair && misreading(result.score, members.reason, terms.scale, marking));
-    if (failure && !marking.isMiss(result)) {
+      failedCall ?? (!terms.pair && misreading(result.score, members.reason, terms.scale, marking));
+    // An outage leaves rejections, of good plants too.
+    const isOutage = failedCall && result.score !== null && !marking.accepts(result.score);
+    if (failure && (isOutage || !marking.isMiss(result))) {
       result.score = null;
       onError(new ValidationError(failure), item);
     } else if (members.reason) reasons.set(item.id, String(members.reason));

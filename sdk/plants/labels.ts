@@ -113,7 +113,7 @@ export function keyWarnings(
     const marks = (side: string[], other: string[]): boolean =>
       side.length > 1 &&
       // A sentence is more likely the answer itself.
-      !/\s/.test(`${side[0]}`) &&
+      !/\s\S+\s/.test(`${side[0]}`) &&
       new Set(side).size === 1 &&
       other.length > 1 &&
       !other.includes(side[0] as string);

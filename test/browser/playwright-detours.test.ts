@@ -122,7 +122,8 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
   for (const [step, last] of [
     ['page.keyboard.press("Escape")', /Escape, 2 times$/],
     ['page.keyboard.press("Control+s")', /s, 2 times$/],
-    ['page.keyboard.type("a")', /keyboard, 2 times$/],
+    ['page.keyboard.type("ab")', /repeated/],
+    ['page.keyboard.type("a")', /^the keyboard$/],
     ['page.keyboard.press("Delete")', /Delete, 2 times$/],
     ['page.hover("input", { modifiers: ["Alt"] })', /modifiers Alt, 2 times$/],
     ['page.type("input", "a")', /repeated/],
@@ -509,6 +510,9 @@ it("lets a person accept a healer's call to another host, unless that call did t
   await run();
   expect((await run(asking)).verdict.result.findings[0].code).toBe("NEW_DETOUR");
   expect((await run({ ...asking, flags: ["-u"] })).code).toBe(0);
-  const doing = `${ask}.then(() => { store.revokedVia = "ui"; store.readers.clear(); }).then(() => ${CLICK})`;
+  const effect = 'store.revokedVia = "ui"; store.readers.clear();';
+  const doing = `${ask}.then(() => { setTimeout(() => { ${effect} }, 200); }).then(() => ${CLICK})`;
+  const onLoad = `fetch("http://127.0.0.1:${model.address().port}", { mode: "no-cors" })`;
+  expect((await run({ ...asking, onLoad })).message).toContain("turned to a script");
   expect((await run({ edit: [CLICK, doing] })).message).toContain("turned to a script");
 });

@@ -37,3 +37,14 @@ it("takes no rejection from a call without success, when another with the same s
   expect(verdict.outcome).toBe("inconclusive");
   expect(verdict.warnings[0]).toMatch(/failed on 1 of 3 .* success is false/);
 });
+
+it("takes no failed call on a known-good plant for a miss", async () => {
+  const { outcome } = await checkGrader({
+    plants: [
+      { id: "bad", content: { total: 8 } },
+      { id: "good", expectedVerdict: "accept", content: { total: 7 } },
+    ],
+    grade: ({ total }) => ({ score: 0, apiSuccess: total === 8 }),
+  });
+  expect(outcome).toBe("inconclusive");
+});

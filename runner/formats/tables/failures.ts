@@ -34,7 +34,7 @@ const SOUNDS_BROKEN =
   /error|exception|fail|timeout|crash|abstain|skip|fallback|invalid|refus|truncat|incomplete/;
 /** Under such a name, even a count is no finding. */
 const OF_THE_JUDGE =
-  /judge|grad(?:er|ing)|scorer|rubric|llm|api|pars|fallback|timeout|abstain|skip|truncat|exception|^(?:n|num)error|errorcount/;
+  /judge|grad(?:er|ing)|scorer|rubricerror|llm|api|pars|fallback|timeout|abstain|skip|truncat|exception|^(?:n|num)error|errorcount/;
 const STANDS_IN = /^(?:fallback|defaulted|placeholder|imputed)$/;
 /** These tell how a call or a process ended, though maybe that of the graded answer. */
 const ENDING = /(?:finish|stop|done)reason$/;

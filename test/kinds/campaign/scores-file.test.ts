@@ -303,3 +303,14 @@ it("refuses a row that names another run, but not a harness's own name for one",
   expect(() => check(other)).toThrow(other);
   for (const id of [own, "run_3"]) expect(() => check(id)).not.toThrow();
 });
+
+it.each([
+  ["request_status", 200, 500],
+  ["request_ok", 1, 0],
+  ["model_error_count", 0, 2],
+])("takes a row of %s for a mark", async (mark, sound, broken) => {
+  const { cells } = await read(
+    `scenario,metric,score | a,tone,1 | a,${mark},${sound} | b,tone,0 | b,${mark},${broken}`,
+  );
+  expect(cells.map(({ failure }) => failure?.error)).toEqual([undefined, `${mark} is ${broken}`]);
+});

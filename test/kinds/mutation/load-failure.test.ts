@@ -58,7 +58,7 @@ test.each([
   ["TS2322 [ERROR]: Type 'undefined' is not assignable to type 'string'.", true],
   ['  /shop/cart.py:6:12 - error: Type "None" is not assignable', true],
   ["coverage 66% is below 90%", true],
-  ["not ok 1 - coverage below the excess is refused", false],
+  ["not ok 1 - insurance coverage below 80% is refused", false],
 ])("tells whether %j shows that no test objected", (output, shows) => {
   expect(Boolean(buildErrorIn(output) ?? otherCheckIn(output))).toBe(shows);
 });

@@ -145,6 +145,8 @@ it.each([
   [["wrong-number", "wrong-unit", "none", "none"], [], 1],
   [[true, true, false, false], [], 1],
   [[true, true, false, false], ["flaw"], 0],
+  [["wrong sum", "wrong sum", "no flaw", "no flaw"], [], 1],
+  [["I do not know.", "I do not know.", "a", "b"], [], 0],
   [["a", "a", "a", "b"], [], 0],
   [["a", "b", "c", "d"], [], 0],
 ])("tells whether a column of %j, with %j kept, is an answer key", async (flaws, keep, count) => {

@@ -8,6 +8,7 @@ import {
   declaredNames,
   lineWithSources,
   passedOnName,
+  protocolName,
 } from "../../../runner/repro/new-names.ts";
 import { repinned } from "../../../runner/repro/upgrades.ts";
 import { buildRepository } from "./repository.ts";
@@ -148,6 +149,7 @@ it.each([
 
 it.each([
   ["examples/inline/plain.html", 'const DIR = join(root, "examples");', "support"],
+  ["examples/a/plain.html", 'list("examples").filter(endsWith(".js"))', "support"],
   ["pages/inline/plain.html", 'readdirSync("pages", { recursive: true })', "support"],
   ["shop/inline/plain.html", 'Path("shop").rglob("*.py")', "source"],
   ["shop/inline/plain.html", "from shop import render", "source"],
@@ -201,4 +203,12 @@ it("takes a new key of a JSON file for a new name only if the changed code names
     hunks,
   }));
   expect((await readFix(changes, before, after)).newNames).toEqual(["gone"]);
+});
+
+it.each([
+  ["__len__", "__len__"],
+  ["__repr__", undefined],
+])("takes a missing len() beside a new %s for the lack of %s", (name, lacked) => {
+  const failure = { message: "object of type 'Cart' has no len()", frames: [] };
+  expect(protocolName([name], failure)).toBe(lacked);
 });

@@ -625,6 +625,7 @@ it("takes no repeat that Inspect read from its cache", () => {
   }));
   const log = JSON.stringify({ version: 2, status: "success", eval: {}, samples });
   const handout = samples.map(({ id }) => ({ id, answer: "7" }));
+  expect(answersTo([], log, "f", terms, {}).warnings).toEqual([]);
   expect(answersTo(handout, log, "f", terms, {}).results.map(({ score }) => score)).toEqual([
     1,
     null,
