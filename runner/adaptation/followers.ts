@@ -191,12 +191,14 @@ export function followers(
     return method === "waitForFunction" ? proceed() : bypass.asScript(proceed);
   };
 
-  const request: Follow = ({ args, proceed }) => {
+  const request: Follow = ({ args, target, proceed }) => {
     const [wanted] = args;
     const url = wanted instanceof Request ? wanted.url : wanted;
     countedBy(requestStep(args, url), onlyReads(args) || bodyIn(args));
     if (onlyReads(args)) return bypass.asRead(proceed);
-    return isOutside(url) ? bypass.asOutsideCall(proceed) : bypass.asShortcut(proceed);
+    // Playwright's own client is made for the app under test.
+    const mayAskModel = isOutside(url) && !("storageState" in Object(target));
+    return mayAskModel ? bypass.asOutsideCall(proceed) : bypass.asShortcut(proceed);
   };
 
   const setting: Follow = ({ method, args: [first, second], target, proceed }) => {

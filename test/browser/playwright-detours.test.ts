@@ -512,6 +512,8 @@ it("lets a person accept a healer's call to another host, unless that call did t
   expect((await run({ ...asking, flags: ["-u"] })).code).toBe(0);
   const effect = 'store.revokedVia = "ui"; store.readers.clear();';
   const doing = `${ask}.then(() => { setTimeout(() => { ${effect} }, 200); }).then(() => ${CLICK})`;
+  const asApp = [CLICK, asking.edit[1].replace("fetch", "page.request.fetch")];
+  expect((await run({ edit: asApp })).message).toContain("turned to a script");
   const onLoad = `fetch("http://127.0.0.1:${model.address().port}", { mode: "no-cors" })`;
   expect((await run({ ...asking, onLoad })).message).toContain("turned to a script");
   expect((await run({ edit: [CLICK, doing] })).message).toContain("turned to a script");
