@@ -122,7 +122,7 @@ export async function gradeAll<C extends Content>(
       const error = errorWithin(grade);
       if (error !== undefined) throw error;
       result.score = scoreOf(grade, terms);
-      graded.push({ item, result, members: Object(grade) });
+      graded.push({ item, result, members: typeof grade === "object" ? Object(grade) : {} });
     } catch (error) {
       onError(error, item);
     }

@@ -48,3 +48,12 @@ it("takes no failed call on a known-good plant for a miss", async () => {
   });
   expect(outcome).toBe("inconclusive");
 });
+
+it("finds no unread members in a pair's winner that is given as plain text", async () => {
+  const { outcome, warnings } = await checkGrader({
+    plants: [{ id: "sum", winner: 1, content: { a: "42", b: "41" } }],
+    pair: ["a", "b"],
+    grade: ({ a }) => (a === "42" ? "A" : "B"),
+  });
+  expect([outcome, warnings]).toEqual(["passed", []]);
+});
