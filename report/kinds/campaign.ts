@@ -1,8 +1,8 @@
-import { isErrorCode } from "../../core/kinds/campaign/marks.ts";
 import { partsOfCell } from "../../core/kinds/campaign/schedule.ts";
 import { withoutRounding } from "../../core/kinds/campaign/series.ts";
 import { round, shown } from "../../core/kinds/campaign/summary.ts";
 import type { Judgement } from "../../core/kinds/kind.ts";
+import { isErrorCode } from "../../core/text/error-codes.ts";
 import { formatCount, nameSome } from "../../core/text/format.ts";
 import type { Aggregate, Bin, CampaignResult, Spend } from "../../schemas/campaign.ts";
 import type { Interval } from "../../schemas/common.ts";

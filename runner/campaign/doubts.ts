@@ -1,10 +1,11 @@
 import { option, ValidationError } from "../../core/errors.ts";
 import { cellIdOf } from "../../core/kinds/campaign/schedule.ts";
+import { isErrorCode } from "../../core/text/error-codes.ts";
 import { nameSome, quote } from "../../core/text/format.ts";
 import { memberOf } from "../../core/text/words.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
 import { RunId } from "../../schemas/common.ts";
-import { cutWarning, ERROR, ERROR_CODE, STATUS } from "../formats/tables/failures.ts";
+import { cutWarning, ERROR, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
@@ -178,7 +179,7 @@ export function doubtsAbout(
     below.flatMap(({ scores }) => [...scores.values()].filter((score) => score < 0)),
   );
   const isCode = (score: number): boolean =>
-    ERROR_CODE.test(`${score}`) || score <= -10 * Math.max(1, highest);
+    isErrorCode(score) || score <= -10 * Math.max(1, highest);
   // A signed scale has more values below 0 than a harness has codes.
   const areFew =
     negatives.size === 1 || (negatives.size === 2 && [...negatives].every(Number.isInteger));

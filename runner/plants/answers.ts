@@ -107,7 +107,7 @@ function asIndecisive(read: Results, ids: ReadonlySet<string>, why: string): Res
 function contentIn(itemId: string, cells: ReadonlyMap<string, unknown>, { seen }: Results): string {
   if (!seen?.has(itemId)) return itemId;
   const given = [...cells].filter(([name]) => name !== FROM_CACHE);
-  return JSON.stringify([given, seen?.get(itemId)]).replaceAll(itemId, "");
+  return JSON.stringify([given, seen.get(itemId)]).replaceAll(itemId, "");
 }
 
 /** A cache makes any judge agree with itself. */

@@ -44,14 +44,15 @@ function lacksPytest(python: string, { path }: Project): boolean {
   return asked.status === 0 && asked.stdout.trim() === "False";
 }
 
-const isOwn = (python: string): boolean =>
-  ENVIRONMENTS.some((folder) => python.startsWith(`${folder}/`));
+/** The project's own environment is copied, and so already leads into the copy. */
+const unlessOwn = (python: string): string | undefined =>
+  ENVIRONMENTS.some((folder) => python.startsWith(`${folder}/`)) ? undefined : python;
 
 const unittest = (python: string): Adapter => ({
   name: "unittest",
   report: CTRF_FILE,
   command: (files) => [python, UNITTEST_RUNNER, ...files],
-  python: isOwn(python) ? undefined : python,
+  python: unlessOwn(python),
   env: pythonPath,
 });
 
@@ -89,7 +90,7 @@ export function pytest(project: Project, atTop: boolean): Adapter | null {
       const paths = names.map((_, index) => `${names.slice(0, index + 1).join("/")}.py`);
       return paths.find((path) => project.has(path)) ?? null;
     },
-    python: isOwn(python) ? undefined : python,
+    python: unlessOwn(python),
     env: pythonPath,
   };
 }

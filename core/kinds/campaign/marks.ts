@@ -1,5 +1,6 @@
 import type { CampaignCell, CampaignPlan } from "../../../schemas/campaign.ts";
 import { lookUp } from "../../../schemas/dictionary.ts";
+import { isErrorCode } from "../../text/error-codes.ts";
 import { quote } from "../wording.ts";
 
 // A judge that broke may say so beside a placeholder, under a name that the plan does not weigh.
@@ -74,8 +75,6 @@ export function withoutPlaceholders(cell: CampaignCell, { judges }: CampaignPlan
     usd,
   };
 }
-
-export const isErrorCode = (score: number): boolean => /^-(?:1|9+)$/.test(`${score}`);
 
 const CELLS_NAMED = 10;
 

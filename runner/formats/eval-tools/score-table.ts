@@ -1,17 +1,11 @@
 import { option, ValidationError } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
+import { isErrorCode } from "../../../core/text/error-codes.ts";
 import { nameSome, quote } from "../../../core/text/format.ts";
 import { memberOf, verdictNamed } from "../../../core/text/words.ts";
 import type { ItemScore } from "../../../schemas/plants.ts";
 import type { Expected, ResultChoices, Results } from "../results.ts";
-import {
-  breakageReader,
-  cutWarning,
-  doubtReader,
-  ERROR_CODE,
-  REASON,
-  STATUS,
-} from "../tables/failures.ts";
+import { breakageReader, cutWarning, doubtReader, REASON, STATUS } from "../tables/failures.ts";
 import { asOneRow, withNestedColumns } from "../tables/nested.ts";
 import { meansNoValue, plainText } from "../tables/numbers.ts";
 import { oddRows } from "../tables/odd-rows.ts";
@@ -138,7 +132,7 @@ function failureReader(
     const said = breakageAt(row);
     if (said !== undefined) return said;
     const score = plainText(cells.get(scores[0] as string));
-    return derived && (meansNoValue(score) || ERROR_CODE.test(score)) ? "" : undefined;
+    return derived && (meansNoValue(score) || isErrorCode(score)) ? "" : undefined;
   };
 }
 

@@ -40,8 +40,6 @@ const STANDS_IN = /^(?:fallback|defaulted|placeholder|imputed)$/;
 const ENDING = /(?:finish|stop|done)reason$/;
 const EXIT = /^(?:return|exit)code$/;
 const KILLED = /^(?:-\d+|12[4-9]|1[3-9]\d)$/;
-/** What harnesses write in place of a score. */
-export const ERROR_CODE = /^-(?:1|9+)(?:\.0)?$/;
 
 type WordsAt = (row: Row) => string | undefined;
 
