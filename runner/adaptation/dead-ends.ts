@@ -16,9 +16,16 @@ interface Step {
   hasFailed: boolean;
   /** Its requests that are still unanswered. */
   asked: Set<Request>;
+  /** The addresses of its writes that the page gave up on, and has not sent again. */
+  abandoned: Set<string>;
+  /** Leaving a page aborts its requests, which is no fault. */
+  leaves?: boolean;
   /** Of a click: what the page showed before it, and when it ended. */
   click?: { view: string; field: FocusedField; endedAt: number };
 }
+
+const hasMetError = ({ hasFailed, abandoned, leaves }: Step): boolean =>
+  hasFailed || (abandoned.size > 0 && !leaves);
 
 /** By the test's own page, since the step that follows may belong to the next action. */
 const lastSteps = new WeakMap<Page, Step>();
@@ -44,15 +51,24 @@ export class DeadEnds {
   readonly #onRequest = (request: Request): void => {
     const endedAt = this.#last?.click?.endedAt ?? Infinity;
     if (Date.now() < endedAt + LAG_MS) this.#last?.asked.add(request);
+    this.#last?.abandoned.delete(request.url());
+    if (this.#last && opensPage(request)) this.#last.leaves = true;
   };
   readonly #onError = (): void => {
     if (this.#last) this.#last.hasFailed = true;
   };
   readonly #onResponse = (response: Response): void =>
     this.#settle(response.request(), response.status() >= 400);
-  // Leaving a page aborts its requests, which is no fault.
-  readonly #onUnanswered = (request: Request): void =>
-    this.#settle(request, !/abort|cancel|block/i.test(`${request.failure()?.errorText}`));
+  readonly #onUnanswered = (request: Request): void => {
+    const reason = `${request.failure()?.errorText}`;
+    const { asked, abandoned } = this.#last ?? {};
+    const isAborted = /abort|cancel/i.test(reason);
+    const isUnanswered = asked?.delete(request) && writes(request);
+    // A page that searches as you type drops each question for the next.
+    const isReplaced = [...(asked ?? [])].some((other) => other.url() === request.url());
+    if (isAborted && isUnanswered && !isReplaced) abandoned?.add(request.url());
+    this.#settle(request, !isAborted && !/block/i.test(reason));
+  };
 
   constructor(
     page: Page,
@@ -70,13 +86,14 @@ export class DeadEnds {
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(page: Page): Promise<void> {
     const last = this.#last;
-    const isDead = !!last && !last.hasFailed && (await showsNothing(last));
-    if ((isDead || last?.hasFailed) && !(await this.#hasEffect?.()))
+    const isDead = !!last && !hasMetError(last) && (await showsNothing(last));
+    const hasFailed = !!last && hasMetError(last);
+    if ((isDead || hasFailed) && !(await this.#hasEffect?.()))
       this.#onDead(
-        `a step after ${last?.hasFailed ? "one that met an error" : "a click that showed nothing"}`,
+        `a step after ${hasFailed ? "one that met an error" : "a click that showed nothing"}`,
       );
     this.#contexts.add(page);
-    this.#last = { page, hasFailed: false, asked: new Set() };
+    this.#last = { page, hasFailed: false, asked: new Set(), abandoned: new Set() };
   }
 
   async asClick<Answer>(proceed: () => Promise<Answer>): Promise<Answer> {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, it, onTestFinished } from "vitest";
+import { WebSocketServer } from "ws";
 import { Interceptor } from "../../runner/adaptation/intercept.ts";
 import { recordDetours, recordLocators } from "../../runner/adaptation/locators.ts";
 import { stateOf } from "../../runner/adaptation/page-state.ts";
@@ -427,12 +428,26 @@ it("reads the state of a page that is busy for a long time", async () => {
   await busy;
 });
 
+const givingUp =
+  "fetch('/hang', { method: 'POST', signal: AbortSignal.timeout(200) }).catch(() => setTimeout(() => this.append('!'), 100))";
+
 it.each([
   ["a dead button that keeps the focus", '<b onmousedown="return false">Go</b>', /showed nothing/],
   [
     "a write that hangs",
     '<b onclick="fetch(`/hang`, { method: `POST` })">Go</b>',
     /showed nothing/,
+  ],
+  ["a write that the page gives up on", `<b onclick="${givingUp}">Go</b>`, /met an error/],
+  [
+    "a write that the page sends again",
+    `<b onclick="${givingUp}.then(() => fetch('/hang', { method: 'POST' }))">Go</b>`,
+    /^$/,
+  ],
+  [
+    "a write that is cut short by the next page",
+    `<a href="/?next" onclick="fetch('/hang', { method: 'POST' })"><b>Go</b></a><script>document.write(location.search)</script>`,
+    /^$/,
   ],
   ["a link with no handler", '<a href="#"><b>Go</b></a>', /showed nothing/],
   ["an error page", '<a href="/down"><b>Go</b></a>', /met an error/],
@@ -517,4 +532,27 @@ it("lets a person accept a healer's call to another host, unless that call did t
   const onLoad = `fetch("http://127.0.0.1:${model.address().port}", { mode: "no-cors" })`;
   expect((await run({ ...asking, onLoad })).message).toContain("turned to a script");
   expect((await run({ edit: [CLICK, doing] })).message).toContain("turned to a script");
+});
+
+it.each([
+  ['{"event":"remove"}', ["a step that writes after an action's effect"]],
+  ['{"event":"heartbeat"}', []],
+])("tells whether a late step writes when it sends %s through a socket", async (message, steps) => {
+  const browser = await launch();
+  onTestFinished(() => browser.close());
+  const sockets = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  await once(sockets, "listening");
+  onTestFinished(() => sockets.close());
+  const page = await browser.newPage();
+  const setUp = await recordDetours(page);
+  await page.setContent(`<b>More</b><script>
+    const socket = new WebSocket("ws://127.0.0.1:${sockets.address().port}");
+    socket.onopen = () => document.body.append(document.createElement("hr"));
+    onclick = () => socket.send('${message}');
+  </script>`);
+  const [client] = await page.waitForSelector("hr").then(() => sockets.clients);
+  await setUp();
+  const pause = await recordDetours(page, true);
+  await Promise.all([once(client, "message"), page.click("b")]);
+  expect(await pause()).toEqual(steps);
 });
