@@ -12,9 +12,9 @@ import {
   type SyntaxNode,
   walk,
 } from "../syntax/parse.ts";
+import { declaredIn, gainedKeys, gainedMembers } from "./declared-names.ts";
 import { belongsToInlineTest, inlineTestsOf } from "./inline-tests.ts";
 import type { Declarations } from "./moved-names.ts";
-import { declaredNames, gainedKeys, gainedMembers, ownedNames } from "./new-names.ts";
 import { readEntry } from "./shared-tests.ts";
 
 /** A changed source on both revisions. A side is null where the file does not exist. */
@@ -64,15 +64,12 @@ export async function codeOf(path: string, text: string): Promise<string> {
 
 async function readSyntax({ path, before, after }: ChangedSource, fix: Fix): Promise<boolean> {
   const [old, now] = [`${before ?? ""}`, `${after ?? ""}`];
-  fix.declarations.push({
-    path,
-    was: await declaredNames(path, old),
-    is: await declaredNames(path, now),
-  });
-  fix.newNames.push(...gainedMembers(await ownedNames(path, old), await ownedNames(path, now)));
+  const [was, is] = [await declaredIn(path, old), await declaredIn(path, now)];
+  fix.declarations.push({ path, was: was.names, is: is.names });
+  fix.newNames.push(...gainedMembers(was.members, is.members));
   if (before && after) {
-    const [was, is] = [await inlineTestsOf(path, old), await inlineTestsOf(path, now)];
-    if (was !== is) fix.inlineTests.set(path, is);
+    const tests = await inlineTestsOf(path, now);
+    if (tests !== (await inlineTestsOf(path, old))) fix.inlineTests.set(path, tests);
   }
   return (await codeOf(path, old)) !== (await codeOf(path, now));
 }

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import type { FileChange, Hunk } from "../git/diff.ts";
 import type { FileRole } from "../git/roles.ts";
 import type { Checkout } from "./checkout.ts";
+import { declaredIn } from "./declared-names.ts";
 import { localImports } from "./imports.ts";
-import { declaredNames } from "./new-names.ts";
 import { readEntry } from "./shared-tests.ts";
 
 // A test that follows a name to its new address misses it on the buggy revision, just as it would
@@ -70,7 +70,7 @@ export function movedMocks(changes: readonly FileChange[]): string[] {
   });
 }
 
-/** What one module declares on each revision, as `declaredNames` gives it. */
+/** What one module declares on each revision, as `declaredIn` names it. */
 export interface Declarations {
   path: string;
   was: string[];
@@ -107,7 +107,7 @@ export async function passedThrough(
     };
     for (const module of takenIn("added").filter((one) => !takenIn("removed").includes(one)))
       names.push(
-        ...(await declaredNames(module, `${readEntry(layout.root, module)?.content ?? ""}`)),
+        ...(await declaredIn(module, `${readEntry(layout.root, module)?.content ?? ""}`)).names,
       );
   }
   return names;

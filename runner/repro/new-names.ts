@@ -1,90 +1,10 @@
 import { missingNameIn } from "../../core/kinds/repro/new-name.ts";
 import type { ReproFailure } from "../../schemas/repro.ts";
 import { roleByName } from "../git/roles.ts";
-import { kindOf, languageOf, parseSource, type SyntaxNode, walk } from "../syntax/parse.ts";
+import { unquoted } from "./declared-names.ts";
 
 // In JavaScript and Python a missing name can fail an assertion, as in `typeof lib.x === "function"`.
 // In the compiled languages the test does not build.
-
-const NAMED =
-  /^(?:\w+_(?:declaration|definition)|variable_declarator|export_specifier|enum_assignment)$/;
-const FUNCTION = /^(?:(?:generator_)?function(?:_\w+)?|arrow_function|method_definition|lambda)$/;
-
-const unquoted = (text: string): string => text.replace(/["']/g, "");
-
-function nameOf(node: SyntaxNode): SyntaxNode | null {
-  const kind = kindOf(node);
-  if (kind === "shorthand_property_identifier") return node;
-  // Unless it is handed on, a name that is taken from an object is only an import.
-  if (kind === "shorthand_property_identifier_pattern")
-    return node.ancestors().some((outer) => kindOf(outer) === "export_statement") ? node : null;
-  if (kind === "pair") return node.field("key");
-  if (kind === "dotted_name" && kindOf(node.parent()) === "import_from_statement") return node;
-  if (/^assignment(?:_expression)?$/.test(kind)) {
-    const target = node.field("left");
-    return target?.field("property") ?? target;
-  }
-  return NAMED.test(kind)
-    ? (node.field("alias") ?? node.field("name") ?? node.field("property"))
-    : null;
-}
-
-/** The names that a module declares outside its functions, and its objects' fields. Those that it hands out begin "export ". */
-export async function declaredNames(path: string, text: string): Promise<string[]> {
-  if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return [];
-  const names: string[] =
-    text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?[-+*|&?]*=[^=]|\+\+|--)/g) ?? [];
-  walk(await parseSource(path, text), (node) => {
-    const name = nameOf(node)?.text();
-    if (name && /^[\w$]+$/.test(name)) {
-      const exported = [node, ...node.ancestors()].some((outer) =>
-        /^(?:export_statement|assignment_expression)$/.test(kindOf(outer)),
-      );
-      names.push(name, ...(exported ? [`export ${name}`] : []));
-    } else if (name?.startsWith("[Symbol.")) names.push(name.slice(1, -1));
-    // A quoted key is a value too, so it counts only where a test looks it up.
-    else if (name && kindOf(node) === "pair") names.push(`[${unquoted(name)}]`);
-    return !FUNCTION.test(kindOf(node));
-  });
-  return names;
-}
-
-/** Each member of a class or an object, as its owner's name and its own. One that may override is left out. */
-export async function ownedNames(path: string, text: string): Promise<[string, string][]> {
-  if (languageOf(path) !== "javascript" && languageOf(path) !== "python") return [];
-  const pairs: [string, string][] = [];
-  walk(await parseSource(path, text), (node) => {
-    const name = nameOf(node)?.text();
-    const owner = name && node.ancestors().find(nameOf);
-    const inherits = (outer: SyntaxNode): boolean =>
-      /^(?!\((?:\w+\.)?\w*Enum\))./.test(outer.field("superclasses")?.text() ?? "") ||
-      outer
-        .children()
-        .some((child) => kindOf(child) === "class_heritage" && /^extends\b/.test(child.text()));
-    if (name && owner && /^[\w$]+$/.test(name) && !inherits(owner))
-      pairs.push([`${nameOf(owner)?.text()}`, name]);
-    return !FUNCTION.test(kindOf(node));
-  });
-  return pairs;
-}
-
-/** The members that an existing class or object has gained, though another may have had the name. */
-export function gainedMembers(was: [string, string][], is: [string, string][]): string[] {
-  const [owners, known] = [new Set(was.map(([owner]) => owner)), new Set(was.map(String))];
-  return is.flatMap((pair) => (owners.has(pair[0]) && !known.has(`${pair}`) ? pair[1] : []));
-}
-
-const PACKAGE_FILE = /(?:^|\/)(?:package(?:-lock)?|[tj]sconfig[^/]*)\.json$/;
-
-/** The keys that a JSON file has gained, which code reads like an object's members. */
-export function gainedKeys(path: string, before: string, after: string): string[] {
-  if (!path.endsWith(".json") || PACKAGE_FILE.test(path)) return [];
-  const [was, is = []] = [before, after].map(
-    (text) => text.match(/(?<=")[a-z_$][\w$]*(?="\s*:)/gi) ?? [],
-  );
-  const known = new Set(was);
-  return is.filter((key) => !known.has(key));
-}
 
 /** Words by which a check or its failure is about something being there at all. */
 const ABSENCE =

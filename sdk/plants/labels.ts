@@ -74,60 +74,58 @@ function refuseAnswerKey(field: string, plants: readonly PlantItem[]): void {
 /** A reader of scores looks for these. */
 const SCORE_NAME = /^(?:pass|passed|rating|success)$/;
 
-/** The handed-out fields that may hold an earlier verdict, which a grader could repeat. */
-export function verdictWarnings(
-  plants: readonly PlantItem[],
-  fields: readonly string[],
-  { keep = [] }: ContentChoices,
-): string[] {
-  const suspects = fields.filter((field) => {
-    const key = columnKey(field);
-    const texts = plants.map(({ content }) => content[field]).filter(isFilled);
-    if (texts.length === 0 || keys(keep).has(key)) return false;
-    return (
-      texts.every((text) => verdictNamed(String(text))) ||
+/** Whether a field may hold an earlier verdict, which a grader could repeat. */
+function mayHoldVerdicts(field: string, plants: readonly PlantItem[]): boolean {
+  const key = columnKey(field);
+  const texts = plants
+    .map(({ content }) => content[field])
+    .filter(isFilled)
+    .map(String);
+  return (
+    texts.length > 0 &&
+    (texts.every((text) => verdictNamed(text)) ||
       SCORE_NAME.test(key) ||
-      ((key === "result" || KEY_NAME.test(key)) &&
-        texts.every((text) => YES_OR_NO.test(String(text))))
-    );
-  });
-  return suspects.map(
-    (field) =>
-      `The column ${quote(field)} reaches the grader, and may hold earlier verdicts. If the grader repeats it, they count as its own. ${option("omit")} leaves it out, and ${option("keep")} says that it belongs.`,
+      ((key === "result" || KEY_NAME.test(key)) && texts.every((text) => YES_OR_NO.test(text))))
   );
 }
 
-/** The handed-out fields in which all the plants of one side have a value that no other has. */
-export function keyWarnings(
+/** Whether all the plants of one side have a value in a field that no other has. */
+function tellsSides(field: string, plants: readonly PlantItem[]): boolean {
+  const written = plants.filter(({ derivedFrom }) => !derivedFrom);
+  const [good = [], bad = []] = [true, false].map((isGood) =>
+    written
+      .filter(({ expectedVerdict }) => (expectedVerdict === "accept") === isGood)
+      .map(({ content }) => JSON.stringify(content[field])),
+  );
+  const marks = (side: string[], other: string[]): boolean =>
+    side.length > 1 &&
+    // A sentence is more likely the answer itself.
+    !/\s\S+\s/.test(`${side[0]}`) &&
+    new Set(side).size === 1 &&
+    other.length > 1 &&
+    !other.includes(side[0] as string);
+  return (
+    written.every(({ content }) => isFilled(content[field])) &&
+    (marks(good, bad) || marks(bad, good))
+  );
+}
+
+/** A warning for each handed-out field that could give the grader the answer. */
+export function answerKeyWarnings(
   plants: readonly PlantItem[],
   fields: readonly string[],
   { keep = [] }: ContentChoices,
 ): string[] {
-  const written = plants.filter(({ derivedFrom }) => !derivedFrom);
-  const isKey = (field: string): boolean => {
-    const [good = [], bad = []] = [true, false].map((isGood) =>
-      written
-        .filter(({ expectedVerdict }) => (expectedVerdict === "accept") === isGood)
-        .map(({ content }) => JSON.stringify(content[field])),
-    );
-    const marks = (side: string[], other: string[]): boolean =>
-      side.length > 1 &&
-      // A sentence is more likely the answer itself.
-      !/\s\S+\s/.test(`${side[0]}`) &&
-      new Set(side).size === 1 &&
-      other.length > 1 &&
-      !other.includes(side[0] as string);
-    return (
-      written.every(({ content }) => isFilled(content[field])) &&
-      (marks(good, bad) || marks(bad, good))
-    );
-  };
-  return fields
-    .filter((field) => !keys(keep).has(columnKey(field)) && isKey(field))
-    .map(
-      (field) =>
-        `The column ${quote(field)} reaches the grader, and alone tells the known-bad plants from the known-good. ${option("omit")} leaves it out, and ${option("keep")} says that it belongs.`,
-    );
+  const kept = keys(keep);
+  return fields.flatMap((field) => {
+    if (kept.has(columnKey(field))) return [];
+    const fault = mayHoldVerdicts(field, plants)
+      ? "may hold earlier verdicts. If the grader repeats it, they count as its own"
+      : tellsSides(field, plants) && "alone tells the known-bad plants from the known-good";
+    return fault
+      ? `The column ${quote(field)} reaches the grader, and ${fault}. ${option("omit")} leaves it out, and ${option("keep")} says that it belongs.`
+      : [];
+  });
 }
 
 /** Decides which fields the grader may see. `guessed` lists those that nobody asked to leave out. */

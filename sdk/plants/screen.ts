@@ -3,13 +3,7 @@ import { nameSome } from "../../core/text/format.ts";
 import { columnKey } from "../../core/text/words.ts";
 import type { PlantItem, WorkItem } from "./blind.ts";
 import { findGiveaways } from "./giveaways.ts";
-import {
-  type ContentChoices,
-  chooseContent,
-  fieldsOf,
-  keyWarnings,
-  verdictWarnings,
-} from "./labels.ts";
+import { answerKeyWarnings, type ContentChoices, chooseContent, fieldsOf } from "./labels.ts";
 import { inManner, mannerOf } from "./manner.ts";
 
 export interface Screened {
@@ -79,8 +73,7 @@ export function screen(
     notes,
     warnings: [
       ...findGiveaways(plants, items, columns, manners),
-      ...verdictWarnings(plants, columns, choices),
-      ...keyWarnings(plants, columns, choices),
+      ...answerKeyWarnings(plants, columns, choices),
     ],
   };
 }

@@ -103,63 +103,70 @@ export function changedLines(hunk: Hunk): Hunk[] {
 const acts = ([line = ""]: readonly string[]): boolean =>
   [GUARD, UPDATE, STEP].some((pattern) => pattern.test(line));
 
-/**
- * Each statement that a hunk dropped. It is `isReplaced` if bringing it back might change
- * nothing: other lines stand in for it, it now comes sooner, or what it set is gone or made anew.
- */
-export function droppedStatements(
-  hunk: Hunk,
-  fileHunks: readonly Hunk[],
-  names: ReadonlySet<string>,
-): Run[] {
+type Words = ReadonlySet<string>;
+
+const isAmong = (lines: readonly string[], kept: Words): boolean =>
+  wordsOf(lines).every((word) => kept.has(word) || KEYWORD.test(word));
+
+/** Whether a statement set a field that is gone, or something that its hunk now makes anew. */
+function setsNothing([line = ""]: readonly string[], { added }: Hunk, names: Words): boolean {
+  if (!UPDATE.test(line)) return false;
+  const [owner = "", field = ""] = wordsOf([line]);
+  if (/^(?:self|this)$/.test(owner)) return !names.has(field);
+  return added.some(
+    (now) => /^\s*(?:const |let |var )?([\w$]+) ?:?=(?!=)/.exec(now)?.[1] === owner,
+  );
+}
+
+/** The statements of a hunk that nothing like them has replaced. `written` are the words of all the file's new lines. */
+function droppedBy(hunk: Hunk, written: Words): Run[] {
   if (!isSplittable(hunk) || hunk.removed.length < 2) return [];
-  const sooner = fileHunks.filter(({ newStart }) => newStart <= hunk.newStart);
-  const [keptHere, keptSooner, keptInFile] = [[hunk], sooner, fileHunks].map(
-    (hunks) => new Set(hunks.flatMap(({ added }) => wordsOf(added))),
-  );
-  const isAmong = (lines: readonly string[], kept?: ReadonlySet<string>): boolean =>
-    wordsOf(lines).every((word) => kept?.has(word) || KEYWORD.test(word));
-  // Lines that give way to a call have often moved into its function.
-  const isDropped = (lines: readonly string[], { isReplaced }: Run): boolean =>
-    (!isReplaced || acts(lines)) &&
-    !OPENS.test(lines.at(-1) as string) &&
-    lines.length < hunk.removed.length + hunk.added.length &&
-    !isAmong(lines, isReplaced ? keptInFile : keptHere);
-  const remade = hunk.added.map(
-    (line) => /^\s*(?:const |let |var )?([\w$]+) ?:?=(?!=)/.exec(line)?.[1],
-  );
-  const setsNothing = ([line = ""]: readonly string[]): boolean => {
-    const [owner = "", field = ""] = wordsOf([line]);
-    return (
-      UPDATE.test(line) &&
-      (/^(?:self|this)$/.test(owner) ? !names.has(field) : remade.includes(owner))
-    );
-  };
+  const writtenHere = new Set(wordsOf(hunk.added));
+  const isWhole = (lines: readonly string[]): boolean =>
+    !OPENS.test(lines.at(-1) as string) && lines.length < hunk.removed.length + hunk.added.length;
   return runsOf(hunk, isSameThing)
     .filter(({ added }) => added.length === 0)
     .flatMap((run) =>
       statementsIn(run.removed)
         .filter(
           (lines, at, all) =>
-            isDropped(lines, run) && (run.isReplaced || !losesItsOwner(all.slice(at))),
+            isWhole(lines) &&
+            // Lines that give way to a call have often moved into its function.
+            (run.isReplaced
+              ? acts(lines) && !isAmong(lines, written)
+              : !isAmong(lines, writtenHere) && !losesItsOwner(all.slice(at))),
         )
-        .map((removed) => ({
-          ...run,
-          removed,
-          isUnsure: !acts(removed),
-          isReplaced: run.isReplaced || isAmong(removed, keptSooner) || setsNothing(removed),
-        })),
+        .map((removed) => ({ ...run, removed, isUnsure: !acts(removed) })),
     );
 }
 
-export const namesIn = (source: string): ReadonlySet<string> => new Set(wordsOf([source]));
+/**
+ * Each statement that a file's hunks dropped. It is `isReplaced` if bringing it back might change
+ * nothing: other lines stand in for it, it now comes sooner, or what it set is gone or made anew.
+ */
+export function droppedStatements(hunks: readonly Hunk[], names: Words): Run[] {
+  const written = new Set(hunks.flatMap(({ added }) => wordsOf(added)));
+  const writtenSooner = new Set<string>();
+  return hunks.flatMap((hunk) => {
+    for (const word of wordsOf(hunk.added)) writtenSooner.add(word);
+    return droppedBy(hunk, written).map((run) => ({
+      ...run,
+      isReplaced:
+        run.isReplaced ||
+        isAmong(run.removed, writtenSooner) ||
+        setsNothing(run.removed, hunk, names),
+    }));
+  });
+}
+
+export const namesIn = (source: string): Words => new Set(wordsOf([source]));
 
 /** Whether one line gives another value to the same thing, or another condition to the same branch. */
 export const isRewording = ({ added: [now = ""], removed: [old = ""] }: Hunk): boolean =>
   startAlike(old, now) && [old, now].every((line) => !OPENS.test(line) || CONDITION.test(line));
 
 /** Whether an old line could come back by itself: no other was folded into it, and its variables are still there. */
-export function standsAlone(part: Hunk, whole: Hunk, names: ReadonlySet<string>): boolean {
+export function standsAlone(part: Hunk, whole: Hunk, names: Words): boolean {
   const code = part.removed.map((line) => line.replace(/(["']).*?\1|\.[\w$]+|\b\d\w*/g, ""));
   return (
     whole.added.length >= whole.removed.length && wordsOf(code).every((word) => names.has(word))

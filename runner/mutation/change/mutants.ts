@@ -123,7 +123,7 @@ async function mutantsOfFile(
   const lineParts = hunks.flatMap((hunk) =>
     changedLines(hunk).filter((part) => needsOwnUndo(part, hunk)),
   );
-  const dropped = hunks.flatMap((hunk) => droppedStatements(hunk, hunks, names));
+  const dropped = droppedStatements(hunks, names);
   const parts = [
     ...dropped.filter(({ isReplaced, isUnsure }) => !isReplaced && !isUnsure),
     ...lineParts,

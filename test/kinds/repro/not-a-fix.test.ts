@@ -2,10 +2,10 @@ import { expect, it } from "vitest";
 import { missingNameIn } from "../../../core/kinds/repro/new-name.ts";
 import { roleOf } from "../../../runner/git/roles.ts";
 import { splitManifest } from "../../../runner/git/test-settings.ts";
+import { declaredIn } from "../../../runner/repro/declared-names.ts";
 import { readFix } from "../../../runner/repro/fix.ts";
 import {
   absentName,
-  declaredNames,
   lineWithSources,
   passedOnName,
   protocolName,
@@ -23,7 +23,9 @@ it.each([
   ["KeyError: 'trial'", 'assert limit("trial") == 1', undefined],
 ])("takes %s at `%s` for the absence of %s", async (message, line, name) => {
   const source = 'LIMITS = {"trial": 1}\nclass Status(Enum):\n    ARCHIVED = 2\n';
-  const added = (await declaredNames("a.py", source)).filter((one) => !/LIMITS|Status/.test(one));
+  const added = (await declaredIn("a.py", source)).names.filter(
+    (one) => !/LIMITS|Status/.test(one),
+  );
   expect(absentName(added, message, line)).toBe(name);
 });
 
@@ -135,7 +137,7 @@ it("takes data that only a test and an example name for the test's", async () =>
 
 it("knows a Python field that has a type", async () => {
   const source = "class A:\n  def __init__(self):\n    self.clock: Callable[[], float] = time\n";
-  expect(await declaredNames("a.py", source)).toContain("clock");
+  expect((await declaredIn("a.py", source)).names).toContain("clock");
 });
 
 it.each([
