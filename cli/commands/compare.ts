@@ -1,9 +1,11 @@
 import { compareRuns } from "../../core/compare/compare.ts";
+import { CatchproofError } from "../../core/errors.ts";
 import { checkerName } from "../../core/runs/judge.ts";
 import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { formatCount, plural, quote } from "../../core/text/format.ts";
 import { visible } from "../../core/text/visible.ts";
 import { comparisonBlocks, comparisonMarkdown, describeSide } from "../../report/comparison.ts";
+import { markdownText } from "../../report/markdown.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
 import type { Run } from "../../schemas/api.ts";
 import type { Comparison } from "../../schemas/comparison.ts";
@@ -14,6 +16,8 @@ import { renderBlocks } from "../output/terminal.ts";
 import { defineCommand, EXIT, type Output, UsageError } from "../parsing/command.ts";
 import { loadRun } from "../project/run-source.ts";
 
+type Report = Output & { markdown: string };
+
 /** The checker's verdict before this one, or its latest other verdict on a branch. */
 async function baselineOf(
   session: Session,
@@ -21,27 +25,34 @@ async function baselineOf(
   branch: string | undefined,
 ): Promise<Run | undefined> {
   const lists = listsApi(session);
+  const { verdict } = runsApi(session);
+  if (branch === undefined) {
+    const { previous } = await lists.history(run.run);
+    return previous ? verdict(previous) : undefined;
+  }
   const checker = checkerName(run.checker);
-  const older =
-    branch === undefined
-      ? (await lists.history(run.run)).previous
-      : (await lists.listRuns({ checker, kind: run.kind, branch, limit: 200 })).runs.find(
-          (other) =>
-            other.run !== run.run &&
-            other.standing === other.outcome &&
-            other.outcome !== "inconclusive" &&
-            other.answered > 0,
-        )?.run;
-  return older ? runsApi(session).verdict(older) : undefined;
+  const { runs } = await lists.listRuns({ checker, kind: run.kind, branch, limit: 200 });
+  for (const { run: other, standing, outcome, answered } of runs) {
+    if (other === run.run || standing !== outcome || outcome === "inconclusive" || !answered)
+      continue;
+    try {
+      return await verdict(other);
+    } catch (error) {
+      // An erased failure still stands, but has nothing left to compare.
+      if (!(error instanceof CatchproofError && error.code === "erased")) throw error;
+    }
+  }
+  return undefined;
 }
 
 /** A checker's first run is no error, but nothing shows that it is no worse. */
-function noBaseline({ checker, kind }: Run, branch: string | undefined): Output {
+function noBaseline({ checker, kind }: Run, branch: string | undefined): Report {
   const where = branch === undefined ? "before this one" : `on the branch ${quote(branch)}`;
   const headline = `Nothing to compare: ${quote(checkerName(checker))} has no ${kind} verdict ${where}.`;
   return {
     json: { conclusion: "nothing-shared", headline, older: null },
     text: headline,
+    markdown: `${markdownText(headline)}\n`,
     exitCode: EXIT.inconclusive,
   };
 }
@@ -81,12 +92,16 @@ export default defineCommand({
   ],
   async run({ args: [first, second], options, ui }) {
     const { run: newer, session } = await loadRun(second ?? first, ui);
+    const saved = async (output: Report): Promise<Report> => {
+      if (options.markdown !== undefined) await writeTextFile(options.markdown, output.markdown);
+      return output;
+    };
     let older: Reported;
     if (second === undefined) {
       if (!session || !isSealed(newer))
         throw new UsageError("A saved verdict has no history. Give the older run too.");
       const baseline = await baselineOf(session, newer, options.branch);
-      if (!baseline) return noBaseline(newer, options.branch);
+      if (!baseline) return saved(noBaseline(newer, options.branch));
       older = baseline;
     } else {
       if (options.branch !== undefined)
@@ -109,20 +124,18 @@ export default defineCommand({
       `  Older: ${describeSide(comparison.older)}`,
       `  Newer: ${describeSide(comparison.newer)}`,
     ];
-    const markdown = comparisonMarkdown(comparison);
-    if (options.markdown !== undefined) await writeTextFile(options.markdown, markdown);
     const otherwise = ["nothing-shared", "not-standing"].includes(conclusion)
       ? EXIT.inconclusive
       : EXIT.ok;
-    return {
+    return saved({
       json: { ...comparison, url },
       text: [
         opening.map(visible).join("\n"),
         ...renderBlocks(comparisonBlocks(comparison)),
         ...(url ? [`Report: ${url}`] : []),
       ].join("\n\n"),
-      markdown,
+      markdown: comparisonMarkdown(comparison),
       exitCode: conclusion === "worse" || pastLimit ? EXIT.failed : otherwise,
-    };
+    });
   },
 });

@@ -141,6 +141,9 @@ function warningsOf(older: Contender, newer: Contender, dropped: number): string
   return [
     ...lapsesOf(older, newer),
     older.run !== null && older.run === newer.run && "The older and the newer are the same run.",
+    older.outcome === "failed" &&
+      newer.outcome === "failed" &&
+      "Both runs failed. A miss that the older run had too is not counted as new.",
     older.sealedAt !== null &&
       newer.sealedAt !== null &&
       older.sealedAt > newer.sealedAt &&

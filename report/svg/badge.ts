@@ -80,9 +80,11 @@ export function checkerBadge(status: CheckerStatus): string {
   const { label, message } = latest
     ? badgeOf(latest.standing, latest.summary)
     : { label: "catchproof", message: "no verdict" };
+  // Among all branches, the last verdict speaks only for its own.
+  const placed = !status.branch && latest?.branch ? `${message} on ${latest.branch}` : message;
   return badgeSvg({
     label,
-    message: unfinished > 0 ? `${message}, ${atLeast(unfinished)} unfinished` : message,
+    message: unfinished > 0 ? `${placed}, ${atLeast(unfinished)} unfinished` : placed,
     tone: toneOfChecker(status),
     detail: `${status.branch ? `On ${visible(status.branch)}. ` : ""}All runs: ${describeRecord(record)}.`,
   });

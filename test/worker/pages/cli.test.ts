@@ -67,6 +67,27 @@ test("compare exits 2 with no shared plant or no earlier run, and 3 for a file t
   expect(answers[2].stderr).toContain("other.json is not a verdict");
 });
 
+test("compare says that both runs failed, passes over an erased one, and replaces an old comment", async () => {
+  const { client, url, project } = await newProject(service);
+  const owner = newUser({ CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project });
+  const check = async (miss, branch) =>
+    (await client.plants.check(graded({ miss, provenance: { branch } }))).run;
+  const [first, erased, newer] = [
+    await check([], "main"),
+    await check([0, 1, 2], "main"),
+    await check([0, 1, 2], "try"),
+  ];
+  const compare = (branch) =>
+    owner.run(["compare", newer, "--branch", branch, "--markdown", "out.md", "--json"]);
+  expect((await compare("main")).json.warnings).toEqual([
+    expect.stringMatching(/^Both runs failed/),
+  ]);
+  await client.erase(erased, "a leak");
+  expect((await compare("main")).json).toMatchObject({ older: { run: first }, warnings: [] });
+  await compare("none");
+  expect(owner.read("out.md")).toMatch(/^Nothing to compare/);
+});
+
 test("compare and report take saved results, with no project", async () => {
   const stranger = newUser();
   stranger.write("old.json", JSON.stringify(await unsealed({ ids: HOSTILE })));

@@ -71,7 +71,7 @@ describe("lists", () => {
       Comparison.parse(await project.client.compare(runs.failed, runs.withdrawn)),
     ).toMatchObject({
       newlyMissed: [{ id: "plant-1" }],
-      warnings: ["The newer run was withdrawn."],
+      warnings: ["The newer run was withdrawn.", expect.stringMatching(/^Both runs failed/)],
     });
   });
 

@@ -216,6 +216,14 @@ describe("a checker's badge", () => {
     expect(await badge(project)).toEqual(["10/10 · passed, 1 unfinished", true]);
   });
 
+  test("names the branch of its verdict when it follows them all", async () => {
+    const project = await newProject(service);
+    await project.client.plants.check(graded({ miss: [0], provenance: { branch: "develop" } }));
+    await project.client.plants.check(graded({ provenance: { branch: "try" } }));
+    expect(await badge(project)).toEqual(["10/10 · passed on try", true]);
+    expect(await badge(project, "?branch=develop")).toEqual(["9/10 · failed", false]);
+  });
+
   test("and its latest address can keep to one branch", async () => {
     const project = await newProject(service);
     const main = await project.client.plants.check(graded({ provenance: { branch: "main" } }));
