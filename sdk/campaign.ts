@@ -14,6 +14,7 @@ import {
   Price,
   type Scenario,
 } from "../schemas/campaign.ts";
+import { inParallel } from "./in-parallel.ts";
 import type { RunsApi, SealedRun, SealOptions, SubmitOptions } from "./runs.ts";
 
 /** Scores cost money, so a long campaign sends what it has this often. */
@@ -72,7 +73,8 @@ async function cellOf(
   try {
     const report = await run();
     stage = "scores";
-    usd = validate(Price, report?.usd ?? null, "usd");
+    // Arithmetic on a price that a provider did not give makes NaN.
+    if (!Number.isNaN(report?.usd)) usd = validate(Price, report?.usd ?? null, "usd");
     // A copy, without undefined members, that the caller cannot change before it is sent.
     const checked = validate(CampaignCell, { ...report, cellId, usd }, "cell");
     const cell: CampaignCell = JSON.parse(JSON.stringify(checked));
@@ -110,19 +112,13 @@ export function campaignApi(runs: RunsApi): CampaignApi {
       // A batch that failed goes again as it was, since it may have been stored.
       const unsent: CampaignCell[][] = [];
       let sentAt = Date.now();
-      const queue = schedule.values();
-
-      async function work(): Promise<void> {
-        for (const cell of queue) {
-          done.push(await cellOf(cell.cellId, () => input.runCell(cell), panel));
-          if (Date.now() - sentAt < SEND_EVERY_MS) continue;
-          sentAt = Date.now();
-          const batch = done.splice(0);
-          if (batch.length > 0) await send(batch).catch(() => unsent.push(batch));
-        }
-      }
-
-      await Promise.all(Array.from({ length: Math.max(1, input.concurrency ?? 4) }, work));
+      await inParallel(schedule, input.concurrency ?? 4, async (cell) => {
+        done.push(await cellOf(cell.cellId, () => input.runCell(cell), panel));
+        if (Date.now() - sentAt < SEND_EVERY_MS) return;
+        sentAt = Date.now();
+        const batch = done.splice(0);
+        if (batch.length > 0) await send(batch).catch(() => unsent.push(batch));
+      });
       // All are tried before any error is thrown, so that an outbox can keep every one.
       const sends = [...unsent, done].filter((batch) => batch.length > 0).map(send);
       await Promise.allSettled(sends);

@@ -5,7 +5,7 @@ import { sha256Hex } from "../../core/crypto/hash.ts";
 import { thresholdOf } from "../../core/kinds/plants/scale.ts";
 import { formatCount, plural } from "../../core/text/format.ts";
 import { PlantsPlan } from "../../schemas/plants.ts";
-import { inParallel } from "../../sdk/plants/grade.ts";
+import { inParallel } from "../../sdk/in-parallel.ts";
 import { readTextFile } from "../files/text.ts";
 import { homePath, readIfPresent } from "../project/home.ts";
 import type { Graded, Grader, GradingOptions } from "./grader.ts";

@@ -6,6 +6,7 @@ import { errorWithin, mayBeError } from "../../core/text/judge-errors.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { verdictNamed, winnerNamed } from "../../core/text/words.ts";
 import type { ItemScore, PlantsBrief, Scale } from "../../schemas/plants.ts";
+import { inParallel } from "../in-parallel.ts";
 import type { Content, HandoutItem } from "./blind.ts";
 import type { Answers } from "./findings.ts";
 
@@ -75,24 +76,6 @@ function misreading(
   const opposite = accepts(score) ? "reject" : "accept";
   if (said.length === 0 || said.some((one) => one !== opposite)) return undefined;
   return `The score ${score} is the opposite of its reason: ${reason}`;
-}
-
-/** Works through a list, a few at a time. After an error it starts no more, and waits for the rest. */
-export async function inParallel<T>(
-  list: readonly T[],
-  concurrency: number,
-  work: (each: T) => Promise<void>,
-): Promise<void> {
-  const queue = list.values();
-  const errors: unknown[] = [];
-  async function worker(): Promise<void> {
-    for (const each of queue) {
-      if (errors.length > 0) return;
-      await work(each).catch((error) => errors.push(error));
-    }
-  }
-  await Promise.all(Array.from({ length: Math.max(1, concurrency) }, worker));
-  if (errors.length > 0) throw errors[0];
 }
 
 interface Graded<C extends Content> {

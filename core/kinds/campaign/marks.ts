@@ -9,7 +9,7 @@ import { quote } from "../wording.ts";
 const STEP =
   "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|provider|http|call|(?:json)?pars(?:e|ing)|infra)";
 const BROKE = new RegExp(
-  `^(?:is|has|was|used)?${STEP}{0,2}(?:error(?:ed|code|count)?|exception|timed?outs?|unavailable|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback(?:used)?|abstain(?:ed)?|skipped|refused)$|^(?:n|num|has|had)errors$|^(?:n|num)?${STEP}{1,2}(?:errors|failures)$`,
+  `^(?:is|has|was|used)?${STEP}{0,2}(?:error(?:ed|code|count)?|exception|timed?out(?:s|error)?|un(?:parse?able|parsed|scored|graded)|failedto(?:parse|grade|judge|score)|unavailable|crashed|cancell?ed|aborted|interrupted|fail(?:ed|ure)|ratelimited|fallback(?:used)?|abstain(?:ed)?|skipped|refused)$|^(?:n|num|has|had)errors$|^(?:n|num)?${STEP}{1,2}(?:errors|failures|invalid)$`,
 );
 const WORKED = new RegExp(
   `^(?:is|was)?(?:parsed|graded|judged|scored|${STEP}(?:ok|valid|success|succeeded))$`,

@@ -66,6 +66,17 @@ describe("a sealed campaign", () => {
     expect(JSON.stringify(await client.bundle(run))).not.toContain("private text");
   });
 
+  it.each([Infinity, NaN])("keeps unpriced scores, at a concurrency of %d", async (concurrency) => {
+    const { client } = await newProject(service);
+    const runCell = () => ({ scores: { rubric: { score: 1 } }, usd: NaN });
+    expect(
+      await client.campaign.run({ checker, plan: plan(), concurrency, runCell }),
+    ).toMatchObject({
+      outcome: "measured",
+      result: { summary: { n: 6 }, spend: { isFloor: true } },
+    });
+  });
+
   it("sends the cells of a slow campaign as it goes", async () => {
     const { client } = await newProject(service);
     vi.useFakeTimers({ toFake: ["Date"] });
