@@ -9,7 +9,7 @@ import { inPlace } from "../repro/commented.ts";
 import { asComments, asIdleText, hasComments, withoutComments } from "../syntax/comments.ts";
 import { withDeadCode } from "../syntax/dead-code.ts";
 import { type Language, languageOf } from "../syntax/parse.ts";
-import { mayInspect, withTraps } from "../syntax/traps.ts";
+import { mayInspect, printsFunction, withTraps } from "../syntax/traps.ts";
 import { type StageRun, testRunOf } from "./stages.ts";
 
 // A test that reads the source as text fails for every edit, and runs none. One that searches
@@ -104,7 +104,11 @@ export async function checkCodeIsRun(
       mayInspect(`${workspace.original(test)}`, path, `${workspace.original(path)}`),
     );
   const isAllCode = paths.length === workspace.changedSources().length;
-  if (failed.length === 0 || !isAllCode || !workspace.sources.some(isSuspect)) return;
+  if (failed.length === 0 || !isAllCode) return;
+  // A script that the product makes of a function may reach its test only as a snapshot.
+  const sources = paths.map((path) => `${workspace.original(path)}`);
+  if (!sources.some((own) => printsFunction(own, own)) && !workspace.sources.some(isSuspect))
+    return;
 
   const files = paths.map((path) => ({
     path,

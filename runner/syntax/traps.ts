@@ -28,18 +28,22 @@ const TRAPS = {
   java: 'if (true) throw new Error("trap");',
 };
 
+/** Whether some code turns one of a source's functions into text. */
+export function printsFunction(code: string, source: string): boolean {
+  const printed = code.match(
+    /[\w$]+(?=\.toString\(\))|(?<=(?:\bString\(|toString\.call\(|\$\{)(?:[\w$]+\.)*)[\w$]+(?=[)}])/g,
+  );
+  const declared = source.match(
+    /(?<=function )[\w$]+|[\w$]+(?= ?= ?(?:async )?(?:function|\([^;]{0,400}?=>|\w+ ?=>))/g,
+  );
+  return !!printed?.some((name) => declared?.includes(name));
+}
+
 /** Whether a test's text shows that it may take a source file apart. */
 export function mayInspect(test: string, path: string, source = ""): boolean {
   if (TYPE_CHECKER.test(test)) return true;
   if (path.endsWith(".json") && test.includes(basename(path))) return true;
-  const printed =
-    test.match(
-      /[\w$]+(?=\.toString\(\))|(?<=(?:\bString\(|toString\.call\(|\$\{)(?:[\w$]+\.)*)[\w$]+(?=[)}])/g,
-    ) ?? [];
-  const declared = source.match(
-    /(?<=function )[\w$]+|[\w$]+(?= ?= ?(?:async )?(?:function|\(|\w+ ?=>))/g,
-  );
-  if (printed.some((name) => declared?.includes(name))) return true;
+  if (printsFunction(test, source)) return true;
   const code = test.replace(LOADS, "");
   const namesIt = [
     basename(path),

@@ -21,6 +21,7 @@ import {
   namesIn,
   standsAlone,
 } from "./hunk-parts.ts";
+import { movesIn } from "./moves.ts";
 import { oldImportsFor } from "./old-imports.ts";
 import { undoHunk } from "./undo.ts";
 
@@ -128,7 +129,7 @@ async function mutantsOfFile(
     ...dropped.filter(({ isReplaced, isUnsure }) => !isReplaced && !isUnsure),
     ...lineParts,
   ];
-  for (const hunk of [...hunks, ...parts]) {
+  for (const hunk of [...hunks, ...parts, ...movesIn(hunks, source, root)]) {
     const own = addedLines({ ...file, hunks: [hunk] });
     if (excuses.some(({ line, writtenAt }) => own.includes(line) || own.includes(writtenAt)))
       continue;

@@ -17,7 +17,7 @@ const DECLARES = /_(?:declaration|definition|item|spec)$|^export_statement$/;
 const errorsIn = (root: SyntaxNode): number => root.findAll({ rule: { kind: "ERROR" } }).length;
 
 /** Whether these lines do no more than give names to things. */
-function onlyDeclare(root: SyntaxNode, first: number, last: number): boolean {
+export function onlyDeclare(root: SyntaxNode, first: number, last: number): boolean {
   let acts = false;
   walk(root, (node) => {
     const [from, to] = [lineOf(node), lineOf(node) + node.text().trimEnd().split("\n").length - 1];

@@ -5,10 +5,11 @@ const { HOOK, LOAD, failure, write } = require("./ctrf.cjs");
 const pathOf = (file = "") => (file.startsWith("file:") ? fileURLToPath(file) : file);
 
 function failed(name, { failureType, cause, message }) {
+  const neverEnded = /^Promise resolution is still pending/.test(message);
+  if (failureType === "testTimeoutFailure" || neverEnded)
+    return { status: "failed", rawStatus: "timedOut", message };
   if (/^(?:hookFailed|cancelledByParent)$/.test(failureType))
     return { ...failure(cause), name: `${name} ${HOOK}` };
-  if (failureType === "testTimeoutFailure")
-    return { status: "failed", rawStatus: "timedOut", message };
   return failure(cause ?? message);
 }
 

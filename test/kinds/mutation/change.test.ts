@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { summarizeMutation } from "../../../core/kinds/mutation/summary.ts";
@@ -345,6 +346,38 @@ describe("a run", () => {
       },
     );
     expect(verdictsOf(await mutateChange(root))).toEqual(["survived fee.js exports.fee = 6;"]);
+  });
+
+  it("takes no catch from a test that waits for ever", async () => {
+    const source = (body) => `exports.save = (done) => {\n${body}};\n`;
+    const root = changed(
+      {
+        ...base,
+        "save.test.js": test("saves", 'return new Promise(require("./save.js").save);'),
+        "save.js": source(""),
+      },
+      { "save.js": source("  done();\n") },
+    );
+    const { result } = await mutateChange(root);
+    expect([...new Set(result.cases.map(({ verdict }) => verdict))]).toEqual(["timed-out"]);
+  });
+
+  it("takes no catch from the hash of a script that the product makes of a function", async () => {
+    const script = "function boot(n) {\n  return n > 2;\n}";
+    const hash = createHash("sha1").update(script).digest("hex");
+    const root = changed(base, {
+      "page.js": `${script}\nexports.script = () => boot.toString();\n`,
+      "page.test.js": test(
+        "hash",
+        `const sum = require("node:crypto").createHash("sha1").update(require("./page.js").script());
+        assert.equal(sum.digest("hex"), "${hash}");`,
+      ),
+    });
+    const { outcome, result } = await mutateChange(root);
+    expect(outcome).toBe("inconclusive");
+    expect(result.cases.filter(({ line, verdict }) => line === 2 && verdict === "caught")).toEqual(
+      [],
+    );
   });
 
   it("calls a catch by exit code weaker evidence, and counts a timeout neither way", async () => {

@@ -104,7 +104,7 @@ it.each([
   ["go({\nsecure: true,\nage: 1,\n});", "go({\nage: 2,\n});", "secure"],
   ["n.a = 1;\nn.key = null;", "n.a = 2;", "n.key = null"],
   ["go(1);\nn += 1;", "go(2);", "n += 1"],
-  ["check(n);\ngo(1);\na();\nb();", "go(2);\na();\nb();\ncheck(n);", "check(n)"],
+  ["check(n);\ngo(1);\na();\nb();", "go(2);\na();\nb();\nvoid check(n);", "check(n)"],
   ["n = n.trim();\nreturn n + 1;", "return n + 2;", "n.trim()"],
   ['go([\n"/admin",\n"/a b",\n]);', 'go([\n"/a c",\n]);', "/admin"],
   ["for (;;) {\ngo(1);\nbreak;\n}", "for (;;) {\ngo(2);\n}", "break"],
@@ -120,6 +120,43 @@ it.each([
   const wanted = part ? parts.filter((text) => text.includes(part) && text !== whole) : parts;
   expect(wanted).toHaveLength(part ? 1 : 0);
 });
+
+const inScript = (...lines) => `function f(n) {\n${lines.join("\n")}\n}\n`;
+const inPython = (...lines) => `def f(n):\n    ${lines.join("\n    ")}\nf(1)\n`;
+
+it.each([
+  ["a.js", inScript("pay(n);", "a();", "b();"), inScript("a();", "b();", "pay(n);"), true],
+  ["a.js", inScript("a();", "b();", "pay(n);"), inScript("pay(n);", "a();", "b();"), true],
+  ["a.js", "use(auth);\nuse(a);\nuse(b);\n", "use(a);\nuse(b);\nuse(auth);\n", true],
+  ["a.py", inPython("a()", "b()", "pay(n)"), inPython("pay(n)", "a()", "b()"), true],
+  [
+    "a.py",
+    inPython("a()", "b()", "pay(n)").replace("f(1)\n", ""),
+    inPython("pay(n)", "a()", "b()").replace("f(1)\n", ""),
+    true,
+  ],
+  ["a.js", "pay();\r\na();\r\nb();\r\n", "a();\r\nb();\r\npay();\r\n", true],
+  [
+    "a.js",
+    inScript("const x = 1;", "a();", "b();"),
+    inScript("a();", "b();", "const x = 1;"),
+    false,
+  ],
+  [
+    "a.js",
+    inScript("pay();", "a();") + inScript("b();"),
+    inScript("a();") + inScript("b();", "pay();"),
+    false,
+  ],
+])(
+  "tells whether to move a statement of %s back, from %j",
+  async (path, before, after, isMoved) => {
+    const root = changed({ [path]: before }, { [path]: after });
+    const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+    const undone = plan.cases.map(({ edits: [{ find, replace }] }) => after.replace(find, replace));
+    expect(undone.includes(before)).toBe(isMoved);
+  },
+);
 
 it.each([
   ["a.js", 'throw new Refusal({ message: "Too many", status: 429 });', ["430"]],
