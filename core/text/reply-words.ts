@@ -10,13 +10,15 @@ const OF_THE_WHOLE = String.raw`(?<!\p{L} )|(?<=(?:final|overall|my|the) )`;
 const PLACES = [
   `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s|(?<= )(?:because|since)\\b)`,
   `(?:\\n|[.!] )${DRESS}(${WORD})${DRESS}[.!]?$`,
-  // Not a list's first number, nor `Correct: 4, got: 5`.
-  `^(?!\\d\\. |correct:|good:[^]*bad:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
+  // Not a list's first number, nor `Correct: 4, got: 5`, `Passed: 3/5` or `Valid: no`.
+  `^(?!\\d\\. |correct:|passed: ?\\d|failed: ?0|\\w+: ?no(?:$|[.,;\\n])|good:[^]*bad:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
 ].map((place) => new RegExp(place, "gu"));
 
 /** Some words give a verdict only under their own heading. */
 const plainVerdicts = (text: string): string =>
   text
+    .replaceAll("**", "")
+    .replace(/\b(verdict|grade) is (?=\w+(?:\.|$))|\[(result)\] ?/g, "$1$2: ")
     .replace(/\bgrade: ?([ci])\b/g, (_, grade) => `grade: ${grade === "c" ? "pass" : "fail"}`)
     .replace(/"(?:is_?)?(?:pass(?:ed)?|correct|accept(?:ed)?)": ?(?=\d)/g, "verdict: ")
     .replace(

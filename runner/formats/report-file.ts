@@ -8,10 +8,16 @@ import { warn } from "../files/warn.ts";
 /** Inspect and DeepEval put the time into a log's name. */
 const LOG_NAME = /\.eval$|^(?:\d{4}-\d\d-\d\dT|test_run_\d).*\.json$/;
 
+/** The logs in a folder, oldest first. Undefined if the path is no folder. */
+export const logsIn = (path: string): Promise<string[] | undefined> =>
+  readdir(path).then(
+    (names) => names.filter((name) => LOG_NAME.test(name)).sort(),
+    () => undefined,
+  );
+
 async function logIn(path: string): Promise<string> {
-  const names = await readdir(path).catch(() => undefined);
-  if (!names) return path;
-  const logs = names.filter((name) => LOG_NAME.test(name)).sort();
+  const logs = await logsIn(path);
+  if (!logs) return path;
   const newest = logs.at(-1);
   if (!newest)
     throw new ValidationError(`${path} is a folder with no Inspect or DeepEval log in it.`);

@@ -112,10 +112,8 @@ function contentIn(itemId: string, cells: ReadonlyMap<string, unknown>, { seen }
 
 /** A cache makes any judge agree with itself. */
 function withoutCachedCopies(read: Results, handout: readonly HandoutItem[]): Results {
-  const cached = new Set(
-    [...read.beside].flatMap(([{ itemId }, cells]) => (cells.has(FROM_CACHE) ? itemId : [])),
-  );
-  if (cached.size === 0) return read;
+  const cached = [...read.beside].filter(([, cells]) => cells.has(FROM_CACHE));
+  if (cached.length === 0) return read;
   const texts = new Map(
     handout.length > 0
       ? handout.map(({ id, ...content }) => [id, JSON.stringify(content)])
@@ -123,10 +121,15 @@ function withoutCachedCopies(read: Results, handout: readonly HandoutItem[]): Re
   );
   const counts = new Map<string | undefined, number>();
   for (const text of texts.values()) counts.set(text, (counts.get(text) ?? 0) + 1);
-  const copies = [...cached].filter((id) => (counts.get(texts.get(id)) ?? 0) > 1);
+  const [sure = [], unsure = []] = [true, "maybe"].map((sign) =>
+    cached.flatMap(([{ itemId }, cells]) =>
+      cells.get(FROM_CACHE) === sign && (counts.get(texts.get(itemId)) ?? 0) > 1 ? itemId : [],
+    ),
+  );
+  const doubt = `${plural(unsure.length, "item")} repeated another and cost nothing. Check that the tool's cache is off (in DeepEval, use_cache=False): ${nameSome(unsure)}.`;
   return asIndecisive(
-    read,
-    new Set(copies),
+    unsure.length > 0 ? { ...read, warnings: [...read.warnings, doubt] } : read,
+    new Set(sure),
     "repeated another and got an answer from the tool's cache, which must be off (in promptfoo, --no-cache)",
   );
 }

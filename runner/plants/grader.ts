@@ -3,12 +3,13 @@ import { closeSync, existsSync, openSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join } from "node:path";
-import { CatchproofError } from "../../core/errors.ts";
+import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { describeOutcome, exitedWith } from "../../core/kinds/process-outcome.ts";
-import { plural, quote } from "../../core/text/format.ts";
+import { nameSome, plural, quote } from "../../core/text/format.ts";
 import type { ProcessOutcome } from "../../schemas/process.ts";
 import type { ProvenanceInput } from "../../sdk/session.ts";
 import { writeTextFile } from "../files/text.ts";
+import { logsIn } from "../formats/report-file.ts";
 import { readResultsText } from "../formats/results.ts";
 import { signalGroup } from "../process/group.ts";
 import { childEnvironment } from "../process/run.ts";
@@ -104,7 +105,12 @@ export async function runCommand(
   const [input, output] = [join(folder, `handout.${format}`), join(folder, "scores.json")];
   await writeTextFile(input, handoutText);
   const outcome = await launch(argv, input, output, options);
-  // If this throws, the output stays where the error says it is.
+  // If any of this throws, the output stays where the error says it is.
+  const logs = (await logsIn(output)) ?? [];
+  if (logs.length > 1)
+    throw new ValidationError(
+      `The grader wrote ${plural(logs.length, "log")}, and a run takes one. Have it run a single task. They are kept in ${output}: ${nameSome(logs)}.`,
+    );
   const written = existsSync(output) ? await readResultsText(output) : "";
   await rm(folder, { recursive: true, force: true });
 

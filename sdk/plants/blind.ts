@@ -104,11 +104,13 @@ export function checkItems(items: readonly WorkItem[], list: string): void {
 
 /** A label or a rule in the wrong place would give way to its default. */
 function checkPlaces(input: Pick<BlindInput, "plants">): void {
-  const isGood = ([name, value]: [string, unknown]): boolean =>
-    /^expected(?:_?verdict)?$/i.test(name) && value === "accept";
+  const saysGood = (members: object, names: RegExp, words: RegExp): boolean =>
+    Object.entries(members).some(([name, value]) => names.test(name) && words.test(`${value}`));
   const at = input.plants.findIndex(
     (plant) =>
-      !plant.expectedVerdict && Object.entries({ ...plant.content, ...plant }).some(isGood),
+      !plant.expectedVerdict &&
+      (saysGood(plant.content, /^expected(?:_?verdict)?$/i, /^accept$/) ||
+        saysGood(plant, /^(?:expected(?:_?verdict)?|label|verdict)$/i, /^(?:accept|pass|good)/i)),
   );
   if (at >= 0)
     throw new ValidationError(`plants[${at}] is known-good, so give it expectedVerdict: "accept".`);

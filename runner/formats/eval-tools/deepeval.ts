@@ -20,6 +20,7 @@ const metric = z.object({
   reason: z.string().nullish(),
   error: z.string().nullish(),
   verboseLogs: z.string().nullish(),
+  evaluationCost: z.number().nullish(),
 });
 
 const testCases = z
@@ -115,6 +116,10 @@ export function readDeepEval(document: unknown, name: string): JudgeLog {
       errored: false,
       seen: test.actualOutput ?? undefined,
       grades,
+      // A cached metric costs 0, but so does a local model.
+      ...(test.metricsData?.some(({ evaluationCost }) => evaluationCost === 0) && {
+        isCached: "maybe" as const,
+      }),
     };
   });
   const announced = (run.testPassed ?? 0) + (run.testFailed ?? 0);

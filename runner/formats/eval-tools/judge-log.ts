@@ -30,7 +30,7 @@ export interface JudgeRow {
   /** The text that the judge was given to grade. */
   seen?: string | undefined;
   /** The tool gave an earlier reply, and did not ask the model. */
-  isCached?: boolean;
+  isCached?: boolean | "maybe";
   grades: Grade[];
 }
 

@@ -174,7 +174,7 @@ function besideIn({ fields, isCached }: JudgeRow, own: readonly Grade[]): Map<st
     !grade?.reason?.startsWith("Expected output ");
   cells.set("judge_reason", isOwn ? grade?.reason : undefined);
   cells.set(ASSERTION_TYPES, [...new Set(own.map(({ alias }) => alias))].sort().join(" "));
-  if (isCached) cells.set(FROM_CACHE, true);
+  if (isCached) cells.set(FROM_CACHE, isCached);
   if (grade?.target) cells.set("target", [grade.target].flat()[0]);
   const reply = own.find((one) => one.reply !== undefined)?.reply;
   return reply === undefined ? cells : cells.set(JUDGE_REPLY, reply);

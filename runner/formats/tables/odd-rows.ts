@@ -28,6 +28,7 @@ const UNREAD = /^(?:__\w+__|(?:not_?|un)pars\w+|pars(?:e|ing)[ _-]?(?:error|fail
 /** A flag under any other name may say whether the judge worked. */
 const VERDICT_FLAG =
   /^(?:is|was|has|(?:judged?|grader?)(?!ok|valid|success|fail))?(?:pass(?:ed|es)?|fail(?:ed|s)?|(?:in)?correct|right|wrong|good|bad|ok|valid|success(?:ful)?|accept(?:ed|able)?|reject(?:ed)?|approved?|match(?:ed|es)?|flagged|result)$/;
+const ACCEPTS = /^(?:is)?(?:pass(?:ed)?|correct|accepted|approved)$/;
 export const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|completion)$|^raw$/;
 
 /** Counts of the judge's work, of which a decision takes some. */
@@ -127,6 +128,8 @@ function oddness(
   const isState = usual.length > 1 && isWord(first) && !meansNoError(first);
   const isBit = /^[01]$/.test(plainText(first)) && OF_A_STEP.test(memberOf(name));
   if ((isFlag(first) || isBit || isState) && usual.every(isSame)) {
+    // Only a verdict has such a name, so the odd rows are those where it does not follow the score.
+    if (ACCEPTS.test(memberOf(name)) && !hasLowScores && !worst.every(isSame)) return isSame;
     // What differs on every one of them is the verdict again.
     const isVerdict =
       !hasLowScores &&

@@ -235,6 +235,8 @@ describe("checkGrader", () => {
 
   it.each([
     [{ plants: [{ ...plant, expected_verdict: "accept" }] }, "give it expectedVerdict"],
+    [{ plants: [{ ...plant, expected: "pass" }] }, "give it expectedVerdict"],
+    [{ plants: [{ ...plant, label: "good" }] }, "give it expectedVerdict"],
     [{ plants: [plant], minLowerBound: 0.9 }, "inside rule"],
   ])("does not let %j give way to a default", async (input, remedy) => {
     await expect(checkGrader({ ...input, grade })).rejects.toThrow(remedy);
@@ -248,6 +250,13 @@ describe("checkGrader", () => {
   it.each([
     ["Verdict: PASS", "inconclusive"],
     ["Verdict: FAIL", "passed"],
+    ["Nothing incorrect.\n**GRADE:** C", "inconclusive"],
+    ["Nothing incorrect.\nGrade: **C**", "inconclusive"],
+    ["I saw no incorrect step. The verdict is PASS.", "inconclusive"],
+    ["The verdict is correct, but its sum is not.", "passed"],
+    ["Passed: 3/5 tests", "passed"],
+    ["Valid: no", "passed"],
+    ["PASS: no faults", "inconclusive"],
   ])("takes a rejection with the reason %j to be %s", async (reason, outcome) => {
     const checked = await checkGrader({
       plants: [plant, { id: "b", content: { answer: "4" }, expectedVerdict: "accept" }],

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { finished, printed } from "../../support/cli.ts";
 import { startEmbedded, useService } from "../../support/service.ts";
@@ -32,6 +33,15 @@ describe.concurrent("check", () => {
     const { code, stderr } = await user.run(["check", "--local", ...files, "--", "cat"]);
     expect(code).toBe(3);
     expect(stderr).toMatch(/"passed" reaches the grader.*"passed" is the same as in the handout/s);
+  });
+
+  it("keeps a grader's two logs, and takes neither for the whole", async () => {
+    const { code, stderr } = await check(shell("mkdir {out}; touch {out}/a.eval {out}/b.eval"), [
+      "--local",
+    ]);
+    const [, folder] = /wrote 2 logs.*kept in (\S+):/.exec(stderr);
+    expect([code, readdirSync(folder)]).toEqual([3, ["a.eval", "b.eval"]]);
+    rmSync(dirname(folder), { recursive: true });
   });
 
   it("reads {out} whatever the exit code, and passes on no CATCHPROOF_ variable", async () => {

@@ -646,3 +646,26 @@ it.each([
   const pair = { scale: { min: 1, max: 2, highRejects: false }, pair: ["x", "y"] };
   expect(parseAnswers(text, "f", pair, {}).results).toEqual([{ itemId: "a", score }]);
 });
+
+it.each([
+  [0, [expect.stringMatching(/cost nothing.*"a", "b"\.$/)]],
+  [0.002, []],
+])(
+  "tells whether DeepEval's repeats at a cost of %d may be from its cache",
+  (evaluationCost, warnings) => {
+    const handout = ["a", "b", "c"].map((id) => ({ id, answer: id === "c" ? "8" : "7" }));
+    const testCases = handout.map(({ id, answer }) => ({
+      name: id,
+      actualOutput: answer,
+      metricsData: [{ name: "Right", success: true, score: 1, evaluationCost }],
+    }));
+    const read = answersTo(
+      handout,
+      JSON.stringify({ testCases, metricsScores: [] }),
+      "f",
+      terms,
+      {},
+    );
+    expect(read).toMatchObject({ warnings, results: Array(3).fill({ score: 1 }) });
+  },
+);

@@ -324,6 +324,11 @@ it.each([
   },
 );
 
+it("names the row whose verdict does not follow its score, and not the others", () => {
+  const { warnings } = read("id,score,passed\na,0,true\nb,0,false\nc,0,false\nd,1,true\n");
+  expect(warnings).toContainEqual(expect.stringContaining('in "passed": "a".'));
+});
+
 it.each([
   ["feedback", "Off by one", ""],
   ["is_wrong", "true", "false"],
