@@ -109,7 +109,7 @@ export async function runCommand(
   const logs = (await logsIn(output)) ?? [];
   if (logs.length > 1)
     throw new ValidationError(
-      `The grader wrote ${plural(logs.length, "log")}, and a run takes one. Have it run a single task. They are kept in ${output}: ${nameSome(logs)}.`,
+      `The grader wrote ${plural(logs.length, "log")} (${nameSome(logs)}), and a run takes one. Have it run a single task. The folder ${output} keeps them.`,
     );
   const written = existsSync(output) ? await readResultsText(output) : "";
   await rm(folder, { recursive: true, force: true });

@@ -5,6 +5,7 @@ const { HOOK, LOAD, failure, write } = require("./ctrf.cjs");
 const pathOf = (file = "") => (file.startsWith("file:") ? fileURLToPath(file) : file);
 
 function failed(name, { failureType, cause, message }) {
+  // Where Node 24 would hang, an older one notices that nothing is left to wait for.
   const neverEnded = /^Promise resolution is still pending/.test(message);
   if (failureType === "testTimeoutFailure" || neverEnded)
     return { status: "failed", rawStatus: "timedOut", message };

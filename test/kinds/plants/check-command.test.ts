@@ -39,7 +39,7 @@ describe.concurrent("check", () => {
     const { code, stderr } = await check(shell("mkdir {out}; touch {out}/a.eval {out}/b.eval"), [
       "--local",
     ]);
-    const [, folder] = /wrote 2 logs.*kept in (\S+):/.exec(stderr);
+    const [, folder] = /wrote 2 logs.*folder (\S+) keeps/.exec(stderr);
     expect([code, readdirSync(folder)]).toEqual([3, ["a.eval", "b.eval"]]);
     rmSync(dirname(folder), { recursive: true });
   });
