@@ -16,6 +16,8 @@ interface Step {
   hasFailed: boolean;
   /** Its requests that are still unanswered. */
   asked: Set<Request>;
+  /** The reading of the answers to its writes. */
+  readings: Promise<void>[];
   /** The addresses of its writes that the page gave up on, and has not sent again. */
   abandoned: Set<string>;
   /** Leaving a page aborts its requests, which is no fault. */
@@ -57,8 +59,15 @@ export class DeadEnds {
   readonly #onError = (): void => {
     if (this.#last) this.#last.hasFailed = true;
   };
-  readonly #onResponse = (response: Response): void =>
+  readonly #onResponse = (response: Response): void => {
+    const step = this.#last;
     this.#settle(response.request(), response.status() >= 400);
+    step?.readings.push(
+      saysRefused(response).then((isRefused) => {
+        step.hasFailed ||= isRefused;
+      }),
+    );
+  };
   readonly #onUnanswered = (request: Request): void => {
     const reason = `${request.failure()?.errorText}`;
     const { asked, abandoned } = this.#last ?? {};
@@ -87,13 +96,12 @@ export class DeadEnds {
   async beforeStep(page: Page): Promise<void> {
     const last = this.#last;
     const isDead = !!last && !hasMetError(last) && (await showsNothing(last));
+    await Promise.race([Promise.all(last?.readings ?? []), sleep(LAG_MS, null, { ref: false })]);
     const hasFailed = !!last && hasMetError(last);
     if ((isDead || hasFailed) && !(await this.#hasEffect?.()))
-      this.#onDead(
-        `a step after ${hasFailed ? "one that met an error" : "a click that showed nothing"}`,
-      );
+      this.#onDead(`a step after one that ${hasFailed ? "met an error" : "showed nothing"}`);
     this.#contexts.add(page);
-    this.#last = { page, hasFailed: false, asked: new Set(), abandoned: new Set() };
+    this.#last = { page, hasFailed: false, asked: new Set(), readings: [], abandoned: new Set() };
   }
 
   async asClick<Answer>(proceed: () => Promise<Answer>): Promise<Answer> {
@@ -117,6 +125,14 @@ export class DeadEnds {
     this.#last?.asked.delete(request);
     if (isRefused && (writes(request) || opensPage(request))) this.#onError();
   }
+}
+
+/** GraphQL, JSON-RPC and many other APIs refuse a write with the status 200. */
+async function saysRefused(response: Response): Promise<boolean> {
+  const isJson = /json/.test(response.headers()["content-type"] ?? "");
+  if (!isJson || !writes(response.request())) return false;
+  const { errors, error, ok, success } = Object(await response.json().catch(() => null));
+  return errors?.length > 0 || Boolean(error) || ok === false || success === false;
 }
 
 /** A frame inside the page may be an advert's. */

@@ -13,7 +13,7 @@ import {
   MAX_LIST_LENGTH,
 } from "../../schemas/adaptation.ts";
 import type { Classification, Verdict } from "../../schemas/api.ts";
-import { createRecorder } from "../../sdk/adaptation/recorder.ts";
+import { createRecorder, type Surface } from "../../sdk/adaptation/recorder.ts";
 import {
   type ActionWatch,
   type ClaimCheck,
@@ -140,13 +140,13 @@ function inDoubt(evidence: AdaptationEvidence, note: string): AdaptationEvidence
 }
 
 /** They are kept out of the locators, which show that the action itself used something. */
-function withEarlierDetours(
+function withDetoursAround(
   evidence: AdaptationEvidence,
-  beforehand: ReadonlyMap<string, readonly string[]>,
+  around: ReadonlyMap<string, readonly string[]>,
 ): AdaptationEvidence {
   const steps = (evidence.steps ?? []).map((step) => {
-    const earlier = beforehand.get(step.action)?.map((one) => fitText(`beforehand, ${one}`));
-    const detours = [...(step.detours ?? []), ...new Set(earlier)].slice(0, MAX_LIST_LENGTH);
+    const others = around.get(step.action)?.map((one) => fitText(one)) ?? [];
+    const detours = [...new Set([...(step.detours ?? []), ...others])].slice(0, MAX_LIST_LENGTH);
     return detours.length > 0 ? { ...step, detours } : step;
   });
   return { ...evidence, steps };
@@ -222,7 +222,7 @@ export async function start(
   const bypassed = new Map<string, readonly string[]>();
   // What is done before an action can clear the way for it.
   let pause: Pause | undefined = setUp;
-  const beforehand = new Map<string, string[]>();
+  const around = new Map<string, string[]>();
   const endPause = async (): Promise<string[]> => {
     const detours = (await pause?.()) ?? [];
     pause = undefined;
@@ -231,8 +231,16 @@ export async function start(
   return {
     errors,
     async act(action, actor) {
-      beforehand.set(action, await endPause());
-      acting = recorder.act(action, async (surface) => {
+      const detours = (await endPause()).map((step) => `beforehand, ${step}`);
+      around.set(action, detours);
+      acting = recorder.act(action, async ({ record }) => {
+        // A step's write may start only while a claim is waiting for it.
+        const surface: Surface = {
+          record(step, options) {
+            record(step, options);
+            if (options?.isDetour) detours.push(step);
+          },
+        };
         const watch = watched.find(({ id }) => id === action) as (typeof watched)[number];
         const effectIsThere = (): Promise<boolean> => hasEffect(watch);
         const { wentRound } = await recordLocators(page, surface, actor, effectIsThere).catch(
@@ -244,6 +252,7 @@ export async function start(
         if (wentRound) bypassed.set(action, watch.permittedSurfaces);
       });
       await acting;
+      around.set(action, [...detours]);
       if (--waiting > 0) pause = await recordDetours(page, true);
     },
     async finish() {
@@ -256,7 +265,7 @@ export async function start(
         await inAnyTry("refuted", true, info);
         throw error;
       });
-      const evidence = withEarlierDetours(recorded, beforehand);
+      const evidence = withDetoursAround(recorded, around);
       const isRefuted =
         evidence.actions.some(
           ({ postcondition, afforded }) =>

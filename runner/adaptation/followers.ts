@@ -28,6 +28,8 @@ export const POINTER_ACTIONS = [
   ...["hover", "setChecked", "tap", "uncheck"],
 ];
 const CLICKS = /^(?:click|tap|check|uncheck|setChecked)$/;
+/** These do nothing unless the page answers them. Playwright itself sees to it that a box changes. */
+const MUST_SHOW = /^(?:click|dblclick|tap|dragTo|dragAndDrop)$/;
 export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
@@ -68,13 +70,15 @@ export function followers(
   const pageOf = (element: Element): Page => ("count" in element ? element.page() : page);
   const beforeStep = (on: Page): Promise<void> =>
     dead.beforeStep(on).then(() => late.beforeStep(on));
-  const stop = (): Promise<void> => late.stop().finally(() => dead.stop());
+  const stop = (): Promise<void> => late.catchUp().finally(() => dead.stop());
   const pressed = (key: unknown): void =>
     (COUNTED_KEYS.test(`${key}`) ? counted : detour)(`the key ${key}`);
 
-  const moving = (key: unknown, proceed: () => Promise<unknown>): Promise<unknown> => {
+  const moving = async (key: unknown, proceed: () => Promise<unknown>): Promise<unknown> => {
     // It may stand in for a button that no longer closes anything.
     if (key === "Escape") pressed(key);
+    // Leaving a field may save it.
+    await late.beforeStep(page);
     return bypass.asUser(proceed);
   };
 
@@ -109,6 +113,7 @@ export function followers(
     const typed = String(args.findLast((one) => typeof one === "string"));
     // It only asks whether the step could be taken.
     if (POINTER_ACTIONS.includes(method) && optionIn(args, "trial")) return proceed();
+    if (method === "blur") return moving("Tab", proceed);
     if (method === "press" && MOVES.test(typed)) return moving(typed, proceed);
     if (method === "focus" || method === "drop") detour(`a ${method} that no pointer made`);
     if (isForced) counted("a forced action");
@@ -139,8 +144,8 @@ export function followers(
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
       await beforeStep(pageOf(element));
-      // Playwright itself sees to it that a box changes.
-      const step = /^(?:click|tap)$/.test(method) ? () => dead.asClick(proceed) : proceed;
+      const mustShow = MUST_SHOW.test(method) || (method === "press" && typed === "Enter");
+      const step = mustShow ? () => dead.asClick(proceed) : proceed;
       return CLICKS.test(method) ? clicking(element, step) : step();
     });
   };
@@ -178,7 +183,8 @@ export function followers(
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
     await dead.beforeStep(page);
-    return bypass.asUser(proceed);
+    const mustShow = method === "press" && typed === "Enter";
+    return bypass.asUser(mustShow ? () => dead.asClick(proceed) : proceed);
   };
 
   const script: Follow = ({ method, args, target, proceed }) => {

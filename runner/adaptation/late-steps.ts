@@ -12,19 +12,27 @@ export const writes = (request: Request): boolean =>
 const HEARTBEAT = /^\d*$|\b(?:ping|pong|heartbeat)\b/i;
 
 interface Traffic {
-  /** The requests that the page makes by itself: before any step, or again after a pause with no step. */
+  /** The requests that the page makes by itself: again after a pause, with no step between. */
   habits: Set<string>;
-  /** When each kind of request first came since then. */
-  sinceLastStep: Map<string, number> | null;
-  /** A socket outlives an action, so its messages go to whoever watches the page now. */
-  onWrite?: ((text: string) => void) | undefined;
+  /** When each kind of request first came since the last step. */
+  sinceLastStep: Map<string, number>;
+  contexts: ContextWatch;
+  /** A write may come after its action has ended, so each watch lasts until the next begins. */
+  onWrite?: (text: string) => void;
 }
 
 const traffic = new WeakMap<Page, Traffic>();
 
 function watchTraffic(page: Page): Traffic {
-  const seen: Traffic = { habits: new Set(), sinceLastStep: null };
+  const contexts = new ContextWatch((context) =>
+    context.on("request", (request) => {
+      if (writes(request)) seen.onWrite?.(`${request.url()} ${request.postData()}`);
+    }),
+  );
+  const seen: Traffic = { habits: new Set(), sinceLastStep: new Map(), contexts };
   traffic.set(page, seen);
+  contexts.add(page);
+  page.on("framenavigated", (frame) => frame.parentFrame() ?? seen.sinceLastStep.clear());
   page.on("websocket", (socket) =>
     socket.on("framesent", ({ payload }) => {
       if (!HEARTBEAT.test(`${payload}`)) seen.onWrite?.(`${socket.url()} ${payload}`);
@@ -41,13 +49,7 @@ export class LateSteps {
   #isLate = false;
   #page: Page;
   readonly #traffic: Traffic;
-  readonly #contexts = new ContextWatch((context, method) =>
-    context[method]("request", this.#onRequest),
-  );
   readonly #hasEffect: () => Promise<boolean>;
-  readonly #onRequest = (request: Request): void => {
-    if (writes(request)) this.#traffic.onWrite?.(`${request.url()} ${request.postData()}`);
-  };
 
   constructor(page: Page, hasEffect: () => Promise<boolean>, onWrite: () => void) {
     this.#page = page;
@@ -56,29 +58,26 @@ export class LateSteps {
     this.#traffic = seen;
     seen.onWrite = (text) => {
       const kind = text.replace(/\d+/g, "");
-      const firstAt = seen.sinceLastStep?.get(kind) ?? Date.now();
+      const firstAt = seen.sinceLastStep.get(kind) ?? Date.now();
       // One click may send several at once, each with another id.
-      if (!seen.sinceLastStep || Date.now() - firstAt > LAG_MS) seen.habits.add(kind);
-      seen.sinceLastStep?.set(kind, firstAt);
+      if (Date.now() - firstAt > LAG_MS) seen.habits.add(kind);
+      seen.sinceLastStep.set(kind, firstAt);
       if (!this.#isLate || seen.habits.has(kind)) return;
       this.#isLate = false;
       onWrite();
     };
-    this.#contexts.add(page);
   }
 
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(page: Page): Promise<void> {
     this.#page = page;
-    this.#contexts.add(page);
-    this.#traffic.sinceLastStep = new Map();
+    this.#traffic.contexts.add(page);
+    this.#traffic.sinceLastStep.clear();
     this.#isLate = await this.#hasEffect();
   }
 
-  async stop(): Promise<void> {
-    // The last step's request may still be on its way here.
+  /** The last step's request may still be on its way here. */
+  async catchUp(): Promise<void> {
     if (this.#isLate) await this.#page.evaluate("0").catch(() => {});
-    this.#contexts.stop();
-    this.#traffic.onWrite = undefined;
   }
 }

@@ -9,7 +9,7 @@ import { namesSet, onlyReads, requestStep, rewriteStep } from "./step-names.ts";
 
 const ELEMENT_ACTIONS = [
   ...POINTER_ACTIONS,
-  ...["clear", "drop", "fill", "focus", "press", "pressSequentially"],
+  ...["blur", "clear", "drop", "fill", "focus", "press", "pressSequentially"],
   ...["selectOption", "setInputFiles", "type"],
 ];
 const SCRIPTS = ["evaluate", "evaluateAll", "evaluateHandle", "$eval", "$$eval"];

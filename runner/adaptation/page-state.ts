@@ -15,13 +15,14 @@ const READ_STATE = `(function read(root) {
 
 /**
  * What a user could see. Even a dead control takes the focus and ripples, by empty boxes inside it
- * and new styles in the head, so those do not count.
+ * and new styles in the head, so those do not count. Nor does what a screenshot leaves behind: a
+ * style that is empty or spelt anew, and Playwright's own layer.
  */
 const READ_VIEW = `[location.href.replace(/[?#]+$/, ""), document.body?.innerText.replace(/\\s/g, ""), (function read(root) {
   const isRipple = (one) => one.matches(":is(a, button, [role=button]) :is(span, div)");
-  return [...root.querySelectorAll(":not(head *)")].filter((one) => !isRipple(one)).map((one) => [
-    one.tagName, one.value, one.checked, one.popover && one.matches(":popover-open"),
-    [...one.attributes].map(({ name, value }) => /hover|focus|headlessui/.test(name) ? "" : name + value).join(""),
+  return [...root.querySelectorAll(":not(head *, x-pw-glass)")].filter((one) => !isRipple(one)).map((one) => [
+    one.tagName, one.value, one.checked, one.popover && one.matches(":popover-open"), one.style?.cssText,
+    [...one.attributes].map(({ name, value }) => /hover|focus|headlessui|^style$/.test(name) ? "" : name + value).join(""),
     one.shadowRoot && [one.shadowRoot.textContent, read(one.shadowRoot)],
   ]).join();
 })(document)].join()`;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Locator } from "@playwright/test";
 import type { Element } from "./page-state.ts";
 
 // Playwright clicks what is transparent, scrolls what a user cannot, and types into what is covered.
@@ -81,6 +82,8 @@ async function obstacleTo(element: Element, mustBeOnTop: boolean): Promise<Obsta
   return frame ? obstacleTo(frame, mustBeOnTop) : null;
 }
 
+const HAS_ONLY_TOUCH = 'navigator.maxTouchPoints > 0 && matchMedia("(hover: none)").matches';
+
 /** Whether something keeps a user from an element that is on the page. */
 export async function isOutOfReach(element: Element, mustBeOnTop: boolean): Promise<boolean> {
   let mayShowOnHover = !mustBeOnTop;
@@ -88,7 +91,8 @@ export async function isOutOfReach(element: Element, mustBeOnTop: boolean): Prom
     const obstacle = await obstacleTo(element, mustBeOnTop).catch(() => null);
     if (!obstacle) return false;
     if (Date.now() - started <= PATIENCE_MS[obstacle]) continue;
-    if (!mayShowOnHover) return true;
+    if (!mayShowOnHover || (await (element as Locator).evaluate(HAS_ONLY_TOUCH).catch(() => false)))
+      return true;
     // A row's buttons often appear only under the pointer.
     await element.hover({ timeout: PATIENCE_MS.hidden }).catch(() => {});
     [mayShowOnHover, started] = [false, Date.now()];

@@ -107,7 +107,7 @@ it("measures a control's reach as a user has it, whatever a script has scrolled"
     "page.mouse.click(15, 15)",
   ])
     expect(await detoursOn(needsTwo, `${CLICK}.then(() => ${again})`), again).toEqual([
-      "a step after a click that showed nothing",
+      "a step after one that showed nothing",
       "a repeated click",
     ]);
   for (const html of [
@@ -298,11 +298,15 @@ it("leaves to a person a step that writes once the effect is there, but not one 
     edit: [CLICK, `${CLICK}.then(() => page.waitForTimeout(300)).then(() => page.click("b"))`],
   });
   expect((await run(then("this.remove()"))).seen).toBe("MECHANICAL_ADAPTATION");
-  const polls = then("fetch(`/?poll`, { method: `PUT` })");
-  polls.onLoad += '; fetch("/?poll", { method: "PUT" })';
-  expect((await run(polls)).seen).toBe("MECHANICAL_ADAPTATION");
-  const { verdict } = await run(then("fetch(location, { method: `POST`, body: `query=a` })"));
+  const write = "fetch(location, { method: `POST`, body: `query=a` })";
+  const { verdict } = await run(then(write));
   expect(verdict.reasons[0]).toContain("writes after an action's effect");
+  const debounced = then(`setTimeout(() => ${write}, 700)`);
+  debounced.edit = [
+    /(\(\) => )(!store.readers.*?)page.getByRole.*?click\(\)/s,
+    `async $1(await page.waitForRequest(url)) && $2${debounced.edit[1]}`,
+  ];
+  expect((await run(debounced)).verdict.reasons[0]).toContain("writes after an action's effect");
 });
 
 it("leaves to a person a step after a click that led nowhere, but not one after a click that opened the way", async () => {
@@ -329,7 +333,7 @@ it("leaves to a person a step after a click that led nowhere, but not one after 
   for (const [script, words] of [
     [
       "fetch(`/?poll`); this.append(document.createElement(`div`)); document.head.append(new Image())",
-      "a click that showed nothing",
+      "one that showed nothing",
     ],
     ["this.remove(); gone()", "one that met an error"],
     [`fetch(\`${broken}\`, { method: \`POST\`, mode: \`no-cors\` })`, "one that met an error"],

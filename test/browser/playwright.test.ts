@@ -172,7 +172,7 @@ it("leaves a healer's new detour to a person, and passes it once it is accepted"
   const steps = [...detours, CLICK].map((step) => `.then(() => ${step})`).join("");
   const { outcome, result } = (await run({ edit: [CLICK, `Promise.resolve()${steps}`] })).verdict;
   expect([outcome, result.findings[0].code]).toEqual(["inconclusive", "NEW_DETOUR"]);
-  const own = result.steps[0].detours.filter((one) => !one.startsWith("beforehand"));
+  const own = result.steps[0].detours.filter((one) => !/^beforehand|showed nothing/.test(one));
   expect(own).toHaveLength(detours.length);
   const edit = [CLICK, `page.goto(url).then(() => ${CLICK})`];
   await run({ edit, flags: ["-u"] });

@@ -1,0 +1,102 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { recordDetours } from "../../runner/adaptation/locators.ts";
+import { launch } from "./chromium.ts";
+
+let browser;
+beforeAll(async () => {
+  browser = await launch();
+});
+afterAll(() => browser?.close());
+
+/** The detours in some steps on a page. A write is answered with its own body, as JSON. */
+async function detoursOf(body, steps, { isLate = false, ...settings } = {}) {
+  const page = await browser.newPage(settings);
+  await page.route("**", (route) => {
+    const posted = route.request().postData();
+    return route.fulfill({
+      contentType: posted ? "application/json" : "text/html",
+      body: posted ?? `<!doctype html>${body}`,
+    });
+  });
+  const pause = await recordDetours(page, isLate);
+  await page.goto("http://127.0.0.1/");
+  await steps(page);
+  const detours = await pause().finally(() => page.close());
+  return detours.filter((step) => step !== "goto /");
+}
+
+const DEAD = "a step after one that showed nothing";
+const LATE = "a step that writes after an action's effect";
+const WRITE = "fetch(`/save`, { method: `POST` })";
+
+it("takes no screenshot for the page's answer to a dead click", async () => {
+  const fields = '<input><input style="color:red">';
+  const detours = await detoursOf(`${fields}<b>Go</b><p>Next`, async (page) => {
+    await page.click("b");
+    await page.screenshot({ mask: [page.locator("b")], animations: "disabled" });
+    await page.locator("p").highlight();
+    await page.click("p");
+  });
+  expect(detours).toEqual([DEAD]);
+});
+
+it.each([
+  ["a double click", "ondblclick", (page) => page.dblclick("b")],
+  ["a drag", "ondragstart", (page) => page.dragAndDrop("b", "p")],
+  ["Enter at an element", "onkeydown", (page) => page.press("b", "Enter")],
+  ["Enter", "onkeydown", (page) => page.focus("b").then(() => page.keyboard.press("Enter"))],
+])("tells whether %s showed nothing", async (_, handler, step) => {
+  const isDead = async (script) => {
+    const body = `<b tabindex=0 draggable=true ${handler}="${script}">Go</b><p>Next`;
+    return (await detoursOf(body, (page) => step(page).then(() => page.click("p")))).includes(DEAD);
+  };
+  expect([await isDead(""), await isDead("style.color = `red`")]).toEqual([true, false]);
+});
+
+it.each([
+  ["{ errors: [1] }", true],
+  ["{ error: { code: 1 } }", true],
+  ["{ ok: false }", true],
+  ["{ success: false }", true],
+  ["{ errors: [], error: null, ok: true }", false],
+])("tells whether the answer %s refuses a write", async (answer, isRefused) => {
+  const script = `fetch('/save', { method: 'POST', body: JSON.stringify(${answer}) }).then(() => this.append('!'))`;
+  const detours = await detoursOf(`<b onclick="${script}">Go</b><p>Next`, async (page) => {
+    await page.click("b");
+    await page.click("p");
+  });
+  expect(detours).toEqual(isRefused ? ["a step after one that met an error"] : []);
+});
+
+it.each([
+  ["once as it loads", WRITE, [LATE]],
+  ["again and again", `${WRITE}; setTimeout(() => ${WRITE}, 700)`, []],
+])("tells whether a write is late that the page also sends %s", async (_, script, detours) => {
+  const body = `<b onclick="${WRITE}">Go</b><script>${script}</script>`;
+  const steps = async (page) => {
+    await page.waitForTimeout(1500);
+    await Promise.all([page.waitForRequest("**/save"), page.click("b")]);
+  };
+  expect(await detoursOf(body, steps, { isLate: true })).toEqual(detours);
+});
+
+it.each([
+  ["Tab", (page) => page.keyboard.press("Tab")],
+  ["blur", (page) => page.locator("#a").blur()],
+])("notices a late write when %s leaves a field", async (_, leave) => {
+  const steps = async (page) => {
+    await page.waitForSelector("#a:focus");
+    await Promise.all([page.waitForRequest("**/save"), leave(page)]);
+  };
+  const body = `<input id=a autofocus onblur="${WRITE}"><input>`;
+  expect(await detoursOf(body, steps, { isLate: true })).toEqual([LATE]);
+});
+
+it.each([false, true])(
+  "tells whether hovering shows a button where touch is %s",
+  async (hasTouch) => {
+    const body = "<style>b { opacity: 0 } p:hover b { opacity: 1 }</style><br><p><b>Go</b>";
+    const detours = await detoursOf(body, (page) => page.click("b"), { hasTouch });
+    expect(detours).toEqual(hasTouch ? ["locator('b'), which is hidden or covered"] : []);
+  },
+);
