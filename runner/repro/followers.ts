@@ -44,6 +44,9 @@ function failedIn({ report }: Attempt, { layout }: Checkout, tests: SharedTests)
   });
 }
 
+const passedIn = ({ report }: Attempt): Set<string> =>
+  new Set(report?.tests.flatMap(({ id, failure }) => (failure ? [] : id)));
+
 const wordsOf = ({ failure }: Failed): string => failure.message.replace(/0x[\da-f]+|:\d+/gi, "");
 
 /** An error has its place in the code, but a NaN is only met in the test. */
@@ -67,6 +70,18 @@ function dropsSupply(was: Iterable<string>, is: Iterable<string>, hunks: readonl
   );
 }
 
+/** The tests that pass on one revision and fail on the other. `base` is their run on the buggy one. */
+async function brokenBy(fixed: Checkout, tests: SharedTests, base: Attempt): Promise<Failed[]> {
+  const passed = passedIn(base);
+  return failedIn(await fixed.attempt({ tests }), fixed, tests).filter(({ id }) => passed.has(id));
+}
+
+/** The new tests, with the input files as they were. */
+function withOldData(now: SharedTests, old: SharedTests): SharedTests {
+  const data = [...old.files].filter(([path, file]) => file && !isCode(path));
+  return { ...now, files: new Map([...now.files, ...data]) };
+}
+
 /**
  * The tests that fail in a first run only because their set-up was fitted to the fixed revision.
  * `base` is the buggy revision's run of its own tests.
@@ -87,9 +102,17 @@ export async function followers(
   );
   if (failed.length === 0 || onlyAdds) return new Set();
 
-  const passed = new Set(base.report?.tests.flatMap(({ id, failure }) => (failure ? [] : id)));
-  const crossed = await fixed.attempt({ tests });
-  const broken = failedIn(crossed, fixed, tests).filter(({ id }) => passed.has(id));
+  const passed = passedIn(base);
+  const broken = await brokenBy(fixed, tests, base);
+  // An expected value may lie outside the check, in a table or a golden file.
+  const changesData = [...oldTexts.keys()].some(
+    (path) => !isCode(path) && roleByName(basename(path)) !== "docs",
+  );
+  // A new test has no former self, but its input files have.
+  if (changesData && failed.some(({ id }) => !broken.some((old) => old.id === id))) {
+    const mixed = withOldData(buggy.tests, tests);
+    broken.push(...(await brokenBy(fixed, mixed, await buggy.attempt({ tests: mixed }))));
+  }
   const names = new Set(first.report?.tests.map(({ name }) => name));
   const formerSelf = (test: Failed): Failed | undefined =>
     broken.find(
@@ -97,10 +120,6 @@ export async function followers(
         old.expected === test.expected &&
         (old.name === test.name || (old.expected !== "" && !names.has(old.name))),
     );
-  // An expected value may lie outside the check, in a table or a golden file.
-  const changesData = [...oldTexts.keys()].some(
-    (path) => !isCode(path) && roleByName(basename(path)) !== "docs",
-  );
   const keepsCodeValues = !losesValue(codeIn(oldTexts), codeIn(newTexts));
   // A test whose file is unchanged is not among the shared texts.
   const expectedInPlace = ({ name, failure: { frames } }: Failed): string =>

@@ -5,6 +5,7 @@ import { nameSome } from "../../core/text/format.ts";
 import { REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
 import { replacedLines } from "../git/diff.ts";
 import { askGit, openRepository } from "../git/git.ts";
+import { roleByName } from "../git/roles.ts";
 import { mayHoldTestSettings, splitManifest } from "../git/test-settings.ts";
 import { findTestRunner } from "../test-runners/index.ts";
 import { Checkout, type RunSettings } from "./checkout.ts";
@@ -13,6 +14,7 @@ import { regeneratedCode } from "./generated.ts";
 import { editsRustDocs } from "./inline-tests.ts";
 import { mayBeHelper } from "./lone-helpers.ts";
 import { movedExports, movedMocks, passedThrough } from "./moved-names.ts";
+import { newPrograms } from "./new-programs.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
 import type { Checkouts } from "./rerun.ts";
 import { compareRevisions } from "./revisions.ts";
@@ -133,12 +135,20 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     ui?.warn(
       `Only tests use ${nameSome(fix.changedCode)}, and none is named after it. If it is their helper, the change fixes nothing else.`,
     );
+  const lentToTests = changes.filter(
+    ({ role, path }) => role === "support" && roleByName(path) === "source",
+  );
+  if (fix.changedCode.length === 0 && lentToTests.length > 0)
+    ui?.note(
+      `Both revisions get the new ${nameSome(lentToTests.map(({ path }) => path))}, which only the tests seem to use.`,
+    );
   buggy.newNames = [
     ...fix.newNames,
     ...(fixed ? await passedThrough(sources, fixed) : []),
     ...movedExports(fix.declarations, [...textsOf(tests).values()].join("\n")),
     ...movedMocks(changes),
   ];
+  buggy.newPrograms = newPrograms(sources, fixed?.layout.files ?? []);
   buggy.editedDoctests = sources.filter(editsRustDocs).map(({ oldPath }) => oldPath);
   return { settings, revisions, checkouts: { ...checkouts, buggy }, named, tests, fix };
 }

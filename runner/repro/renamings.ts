@@ -1,4 +1,4 @@
-import { nameSome, quote } from "../../core/text/format.ts";
+import { quote } from "../../core/text/format.ts";
 import type { Hunk } from "../git/diff.ts";
 import type { ChangedSource } from "./fix.ts";
 
@@ -6,6 +6,7 @@ import type { ChangedSource } from "./fix.ts";
 // Mending a misspelt one is the very same edit, so only a person can tell the two apart.
 
 const NAME = /^[A-Za-z_$][\w$]*$/;
+const MOST_NAMED = 5;
 
 const tokensOf = (text: string): string[] => text.match(/[\w$]+|\S/g) ?? [];
 
@@ -31,7 +32,7 @@ function renamedFields(sources: readonly ChangedSource[], tests: string): string
     return hunks
       .flatMap(swapsIn)
       .filter(([was, is]) => !now.has(was) && !old.has(is) && fields.has(is))
-      .map(([was, is]) => `${was} to ${is}`);
+      .map(([was, is]) => `${quote(was)} to ${quote(is)}`);
   });
   return [...new Set(renamed)];
 }
@@ -67,7 +68,7 @@ export function interfaceDoubts(
   const swapped = swappedMember(sources, tests, messages);
   return [
     renamed.length > 0 &&
-      `The change renames ${nameSome(renamed)}, and the tests use the new name. Check that the old name was itself the bug.`,
+      `The change renames ${renamed.slice(0, MOST_NAMED).join(", ")}, and the tests use the new name. Check that the old name was itself the bug.`,
     swapped &&
       `A test supplies ${quote(swapped.supplied)}, which the change now uses, and fails for want of ${quote(swapped.lacked)}. Check that the real object lacks that too.`,
   ].filter((doubt) => typeof doubt === "string");

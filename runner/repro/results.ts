@@ -21,9 +21,10 @@ import {
   swallowedName,
   upToStatement,
 } from "./new-names.ts";
+import { startedProgram } from "./new-programs.ts";
 import { quietName } from "./quiet-names.ts";
 import { textsOf } from "./shared-tests.ts";
-import { definitionsOf } from "./test-text.ts";
+import { definitionsOf, withHelpers, withoutOtherTests } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
 
 const LONGEST_MESSAGE = 4000;
@@ -107,7 +108,7 @@ function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Re
 function withNewName(
   failure: ReproFailure,
   name: string,
-  { tests, newNames, workspace }: Checkout,
+  { tests, newNames, newPrograms, workspace }: Checkout,
 ): ReproFailure {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
@@ -124,16 +125,13 @@ function withNewName(
   const helpers = [...texts].flatMap(([path, text]) =>
     isCode(path) && !tests.chosen.includes(path) && (own || path !== place?.path) ? text : [],
   );
+  const leadUp = own
+    ? upToStatement(`${workspace.original(own.path) ?? ""}`.split("\n"), own.line)
+    : upToStatement(lines, place?.line ?? 0);
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
-    quietName(
-      newNames,
-      failure.message,
-      own
-        ? upToStatement(`${workspace.original(own.path) ?? ""}`.split("\n"), own.line)
-        : upToStatement(lines, place?.line ?? 0),
-      helpers,
-    ) ??
+    quietName(newNames, failure.message, leadUp, helpers) ??
+    startedProgram(newPrograms, withHelpers(`${withoutOtherTests(leadUp)}\n${whole}`, helpers)) ??
     swallowedName(newNames, whole) ??
     protocolName(newNames, failure) ??
     passedOnName(failure, code);

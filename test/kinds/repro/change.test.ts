@@ -548,7 +548,7 @@ describe("a failure that is not the old code's", () => {
       { ...scaled(after), "a.test.cjs": own },
       { ui: { warn, note() {}, progress() {} } },
     );
-    const said = warn.mock.calls.filter(([text]) => text.includes('renames "factor to scale"'));
+    const said = warn.mock.calls.filter(([text]) => text.includes('renames "factor" to "scale"'));
     expect(said).toHaveLength(warnings);
   });
 
@@ -662,6 +662,40 @@ describe("a test that only follows the change", () => {
       { "mean.cjs": reading(".http?.wait"), "testdata/a.json": '{"http": {"wait": 5}}' },
     );
     expect(result.reason).toContain("set-up was fitted");
+  });
+
+  test.each([
+    ["a new shape", '"a,b"', '.split(",")', '["a","b"]', "UNCERTAIN"],
+    [
+      "an input that shows the bug",
+      '["a","b"]',
+      ".map((one) => one.trim())",
+      '["a",null]',
+      "VERIFIED",
+    ],
+  ])("tells whether a new test's file only has %s", async (_, was, step, is, verdict) => {
+    const check = 'assert.equal(lib.mean(fs.readFileSync("testdata/a.json")).length, 2)';
+    const result = await judge(
+      { "mean.cjs": reading(step), "testdata/a.json": was, "a.test.cjs": tests(checks("old", "")) },
+      { "mean.cjs": reading(""), "testdata/a.json": is, "b.test.cjs": tests(checks("new", check)) },
+    );
+    expect(result.verdict).toBe(verdict);
+  });
+
+  test.each([
+    ["moved", { "sum.cjs": null, "bin/sum.cjs": "console.log(2);\n" }, "bin/sum.cjs", "UNCERTAIN"],
+    ["mended", { "sum.cjs": "console.log(3);\n", "lib/new.cjs": "0;\n" }, "sum.cjs", "VERIFIED"],
+  ])("tells whether a program that a test starts was %s", async (_, change, path, verdict) => {
+    const starting = (file, sum) =>
+      tests(
+        `const run = () => require("node:child_process").spawnSync("node", ["${file}"]);`,
+        checks("sums", `assert.equal(Number(run().stdout), ${sum})`),
+      );
+    const result = await judge(
+      { "sum.cjs": "console.log(2);\n", "a.test.cjs": starting("sum.cjs", 2) },
+      { ...change, "a.test.cjs": starting(path, change[path].match(/\d/)) },
+    );
+    expect(result.verdict).toBe(verdict);
   });
 
   const ITERATOR = "*[Symbol.iterator]() { yield 1; }";

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { movedExports, movedMocks } from "../../../runner/repro/moved-names.ts";
 import { absentName, lineWithSources } from "../../../runner/repro/new-names.ts";
+import { newPrograms, startedProgram } from "../../../runner/repro/new-programs.ts";
 import { quietName } from "../../../runner/repro/quiet-names.ts";
 import { hiddenTests } from "../../../runner/repro/test-text.ts";
 
@@ -136,4 +137,18 @@ it.each([
 
 it("takes a result that is no promise yet for a new interface", () => {
   expect(absentName([], "Matcher error: received value must be a promise", "")).toBe("await");
+});
+
+it.each([
+  ["scripts/tag.sh", 'subprocess.run(["sh", "scripts/tag.sh"])', true],
+  ["totals/__main__.py", 'subprocess.run([sys.executable, "-m", "totals"])', true],
+  ["app/tools/sum.py", 'os.system("python -m app.tools.sum 1")', true],
+  ["cmd/sum/main.go", 'exec.Command("go", "run", "./cmd/sum")', true],
+  ["tools/cli.js", 'spawnSync("node", [join(root, "tools", "cli.js")])', true],
+  ["tools/cli.js", 'spawnSync("node", ["bin/cli.js"])', false],
+  ["lib/parse.js", 'spawnSync("node", ["bin/cli.js", "parse"])', false],
+  ["lib/parse.js", 'expect(nameOf("parse.js")).toBe("parse")', false],
+])("tells whether the new %s is started by %s", (path, code, isStarted) => {
+  const programs = newPrograms([{ path, status: "added" }], [path, "bin/cli.js"]);
+  expect(startedProgram(programs, code)).toBe(isStarted ? path : undefined);
 });

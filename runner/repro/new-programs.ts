@@ -1,0 +1,49 @@
+import { posix } from "node:path";
+import type { FileChange } from "../git/diff.ts";
+
+// A program that is not there prints nothing and exits nonzero. A test that starts it then fails by
+// an ordinary assertion, though the change only moved or added the file.
+
+const STARTS_PROCESS =
+  /\b(?:spawn\w*|exec(?:File|Sync|FileSync|a\w*)|fork|Popen|os\.system|exec\.Command|ProcessBuilder|Command::new)\(|\bchild_process\b|\bsubprocess\b/;
+
+/** A file that only the fixed revision has, with each set of words by which a command may name it. */
+export interface NewProgram {
+  path: string;
+  spellings: string[][];
+}
+
+/** `files` are all those of the fixed revision. */
+export function newPrograms(sources: readonly FileChange[], files: Iterable<string>): NewProgram[] {
+  const all = [...files];
+  return sources
+    .filter(({ status }) => status === "added" || status === "renamed")
+    .map(({ path }) => {
+      const { base, name, ext, dir } = posix.parse(path);
+      const folder = posix.basename(dir);
+      const hasNamesake = all.some((other) => other !== path && posix.basename(other) === base);
+      const spellings = [hasNamesake && folder ? [folder, base] : [base]];
+      if (ext === ".py") spellings.push([`${folder}.${name}`], [`-m ${name}`]);
+      if (base === "__main__.py") spellings.push([`-m ${folder}`]);
+      if (base === "main.go") spellings.push(["run", folder]);
+      return { path, spellings };
+    });
+}
+
+/** The new file that a test's code starts as a process. */
+export function startedProgram(programs: readonly NewProgram[], code: string): string | undefined {
+  if (!STARTS_PROCESS.test(code)) return undefined;
+  const quoted = code.replace(/^\s*(?:import|from)\b.*/gm, "").match(/(["'`]).*?\1/g) ?? [];
+  const text = quoted.map((one) => one.slice(1, -1)).join(" ");
+  const words = new Set(text.match(/-m [\w.]+|[^\s/\\]+/g)?.flatMap(withModule));
+  return programs.find(({ spellings }) =>
+    spellings.some((spelling) => spelling.every((word) => words.has(word))),
+  )?.path;
+}
+
+/** `-m app.tools.sum` also names `tools.sum` and `-m sum`. */
+function withModule(word: string): string[] {
+  if (!word.startsWith("-m ")) return [word];
+  const parts = word.slice(3).split(".");
+  return [parts.slice(-2).join("."), `-m ${parts.at(-1)}`];
+}
