@@ -1,7 +1,7 @@
 import { messageOf, ValidationError } from "../../core/errors.ts";
 import { scoreOfVerdict } from "../../core/kinds/plants/scale.ts";
 import { failedCallReader } from "../../core/text/failed-calls.ts";
-import { formatCount, nameSome, plural } from "../../core/text/format.ts";
+import { formatCount, nameSome, plural, quote } from "../../core/text/format.ts";
 import { errorWithin, mayBeError } from "../../core/text/judge-errors.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { verdictNamed, winnerNamed } from "../../core/text/words.ts";
@@ -52,7 +52,7 @@ export function scoreOf(grade: unknown, { scale, pair }: Terms): number | null {
   const score = typeof given === "boolean" ? scoreOfVerdict(given, scale) : given;
   if (typeof score === "number" && score >= scale.min && score <= scale.max) return score;
   throw new ValidationError(
-    `The grade ${String(score)} is not a number from ${scale.min} to ${scale.max}, a boolean or null.`,
+    `The grade ${typeof score === "string" ? quote(score) : String(score)} is not a number from ${scale.min} to ${scale.max}, a boolean or null.`,
     "score_off_scale",
   );
 }

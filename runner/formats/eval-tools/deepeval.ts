@@ -53,6 +53,8 @@ const NOTHING_TO_WEIGH = /\b(?:Opinions|Claims|Advices|Misuses|PII|Violations)[\
 
 /** Whether the judge gave fewer verdicts than it had things to weigh. The rest then count for the answer. */
 function leftSomeOut(logs: string, contexts = 0): boolean {
+  // A word that it does not know is dropped, and leaves this in the list.
+  if (/^ {4}None,?$/m.test(logs)) return true;
   const [list = ""] =
     /^(?:Statements|Claims|Opinions|Prompt Instructions):\s*\[\n.*?^\]/ms.exec(logs) ?? [];
   const verdicts = logs.match(/"verdict":/g)?.length ?? 0;

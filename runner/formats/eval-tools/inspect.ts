@@ -151,14 +151,21 @@ function cascadeFault(score: JsonObject, calls: readonly ModelCall[]): Answer | 
 const verdictIn = (reply: string): string | undefined =>
   wordsSaid(reply).map(verdictNamed).find(Boolean);
 
-/** Whether as many of the models that a scorer asked gave no verdict as gave one, so that their votes could have turned it. */
-function lacksVotes(calls: readonly ModelCall[]): boolean {
+const byModel = ({ model }: ModelCall): unknown => model;
+
+/** Inspect's own graders ask once, so each question to a model is another member of a panel. */
+const byQuestion = ({ model, input, input_refs }: ModelCall): string =>
+  JSON.stringify([model, input, input_refs]);
+
+/** Whether as many of those that a scorer asked gave no verdict as gave one, so that their votes could have turned it. */
+function lacksVotes(calls: readonly ModelCall[], memberOf = byModel): boolean {
   const isVote = (reply = ""): boolean =>
     !!verdictIn(reply) || /\bgrade\W*:\W*[cip]\b/i.test(reply);
   const voted = calls.filter(({ output }) => isVote(textOf(output.completion)));
-  const [asked, voters] = [calls, voted].map(
-    (some) => new Set(some.map(({ model }) => model)).size,
-  ) as [number, number];
+  const [asked, voters] = [calls, voted].map((some) => new Set(some.map(memberOf)).size) as [
+    number,
+    number,
+  ];
   return voters > 0 && asked >= 2 * voters;
 }
 
@@ -208,7 +215,7 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
     faultOf(score, sample) ??
     turnFault(turn, calls) ??
     cascadeFault(score, calls) ??
-    (isModelGraded && lacksVotes(own)
+    (isModelGraded && lacksVotes(own, byQuestion)
       ? indecisive("too many of the panel gave no grade")
       : undefined);
   const grade = (value: unknown, reply: string | undefined) => {

@@ -152,11 +152,19 @@ export function verdictOf(
   // promptfoo passes a rubric whose judge left `pass` out, however low its score.
   const low = typeof score === "number" && (negated ? 1 - score : score) < 0.5;
   if (pass !== negated && low && threshold === undefined && RUBRIC.test(baseTypeOf(result))) {
-    return { answer: noVerdict("the rubric passed with a low score; give it a threshold") };
+    return {
+      answer: noVerdict(
+        "the rubric passed with a low score; if the judge gave that score, set a threshold",
+      ),
+    };
   }
   // And it fails one whose judge wrote `pass` in another way than true or yes.
-  const high = threshold === undefined && (score ?? 0) >= 0.9;
+  const high = (score ?? 0) >= Math.max(0.9, Number(threshold ?? 0));
   if (!pass && !negated && high && RUBRIC.test(baseTypeOf(result)))
-    return { answer: noVerdict("the rubric failed with a high score; give it a threshold") };
+    return {
+      answer: noVerdict(
+        "the rubric failed with a high score; have the judge give pass as true or false",
+      ),
+    };
   return { answer: pass ? "accept" : "reject", doubt };
 }

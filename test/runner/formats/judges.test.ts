@@ -377,6 +377,8 @@ it.each([
   [{ score: -1 }, null],
   [{ verboseLogs: "Statements:\n[]\n\nVerdicts:\n[]" }, null],
   [{ verboseLogs: 'Verdicts:\n[\n  {"verdict": "no"}\n]' }, 0],
+  [{ success: true, score: 1, verboseLogs: "Verdicts:\n[\n    None\n]" }, null],
+  [{ verboseLogs: 'Verdicts:\n[\n    None,\n    {"verdict": "no"}\n]' }, null],
   [{ success: true, score: 1, verboseLogs: 'Statements:\n["a"]\n\nVerdicts:\n[]' }, null],
   [{ verboseLogs: 'Claims:\n[\n  "a",\n  "b"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, null],
   [{ verboseLogs: 'Claims:\n[\n  "a"\n]\n\nVerdicts:\n[{"verdict": "no"}]' }, 0],
@@ -480,12 +482,30 @@ it.each([
   [["GRADE: I", "GRADE: P"], 0],
   [["GRADE: I", "GRADE: I", "Let me think."], 0],
 ])("takes the votes %j of an Inspect panel as %j", (replies, score) => {
-  const events = [
-    { event: "span_begin", type: "scorer", name: "panel" },
-    ...replies.map((completion, model) => ({ event: "model", model, output: { completion } })),
-  ];
-  const samples = [
-    { id: "a", events, scores: { panel: { value: "I", metadata: { grading: [] } } } },
-  ];
-  expect(scores({ version: 2, status: "success", eval: {}, samples })).toEqual({ a: score });
+  const samples = Object.entries({
+    models: (model) => ({ model }),
+    prompts: (at) => ({ model: "m", input: [{ role: "user", content: `Prompt ${at}` }] }),
+  }).map(([id, member]) => ({
+    id,
+    events: [
+      { event: "span_begin", type: "scorer", name: "panel" },
+      ...replies.map((completion, at) => ({
+        event: "model",
+        ...member(at),
+        output: { completion },
+      })),
+    ],
+    scores: { panel: { value: "I", metadata: { grading: [] } } },
+  }));
+  expect(scores(inspect(samples))).toEqual({ models: score, prompts: score });
+});
+
+it.each([
+  [1, undefined, null],
+  [1, 0.8, null],
+  [0.9, 0.95, 0],
+  [0.85, 0.8, 0],
+])("takes a rubric that failed with %d, at a threshold of %s, as %j", (score, threshold, read) => {
+  const failed = rubric(false, { score, assertion: { type: "llm-rubric", threshold } });
+  expect(scores(promptfoo(row("a", [failed])))).toEqual({ a: read });
 });
