@@ -24,7 +24,7 @@ import {
 } from "../parsing/command.ts";
 import { connect, connectIfConfigured, runIdOf } from "../project/connect.ts";
 import { verifiableLink } from "../project/pinned-keys.ts";
-import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
+import { collectProvenance, PROVENANCE_OPTIONS, warnOfDrift } from "../project/provenance.ts";
 
 const OPTIONS = {
   weight: {
@@ -115,6 +115,7 @@ async function sendTo(run: string, table: Table, { options, ui }: Call): Promise
     );
     return client.submit(run, { cells }, { provenance });
   });
+  warnOfDrift(sent, provenance, ui);
   return verdictOutput(sent);
 }
 

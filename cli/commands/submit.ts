@@ -18,7 +18,7 @@ import { defineCommand, EXIT } from "../parsing/command.ts";
 import { HTML_OPTION, RESULT_OPTIONS, resultChoices } from "../plants/options.ts";
 import { describeUnanswered, findingsOutput, showSending } from "../plants/output.ts";
 import { openSession, runIdOf } from "../project/connect.ts";
-import { collectProvenance, PROVENANCE_OPTIONS } from "../project/provenance.ts";
+import { collectProvenance, PROVENANCE_OPTIONS, warnOfDrift } from "../project/provenance.ts";
 
 function suggestResuming(error: unknown): never {
   if (!(error instanceof ApiError && error.code === "already_answered")) throw error;
@@ -90,6 +90,7 @@ export default defineCommand({
             .submit(run, results, { provenance, onProgress: showSending(ui) })
             .catch(suggestResuming);
     if (state && !refused) await rememberSent(state, results);
+    if (state && !refused && results.length > 0) warnOfDrift(state, provenance, ui);
     if (
       state &&
       !refused &&

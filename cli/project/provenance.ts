@@ -1,7 +1,9 @@
 import { quote } from "../../core/text/format.ts";
+import { describeDrift } from "../../report/provenance.ts";
 import { findProvenance } from "../../runner/project/provenance.ts";
+import type { Run } from "../../schemas/api.ts";
 import type { ProvenanceInput } from "../../sdk/session.ts";
-import { type Options, UsageError, type Values } from "../parsing/command.ts";
+import { type Options, type Ui, UsageError, type Values } from "../parsing/command.ts";
 
 export const PROVENANCE_OPTIONS = {
   model: {
@@ -32,3 +34,8 @@ export const collectProvenance = async (
     branch: options.branch,
     modelVersions: Object.fromEntries(options.model.map(parseModel)),
   });
+
+export function warnOfDrift({ provenance }: Run, sent: ProvenanceInput, ui: Ui): void {
+  const drift = describeDrift(provenance, [sent]);
+  if (drift) ui.warn(drift);
+}

@@ -7,7 +7,7 @@ import type { LogStep, RunHistory } from "../../schemas/lists.ts";
 import type { Action, Provenance } from "../../schemas/receipts.ts";
 import { describeOrigin, formatTime } from "../cells.ts";
 import type { Present } from "../kinds/adaptation-now.ts";
-import { describeSource } from "../provenance.ts";
+import { describeDrift, describeSource } from "../provenance.ts";
 import { describeRun, LOG_KEY_ADVICE, verifyCommand } from "../run.ts";
 import { across } from "../svg/charts.ts";
 import { blocksHtml, type Paging } from "./blocks.ts";
@@ -71,9 +71,13 @@ function stepHtml({ index, action, key, keyLabel, provenance }: LogStep): Markup
 
 function historyCard({ steps, stepsLeftOut }: RunHistory, job?: Job | null): Markup {
   const leftOut = plural(stepsLeftOut, "entry", "entries");
+  const originsOf = (wanted: Action): Provenance[] =>
+    steps.flatMap(({ action, provenance }) => (action === wanted && provenance) || []);
+  const drift = describeDrift(originsOf("seal")[0] ?? {}, originsOf("evidence"));
   return card(
     "Order and provenance",
     html`<p>${describeSource(job)}</p>
+      ${drift && html`<p><b>${drift}</b></p>`}
       <p class="muted">Order in the project's log shows that the seal came first. Below, times, commits and models are what each signer stated.</p>
       <ol class="steps">${steps.map(stepHtml)}</ol>
       ${stepsLeftOut > 0 && html`<p class="muted">The list leaves out ${leftOut} in the middle. The log has them all.</p>`}`,

@@ -87,7 +87,11 @@ export const classifyHere = (
 /** The ids and the scale that a run's seal states. It needs none of the sealer's secrets. */
 export function termsOf(run: string, { kind, brief }: RunBrief<PlantsBrief>): PlantsBrief {
   if (kind === "plants") return brief;
-  throw new ValidationError(`${run} is a run of the kind ${kind}, which takes no scores.`);
+  const remedy =
+    kind === "campaign"
+      ? `takes its scores by: catchproof campaign FILE --run ${run}`
+      : "takes no scores.";
+  throw new ValidationError(`${run} is a run of the kind ${kind}, which ${remedy}`);
 }
 
 export const unfinishedLog = (name: string, { incomplete }: Results): string =>

@@ -161,4 +161,21 @@ describe("catchproof campaign", () => {
     const last = await user.run(["campaign", "rest.csv", "--run", run, "--json"]);
     expect([last.code, last.json.result.summary.mean]).toEqual([0, 0.75]);
   });
+
+  it("says when scores come from another branch or model than the seal", async () => {
+    const user = newUser();
+    await user.init(service);
+    user.write("plan.json", JSON.stringify(plan({ reps: 2 })));
+    user.write("scores.csv", PARTIAL);
+    user.write("rest.csv", "scenario,rep,score\nb,1,1\n");
+    const from = (branch, model, ...args) =>
+      user.run(["campaign", ...args, "--branch", branch, "--model", model, "--json"]);
+    const { run } = (await from("main", "old", "--plan", "plan.json")).json;
+    const same = await from("refs/heads/main", "old", "scores.csv", "--run", run);
+    const other = await from("try", "new", "rest.csv", "--run", run);
+    expect(same.stderr).not.toContain("Evidence names");
+    expect(other.stderr).toContain('the branch "try", not "main"; the model "new", not "old"');
+    await user.run(["report", run, "--out", "run.html"]);
+    expect(user.read("run.html")).toContain("Evidence names the branch");
+  });
 });

@@ -67,6 +67,14 @@ describe.concurrent("seal, submit and unblind", () => {
     expect(user.read("a-bundle.json")).toContain(await sha256Hex(text));
   });
 
+  it("warns of scores from another commit than the seal", async () => {
+    const { run } = (await seal("moved.csv", [...EXAMPLE, "--commit", "aaaaaaa"])).json;
+    const rows = rowsOf(user.read("moved.csv")).map((item) => [item.id, grade(item)]);
+    user.write("moved-scores.csv", csv([["id", "score"], ...rows]));
+    const { stderr } = await user.run(["submit", run, "moved-scores.csv", "--commit", "bbbbbbb"]);
+    expect(stderr).toContain('the commit "bbbbbbb", not "aaaaaaa"');
+  });
+
   it("sends nothing of a file that contradicts earlier scores, or says to withdraw the run", async () => {
     const { run } = (await seal("mixed.csv")).json;
     const rows = rowsOf(user.read("mixed.csv")).map((item) => [item.id, grade(item)]);

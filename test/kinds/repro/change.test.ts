@@ -692,8 +692,8 @@ describe("a test that only follows the change", () => {
         checks("sums", `assert.equal(Number(run().stdout), ${sum})`),
       );
     const result = await judge(
-      { "sum.cjs": "console.log(2);\n", "a.test.cjs": starting("sum.cjs", 2) },
-      { ...change, "a.test.cjs": starting(path, change[path].match(/\d/)) },
+      { "sum.cjs": "console.log(2);\n", "a.test.cjs": tests(PAIR) },
+      { ...change, "b.test.cjs": starting(path, change[path].match(/\d/)) },
     );
     expect(result.verdict).toBe(verdict);
   });
