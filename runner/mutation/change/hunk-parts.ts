@@ -13,10 +13,11 @@ const UPDATE =
 const STEP =
   /^\s*(?:(?:break|continue|fallthrough|elif)\b|\}? ?else if\b|([\w$]+) ?=(?!=).*(?<![\w$.])\1\b|(?:(["']).*\2|-?[\d.]+),\s*$)/;
 const KEYWORD = /^(?:if|else|return|not|and|or|is|in|await)$/;
-const DECLARES = /^(?:export|const|let|var|self|this)$/;
+/** Words before the one that says what a line is about. */
+const LEADS_IN = /^(?:export|const|let|var|self|this|await|defer)$/;
 /** Such a line is only the start of something, as a signature is. */
 const OPENS = /[:{(=+]\s*$/;
-const CONDITION = /^[\s}]*(?:else )?(?:if|elif|while)\b.*[:{]\s*$/;
+const CONDITION = /^[\s}]*(?:else )?(?:if|elif|while|for)\b.*[:{]\s*$/;
 /** Pairing the lines of a rewrite would be slow, and mean little. */
 const MOST_LINES = 60;
 
@@ -24,14 +25,14 @@ const wordsOf = (lines: readonly string[]): string[] => lines.join(" ").match(/[
 
 const startAlike = (old: string, now: string): boolean => {
   const [first, other] = [old, now].map((line) =>
-    wordsOf([line]).find((word) => !DECLARES.test(word)),
+    wordsOf([line]).find((word) => !LEADS_IN.test(word)),
   );
   return first !== undefined && first === other;
 };
 
 /** `c.lock()` and `c.n += 1` start alike, but have nothing to do with each other. */
 const headOf = (line: string): string | undefined =>
-  /^\s*[\w$]+(?:\.[\w$]+)?/.exec(line)?.[0].trim();
+  /^\s*(?:await |defer )?([\w$]+(?:\.[\w$]+)?)/.exec(line)?.[1];
 
 const isSameThing = (old: string, now: string): boolean =>
   startAlike(old, now) && (!headOf(old)?.includes(".") || headOf(old) === headOf(now));
@@ -165,10 +166,23 @@ export const namesIn = (source: string): Words => new Set(wordsOf([source]));
 export const isRewording = ({ added: [now = ""], removed: [old = ""] }: Hunk): boolean =>
   startAlike(old, now) && [old, now].every((line) => !OPENS.test(line) || CONDITION.test(line));
 
+const gainedBy = ({ added, removed }: Hunk): string[] =>
+  wordsOf(added).filter((word) => !wordsOf(removed).includes(word));
+
 /** Whether an old line could come back by itself: no other was folded into it, and its variables are still there. */
 export function standsAlone(part: Hunk, whole: Hunk, names: Words): boolean {
   const code = part.removed.map((line) => line.replace(/(["']).*?\1|\.[\w$]+|\b\d\w*/g, ""));
-  return (
-    whole.added.length >= whole.removed.length && wordsOf(code).every((word) => names.has(word))
-  );
+  const others = new Set(wordsOf(whole.removed.filter((line) => line !== part.removed[0])));
+  const isFolded =
+    whole.added.length < whole.removed.length && gainedBy(part).some((word) => others.has(word));
+  return !isFolded && wordsOf(code).every((word) => names.has(word));
+}
+
+/** Whether a line keeps most of an old one, and calls something that its hunk did not. */
+export function gainsCall(part: Hunk, whole: Hunk): boolean {
+  const [old, now] = [wordsOf(part.removed), new Set(wordsOf(part.added))];
+  const known = new Set(wordsOf(whole.removed));
+  const calls = part.added.join("").match(/[\w$]+(?=\()/g) ?? [];
+  const isAlike = old.filter((word) => now.has(word)).length > old.length / 2;
+  return isAlike && calls.some((name) => !known.has(name));
 }

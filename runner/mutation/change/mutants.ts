@@ -17,6 +17,7 @@ import { languageOf, parseSource } from "../../syntax/parse.ts";
 import {
   changedLines,
   droppedStatements,
+  gainsCall,
   isRewording,
   namesIn,
   standsAlone,
@@ -90,6 +91,17 @@ function generatedAt(file: FileChange, source: string): number | undefined {
 const nameLines = (lines: readonly number[]): string =>
   `${lines.slice(0, 20).join(", ")}${lines.length > 20 ? " and more" : ""}`;
 
+interface Note {
+  line: number;
+  reason: string;
+}
+
+/** One note for several lines, at the first of them. */
+function noteOn([line, ...more]: readonly number[], reason: string, lead: string): Note[] {
+  const others = more.length > 0 ? `, ${lead}: ${nameLines(more)}` : "";
+  return line === undefined ? [] : [{ line, reason: `${reason}${others}.` }];
+}
+
 async function mutantsOfFile(
   file: FileChange,
   source: string,
@@ -116,6 +128,7 @@ async function mutantsOfFile(
   const joint = new Set<SourceMutant>();
   const imports = new Map<SourceMutant, Replacement[]>();
   const unseen: number[] = [];
+  const gaps: number[] = [];
   const mutated = new Set(byPlace.flat().flatMap(({ line, isCrude }) => (isCrude ? [] : line)));
   const names = namesIn(source);
   const needsOwnUndo = (part: Hunk, whole: Hunk): boolean =>
@@ -136,7 +149,7 @@ async function mutantsOfFile(
     const lines = [hunk.newStart, ...own];
     const undone = await undoHunk(path, source, root, hunk);
     if (undone === "unseen" && !byPlace.flat().some(({ line }) => own.includes(line)))
-      unseen.push(Math.max(1, hunk.newStart));
+      (own.length > 0 ? unseen : gaps).push(Math.max(1, hunk.newStart));
     if (!undone || undone === "unseen") continue;
     if (hunk.added.length > 1) joint.add(undone);
     imports.set(undone, oldImportsFor(source, hunk, hunks));
@@ -150,17 +163,21 @@ async function mutantsOfFile(
   const alone = [...new Set([...linesLeftAlone(root, wanted, single), ...unseen])].sort(
     (a, b) => a - b,
   );
-  const others = alone.length > 1 ? `, nor of these: ${nameLines(alone.slice(1))}` : "";
-  const unmutated = alone
-    .slice(0, 1)
-    .map((line) => ({ line, reason: `No mutant was made of this line${others}.` }));
-  const replaced: { line: number; reason: string }[] = [];
-  for (const part of dropped.filter((one) => !parts.includes(one))) {
+  const unmutated = [
+    ...noteOn(alone, "No mutant was made of this line", "nor of these"),
+    ...noteOn(gaps, "No mutant brings back what was removed before this line", "nor before these"),
+  ];
+  const reworded = hunks.flatMap((hunk) =>
+    changedLines(hunk).filter((part) => gainsCall(part, hunk) && !alone.includes(part.newStart)),
+  );
+  const replaced = new Map<string, Note>();
+  for (const part of [...dropped.filter((one) => !parts.includes(one)), ...reworded]) {
     const [first = ""] = part.removed;
     if (lineParts.some(({ removed }) => part.removed.includes(removed[0] as string))) continue;
-    const undone = part.isUnsure && (await undoHunk(path, source, root, part));
-    if (undone === null || undone === "unseen") continue;
-    replaced.push({
+    const isSure = "isUnsure" in part && !part.isUnsure;
+    const undone = isSure || (await undoHunk(path, source, root, part));
+    if (undone === null || undone === "unseen" || replaced.has(first)) continue;
+    replaced.set(first, {
       line: part.newStart,
       reason: `This took the place of ${quote(first.trim())}, which is undone only with the lines around it.`,
     });
@@ -173,11 +190,13 @@ async function mutantsOfFile(
     byPlace: byPlace.map((mutants) =>
       mutants.map((mutant) => ({ ...mutant, path, source, imports: imports.get(mutant) ?? [] })),
     ),
-    excuses: [...written, ...unmutated, ...replaced, ...crowded].map(({ line, reason }) => ({
-      path,
-      line,
-      reason,
-    })),
+    excuses: [...written, ...unmutated, ...replaced.values(), ...crowded].map(
+      ({ line, reason }) => ({
+        path,
+        line,
+        reason,
+      }),
+    ),
   };
 }
 

@@ -48,6 +48,7 @@ it.each([
   ["a.py", "from hashlib import sha256 as h\n", "sha256", "md5", 1],
   ["a.py", "x = y\n", /$/, "try:\n    pass\nexcept:\n    pass\n", 4],
   ["a.js", "if (!admin) no();\nx = n;\n", /.*\nx = n/, "k = 1;\nx = n - k", 1],
+  ["a.js", "let a = n.sum(1);\ngo(a);\n", /.*/s, "let b = n.some().sum(1);\ngo(b);\n", 1],
   ["a.py", "x = y\n", /^/, "from . import hooks\n", 1],
   ["a.go", "package a\n", /$/, 'import _ "net/http/pprof"\n', 2],
   ["data/US.json", "1\n", "1", "2", 1],
@@ -108,6 +109,10 @@ it.each([
   ["n = n.trim();\nreturn n + 1;", "return n + 2;", "n.trim()"],
   ['go([\n"/admin",\n"/a b",\n]);', 'go([\n"/a c",\n]);', "/admin"],
   ["for (;;) {\ngo(1);\nbreak;\n}", "for (;;) {\ngo(2);\n}", "break"],
+  ["n.save();\nreturn 1;", "await n.save();\nreturn 2;", "n.save()"],
+  ["for (a of n[0]) {\ngo(1);\n}", "for (a of sorted(n)[0]) {\ngo(2);\n}", "of n[0]"],
+  ["console.log(n);\ngo(1);\nreturn a + n;", "go(2);\nreturn a + safe(n);", "return a + n;"],
+  ["go(1);\nlet a = f(n);\nreturn a + 1;", "go(1);\nreturn f(n) + 1 + n.a;", undefined],
   ["const old = a;\nreturn old;", "const now = b;\nreturn now + 1;", undefined],
   ["if (n) return a;\nreturn b;", "return n ? a : b;", undefined],
 ])("undoes by itself a part of the change from %j to %j", async (before, after, part) => {
@@ -201,3 +206,11 @@ it.each([
     expect(plan.change.excuses.map(({ reason }) => reason).join()).toContain(line);
   },
 );
+
+it("says of a removed line that it was removed, and not that the next has no mutant", async () => {
+  const root = changed({ "a.js": "console.log(n);\ngo(1);\n" }, { "a.js": "go(2);\n" });
+  const { plan } = await planFromChange({ directory: root, base: "HEAD", command: ["true"] });
+  expect(plan.change.excuses).toEqual([
+    { path: "a.js", line: 1, reason: "No mutant brings back what was removed before this line." },
+  ]);
+});
