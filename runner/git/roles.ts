@@ -16,7 +16,7 @@ const SUPPORT_FOLDER =
 const GO_MOCK = /(?:^|\/)(?:(?:mock|fake)_\w+|\w+_(?:mock|fake)s?|mocks?)\.go$/;
 const SUPPORT_NAME = anyOf(
   /\.(?:snap|golden|ambr|expected|approved\.\w+|snapshot)$/,
-  /(?:^|\/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.test[\w.]*)$/,
+  /(?:^|\/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|\.mocharc\.\w+|\.taprc|\.env\.(?:test[\w.]*|ci|e2e))$/,
   /(?:^|\/)(?:(?:vite(?:st)?|jest|ava)\.(?:config|setup|workspace)|setup[-_.]?[tT]ests?|tests?[-_.]?[sS]etup)\.\w+$/,
   /(?:^|\/)(?:(?:vitest|jest|mocha|playwright)[._-][\w.-]*(?:[cC]onf(?:ig)?|[sS]etup|[tT]eardown|env\w*|preset|polyfills?|(?<=\.)(?:shared|base|common))|global[-_.]?(?:[sS]etup|[tT]eardown))\b[\w.-]*\.(?:[cm]?[jt]s|json)$/,
   /^(?!\.github\/)(?:.*[/._-])?test(?:ing)?\.(?:json5?|ya?ml|toml|ini|env|properties|conf)$/,
@@ -95,7 +95,7 @@ export function mayBeProduct(path: string, read: () => string): boolean {
 
 /** Tools read these by themselves, so no code has to name them. */
 const MANIFEST =
-  /(?:^|\/)(?:package(?:-lock)?\.json|[tj]sconfig[^/]*|pyproject\.toml|setup\.cfg|go\.(?:mod|sum)|Cargo\.\w+|pom\.xml|[^/]*\.gradle|\.[^/]*)$/;
+  /(?:^|\/)(?:package(?:-lock)?\.json|[tj]sconfig[^/]*|pyproject\.toml|setup\.cfg|go\.(?:mod|sum)|Cargo\.\w+|pom\.xml|[^/]*\.gradle|\.(?!env\.|(?:git)?keep$)[^/]*)$/;
 
 /** A user or a tool runs these, so only tests may name them. */
 const RUN_BY_ITSELF = /(?:^|\/)(?:bin\/[^./]+|migrations?\/[^/]+\.sql)$/;
@@ -171,14 +171,29 @@ function isImportedByProduct(path: string, mentions: readonly Mention[]): boolea
   });
 }
 
+type Mentioning = (text: string) => Promise<Mention[]>;
+
+/** A sample project's files have the names that the product looks for, so its folder must tell. */
+async function isInSample(path: string, mentioning: Mentioning): Promise<boolean> {
+  for (const folder of path.split("/").slice(0, -1)) {
+    if (!/^(?:fixtures?|samples?|cases|mocks?|goldens?)$/.test(folder)) continue;
+    const uses = (await mentioning(folder)).filter(
+      (use) => isCode(use.path) && namesFile(use.line, folder) && isInCode(use, folder),
+    );
+    const isOwn = ({ path: user }: Mention): boolean => roleByName(user) === "source";
+    const isBeside = (await mentioning(posix.basename(path))).some(
+      (use) => isProductCode(use.path) && posix.dirname(use.path) === posix.dirname(path),
+    );
+    if (uses.length > 0 && !uses.some(isOwn) && !isBeside) return true;
+  }
+  return false;
+}
+
 /**
  * Where the name leaves it open, a file that the tests mention and the product does not belongs to
  * the tests. `mentioning` gives the lines that hold a word.
  */
-export async function roleOf(
-  path: string,
-  mentioning: (text: string) => Promise<Mention[]>,
-): Promise<FileRole> {
+export async function roleOf(path: string, mentioning: Mentioning): Promise<FileRole> {
   const named = roleByName(path);
   const { base, name, dir } = posix.parse(path);
   if (named === "test" || named === "support") {
@@ -193,6 +208,7 @@ export async function roleOf(
     const word = isPackage || name === "index" ? posix.basename(dir) : name;
     return isImportedByProduct(path, await mentioning(word)) ? "source" : named;
   }
+  if (!isCode(path) && (await isInSample(path, mentioning))) return "support";
   if (MANIFEST.test(path) || RUN_BY_ITSELF.test(path)) return named;
   if (isCode(path) && !soundsExpected(path)) return named;
   // Compiled languages use a neighbour with no path or import.

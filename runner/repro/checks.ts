@@ -3,10 +3,11 @@ import { blocksOf } from "./test-text.ts";
 const CHECK = /\b(?:assert|expect|should|raises|verify|require\.|t\.\w+\(|if ).*/i;
 
 /** The last argument, matcher or comparison of a check, without what the code under test is given. */
-const EXPECTATION = /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|\),[^()]*\)[\s;})]*$/;
+const EXPECTATION =
+  /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|(?:\)|(?<=\)(?:\.\w+)+)),[^()]*\)[\s;})]*$/;
 
 const expectationIn = (check: string): string =>
-  (EXPECTATION.exec(check)?.[0] ?? check).replace(/\s+/g, "");
+  (EXPECTATION.exec(check)?.[0] ?? check).replace(/\s+/g, "").replace(/^,/, "),");
 
 /** Finds what a test's checks expect, by its name. */
 export function expectationsOf(texts: readonly string[]): (name: string) => string {

@@ -152,7 +152,7 @@ export async function followers(
     (sure.length > 0 || others.every((test) => keepsValues(test) && formerSelf(test)))
   )
     warn(
-      `The change breaks tests as they were before, and they still expect the same. Check that ${nameSome(others.map(({ id }) => id))} fails for a bug, and not for a new interface.`,
+      `With their old set-up and input files, tests fail after the change, and they still expect the same. Check that ${nameSome(others.map(({ id }) => id))} fails for a bug, and not for a new interface.`,
     );
   return new Set(all.map(({ id }) => id));
 }

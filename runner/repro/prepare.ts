@@ -14,10 +14,11 @@ import { regeneratedCode } from "./generated.ts";
 import { editsRustDocs } from "./inline-tests.ts";
 import { mayBeHelper } from "./lone-helpers.ts";
 import { movedExports, movedMocks, passedThrough } from "./moved-names.ts";
-import { newPrograms } from "./new-programs.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
+import { changedPrograms } from "./programs.ts";
 import type { Checkouts } from "./rerun.ts";
 import { compareRevisions } from "./revisions.ts";
+import { importedByBoth } from "./shared-imports.ts";
 import {
   type Files,
   readChangedTests,
@@ -142,13 +143,15 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     ui?.note(
       `Both revisions get the new ${nameSome(lentToTests.map(({ path }) => path))}, which only the tests seem to use.`,
     );
+  const testCode = [...textsOf(tests).values()].join("\n");
+  const borrowed = importedByBoth(fix, testCode);
   buggy.newNames = [
-    ...fix.newNames,
+    ...fix.newNames.filter((name) => !borrowed.includes(name)),
     ...(fixed ? await passedThrough(sources, fixed) : []),
-    ...movedExports(fix.declarations, [...textsOf(tests).values()].join("\n")),
+    ...movedExports(fix.declarations, testCode),
     ...movedMocks(changes),
   ];
-  buggy.newPrograms = newPrograms(sources, fixed?.layout.files ?? []);
+  buggy.programs = changedPrograms(sources, fixed?.layout.files ?? []);
   buggy.editedDoctests = sources.filter(editsRustDocs).map(({ oldPath }) => oldPath);
   return { settings, revisions, checkouts: { ...checkouts, buggy }, named, tests, fix };
 }

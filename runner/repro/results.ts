@@ -21,7 +21,7 @@ import {
   swallowedName,
   upToStatement,
 } from "./new-names.ts";
-import { startedProgram } from "./new-programs.ts";
+import { startedProgram } from "./programs.ts";
 import { quietName } from "./quiet-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf, withHelpers, withoutOtherTests } from "./test-text.ts";
@@ -108,7 +108,7 @@ function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Re
 function withNewName(
   failure: ReproFailure,
   name: string,
-  { tests, newNames, newPrograms, workspace }: Checkout,
+  { tests, newNames, programs, workspace }: Checkout,
 ): ReproFailure {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
@@ -131,7 +131,7 @@ function withNewName(
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
     quietName(newNames, failure.message, leadUp, helpers) ??
-    startedProgram(newPrograms, withHelpers(`${withoutOtherTests(leadUp)}\n${whole}`, helpers)) ??
+    startedProgram(programs, withHelpers(`${withoutOtherTests(leadUp)}\n${whole}`, helpers)) ??
     swallowedName(newNames, whole) ??
     protocolName(newNames, failure) ??
     passedOnName(failure, code);

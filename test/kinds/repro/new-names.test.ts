@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { movedExports, movedMocks } from "../../../runner/repro/moved-names.ts";
 import { absentName, lineWithSources } from "../../../runner/repro/new-names.ts";
-import { newPrograms, startedProgram } from "../../../runner/repro/new-programs.ts";
+import { changedPrograms, startedProgram } from "../../../runner/repro/programs.ts";
 import { quietName } from "../../../runner/repro/quiet-names.ts";
+import { importedByBoth } from "../../../runner/repro/shared-imports.ts";
 import { hiddenTests } from "../../../runner/repro/test-text.ts";
 
 it.each([
@@ -147,8 +148,27 @@ it.each([
   ["tools/cli.js", 'spawnSync("node", [join(root, "tools", "cli.js")])', true],
   ["tools/cli.js", 'spawnSync("node", ["bin/cli.js"])', false],
   ["lib/parse.js", 'spawnSync("node", ["bin/cli.js", "parse"])', false],
+  ["lib/config.js", 'spawnSync("node", ["bin/cli.js", join(tmp, "config.js")])', false],
+  ["bin/serve.js", 'spawn("node", ["bin/serve.js"]); spawnSync("node", ["bin/cli.js"])', true],
   ["lib/parse.js", 'expect(nameOf("parse.js")).toBe("parse")', false],
 ])("tells whether the new %s is started by %s", (path, code, isStarted) => {
-  const programs = newPrograms([{ path, status: "added" }], [path, "bin/cli.js"]);
+  const programs = changedPrograms(
+    [
+      { path, status: "added" },
+      { path: "bin/cli.js", status: "modified" },
+    ],
+    [path, "bin/cli.js"],
+  );
   expect(startedProgram(programs, code)).toBe(isStarted ? path : undefined);
+});
+
+it.each([
+  ["from pathlib import Path\nassert Path(p).exists()", ["Path"], ["Path"]],
+  ["from app.save import Path\nassert Path(p).exists()", ["Path"], []],
+  ['from pathlib import Path\nassert hasattr(save, "Path")', ["Path"], []],
+  ["from pathlib import Path\nassert Path(p).exists()", ["Path", "Path"], []],
+])("tells whether %j has its own import of a name that a fix declares as %j", (tests, is, own) => {
+  const sources = [{ after: "from pathlib import (\n  Path,\n)\n" }];
+  const fix = { sources, declarations: [{ is }], newNames: ["Path"] };
+  expect(importedByBoth(fix, tests)).toEqual(own);
 });

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { missingNameIn } from "../../../core/kinds/repro/new-name.ts";
 import { roleOf } from "../../../runner/git/roles.ts";
 import { splitManifest } from "../../../runner/git/test-settings.ts";
+import { expectationsOf } from "../../../runner/repro/checks.ts";
 import { declaredIn } from "../../../runner/repro/declared-names.ts";
 import { readFix } from "../../../runner/repro/fix.ts";
 import {
@@ -135,6 +136,26 @@ it("takes data that only a test and an example name for the test's", async () =>
   expect(await roleOf("examples/orders.csv", async () => mentions)).toBe("support");
 });
 
+it.each([
+  ["fixtures/basic/config.json", '"fixtures/basic"', 'read(dir, "config.json")', "support"],
+  ["fixtures/esm/package.json", 'join("fixtures", "esm")', 'read(dir, "package.json")', "support"],
+  ["fixtures/config.json", '"fixtures/config.json"', 'read("fixtures/config.json")', "source"],
+  ["tmp/.gitkeep", 'save("tmp/out.txt")', "write(path)", "support"],
+  ["tmp/.gitkeep", 'read("tmp/out.txt")', 'open("tmp/out.txt")', "source"],
+  [".env.local", 'load(".env.local")', "process.env.API", "support"],
+  [".env.ci", "url()", "process.env.API", "support"],
+])(
+  "takes %s, with `%s` in a test and `%s` in the product, for %s",
+  async (path, test, own, role) => {
+    const lines = [
+      { path: "test/a.test.js", line: test },
+      { path: "src/a.js", line: own },
+    ];
+    const mentioning = async (text) => lines.filter(({ line }) => line.includes(text));
+    expect(await roleOf(path, mentioning)).toBe(role);
+  },
+);
+
 it("knows a Python field that has a type", async () => {
   const source = "class A:\n  def __init__(self):\n    self.clock: Callable[[], float] = time\n";
   expect((await declaredIn("a.py", source)).names).toContain("clock");
@@ -213,4 +234,11 @@ it.each([
 ])("takes a missing len() beside a new %s for the lack of %s", (name, lacked) => {
   const failure = { message: "object of type 'Cart' has no len()", frames: [] };
   expect(protocolName([name], failure)).toBe(lacked);
+});
+
+it("finds the same expectation after a method becomes a getter", () => {
+  const [was, is, other] = ["total(), 3", "total, 3", "total, 4"].map((rest) =>
+    expectationsOf([`test("a", () => {\n  assert.equal(cart(1).${rest});\n});`])("a"),
+  );
+  expect([is, other].map((one) => one === was)).toEqual([true, false]);
 });

@@ -7,18 +7,23 @@ import type { FileChange } from "../git/diff.ts";
 const STARTS_PROCESS =
   /\b(?:spawn\w*|exec(?:File|Sync|FileSync|a\w*)|fork|Popen|os\.system|exec\.Command|ProcessBuilder|Command::new)\(|\bchild_process\b|\bsubprocess\b/;
 
-/** A file that only the fixed revision has, with each set of words by which a command may name it. */
-export interface NewProgram {
+/** A changed file, with each set of words by which a command may name it. */
+export interface Program {
   path: string;
+  /** Only the fixed revision has it. */
+  isNew: boolean;
   spellings: string[][];
 }
 
 /** `files` are all those of the fixed revision. */
-export function newPrograms(sources: readonly FileChange[], files: Iterable<string>): NewProgram[] {
+export function changedPrograms(
+  sources: readonly FileChange[],
+  files: Iterable<string>,
+): Program[] {
   const all = [...files];
   return sources
-    .filter(({ status }) => status === "added" || status === "renamed")
-    .map(({ path }) => {
+    .filter(({ status }) => status !== "deleted")
+    .map(({ path, status }) => {
       const { base, name, ext, dir } = posix.parse(path);
       const folder = posix.basename(dir);
       const hasNamesake = all.some((other) => other !== path && posix.basename(other) === base);
@@ -26,19 +31,22 @@ export function newPrograms(sources: readonly FileChange[], files: Iterable<stri
       if (ext === ".py") spellings.push([`${folder}.${name}`], [`-m ${name}`]);
       if (base === "__main__.py") spellings.push([`-m ${folder}`]);
       if (base === "main.go") spellings.push(["run", folder]);
-      return { path, spellings };
+      return { path, spellings, isNew: status === "added" || status === "renamed" };
     });
 }
 
 /** The new file that a test's code starts as a process. */
-export function startedProgram(programs: readonly NewProgram[], code: string): string | undefined {
+export function startedProgram(programs: readonly Program[], code: string): string | undefined {
   if (!STARTS_PROCESS.test(code)) return undefined;
   const quoted = code.replace(/^\s*(?:import|from)\b.*/gm, "").match(/(["'`]).*?\1/g) ?? [];
   const text = quoted.map((one) => one.slice(1, -1)).join(" ");
   const words = new Set(text.match(/-m [\w.]+|[^\s/\\]+/g)?.flatMap(withModule));
-  return programs.find(({ spellings }) =>
+  const named = programs.filter(({ spellings }) =>
     spellings.some((spelling) => spelling.every((word) => words.has(word))),
-  )?.path;
+  );
+  // Beside a mended program, a bare `config.js` is more likely that program's input.
+  const startsMended = named.some(({ isNew }) => !isNew);
+  return named.find(({ isNew, path }) => isNew && (!startsMended || text.includes(path)))?.path;
 }
 
 /** `-m app.tools.sum` also names `tools.sum` and `-m sum`. */
