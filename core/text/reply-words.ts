@@ -6,19 +6,28 @@ const HEADING = "verdict|grade|answer|decision|result|label|judge?ment|assessmen
 /** `Format assessment: good` is about one part of the answer. */
 const OF_THE_WHOLE = String.raw`(?<!\p{L} )|(?<=(?:final|overall|my|the) )`;
 
+/** `Correct: 4, got: 5` gives the right answer, where `Correct: it matches the key` is a verdict. */
+const RIGHT_ANSWER = String.raw`correct:(?!\s*(?:yes\b|(?:\p{L}+\s+){2}\p{L}))|correct:[^]*\b(?:got|given|actual|but)\b`;
+/** Not `It claims that the verdict is correct.` */
+const OPENS_CLAUSE = String.raw`(?<=(?:^|[.!,;:\n]|\b(?:so|therefore|thus|hence|and))\s*(?:(?:the|my|final|overall) )*)`;
+const VERDICT_IS = new RegExp(
+  String.raw`\b(?=verdict|grade)${OPENS_CLAUSE}(verdict|grade) is (?=\w+(?:\.|$))|\[(result)\] ?`,
+  "g",
+);
+
 /** The surest first. */
 const PLACES = [
   `(?:${OF_THE_WHOLE})\\b(?:${HEADING})${DRESS}[:=>]\\s*${DRESS}(${WORD})${DRESS}(?:$|[.,;!\\r\\n}/(]|[-–—]\\s|(?<= )(?:because|since)\\b)`,
   `(?:\\n|[.!] )${DRESS}(${WORD})${DRESS}[.!]?$`,
-  // Not a list's first number, nor `Correct: 4, got: 5`, `Passed: 3/5` or `Valid: no`.
-  `^(?!\\d\\. |correct:|passed: ?\\d|failed: ?0|\\w+: ?no(?:$|[.,;\\n])|good:[^]*bad:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
+  // Not a list's first number, nor `Passed: 3/5` or `Valid: no`.
+  `^(?!\\d\\. |${RIGHT_ANSWER}|passed: ?\\d|failed: ?0|\\w+: ?no(?:$|[.,;\\n])|good:[^]*bad:)${DRESS}(${WORD})${DRESS}(?:$|[.:!\\r\\n]|[-–—]\\s|(?<=yes|no|pass|fail)(?:,| \\()(?!.*\\b(?:but|however)\\b))`,
 ].map((place) => new RegExp(place, "gu"));
 
 /** Some words give a verdict only under their own heading. */
 const plainVerdicts = (text: string): string =>
   text
     .replaceAll("**", "")
-    .replace(/\b(verdict|grade) is (?=\w+(?:\.|$))|\[(result)\] ?/g, "$1$2: ")
+    .replace(VERDICT_IS, "$1$2: ")
     .replace(/\bgrade: ?([ci])\b/g, (_, grade) => `grade: ${grade === "c" ? "pass" : "fail"}`)
     .replace(/"(?:is_?)?(?:pass(?:ed)?|correct|accept(?:ed)?)": ?(?=\d)/g, "verdict: ")
     .replace(

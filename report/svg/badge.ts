@@ -81,10 +81,13 @@ export function checkerBadge(status: CheckerStatus): string {
     ? badgeOf(latest.standing, latest.summary)
     : { label: "catchproof", message: "no verdict" };
   // Among all branches, the last verdict speaks only for its own.
-  const placed = !status.branch && latest?.branch ? `${message} on ${latest.branch}` : message;
+  const place = !status.branch && latest?.branch ? ` on ${latest.branch}` : "";
+  // A long message is cut, so the branch comes last.
+  const rest =
+    unfinished > 0 ? `, ${atLeast(unfinished)} unfinished${place && `; last${place}`}` : place;
   return badgeSvg({
     label,
-    message: unfinished > 0 ? `${placed}, ${atLeast(unfinished)} unfinished` : placed,
+    message: message + rest,
     tone: toneOfChecker(status),
     detail: `${status.branch ? `On ${visible(status.branch)}. ` : ""}All runs: ${describeRecord(record)}.`,
   });

@@ -127,12 +127,15 @@ export class DeadEnds {
   }
 }
 
+const isFilled = (value: unknown): boolean =>
+  Boolean(value) && (typeof value !== "object" || Object.keys(Object(value)).length > 0);
+
 /** GraphQL, JSON-RPC and many other APIs refuse a write with the status 200. */
 async function saysRefused(response: Response): Promise<boolean> {
   const isJson = /json/.test(response.headers()["content-type"] ?? "");
   if (!isJson || !writes(response.request())) return false;
   const { errors, error, ok, success } = Object(await response.json().catch(() => null));
-  return errors?.length > 0 || Boolean(error) || ok === false || success === false;
+  return [errors, error].some(isFilled) || ok === false || success === false;
 }
 
 /** A frame inside the page may be an advert's. */

@@ -110,7 +110,11 @@ function checkPlaces(input: Pick<BlindInput, "plants">): void {
     (plant) =>
       !plant.expectedVerdict &&
       (saysGood(plant.content, /^expected(?:_?verdict)?$/i, /^accept$/) ||
-        saysGood(plant, /^(?:expected(?:_?verdict)?|label|verdict)$/i, /^(?:accept|pass|good)/i)),
+        saysGood(
+          plant,
+          /^(?:expected(?:_?verdict)?|label|verdict)$/i,
+          /^(?:accept(?:ed)?|pass(?:ed)?|good)$/i,
+        )),
   );
   if (at >= 0)
     throw new ValidationError(`plants[${at}] is known-good, so give it expectedVerdict: "accept".`);

@@ -58,6 +58,8 @@ it.each([
   ["{ error: { code: 1 } }", true],
   ["{ ok: false }", true],
   ["{ success: false }", true],
+  ["{ errors: { name: ['taken'] } }", true],
+  ["{ error: [], errors: {} }", false],
   ["{ errors: [], error: null, ok: true }", false],
 ])("tells whether the answer %s refuses a write", async (answer, isRefused) => {
   const script = `fetch('/save', { method: 'POST', body: JSON.stringify(${answer}) }).then(() => this.append('!'))`;

@@ -4,7 +4,7 @@ import { isErrorCode } from "../../text/error-codes.ts";
 import { quote } from "../wording.ts";
 
 // A judge that broke may say so beside a placeholder, under a name that the plan does not weigh.
-// The readers have word lists of their own, which may grow. These decide signed verdicts, so may not.
+// These lists decide signed verdicts, so a release fixes them. The readers' own lists may grow.
 
 const STEP =
   "(?:judge|grad(?:er?|ing)|scor(?:er|ing)|eval(?:uation)?|api|llm|provider|http|call|(?:json)?pars(?:e|ing)|infra)";

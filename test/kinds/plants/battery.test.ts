@@ -256,6 +256,10 @@ describe("checkGrader", () => {
     ["The verdict is correct, but its sum is not.", "passed"],
     ["Passed: 3/5 tests", "passed"],
     ["Valid: no", "passed"],
+    ["**Correct**: The answer matches the reference.", "inconclusive"],
+    ["Correct: yes", "inconclusive"],
+    ["Correct: the city of Paris, but it says Rome", "passed"],
+    ["It wrongly claims that the verdict is correct.", "passed"],
     ["PASS: no faults", "inconclusive"],
   ])("takes a rejection with the reason %j to be %s", async (reason, outcome) => {
     const checked = await checkGrader({
