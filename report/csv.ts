@@ -1,4 +1,4 @@
-import type { Reported } from "../core/runs/reported.ts";
+import { type Reported, standingOf } from "../core/runs/reported.ts";
 import { visible } from "../core/text/visible.ts";
 import { cellLines } from "./cells.ts";
 import type { Cell, Table } from "./document.ts";
@@ -23,10 +23,19 @@ export function* csvPieces({ columns, rows }: Table): Generator<string> {
 
 export const tableCsv = (table: Table): string => [...csvPieces(table)].join("");
 
-/** A run with no result gives one row that says why. */
-export function verdictTable({ kind, outcome, reasons, result }: Reported): Table {
-  if (result !== null) return REPORTS[kind].tabulate(result);
-  return { columns: ["outcome", "reason"], rows: [[outcome, reasons]] };
+/** A run with no result gives one row that says why. One that does not stand says so in every row. */
+export function verdictTable(run: Reported): Table {
+  const { kind, outcome, reasons, result } = run;
+  const table: Table =
+    result === null
+      ? { columns: ["outcome", "reason"], rows: [[outcome, reasons]] }
+      : REPORTS[kind].tabulate(result);
+  const standing = standingOf(run);
+  if (outcome === null || standing === outcome) return table;
+  return {
+    columns: [...table.columns, "standing"],
+    rows: table.rows.map((row) => [...row, standing]),
+  };
 }
 
 export const verdictCsv = (run: Reported): string => tableCsv(verdictTable(run));

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { isSealed, type Reported } from "../../core/runs/reported.ts";
+import { isSealed, type Reported, standingOf } from "../../core/runs/reported.ts";
 import { verdictCsv } from "../../report/csv.ts";
 import { runPage } from "../../report/html/run.ts";
 import { pageHtml } from "../../report/html/shell.ts";
@@ -51,7 +51,7 @@ export default defineCommand({
     const file = options.out ?? `${id ?? "report"}.${format}`;
     await writeTextFile(file, await RENDERERS[format](run, history));
     return {
-      json: { run: id, outcome: run.outcome, format, file },
+      json: { run: id, outcome: run.outcome, standing: standingOf(run), format, file },
       text: `Saved the report as ${file}.`,
     };
   },

@@ -134,8 +134,13 @@ const isFilled = (value: unknown): boolean =>
 async function saysRefused(response: Response): Promise<boolean> {
   const isJson = /json/.test(response.headers()["content-type"] ?? "");
   if (!isJson || !writes(response.request())) return false;
-  const { errors, error, ok, success } = Object(await response.json().catch(() => null));
-  return [errors, error].some(isFilled) || ok === false || success === false;
+  const batch = [await response.json().catch(() => null)].flat().map(Object);
+  return batch.some(
+    ({ errors, error, ok, success, status }) =>
+      [errors, error].some(isFilled) ||
+      [ok, success].includes(false) ||
+      ["error", "fail"].includes(status),
+  );
 }
 
 /** A frame inside the page may be an advert's. */

@@ -34,7 +34,8 @@ export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
-const COUNTED_KEYS = /(?:Enter|Space|Escape|Delete|^ |F\d+)$|(?:Control|Meta|Alt)\+/;
+/** How often these come depends on the text that is typed. */
+const TYPES = /^(?:Shift\+)?(?:\S|Key[A-Z]|Digit\d|Backspace|Shift)$/;
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
@@ -72,7 +73,7 @@ export function followers(
     dead.beforeStep(on).then(() => late.beforeStep(on));
   const stop = (): Promise<void> => late.catchUp().finally(() => dead.stop());
   const pressed = (key: unknown): void =>
-    (COUNTED_KEYS.test(`${key}`) ? counted : detour)(`the key ${key}`);
+    (TYPES.test(`${key}`) ? detour : counted)(`the key ${key}`);
 
   const moving = async (key: unknown, proceed: () => Promise<unknown>): Promise<unknown> => {
     // It may stand in for a button that no longer closes anything.
@@ -91,6 +92,10 @@ export function followers(
   };
 
   const clicked = clickedOn(page);
+  const used = (names: string[]): void => {
+    if (names.some((name) => clicked.has(name))) counted("a repeated choice, drag or typing");
+    for (const name of names) clicked.add(name);
+  };
   /** A control that needs a second click is broken, however it is found again. */
   const clicking = async (element: Element, proceed: () => Promise<unknown>): Promise<unknown> => {
     const names = await namesOf(element);
@@ -121,11 +126,6 @@ export function followers(
     if (method === "press") pressed(typed);
     if (/^(?:type|pressSequentially)$/.test(method) && /[\r\n]/.test(typed)) pressed("Enter");
     if (method === "fill") counted("text put straight into a field");
-    if (/^(?:selectOption|drag|type|pressSequentially)/.test(method)) {
-      const use = `${method} ${element}`;
-      if (clicked.has(use)) counted("a repeated choice, drag or typing");
-      clicked.add(use);
-    }
     // A file chooser hands its files over through a handle.
     const skipsChooser = method === "setInputFiles" && "count" in element;
     if (method === "setInputFiles")
@@ -143,6 +143,12 @@ export function followers(
         await checkReach(call, (call.target as Page).locator(`${args[1]}`), false);
       if (method === "selectOption" && (await hidesOption(element, args)))
         detour("an option that is hidden");
+      if (/^(?:selectOption|drag|type|pressSequentially)/.test(method))
+        used(
+          (await namesOf(element)).map(
+            (name) => `${method.startsWith("drag") ? "drag" : "input"} ${name}`,
+          ),
+        );
       await beforeStep(pageOf(element));
       const mustShow = MUST_SHOW.test(method) || (method === "press" && typed === "Enter");
       const step = mustShow ? () => dead.asClick(proceed) : proceed;
@@ -175,14 +181,11 @@ export function followers(
     if (method === "press" || method === "down") pressed(typed);
     else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
     else detour("the keyboard");
-    if (/^(?:type|insertText)$/.test(method) && `${typed}`.length > 1) {
-      if (clicked.has(`keyboard ${typed}`)) counted("a repeated choice, drag or typing");
-      clicked.add(`keyboard ${typed}`);
-    }
+    if (/^(?:type|insertText)$/.test(method) && `${typed}`.length > 1) used([`keyboard ${typed}`]);
     const focused = page.locator(":focus").last();
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
-    await dead.beforeStep(page);
+    await beforeStep(page);
     const mustShow = method === "press" && typed === "Enter";
     return bypass.asUser(mustShow ? () => dead.asClick(proceed) : proceed);
   };

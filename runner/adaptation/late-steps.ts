@@ -2,11 +2,16 @@ import type { Page, Request } from "@playwright/test";
 import { LAG_MS } from "./bypass.ts";
 import { ContextWatch } from "./context-watch.ts";
 
-/** GraphQL posts its questions too. */
+const QUERY = /(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query[\s\\({]|\{)/;
+const MUTATION = /(?:"query": ?"|\})(?:\s|\\n)*mutation[\s\\({]/;
+
+/** GraphQL posts its questions too, perhaps in one batch with a write. */
+const onlyAsks = (body: string): boolean => QUERY.test(body) && !MUTATION.test(body);
+
 export const writes = (request: Request): boolean =>
   !/^(?:GET|HEAD|OPTIONS)$/.test(request.method()) &&
   request.resourceType() !== "ping" &&
-  !/(?:"query": ?"|^(?=query))(?:\s|\\n)*(?:query[\s\\({]|\{)/.test(request.postData() ?? "");
+  !onlyAsks(request.postData() ?? "");
 
 /** What only keeps a socket open. */
 const HEARTBEAT = /^\d*$|\b(?:ping|pong|heartbeat)\b/i;
@@ -24,20 +29,22 @@ interface Traffic {
 const traffic = new WeakMap<Page, Traffic>();
 
 function watchTraffic(page: Page): Traffic {
-  const contexts = new ContextWatch((context) =>
+  const watchSockets = (tab: Page): Page =>
+    tab.on("websocket", (socket) =>
+      socket.on("framesent", ({ payload }) => {
+        if (!HEARTBEAT.test(`${payload}`)) seen.onWrite?.(`${socket.url()} ${payload}`);
+      }),
+    );
+  const contexts = new ContextWatch((context) => {
+    context.on("page", watchSockets).pages().forEach(watchSockets);
     context.on("request", (request) => {
       if (writes(request)) seen.onWrite?.(`${request.url()} ${request.postData()}`);
-    }),
-  );
+    });
+  });
   const seen: Traffic = { habits: new Set(), sinceLastStep: new Map(), contexts };
   traffic.set(page, seen);
   contexts.add(page);
   page.on("framenavigated", (frame) => frame.parentFrame() ?? seen.sinceLastStep.clear());
-  page.on("websocket", (socket) =>
-    socket.on("framesent", ({ payload }) => {
-      if (!HEARTBEAT.test(`${payload}`)) seen.onWrite?.(`${socket.url()} ${payload}`);
-    }),
-  );
   return seen;
 }
 

@@ -1,17 +1,27 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
+import { unescape as unescaped } from "node:querystring";
 
 // Words for what a call did, which stay the same from run to run.
 
+const TOKEN = /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]|^(?=.{20})(?=.*[a-z])(?:[^A-Z]*[A-Z]){5}/;
+const LETTER = String.raw`[\p{Ll}\p{Lo}\p{M}]`;
+const JOINED_WORDS = new RegExp(
+  String.raw`^(?:\p{Lu}(?=${LETTER}{2}))?${LETTER}{1,20}(?:[-_.](?:${LETTER}{1,20}|v\d\d?)|[-_]?\p{Lu}${LETTER}{2,20})+$`,
+  "u",
+);
+
 /** A number or a token. A 0 is more likely a switch, `v2` a version, and joined words a name. */
 const varies = (part: string): boolean =>
-  /^(?!0$)\d+$|^(?=.*\d).{6}|.{24}|[@%]/.test(part.replace(/\bv\d\d?\b/i, "v")) &&
-  !/^[a-z]{1,20}(?:[-_](?:[a-z]{1,20}|v\d\d?))+$/.test(part);
+  TOKEN.test(part.replace(/\bv\d\d?\b/i, "v")) && !JOINED_WORDS.test(part);
 
 /** Without its host and whatever else differs from run to run. */
 function routeOf(url: unknown): string {
   const { pathname, search, hash } = new URL(String(url), "http://host");
-  return `${pathname}${search}${hash}`.replace(/[^/?#&=]+/g, (part) => (varies(part) ? "*" : part));
+  // A letter outside ASCII is escaped, but is no sign of free text.
+  return `${pathname}${search}${hash}`
+    .replace(/(?:%[89a-f][\da-f])+/gi, (bytes) => unescaped(bytes))
+    .replace(/[^/?#&=]+/g, (part) => (varies(part) ? "*" : part));
 }
 
 const SELECTOR = /^[#.[]/;

@@ -125,7 +125,7 @@ function gather(file: string, rows: PlacedRow[], brief: CampaignBrief): Map<stri
   return drafts;
 }
 
-/** A cell's price is the sum of its rows' prices, and is unknown if any of them is. */
+/** A cell's price is the sum of its rows' prices, and is unknown if any of them is, or if a judge's row is lost. */
 export function cellsOf(file: string, rows: PlacedRow[], brief: CampaignBrief): CampaignCell[] {
   return Array.from(gather(file, rows, brief), ([cellId, { scores, failure, usd }]) => {
     const byJudge = brief.judges.flatMap(({ id, dimensions }) => {
@@ -142,7 +142,7 @@ export function cellsOf(file: string, rows: PlacedRow[], brief: CampaignBrief): 
       cellId,
       ...(byJudge.length > 0 && { scores: Object.fromEntries(byJudge) }),
       ...(failure && { failure }),
-      usd,
+      usd: failure || brief.judges.every(({ id }) => scores.has(id)) ? usd : null,
     };
   });
 }

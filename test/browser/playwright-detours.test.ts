@@ -541,22 +541,26 @@ it("lets a person accept a healer's call to another host, unless that call did t
 it.each([
   ['{"event":"remove"}', ["a step that writes after an action's effect"]],
   ['{"event":"heartbeat"}', []],
-])("tells whether a late step writes when it sends %s through a socket", async (message, steps) => {
-  const browser = await launch();
-  onTestFinished(() => browser.close());
-  const sockets = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-  await once(sockets, "listening");
-  onTestFinished(() => sockets.close());
-  const page = await browser.newPage();
-  const setUp = await recordDetours(page);
-  await page.setContent(`<b>More</b><script>
+])(
+  "tells whether a late step writes when it sends %s through a new tab's socket",
+  async (message, steps) => {
+    const browser = await launch();
+    onTestFinished(() => browser.close());
+    const sockets = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+    await once(sockets, "listening");
+    onTestFinished(() => sockets.close());
+    const first = await (await browser.newContext()).newPage();
+    const setUp = await recordDetours(first);
+    const page = await first.context().newPage();
+    await page.setContent(`<b>More</b><script>
     const socket = new WebSocket("ws://127.0.0.1:${sockets.address().port}");
     socket.onopen = () => document.body.append(document.createElement("hr"));
     onclick = () => socket.send('${message}');
   </script>`);
-  const [client] = await page.waitForSelector("hr").then(() => sockets.clients);
-  await setUp();
-  const pause = await recordDetours(page, true);
-  await Promise.all([once(client, "message"), page.click("b")]);
-  expect(await pause()).toEqual(steps);
-});
+    const [client] = await page.waitForSelector("hr").then(() => sockets.clients);
+    await setUp();
+    const pause = await recordDetours(first, true);
+    await Promise.all([once(client, "message"), page.click("b")]);
+    expect(await pause()).toEqual(steps);
+  },
+);

@@ -59,6 +59,8 @@ it.each([
   ["{ ok: false }", true],
   ["{ success: false }", true],
   ["{ errors: { name: ['taken'] } }", true],
+  ["[{ data: 1 }, { errors: [1] }]", true],
+  ["{ status: 'error' }", true],
   ["{ error: [], errors: {} }", false],
   ["{ errors: [], error: null, ok: true }", false],
 ])("tells whether the answer %s refuses a write", async (answer, isRefused) => {
@@ -102,3 +104,40 @@ it.each([false, true])(
     expect(detours).toEqual(hasTouch ? ["locator('b'), which is hidden or covered"] : []);
   },
 );
+
+it.each([
+  ["a choice", "<select id=a><option>x<option>y</select>", (one) => one.selectOption("y")],
+  ["typing", "<input id=a>", (one) => one.pressSequentially("y")],
+])("notices %s that is repeated through another locator", async (_, field, use) => {
+  const detoursWith = (other) =>
+    detoursOf(`<label>Plan ${field}</label>${field.replace("=a", "=b")}`, async (page) => {
+      await use(page.getByLabel("Plan"));
+      await use(page.locator(other));
+    });
+  expect(await detoursWith("#a")).toEqual(["a repeated choice, drag or typing"]);
+  expect(await detoursWith("#b")).toEqual([]);
+});
+
+it("counts an arrow key, and notices its late write", async () => {
+  const steps = async (page) => {
+    await page.waitForSelector("input:focus");
+    await page.keyboard.press("ArrowUp");
+    await Promise.all([page.waitForRequest("**/save"), page.keyboard.press("ArrowUp")]);
+  };
+  const body = `<input autofocus onkeydown="if (this.isOn) ${WRITE}; this.isOn = true">`;
+  expect(await detoursOf(body, steps, { isLate: true })).toEqual([
+    "the key ArrowUp",
+    "the key ArrowUp, 2 times",
+    LATE,
+  ]);
+});
+
+it.each([
+  ["query", []],
+  ["mutation", [LATE]],
+])("tells whether a %s in one batch with a query is a late write", async (kind, detours) => {
+  const batch = `JSON.stringify([{ query: 'query { a }' }, { query: '${kind} { b }' }])`;
+  const body = `<b onclick="fetch('/save', { method: 'POST', body: ${batch} })">Go</b>`;
+  const steps = (page) => Promise.all([page.waitForRequest("**/save"), page.click("b")]);
+  expect(await detoursOf(body, steps, { isLate: true })).toEqual(detours);
+});

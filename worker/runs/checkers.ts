@@ -54,7 +54,9 @@ export async function checkerStates(
   which: Parameters<typeof selectTallies>[1],
   asked: LatestQuery = {},
 ): Promise<CheckerState[]> {
-  const branches = asked.branch ? [asked.branch] : [NO_BRANCH, ...defaultBranches(project)];
+  const isUsual = !asked.branch || defaultBranches(project).includes(asked.branch);
+  const named = asked.branch ? [asked.branch] : defaultBranches(project);
+  const branches = isUsual ? [NO_BRANCH, ...named] : named;
   const rows = await query(project.database, selectTallies(project.name, which, branches));
   const checkers = [...new Set(rows.map(({ checkerName }) => checkerName))].map((checker) => {
     const own = rows.filter(({ checkerName }) => checkerName === checker);
@@ -64,14 +66,14 @@ export async function checkerStates(
     const branch = followed === ALL_BRANCHES ? null : followed;
     const kinds = [...new Set(counted.map(({ kind }) => kind))];
     // A run that names no branch may be of this one, so it can spoil a pass but never give one.
-    const unplaced = branch === null || asked.branch ? [] : on(NO_BRANCH);
+    const unplaced = branch === null || !isUsual ? [] : on(NO_BRANCH);
     const strays = [...new Set(unplaced.map(({ kind }) => kind))].filter(
       (kind) => kind === (asked.kind ?? kind) && !kinds.includes(kind),
     );
     return { checker, branch, kinds, strays, all: on(ALL_BRANCHES), counted };
   });
   const series = checkers.flatMap(({ checker, kinds, strays, branch }) => [
-    ...kinds.map((kind): Series => [checker, kind, branch, asked.branch === undefined]),
+    ...kinds.map((kind): Series => [checker, kind, branch, isUsual]),
     ...strays.map((kind): Series => [checker, kind, NO_BRANCH, true]),
   ]);
   const select = (onBranch: boolean) =>

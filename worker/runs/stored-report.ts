@@ -123,10 +123,10 @@ export async function readReport(
   return { ...viewWithout(run.row, base), ...head.verdict, ...stored } as Run;
 }
 
-function* csvParts(verdict: Verdict): Parts {
+function* csvParts(verdict: Verdict, name: string): Parts {
   const sizes: number[] = [];
   let text = "";
-  const part = (): [string, string] => [`csv/${sizes.push(text.length) - 1}`, text];
+  const part = (): [string, string] => [`${name}/${sizes.push(text.length) - 1}`, text];
   for (const piece of csvPieces(verdictTable(verdict))) {
     text += piece;
     if (text.length < CHUNK_BYTES / 2) continue;
@@ -134,13 +134,16 @@ function* csvParts(verdict: Verdict): Parts {
     text = "";
   }
   if (text) yield part();
-  yield ["csv", JSON.stringify(sizes)];
+  yield [name, JSON.stringify(sizes)];
 }
 
 export async function readCsv(project: Project, run: SettledRun): Promise<string | Pieces> {
   if (run.row.state !== "judged" || isSmall(run.row))
     return verdictCsv(await readView(project, run, ""));
   const store = new Store(project, run);
-  const sizes: number[] = JSON.parse(await store.readOrMake("csv", csvParts));
-  return sizes.map((bytes, at) => ({ bytes, read: () => store.readOrMake(`csv/${at}`, csvParts) }));
+  // The rows tell of a withdrawal, which may come after they were stored.
+  const name = `csv/${run.row.standing}`;
+  const make = (verdict: Verdict): Parts => csvParts(verdict, name);
+  const sizes: number[] = JSON.parse(await store.readOrMake(name, make));
+  return sizes.map((bytes, at) => ({ bytes, read: () => store.readOrMake(`${name}/${at}`, make) }));
 }

@@ -95,3 +95,16 @@ it("takes a script's argument that holds itself", () => {
   given.self = given;
   expect(scriptStep("f", {}, [], [given])).toMatch(/^the script with/);
 });
+
+it.each([
+  ["legacy-subscription-settings.html", true],
+  ["LegacySubscriptionSettings.aspx", true],
+  ["anciens-réglages", true],
+  ["設定", true],
+  ["VkStGXRq_ZwjdHiyB-myT", false],
+  ["V1StGXR8_Z5jdHi6B-myT", false],
+  ["some words", false],
+  ["a@example.com", false],
+])("tells whether %j in an address is a name", (part, isName) => {
+  expect(placeOf(`/${part}`, "about:blank")).toEqual([isName ? `/${part}` : "/*"]);
+});

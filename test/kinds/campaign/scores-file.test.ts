@@ -22,6 +22,11 @@ describe("a table of scores", () => {
     expect(ids(scores)).toBe("a:0 b:0 a:1");
   });
 
+  it("does not know the price of a cell that lacks a judge's row", async () => {
+    const { cells } = await read("scenario,judge,score,usd | a,x,1,1 | a,y,1,9 | b,x,1,1");
+    expect(cells.map(({ usd }) => usd)).toEqual([10, null]);
+  });
+
   it("says which column stands in the way of a column for each dimension", async () => {
     await expect(read("scenario,metric,x | a,support,1", "x")).rejects.toThrow(
       '"metric" would mean',

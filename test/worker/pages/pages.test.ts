@@ -224,6 +224,15 @@ describe("a checker's badge", () => {
     expect(await badge(project, "?branch=develop")).toEqual(["9/10 · failed", false]);
   });
 
+  test("shows a later failure on no branch, even where the default branch is asked for", async () => {
+    const project = await newProject(service);
+    for (const branch of ["main", "try"])
+      await project.client.plants.check(graded({ provenance: { branch } }));
+    await project.client.plants.check(graded({ miss: [0], provenance: {} }));
+    expect(await badge(project, "?branch=main")).toEqual(["9/10 · failed", false]);
+    expect(await badge(project, "?branch=try")).toEqual(["10/10 · passed", true]);
+  });
+
   test("and its latest address can keep to one branch", async () => {
     const project = await newProject(service);
     const main = await project.client.plants.check(graded({ provenance: { branch: "main" } }));

@@ -78,6 +78,9 @@ describe("a run too large to read whole", () => {
     expect(await again()).toEqual(forms.map(() => 304));
     await project.client.withdraw(verdict.run, "a mistake");
     expect(await again()).toEqual(forms.map(() => 200));
+    const [head, ...rows] = (await textOf(`${verdict.url}.csv`)).trim().split("\r\n");
+    expect(head).toMatch(/,standing$/);
+    expect(new Set(rows.map((row) => row.split(",").at(-1)))).toEqual(new Set(["withdrawn"]));
     await project.client.erase(verdict.run, "a leak");
     expect(await again()).toEqual(forms.map(() => 410));
     expect(inDatabase("SELECT 1 FROM reports WHERE run = ?", verdict.run)).toEqual([]);
