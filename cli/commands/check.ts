@@ -166,7 +166,8 @@ export default defineCommand({
       const read = readGraded(graded, handout, judge ? {} : resultChoices(options));
       for (const warning of read.warnings) ui.warn(warning);
       const answers = read.results.length > 0 ? await keepAnswers(run, secrets, read) : kept;
-      if (out !== undefined) await writeTextFile(out, unblind(handout.ownIds, read).format(out));
+      if (out !== undefined)
+        await writeTextFile(out, unblind(handout.ownIds, read, handout.brief).format(out));
       const verdict = await finishRun(client, started, read, {
         provenance,
         onProgress: showSending(ui),

@@ -32,7 +32,7 @@ export default defineCommand({
     const text = await readResultsText(path);
     const terms = unsealed?.brief ?? termsOf(run, await (await connect(ui)).brief(run));
     const read = parseAnswers(text, path, terms, resultChoices(options));
-    const { rows, unanswered, format } = unblind(ownIds, read);
+    const { rows, unanswered, format } = unblind(ownIds, read, terms);
     for (const warning of [...read.incomplete, ...read.warnings]) ui.warn(warning);
     if (unanswered.length > 0) ui.warn(describeUnanswered(unanswered));
     if (out !== undefined) await writeTextFile(out, format(out));

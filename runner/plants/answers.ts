@@ -7,8 +7,9 @@ import { FROM_CACHE } from "../formats/eval-tools/judge-output.ts";
 import { parseResults, type ResultChoices, type Results } from "../formats/results.ts";
 import { cellText, columnKey } from "../formats/tables/rows.ts";
 import { formatOfPath, formatTable } from "../formats/tables/table.ts";
-import { checkNotAgreement, otherContentWarnings } from "./beside.ts";
+import { checkNotAgreement } from "./beside.ts";
 import { withoutContradicted } from "./contradictions.ts";
+import { otherContentWarnings } from "./graded-text.ts";
 
 /** One result for each item. An answer that a later epoch lacks counts as an abstention. */
 function withRepeats(epochs: ItemScore[][]): ItemScore[] {
@@ -89,6 +90,7 @@ export function answersTo(
   const stale = otherContentWarnings(
     read,
     handout.map(({ id, ...content }) => [id, content]),
+    name,
   );
   const checked = withoutRewritten({ ...read, warnings: [...read.warnings, ...stale] }, handout);
   return withoutCachedCopies(checked, handout);
@@ -172,9 +174,21 @@ export interface Unblinded {
   format(path?: string): string;
 }
 
+/** An item that was graded again counts by its worst answer, and a pair only if all agree. */
+function worstOf({ score, repeats = [] }: ItemScore, { scale, pair }: Omit<PlantsBrief, "ids">) {
+  const all = [score, ...repeats];
+  if (new Set(all).size === 1) return score;
+  if (pair) return null;
+  const given = all.filter((each) => each !== null);
+  const worst = (scale.highRejects ? Math.max : Math.min)(...given);
+  const rejects = (worst - (scale.min + scale.max) / 2) * (scale.highRejects ? -1 : 1) < 0;
+  return rejects || given.length === all.length ? worst : null;
+}
+
 export function unblind(
   ownIds: Iterable<[string, string]>,
   { results, source }: Results,
+  terms: Omit<PlantsBrief, "ids">,
 ): Unblinded {
   const positions = new Map(results.map(({ itemId }, position) => [itemId, position]));
   const others = (source?.table.columns ?? []).filter(
@@ -191,9 +205,12 @@ export function unblind(
       unanswered.push(id);
       continue;
     }
-    const cells = source?.table.rows[position]?.cells;
+    const result = results[position] as ItemScore;
+    const score = worstOf(result, terms);
+    // The other columns are about the first answer.
+    const cells = score === result.score ? source?.table.rows[position]?.cells : undefined;
     const rest = Object.fromEntries(others.map((name) => [name, cells?.get(name)]));
-    rows.push({ id, score: results[position]?.score, ...rest });
+    rows.push({ id, score, ...rest });
   }
   const format = (path = ""): string =>
     formatTable(formatOfPath(path) ?? "csv", ["id", "score", ...others], rows);

@@ -1,11 +1,11 @@
 import { option, ValidationError } from "../../core/errors.ts";
-import { nameSome, quote } from "../../core/text/format.ts";
+import { quote } from "../../core/text/format.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { bareWord, columnKey, verdictNamed } from "../../core/text/words.ts";
 import type { ExpectedVerdict, ItemScore, Scale } from "../../schemas/plants.ts";
 import { JUDGE_REPLY } from "../formats/eval-tools/judge-output.ts";
 import type { Results } from "../formats/results.ts";
-import { cellText, isRecord } from "../formats/tables/rows.ts";
+import { cellText } from "../formats/tables/rows.ts";
 
 // What a file holds beside an item's score can show that the score is no verdict on that item.
 
@@ -123,77 +123,5 @@ export function agreementError(
     : "Make each test pass when the judge accepts, whatever the label";
   return new ValidationError(
     `${file}: its scores say whether ${quote(said)} agrees with ${quote(label)}, not whether the judge accepted. ${remedy}.`,
-  );
-}
-
-const lettersOf = (value: unknown): string =>
-  cellText(value)
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
-
-/** What outlasts a spreadsheet, or another language's way of printing. */
-function gistOf(value: unknown): string {
-  const text = cellText(value).trim();
-  return text && Number.isFinite(Number(text)) ? `${Number(text)}` : lettersOf(text);
-}
-
-const spaced = (value: unknown): string =>
-  ` ${cellText(value)
-    .normalize("NFKC")
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean)
-    .join(" ")} `;
-
-type Item = readonly [id: string, content: Record<string, unknown>];
-
-/** Tells whether the text that was graded is, or holds, one of an item's own values. */
-function ownTextReader(
-  items: readonly Item[],
-  seen: Results["seen"],
-): (item: Item, graded: string) => boolean {
-  const equals = ([, content]: Item, graded: string): boolean =>
-    Object.values(content).some((value) => gistOf(value) === gistOf(graded));
-  // Where one answer came through as it is, there is no template around the others.
-  if (items.some((item) => seen?.get(item[0]) && equals(item, seen.get(item[0]) as string)))
-    return equals;
-  // A short value, such as a language, occurs inside other words by chance.
-  const holds = (graded: string, value: unknown): boolean =>
-    /^[a-z\d]{0,8}$/.test(lettersOf(value))
-      ? lettersOf(value) !== "" && spaced(graded).includes(spaced(value))
-      : lettersOf(graded).includes(lettersOf(value));
-  return (item, graded) =>
-    equals(item, graded) || Object.values(item[1]).some((value) => holds(graded, value));
-}
-
-/** Names the items whose content the results repeat differently, as stale results do. */
-export function otherContentWarnings(
-  { beside, seen, source }: Results,
-  items: readonly Item[],
-): string[] {
-  const differing = new Map<string, string[]>();
-  const note = (what: string, id: string): void => {
-    if (!differing.has(what)) differing.set(what, []);
-    differing.get(what)?.push(id);
-  };
-  const rows = new Map([...beside].map(([{ itemId }, cells]) => [itemId, cells]));
-  const isOwn = ownTextReader(items, seen);
-  for (const [id, content] of items) {
-    const cells = rows.get(id);
-    // promptfoo's variables are best moved into an object and emptied, lest it run them as templates.
-    const moved = source ? undefined : cells?.get("item");
-    const others = Object.keys(content).filter((name) => {
-      const held = isRecord(moved) && name in moved ? moved[name] : cells?.get(name);
-      return held !== undefined && gistOf(held) !== gistOf(content[name]);
-    });
-    for (const name of others) note(quote(name), id);
-    const graded = seen?.get(id);
-    if (others.length > 0 || graded === undefined || graded === cells?.get(JUDGE_REPLY)) continue;
-    if (!isOwn([id, content], graded)) note("text", id);
-  }
-  return [...differing].map(
-    ([what, ids]) =>
-      `The results hold another ${what} than was to be graded, so they may be stale: ${nameSome(ids)}.`,
   );
 }

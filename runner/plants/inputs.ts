@@ -8,6 +8,7 @@ import {
   type Battery,
   type BatteryOptions,
   deriveBattery,
+  isContext,
   WRITTEN,
 } from "../../sdk/plants/derive/derive.ts";
 import { type ContentChoices, checkChoices } from "../../sdk/plants/labels.ts";
@@ -76,6 +77,10 @@ export async function readGoodAnswers(path: string, choices: PlantSources) {
     omit: [...(choices.omit ?? []), "id", idColumn ?? "id"],
     keep: [...(choices.keep ?? []), field],
   });
+  if (choices.field === undefined && columns.some((name) => name !== field && !isContext(name)))
+    notes.push(
+      `The plants change the column ${quote(field)}. If the grader judges another, name it with ${option("field")}.`,
+    );
   const good = table.rows.map(({ cells }, index) => ({
     id: file.ids[index] as string,
     // Only the few that are drawn are ever read.

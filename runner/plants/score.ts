@@ -19,7 +19,7 @@ import { fieldsOf } from "../../sdk/plants/labels.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
-import { otherContentWarnings } from "./beside.ts";
+import { otherContentWarnings } from "./graded-text.ts";
 import type { PlantSources } from "./inputs.ts";
 import { isSameFile } from "./output-file.ts";
 import {
@@ -161,6 +161,7 @@ export async function scoreFiles(
   const stale = otherContentWarnings(
     read,
     kept.map(({ itemIds, content }) => [itemIds[0] as string, content]),
+    path,
   );
   // A copy narrows the interval for nothing.
   const copies = scoring.rule?.minLowerBound ? byCopy(kept, [], fieldsOf(kept)) : [];

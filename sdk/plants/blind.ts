@@ -103,7 +103,7 @@ export function checkItems(items: readonly WorkItem[], list: string): void {
 }
 
 /** A label or a rule in the wrong place would give way to its default. */
-function checkPlaces(input: Pick<BlindInput, "plants">): void {
+function checkPlaces(input: Pick<BlindInput, "plants" | "rule">): void {
   const saysGood = (members: object, names: RegExp, words: RegExp): boolean =>
     Object.entries(members).some(([name, value]) => names.test(name) && words.test(`${value}`));
   const at = input.plants.findIndex(
@@ -120,6 +120,8 @@ function checkPlaces(input: Pick<BlindInput, "plants">): void {
     throw new ValidationError(`plants[${at}] is known-good, so give it expectedVerdict: "accept".`);
   const stray = Object.keys(input).find((name) => name in PassRule.shape);
   if (stray) throw new ValidationError(`${stray} is not a setting. Put it inside rule.`);
+  if (input.rule !== undefined && typeof input.rule !== "object")
+    throw new ValidationError("rule must be an object, such as { minCatch: 0.9 }.");
 }
 
 /** A plant as a manifest holds it, under the id that the grader knows it by. */

@@ -18,6 +18,10 @@ const NOTES = keys([
   ...["rating", "pass", "passed"],
 ]);
 
+/** Without real items, nothing shows whether such a field is a note or a part of the answer. */
+const MAY_BE_NOTE =
+  /^(?:explanation|rationale|justification|annotation|critique|feedback|flaw|mistake|(?:why|whats|whatis)(?:wrong|bad))s?$/;
+
 /** With only yes or no in it, such a field is the plants' answer key. */
 const KEY_NAME =
   /^(?:(?:is|should(?:be)?|expect(?:ed)?)?(?:correct|valid|good|bad|wrong|pass|fail|accept|reject|plant)(?:ed)?|expect(?:ed)?|gold|(?:ground)?truth)$/;
@@ -115,15 +119,22 @@ export function answerKeyWarnings(
   plants: readonly PlantItem[],
   fields: readonly string[],
   { keep = [] }: ContentChoices,
+  itemFields: readonly string[],
 ): string[] {
   const kept = keys(keep);
+  const mayBeNote = (field: string): boolean =>
+    MAY_BE_NOTE.test(columnKey(field)) &&
+    !itemFields.includes(field) &&
+    plants.some(({ derivedFrom, content }) => !derivedFrom && isFilled(content[field]));
   return fields.flatMap((field) => {
     if (kept.has(columnKey(field))) return [];
     const fault = mayHoldVerdicts(field, plants)
       ? "may hold earlier verdicts. If the grader repeats it, they count as its own"
-      : tellsSides(field, plants) && "alone tells the known-bad plants from the known-good";
+      : mayBeNote(field)
+        ? "may say what is wrong with a plant"
+        : tellsSides(field, plants) && "alone tells the known-bad plants from the known-good";
     return fault
-      ? `The column ${quote(field)} reaches the grader, and ${fault}. ${option("omit")} leaves it out, and ${option("keep")} says that it belongs.`
+      ? `The column ${quote(field)} reaches the grader, and ${fault}. Leave it out with ${option("omit")}, or say that it belongs with ${option("keep")}.`
       : [];
   });
 }
@@ -152,7 +163,8 @@ export function chooseContent(
     const nested = [items, plants].some((list) =>
       list.some(({ content }) => nestsLabel(content[field])),
     );
-    if (isPrivate || LABELS.has(key) || (onlyPlants && NOTES.has(key)) || nested) {
+    const isNote = onlyPlants && (NOTES.has(key) || (items.length > 0 && MAY_BE_NOTE.test(key)));
+    if (isPrivate || LABELS.has(key) || isNote || nested) {
       hidden.add(key);
       if (!isPrivate) guessed.push(field);
     } else if (onlyPlants) refuseAnswerKey(field, plants);

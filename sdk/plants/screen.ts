@@ -73,7 +73,7 @@ export function screen(
     notes,
     warnings: [
       ...findGiveaways(plants, items, columns, manners),
-      ...answerKeyWarnings(plants, columns, choices),
+      ...answerKeyWarnings(plants, columns, choices, itemFields),
     ],
   };
 }

@@ -172,7 +172,7 @@ function readRow(result: Row, writer: Writer): JudgeRow {
     if (isRewritten) return { ...grade, answer: REWRITTEN };
     const [, variable] = /^\s*\{\{\s*(\w+)[^{}]*\}\}\s*$/.exec(String(grade.target)) ?? [];
     const target = variable === undefined ? grade.target : fields[variable];
-    return readsReply(grade.alias) ? { ...grade, reply, target, ...fault } : grade;
+    return readsReply(grade.alias) ? { ...grade, reply, target, ...fault } : { ...grade, target };
   });
   return {
     id: null,

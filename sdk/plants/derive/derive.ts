@@ -56,13 +56,22 @@ const QUESTION_NAMES = [
 export const WRITTEN =
   /^(?:model|llm|actual|student|candidate|generated|predicted)?(?:answer|response|output|completion|prediction|generation)$|^generatedtext$/;
 
+const REFERENCE = /^(?:reference|expected|gold|target|ideal|groundtruth|correct|context)/;
+
+/** Whether a column holds what an answer is judged by, and so not the answer. */
+export const isContext = (name: string): boolean =>
+  QUESTION_NAMES.includes(columnKey(name)) || REFERENCE.test(columnKey(name));
+
 const firstNamed = (fields: readonly string[], names: readonly string[]): string | undefined =>
   names.flatMap((name) => fields.filter((field) => columnKey(field) === name))[0];
 
 export function answerField(fields: readonly string[], given: string | undefined): string {
   const field = firstNamed(fields, given === undefined ? ANSWER_NAMES : [columnKey(given)]);
-  const rivals = fields.filter((other) => other === field || WRITTEN.test(columnKey(other)));
   // Beside a model's response, `answer` is the reference, and spoiling that tests nothing.
+  const mayBeReference = /^(?:answer|solution)$/.test(columnKey(field ?? ""));
+  const isRival = (key: string): boolean =>
+    WRITTEN.test(key) || (mayBeReference && key !== "a" && ANSWER_NAMES.includes(key));
+  const rivals = fields.filter((other) => other === field || isRival(columnKey(other)));
   if (given === undefined && field !== undefined && rivals.length > 1)
     throw new ValidationError(
       `The answer to be graded could be in any of ${nameSome(rivals)}. Name its column with ${option("field")}.`,

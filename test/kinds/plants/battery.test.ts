@@ -229,6 +229,15 @@ it("asks which column to spoil where an answer stands beside a response", async 
   expect((await deriveBattery(good, { field: "model_response" })).field).toBe("model_response");
 });
 
+it.each([
+  ["answer", "solution"],
+  ["answer", "reply"],
+  ["solution", "code"],
+])("asks which column to spoil where %s may be the reference for %s", async (one, other) => {
+  const good = [{ id: "a", content: { [one]: "4", [other]: "It is 4." } }];
+  await expect(deriveBattery(good)).rejects.toThrow(`any of "${one}", "${other}"`);
+});
+
 describe("checkGrader", () => {
   const plant = { id: "a", content: { answer: "5" } };
   const grade = () => false;
@@ -238,6 +247,7 @@ describe("checkGrader", () => {
     [{ plants: [{ ...plant, expected: "pass" }] }, "give it expectedVerdict"],
     [{ plants: [{ ...plant, label: "good" }] }, "give it expectedVerdict"],
     [{ plants: [plant], minLowerBound: 0.9 }, "inside rule"],
+    [{ plants: [plant], rule: 0.9 }, "must be an object"],
   ])("does not let %j give way to a default", async (input, remedy) => {
     await expect(checkGrader({ ...input, grade })).rejects.toThrow(remedy);
   });

@@ -144,7 +144,7 @@ it("warns when a grader decides the plants and abstains on the real work", async
 it.each([
   [["wrong-number", "wrong-unit", "none", "none"], [], 1],
   [[true, true, false, false], [], 1],
-  [[true, true, false, false], ["flaw"], 0],
+  [[true, true, false, false], ["tag"], 0],
   [["wrong sum", "wrong sum", "no flaw", "no flaw"], [], 1],
   [["I do not know.", "I do not know.", "a", "b"], [], 0],
   [["a", "a", "a", "b"], [], 0],
@@ -153,10 +153,10 @@ it.each([
   const plants = flaws.map((flaw, at) => ({
     id: `p${at}`,
     expectedVerdict: at < 2 ? "reject" : "accept",
-    content: { answer: `It is ${at}.`, flaw },
+    content: { answer: `It is ${at}.`, tag: flaw },
   }));
   expect((await blindPlants({ plants, keep })).warnings).toEqual(
-    Array(count).fill(expect.stringMatching(/"flaw" reaches the grader, and alone/)),
+    Array(count).fill(expect.stringMatching(/"tag" reaches the grader, and alone/)),
   );
 });
 

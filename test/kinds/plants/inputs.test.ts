@@ -77,6 +77,15 @@ describe("what the grader sees", () => {
     expect(notes.join()).toMatch(/"humanScore", "label", "item_id", "Score", "why"/);
   });
 
+  it("holds no explanation that the real items lack, and warns of one where there are none", async () => {
+    const plants = "id,answer,explanation\np,x,The sum is off.\n";
+    expect((await read(plants, "id,answer\nr,y\n")).columns).toEqual(["answer"]);
+    expect((await read(plants)).warnings.join()).toMatch(/"explanation" reaches the grader/);
+    const both = await read(plants, "id,answer,explanation\nr,y,The sum is so.\n");
+    expect(both.columns).toEqual(["answer", "explanation"]);
+    expect(both.warnings.join()).not.toMatch(/reaches the grader/);
+  });
+
   it("holds no label nested in an agent-eval plant", async () => {
     const item = { itemId: "i", humanScore: 0 };
     expect((await read([{ id: "p", item, answer: "x" }])).columns).toEqual(["answer"]);

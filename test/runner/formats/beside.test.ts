@@ -1,7 +1,7 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { scoresFor } from "../../../runner/campaign/read-scores.ts";
 import { parseTable } from "../../../runner/formats/tables/table.ts";
-import { answersTo, parseAnswers } from "../../../runner/plants/answers.ts";
+import { answersTo, parseAnswers, unblind } from "../../../runner/plants/answers.ts";
 import { parseJudgeOutput } from "../../../runner/plants/tool-results.ts";
 
 const terms = { scale: { min: 0, max: 1, highRejects: false } };
@@ -669,3 +669,60 @@ it.each([
     expect(read).toMatchObject({ warnings, results: Array(3).fill({ score: 1 }) });
   },
 );
+
+describe("a judge that was given a model's new reply", () => {
+  const handout = [
+    { id: "a", question: "What is 6 times 9?", reference: "54", answer: "That makes 45 in all." },
+    { id: "b", question: "What is 2 times 4?", reference: "8", answer: "That makes 8 in all." },
+  ];
+  const reply = ({ question, reference }) => `You ask: ${question} It is ${reference}.`;
+  const inspectOf = (graded, target, items = handout) => {
+    const samples = items.map((item, at) => ({
+      id: item.id,
+      target: item[target],
+      output: { completion: graded(item) },
+      scores: { qa: { value: at ? "C" : "I", metadata: { grading: [] } } },
+    }));
+    return JSON.stringify({ version: 2, status: "success", eval: {}, samples });
+  };
+  const warningsOf = (text, items = handout) => answersTo(items, text, "f", terms, {}).warnings;
+
+  it("is refused where the answer was its reference", () => {
+    const row = (item, at) => ({
+      success: at > 0,
+      vars: item,
+      response: { output: reply(item) },
+      gradingResult: { pass: at > 0, assertion: { type: "factuality", value: "{{answer}}" } },
+    });
+    for (const text of [inspectOf(reply, "answer"), promptfooOf(...handout.map(row))])
+      expect(() => warningsOf(text)).toThrow('had "answer" as its reference');
+  });
+
+  it("gets a warning where the reply only repeats the question and the reference", () => {
+    expect(warningsOf(inspectOf(reply, "reference"))).toEqual([
+      expect.stringMatching(/another text.*"a", "b"/),
+    ]);
+  });
+
+  it("is not confused with one that grades the answer, under any name", () => {
+    expect(warningsOf(inspectOf(({ answer }) => `A: ${answer}`, "reference"))).toEqual([]);
+    const items = handout.map(({ id, reference, answer }) => ({
+      id,
+      answer: reference,
+      attempt: answer,
+    }));
+    const text = inspectOf(({ attempt }) => attempt, "answer", items);
+    expect(warningsOf(text, items)).toEqual([]);
+  });
+});
+
+it("gives a real item back with its worst answer, and no other answer's reason", () => {
+  const scores = { a: [1, 0], b: [1, ""], c: [0, ""], d: [0.9, 0.7], e: [1, 1] };
+  const rows = [0, 1].flatMap((at) =>
+    Object.entries(scores).map(([id, each]) => `${id},${at + 1},${each[at]},note ${id}${at}`),
+  );
+  const ids = Object.keys(scores).map((id) => [id, id]);
+  const given = unblind(ids, read(`id,epoch,score,extra\n${rows.join("\n")}\n`), terms).rows;
+  expect(given.map(({ score }) => score)).toEqual([0, null, 0, 0.7, 1]);
+  expect([given[0].extra, given[4].extra]).toEqual([undefined, "note e0"]);
+});
