@@ -12,8 +12,6 @@ export interface ResultChoices extends Omit<JudgeChoices, "scale" | "pairColumns
   idColumn?: string | undefined;
   /** `result.score` names a member of the JSON object in `result`. */
   scoreColumn?: string | undefined;
-  /** The run's threshold, if one was given. A file that it cannot apply to gets a warning. */
-  threshold?: number | undefined;
 }
 
 export interface Expected {

@@ -86,7 +86,9 @@ const DEEP_TEST_FOLDER =
 export function mayBeProduct(path: string, read: () => string): boolean {
   // Go's files need no import to use each other.
   if (GO_MOCK.test(path)) return !/^type \w*(?:mock|fake|stub)/im.test(read());
-  if (isOnlyNamedAsTest(path)) return !HOLDS_TESTS.test(read());
+  // A product may have specifications of its own.
+  const isSpec = /\.spec\.\w+$/.test(path) && isCode(path) && !TEST_FOLDER.test(path);
+  if (isSpec || isOnlyNamedAsTest(path)) return !HOLDS_TESTS.test(read());
   if (DEEP_TEST_FOLDER.test(path) && !TEST_NAME.test(path) && !SURELY_A_TEST.test(path))
     return isCode(path) && !HOLDS_TESTS.test(read());
   const isDoubtful = /(?:^|\/)(?:specs?\/|vite\.config)/.test(path) && !TEST_NAME.test(path);

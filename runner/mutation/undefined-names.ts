@@ -17,6 +17,8 @@ import type { StageRun } from "./stages.ts";
 const UNDEFINED =
   /\b(?:Reference|Name|UnboundLocal)Error\W+(?:(?:name|Cannot access|(?:cannot access )?local variable) \W{1,2})?([\w$]+)\W{0,2} (?:is not defined|before initialization|where it is not|referenced before)/g;
 const NO_MEMBER = /(?<!'NoneType' object )has no attribute '(\w+)'|\.([\w$]+) is not a function/g;
+/** In the words of V8, and of Babel's output. */
+const CONSTANT_ASSIGNED = /\bTypeError\W+(?:Assignment to constant variable|[\w$]+" is read-only)/;
 const UNBOUND_ARGUMENT =
   /\bTypeError\W+(?:[\w.<>]+\(\) (?:missing \d+ required|takes .* given|got (?:an unexpected keyword|multiple values for) argument '(\w+)')|'(\w+)' is an invalid keyword argument)/g;
 
@@ -126,6 +128,7 @@ export async function undefinedNameIn(
       ? undefined
       : ((await unboundNameIn(workspace)) ?? brokenImportIn(workspace)));
   if (name) return `the edit leaves the name ${quote(name)} undefined`;
+  if (CONSTANT_ASSIGNED.test(text)) return "the edit assigns to a constant";
   return hasMisfitCall(workspace, text)
     ? "the edit leaves a call with arguments that do not fit"
     : undefined;

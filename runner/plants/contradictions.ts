@@ -29,8 +29,15 @@ const OBJECTS = /\b(?:not (?:correct|right)|fail\w*|reject\w*|wrong|incorrect)\b
 const ONLY_WEIGHS =
   /\b(?:if|whether|nothing)\b|(?:pass|correct|right|accept)\W*(?:or\b|\/)|(?:\bor|\/)\W*(?:pass|correct|right|accept)/i;
 
+/** As in "no failures" or "is not wrong". */
+const DENIED =
+  /(?:\b(?:no|not|never|without)|n['’]t) (?:\w+ ){0,2}(?:fail|reject|wrong|incorrect)\w*/gi;
+
 const objects = (reply: string): boolean =>
-  reply.split(/[.!?\n]/).some((sentence) => OBJECTS.test(sentence) && !ONLY_WEIGHS.test(sentence));
+  reply
+    .replace(DENIED, "")
+    .split(/[.!?\n]/)
+    .some((sentence) => OBJECTS.test(sentence) && !ONLY_WEIGHS.test(sentence));
 
 const IN_WORDS = /^(?:why|reason(?:ing)?|explanation|rationale|comment)$/i;
 const ABOUT_THE_REPLY = /confiden|certainty|tokens|^id$|_id$/i;

@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { thresholdOf } from "../../core/kinds/plants/scale.ts";
-import { formatCount, plural } from "../../core/text/format.ts";
+import { formatCount, nameSome, plural, quote } from "../../core/text/format.ts";
 import { PlantsPlan } from "../../schemas/plants.ts";
 import { inParallel } from "../../sdk/in-parallel.ts";
 import { readTextFile } from "../files/text.ts";
@@ -73,6 +73,21 @@ export async function askAll(
   return keys.map((key) => replies.get(key) as Reply);
 }
 
+/** A model's name without its provider, or the date or tag of its snapshot. */
+const familyOf = (name: string): string =>
+  name.toLowerCase().replace(/^.*\/|[-@:](?:latest|\d{4}-\d\d-\d\d|\d{3,8})$/g, "");
+
+/** A gateway may fall back on another model, and a local server may ignore the name. */
+function otherModelWarnings(name: string, replies: readonly Reply[]): string[] {
+  const others = replies.flatMap(({ model }) =>
+    typeof model === "string" && model && familyOf(model) !== familyOf(name) ? model : [],
+  );
+  if (others.length === 0) return [];
+  return [
+    `${plural(others.length, "reply", "replies")} came from ${nameSome([...new Set(others)])}, though the run names ${quote(name)} as its judge. Check that they are one model.`,
+  ];
+}
+
 /** Checks the rubric against the handout, and makes no call yet. */
 export async function modelJudge(
   name: string,
@@ -105,7 +120,7 @@ export async function modelJudge(
     return {
       outcome: { kind: "exit", code: 0 },
       text,
-      warnings: undecided.length > 0 ? [warning] : [],
+      warnings: [...(undecided.length > 0 ? [warning] : []), ...otherModelWarnings(name, replies)],
     };
   }
   const provenance = {

@@ -15,7 +15,7 @@ export interface Question {
 }
 
 /** A reply, or why this one question has none. */
-export type Reply = { content: string } | { fault: string };
+export type Reply = { model?: string } & ({ content: string } | { fault: string });
 
 export interface Model {
   address: string;
@@ -131,7 +131,7 @@ export async function connectModel(
     if (!choice) throw stop(notAnApi);
     tokens.input += completion.usage?.prompt_tokens ?? 0;
     tokens.output += completion.usage?.completion_tokens ?? 0;
-    return JSON.parse(withoutKey(JSON.stringify(replyOf(choice))));
+    return JSON.parse(withoutKey(JSON.stringify({ model: completion.model, ...replyOf(choice) })));
   }
 
   async function probe(): Promise<void> {

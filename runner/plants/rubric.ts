@@ -77,10 +77,11 @@ export function replyFormat({ scale: { min, max, highRejects }, threshold, pair 
         scoreSchema(min, max),
       ];
   return {
-    instruction: `You are a grader. Follow the rubric. Reply with one JSON object and nothing else, with the keys "reason" (one or two sentences) and "${name}" (${meaning}).`,
+    instruction: `You are a grader. Follow the rubric. Reply with one JSON object and nothing else, with the keys "reason" (one or two sentences) and "${name}" (${meaning}). Make "${name}" null only if you cannot decide.`,
     schema: {
       type: "object",
-      properties: { reason: { type: "string" }, [name]: type },
+      // A model that must give some score gives the worst when it cannot decide.
+      properties: { reason: { type: "string" }, [name]: { anyOf: [type, { type: "null" }] } },
       required: ["reason", name],
       additionalProperties: false,
     },

@@ -100,7 +100,7 @@ export function isUntestable(node: SyntaxNode): boolean {
     );
   if (kind !== "if_statement" && kind !== "if_expression") return false;
   const body = node.field("consequence");
-  const acts = /\bawait\b/.test(node.field("condition")?.text() ?? "");
+  const acts = /\bawait\b|\+\+|--|[^=!<>]=[^=>]/.test(node.field("condition")?.text() ?? "");
   const guardsLog = !!body && !acts && !node.field("alternative") && onlyLogs(body);
   return PYTHON_ASIDE.test(node.text()) || guardsLog;
 }

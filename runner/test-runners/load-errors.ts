@@ -30,7 +30,7 @@ export function buildErrorIn(output: string): string | undefined {
 
 /** What a coverage threshold, a linter or a type checker says when it fails a command. */
 const OTHER_CHECK =
-  /does not meet (?:global )?threshold|coverage threshold for .* not met|Coverage failure:|Required test coverage of .* not reached|\d+ problems? \([1-9]\d* errors?|Some errors were emitted|standard: Use JavaScript|Code style issues found|would be reformatted|[cC]overage\b[^\n%]{0,30}\d%[^\n%]{0,20}\b(?:below|under|less than)\b|\.pyi?:\d+:\d+ - error: |^Found \d+ errors?\b|^\S+\.\w+:\d+:\d+: (?!warning|note)\S.*/m;
+  /(?:does not meet|exceeds?) (?:global |"[^"\n]*" )?threshold \(-?\d|Uncovered count for|coverage threshold for .* not met|Coverage data for \S+ was not found|Coverage failure:|Required test coverage of .* not reached|\d+ problems? \([1-9]\d* errors?|Some errors were emitted|standard: Use JavaScript|Code style issues found|would be reformatted|[cC]overage\b[^\n%]{0,30}\d%[^\n%]{0,20}\b(?:below|under|less than)\b|\.pyi?:\d+:\d+ - error: |^Found \d+ errors?\b|^\S+\.\w+:\d+:\d+: (?!warning|note)\S.*/m;
 
 /** The words by which a command shows that something other than a test objected. */
 export const otherCheckIn = (output: string): string | undefined =>

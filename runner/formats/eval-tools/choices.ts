@@ -19,6 +19,8 @@ export interface JudgeChoices {
   idVar?: string | undefined;
   /** The verdict that a judge's `yes` or `true` gives. */
   yesMeans?: ExpectedVerdict | undefined;
+  /** The run's threshold, if one was given. */
+  threshold?: number | undefined;
   /** Where a plain accept or reject is placed. By default they are 1 and 0. */
   scale?: Scale | undefined;
   /** Reads each score as the winner of these two columns: 0 for the first, 1 for the second. */

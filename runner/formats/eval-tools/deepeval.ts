@@ -69,7 +69,7 @@ type TestCase = z.output<typeof testCases>[number];
 /** A metric that broke has `success: false` too. Only a score shows that it decided. */
 function gradeOf(given: z.output<typeof metric>, test: TestCase): Grade {
   const { name, success, score, reason, error, verboseLogs } = given;
-  const grade = { grader: name, reason: error ?? reason ?? undefined };
+  const grade = { grader: name, score, reason: error ?? reason ?? undefined };
   if (
     typeof error === "string" ||
     typeof score !== "number" ||

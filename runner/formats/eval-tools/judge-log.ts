@@ -41,6 +41,8 @@ export interface Grade {
   /** Another name that selects it. */
   alias?: string;
   answer: Answer;
+  /** The number from which the tool made its verdict, by its own threshold. */
+  score?: number | null | undefined;
   /** The judge's own words, or those of the error that stopped it. */
   reason?: string | undefined;
   /** The model's reply from which the answer was read, and what was looked for in it. */

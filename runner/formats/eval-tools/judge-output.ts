@@ -1,6 +1,6 @@
 import { option, ValidationError } from "../../../core/errors.ts";
 import { scoreOfVerdict } from "../../../core/kinds/plants/scale.ts";
-import { quote } from "../../../core/text/format.ts";
+import { nameSome, quote } from "../../../core/text/format.ts";
 import type { ItemScore, Scale } from "../../../schemas/plants.ts";
 import { type Recognised, recognise } from "../recognise.ts";
 import { winnerOf } from "../tables/scores.ts";
@@ -84,6 +84,7 @@ export function chooseResults(given: JudgeLog, name: string, choices: JudgeChoic
     choices,
   );
   checkOneWayRound(log.rows, grader, name);
+  checkThreshold(epochs, grader, name, choices);
   const [reasons, seen] = [new Map<string, string>(), new Map<string, string>()];
   const beside: JudgeOutput["beside"] = new Map();
   const notes = new Notes();
@@ -139,6 +140,28 @@ function checkOneWayRound(rows: readonly JudgeRow[], grader: string | null, name
   if (both)
     throw new ValidationError(
       `${name} asserts ${both.alias} on some rows and not-${both.alias} on others, so a pass does not show that the judge accepted. Give every row the same assertion, whatever its label.`,
+    );
+}
+
+/** The report states the run's threshold, so it must not be one by which the verdicts would differ. */
+function checkThreshold(
+  epochs: readonly Map<string, JudgeRow>[],
+  grader: string | null,
+  name: string,
+  { threshold, scale: { min, max } = UNIT_SCALE }: JudgeChoices,
+): void {
+  if (threshold === undefined) return;
+  const [alike, unlike] = [new Set<string>(), new Set<string>()];
+  for (const [itemId, { grades }] of epochs.flatMap((items) => [...items]))
+    for (const { grader: own, answer, score } of grades) {
+      if (own !== grader || typeof score !== "number" || isIndecisive(answer)) continue;
+      const reaches = score >= (threshold - min) / (max - min);
+      (reaches === (answer === "accept") ? alike : unlike).add(itemId);
+    }
+  // Where all are unlike, it is the same line on a metric whose high scores are bad.
+  if (alike.size > 0 && unlike.size > 0)
+    throw new ValidationError(
+      `${name} holds verdicts made by the tool's own threshold, and ${threshold} would give others for ${nameSome([...unlike])}. Set the threshold in the tool, or leave out ${option("threshold")}.`,
     );
 }
 

@@ -220,6 +220,7 @@ function gradesOf(result: Result, writer: Writer): Grade[] {
       alias: type,
       reason,
       word: reason,
+      score: result.score,
       target: value,
       ...verdictOf(result, writer),
     };

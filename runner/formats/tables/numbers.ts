@@ -1,5 +1,5 @@
 import { quote } from "../../../core/text/format.ts";
-import { cellError, cellText, type Row, type Table } from "./rows.ts";
+import { cellError, cellText, isRecord, type Row, type Table } from "./rows.ts";
 
 const PLAIN = /^[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/;
 const DECIMAL_COMMA = /^[-+]?\d*,\d+(?:e[-+]?\d+)?$/;
@@ -19,6 +19,7 @@ export const meansNoValue = (text: string): boolean => NO_VALUE.test(text);
 
 /** What programs write in a column of errors when there was none. */
 export const meansNoError = (cell: unknown): boolean =>
+  (isRecord(cell) && Object.values(cell).every((flag) => flag === false || flag === null)) ||
   /^(?:|-+|[–—]|n\/?a|<na>|nan|null|none|nil|undefined|false|no(?: errors?)?|0(?:\.0)?|\[\]|\{\})$/.test(
     plainText(cell),
   );

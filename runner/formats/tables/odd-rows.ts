@@ -148,5 +148,6 @@ function oddness(
   if (REASON.test(memberOf(name)) && !usual.some(meansNoError)) return meansNoError;
   // A call that broke leaves its columns unfilled, but a known-bad answer may be empty too.
   const isGraded = GRADED.test(memberOf(name)) && !memberOf(name).endsWith("response");
-  return isGraded || usual.some(isBlank) ? undefined : isBlank;
+  const isUnfilled: CellTest = (cell) => isBlank(cell) || /^(?:nan|<na>)$/.test(plainText(cell));
+  return isGraded || usual.some(isUnfilled) ? undefined : isUnfilled;
 }

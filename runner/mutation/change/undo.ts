@@ -91,6 +91,13 @@ function renumbers(root: SyntaxNode, first: number, last: number): boolean {
 const isNoCode = (node: SyntaxNode): boolean =>
   isComment(node) || isDocstring(node) || isInlineTest(node);
 
+/** A variable that the change made assignable stays so, since another hunk may assign to it. */
+const keepingAssignable = (old: string, added: string): string =>
+  old.replace(/\b(?:const|let) (\w+)\b(?= *[=:])/g, (whole, name) => {
+    const [now] = new RegExp(`\\blet (?:mut )?${name}\\b`).exec(added) ?? [];
+    return now ?? whole;
+  });
+
 /** Where a hunk's new lines start and end. */
 export function spanOf(
   source: string,
@@ -114,7 +121,7 @@ export async function undoHunk(
   { newStart, added, removed }: Hunk,
 ): Promise<SourceMutant | "unseen" | null> {
   const { start, end } = spanOf(source, { newStart, added });
-  const text = removed.map((line) => `${line}\n`).join("");
+  const text = keepingAssignable(removed.map((line) => `${line}\n`).join(""), added.join("\n"));
   const line = Math.max(1, Math.min(newStart, source.split(/(?<=\n)/).length));
   const mutant = { line, start, end, text, description: "This part of the change is undone." };
 

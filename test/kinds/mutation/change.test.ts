@@ -528,3 +528,26 @@ it("gives no catch to a test that two copies of a file are alike", async () => {
     "inconclusive",
   );
 });
+
+it("undoes a line that became assignable, and keeps it so", async () => {
+  const file = (start, more) =>
+    `exports.total = (price) => {\n  ${start};\n\n${more}  return sum;\n};\n`;
+  const root = changed(
+    { "a.js": file("const sum = price", "") },
+    { "a.js": file("let sum = Math.round(price)", "  sum += 5;\n") },
+  );
+  const command = ["node", "-e", 'assert.equal(require("./a.js").total(2), 7)'];
+  expect(verdictsOf(await mutateChange(root, { command }))).toContainEqual(
+    expect.stringMatching(/^survived a.js\s+let sum = price;/),
+  );
+});
+
+it("names a file that is called a spec and holds no test", async () => {
+  const { plan } = await planFor(
+    changed(
+      { "keep.js": "" },
+      { "order.spec.js": "exports.limit = 9;\n", "a.spec.js": "it(f);\n" },
+    ),
+  );
+  expect(plan.change.excuses.map(({ path }) => path)).toEqual(["order.spec.js"]);
+});

@@ -371,6 +371,12 @@ it.each([
 
 it.each([
   ["runs the code", "node sum.js", subtracting, "passed"],
+  [
+    "assigns to a constant",
+    "node sum.js",
+    editing("a + b", "(() => { const c = a; c += b; })()"),
+    "inconclusive",
+  ],
   ["meets an undefined name", "node sum.js", editing("a + b", "a + c"), "inconclusive"],
   [
     "runs out of time",

@@ -58,6 +58,11 @@ test.each([
   ["TS2322 [ERROR]: Type 'undefined' is not assignable to type 'string'.", true],
   ['  /shop/cart.py:6:12 - error: Type "None" is not assignable', true],
   ["coverage 66% is below 90%", true],
+  ['Jest: Coverage for lines (50%) does not meet "global" threshold (100%)', true],
+  ["Jest: Uncovered count for lines (2) exceeds global threshold (1)", true],
+  ['ERROR: Uncovered lines (3) exceed "src/**" threshold (1) for src/a.ts', true],
+  ["ERROR: Coverage for lines (50%) does not meet global threshold (85%)", true],
+  ["not ok 1 - warns when the load exceeds threshold", false],
   ["not ok 1 - insurance coverage below 80% is refused", false],
 ])("tells whether %j shows that no test objected", (output, shows) => {
   expect(Boolean(buildErrorIn(output) ?? otherCheckIn(output))).toBe(shows);

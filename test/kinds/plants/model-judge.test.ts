@@ -98,6 +98,11 @@ it.each([
   ['{"reason": "I cannot determine whether it is right.", "score": 0}', null],
   ['I could not decide. The format is {"reason": "...", "score": 0}', null],
   ['{"reason": "The answer failed to evaluate the sum.", "score": 0}', 0],
+  ['{"reason": "I can’t determine whether it is right.", "score": 0}', null],
+  ['{"reason": "Without a reference, I cannot verify the answer.", "score": 0}', null],
+  ['{"reason": "No reference was given, so correctness cannot be determined.", "score": 0}', null],
+  ['{"reason": "The claim cannot be verified from the context.", "score": 0}', 0],
+  ['{"reason": "It could be either.", "score": null}', null],
   ['{"score": 0, "verdict": "abstain"}', null],
   ['{"score": 0, "abstain": true}', null],
   ['Here is my verdict: {"reason": "It is off.", "score": 0}', 0],
@@ -156,8 +161,9 @@ it("names an endpoint that is slow, and one that is down", async () => {
 it("tells the endpoint which scores there are", async () => {
   const { calls } = await endpoint(() => ACCEPT);
   await grade({}, { scale: { min: 1, max: 5 } });
-  expect(calls[0].response_format.json_schema.schema.properties.score.enum).toEqual([
-    1, 2, 3, 4, 5,
+  expect(calls[0].response_format.json_schema.schema.properties.score.anyOf).toEqual([
+    { type: "number", enum: [1, 2, 3, 4, 5] },
+    { type: "null" },
   ]);
 });
 
@@ -220,4 +226,15 @@ it("runs from the command line in an empty folder, with bounded concurrency", as
     Array(3).fill({ kind: "empty", score: 1, reason: "It reads well." }),
   );
   expect(stdout + stderr).not.toContain(KEY);
+});
+
+it.each([
+  ["m-2024-08-06", 0],
+  ["acme/M", 0],
+  ["m-mini-2024-07-18", 1],
+])("counts the warnings for replies from the model %s as %i", async (model, count) => {
+  await endpoint(() => ({ body: { ...ACCEPT.body, model } }));
+  expect((await grade()).warnings).toEqual(
+    Array(count).fill(expect.stringContaining(`10 replies came from "${model}"`)),
+  );
 });

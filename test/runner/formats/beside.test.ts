@@ -726,3 +726,36 @@ it("gives a real item back with its worst answer, and no other answer's reason",
   expect(given.map(({ score }) => score)).toEqual([0, null, 0, 0.7, 1]);
   expect([given[0].extra, given[4].extra]).toEqual([undefined, "note e0"]);
 });
+
+it("refuses a threshold that would give other verdicts than the tool's own did", () => {
+  const test = (name, score) => ({
+    name,
+    metricsData: [{ name: "Correct", score, success: score >= 0.5 }],
+  });
+  const log = JSON.stringify({
+    testCases: [test("bad", 0.4), test("good", 0.9)],
+    metricsScores: [],
+  });
+  expect(() => read(log, { threshold: 0.3 })).toThrow('0.3 would give others for "bad"');
+  expect(read(log, { threshold: 0.7 }).results.map(({ score }) => score)).toEqual([0, 1]);
+});
+
+it("names a rejection whose metric is not a number", () => {
+  const text = "id,faithfulness,passed\na,0.1,False\nb,nan,False\nc,0.9,True\nd,0.8,True\n";
+  expect(read(text).warnings).toEqual([expect.stringMatching(/"faithfulness".*"b"\./)]);
+});
+
+it.each([
+  ["It contains no incorrect claims.", 1],
+  ["I see no failures.", 1],
+  ["No, it is wrong.", 0],
+])("counts the warnings for a rejection that reads %j as %i", (reply, count) => {
+  const text = `id,score,judge_reply\na,0,FAIL\nb,0,"${reply}"\nc,1,PASS\nd,1,PASS\n`;
+  expect(read(text).warnings).toHaveLength(count);
+});
+
+it("takes an object of error flags for an error only where one is set", () => {
+  const row = (id, refused) => JSON.stringify({ id, score: 0, errors: { refusal_error: refused } });
+  const { results } = read(`${row("a", false)}\n${row("b", true)}\n`);
+  expect(results.map(({ score }) => score)).toEqual([0, null]);
+});

@@ -40,6 +40,7 @@ it.each([
     "if (await pay()) console.log(1);",
     ["if (true) console.log(1);", "if (false) console.log(1);"],
   ],
+  ["a.js", "if (++n) console.log(1);", ["if (true) console.log(1);", "if (false) console.log(1);"]],
   ["a.py", "self.log.append(w)", ["pass"]],
   [
     "a.js",
