@@ -23,8 +23,18 @@ interface Step {
   /** Leaving a page aborts its requests, which is no fault. */
   leaves?: boolean;
   /** Of a click: what the page showed before it, and when it ended. */
-  click?: { view: string; field: FocusedField; endedAt: number };
+  click?: Before & { endedAt: number };
 }
+
+interface Before {
+  view: string;
+  field: FocusedField;
+  /** Unlike a click, a key is not there to give a field the focus. */
+  isKey: boolean;
+}
+
+const entersField = async (page: Page, { field, isKey }: Before): Promise<boolean> =>
+  !isKey && hasEnteredField(page, field);
 
 const hasMetError = ({ hasFailed, abandoned, leaves }: Step): boolean =>
   hasFailed || (abandoned.size > 0 && !leaves);
@@ -49,6 +59,8 @@ export class DeadEnds {
     context[method]("requestfailed", this.#onUnanswered);
   });
   #last: Step | undefined;
+  /** From when the mouse's button went down. */
+  #held: Before | undefined;
 
   readonly #onRequest = (request: Request): void => {
     const endedAt = this.#last?.click?.endedAt ?? Infinity;
@@ -62,6 +74,7 @@ export class DeadEnds {
   readonly #onResponse = (response: Response): void => {
     const step = this.#last;
     this.#settle(response.request(), response.status() >= 400);
+    if (response.status() >= 500 && isScripted(response.request())) this.#onError();
     step?.readings.push(
       saysRefused(response).then((isRefused) => {
         step.hasFailed ||= isRefused;
@@ -95,22 +108,36 @@ export class DeadEnds {
   /** To be called when a step's element is there, just before the step. */
   async beforeStep(page: Page): Promise<void> {
     const last = this.#last;
+    const isPending = !!last && (await this.#staysUnanswered(last));
     const isDead = !!last && !hasMetError(last) && (await showsNothing(last));
     await Promise.race([Promise.all(last?.readings ?? []), sleep(LAG_MS, null, { ref: false })]);
-    const hasFailed = !!last && hasMetError(last);
+    const hasFailed = isPending || (!!last && hasMetError(last));
     if ((isDead || hasFailed) && !(await this.#hasEffect?.()))
       this.#onDead(`a step after one that ${hasFailed ? "met an error" : "showed nothing"}`);
     this.#contexts.add(page);
     this.#last = { page, hasFailed: false, asked: new Set(), readings: [], abandoned: new Set() };
   }
 
-  async asClick<Answer>(proceed: () => Promise<Answer>): Promise<Answer> {
-    const step = this.#last;
-    if (!step || (await this.#hasEffect?.())) return proceed();
-    const [view, field] = await Promise.all([viewOf(step.page), focusedField(step.page)]);
+  async asClick<Answer>(proceed: () => Promise<Answer>, isKey = false): Promise<Answer> {
+    await this.hold(isKey);
+    return this.release(proceed);
+  }
+
+  /** A drag by hand is one click, from the button's going down to its release. */
+  async hold(isKey = false): Promise<void> {
+    const page = this.#last?.page;
+    this.#held = undefined;
+    if (!page || (await this.#hasEffect?.())) return;
+    const [view, field] = await Promise.all([viewOf(page), focusedField(page)]);
+    this.#held = { view, field, isKey };
+  }
+
+  async release<Answer>(proceed: () => Promise<Answer>): Promise<Answer> {
+    const [step, before] = [this.#last, this.#held];
+    this.#held = undefined;
     const answer = await proceed();
-    if (!(await hasEnteredField(step.page, field)))
-      step.click = { view, field, endedAt: Date.now() };
+    if (step && before && !(await entersField(step.page, before)))
+      step.click = { ...before, endedAt: Date.now() };
     return answer;
   }
 
@@ -119,6 +146,15 @@ export class DeadEnds {
     if (this.#last && this.#hasEffect) delete this.#last.click;
     if (this.#last) lastSteps.set(this.#page, this.#last);
     this.#contexts.stop();
+  }
+
+  /** A write may be refused only after the test has gone another way. */
+  async #staysUnanswered({ asked, leaves }: Step): Promise<boolean> {
+    const pending = [...asked].filter(writes);
+    if (pending.length === 0 || leaves || !this.#hasEffect || (await this.#hasEffect()))
+      return false;
+    const answers = Promise.allSettled(pending.map((request) => request.response()));
+    return Promise.race([answers.then(() => false), sleep(SLOW_MS, true, { ref: false })]);
   }
 
   #settle(request: Request, isRefused: boolean): void {
@@ -130,16 +166,25 @@ export class DeadEnds {
 const isFilled = (value: unknown): boolean =>
   Boolean(value) && (typeof value !== "object" || Object.keys(Object(value)).length > 0);
 
+const isScripted = (request: Request): boolean => /^(?:fetch|xhr)$/.test(request.resourceType());
+
 /** GraphQL, JSON-RPC and many other APIs refuse a write with the status 200. */
 async function saysRefused(response: Response): Promise<boolean> {
-  const isJson = /json/.test(response.headers()["content-type"] ?? "");
-  if (!isJson || !writes(response.request())) return false;
+  // PHP calls its JSON HTML, unless it is told otherwise.
+  const mayBeJson = /json|text\/(?:html|plain)/.test(response.headers()["content-type"] ?? "");
+  if (!mayBeJson || !writes(response.request())) return false;
   const batch = [await response.json().catch(() => null)].flat().map(Object);
-  return batch.some(
-    ({ errors, error, ok, success, status }) =>
-      [errors, error].some(isFilled) ||
+  // Each of GraphQL's mutations has a result of its own.
+  const results = batch.flatMap(({ data, result }) => [
+    data,
+    result,
+    ...Object.values(Object(data)),
+  ]);
+  return [...batch, ...results.map(Object)].some(
+    ({ errors, error, userErrors, ok, success, status }) =>
+      [errors, error, userErrors].some(isFilled) ||
       [ok, success].includes(false) ||
-      ["error", "fail"].includes(status),
+      /^(?:error|fail(?:ed|ure)?)$/i.test(status),
   );
 }
 
@@ -166,7 +211,7 @@ async function showsNothing({ page, click, asked }: Step): Promise<boolean> {
     // A time that changes once may be the user's choice, but a clock ticks again.
     const mayBeChoice = views.size === 2;
     if (Date.now() >= quietSince + LAG_MS + (mayBeChoice ? TICK_MS : 0))
-      return !mayBeChoice && !(await hasEnteredField(page, click.field));
+      return !mayBeChoice && !(await entersField(page, click));
     await sleep(POLL_MS);
   }
 }

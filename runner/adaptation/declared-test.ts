@@ -1,6 +1,4 @@
 import { existsSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page, TestInfo } from "@playwright/test";
 import { sha256Hex } from "../../core/crypto/hash.ts";
@@ -27,6 +25,7 @@ import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
 import { type Pause, recordDetours, recordLocators } from "./locators.ts";
 import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
+import { type Detours, detoursInAnyTry, inAnyTry } from "./tries.ts";
 
 /** What a test asserts, and how to see it without the page. */
 export interface Expectations<Action extends string = string> {
@@ -73,14 +72,6 @@ async function nameFor(words: string): Promise<string> {
     .join("-")
     .slice(0, 50);
   return `${readable ?? "text"}-${(await sha256Hex(words)).slice(0, 6)}`;
-}
-
-/** Whether something is so in this try or was in an earlier one. Retries run in new processes. */
-async function inAnyTry(name: string, isSo: boolean, info: TestInfo): Promise<boolean> {
-  const mark = join(info.project.outputDir, `.${name}-${info.testId}`);
-  if (isSo) await mkdir(mark, { recursive: true });
-  else if (info.retry === 0) await rm(mark, { force: true, recursive: true });
-  return existsSync(mark);
 }
 
 async function snapshotOf(checker: string, info: TestInfo): Promise<Snapshot> {
@@ -140,10 +131,7 @@ function inDoubt(evidence: AdaptationEvidence, note: string): AdaptationEvidence
 }
 
 /** They are kept out of the locators, which show that the action itself used something. */
-function withDetoursAround(
-  evidence: AdaptationEvidence,
-  around: ReadonlyMap<string, readonly string[]>,
-): AdaptationEvidence {
+function withDetoursAround(evidence: AdaptationEvidence, around: Detours): AdaptationEvidence {
   const steps = (evidence.steps ?? []).map((step) => {
     const others = around.get(step.action)?.map((one) => fitText(one)) ?? [];
     const detours = [...new Set([...(step.detours ?? []), ...others])].slice(0, MAX_LIST_LENGTH);
@@ -265,7 +253,7 @@ export async function start(
         await inAnyTry("refuted", true, info);
         throw error;
       });
-      const evidence = withDetoursAround(recorded, around);
+      const evidence = withDetoursAround(recorded, await detoursInAnyTry(around, info));
       const isRefuted =
         evidence.actions.some(
           ({ postcondition, afforded }) =>

@@ -33,6 +33,7 @@ const MUST_SHOW = /^(?:click|dblclick|tap|dragTo|dragAndDrop)$/;
 export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
+const SUBMITS = /^(?:\w+\+)*(?:Numpad)?Enter$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
 /** How often these come depends on the text that is typed. */
 const TYPES = /^(?:Shift\+)?(?:\S|Key[A-Z]|Digit\d|Backspace|Shift)$/;
@@ -79,8 +80,18 @@ export function followers(
     // It may stand in for a button that no longer closes anything.
     if (key === "Escape") pressed(key);
     // Leaving a field may save it.
-    await late.beforeStep(page);
+    await beforeStep(page);
     return bypass.asUser(proceed);
+  };
+
+  /** The text that is typed shows, whether or not the page answers the Enter that ends it. */
+  const typing = async ({ args, proceed }: Intercepted, on: Page): Promise<unknown> => {
+    const at = args.findLastIndex((one) => typeof one === "string");
+    const text = `${args[at]}`;
+    if (!text.endsWith("\n")) return proceed();
+    args[at] = text.slice(0, -1);
+    await proceed();
+    return dead.asClick(() => on.keyboard.press("Enter"), true);
   };
 
   const gesture = ({ method, args }: Intercepted): void => {
@@ -150,8 +161,9 @@ export function followers(
           ),
         );
       await beforeStep(pageOf(element));
-      const mustShow = MUST_SHOW.test(method) || (method === "press" && typed === "Enter");
-      const step = mustShow ? () => dead.asClick(proceed) : proceed;
+      if (/^(?:type|pressSequentially)$/.test(method)) return typing(call, pageOf(element));
+      if (method === "press" && SUBMITS.test(typed)) return dead.asClick(proceed, true);
+      const step = MUST_SHOW.test(method) ? () => dead.asClick(proceed) : proceed;
       return CLICKS.test(method) ? clicking(element, step) : step();
     });
   };
@@ -176,7 +188,9 @@ export function followers(
     return isFair ? bypass.asUser(proceed) : bypass.asShortcut(proceed);
   };
 
-  const key: Follow = async ({ method, args: [typed], proceed }) => {
+  const key: Follow = async (call) => {
+    const { method, args, proceed } = call;
+    const [typed] = args;
     if (MOVES.test(String(typed))) return moving(typed, proceed);
     if (method === "press" || method === "down") pressed(typed);
     else if (/[\r\n]/.test(`${typed}`)) pressed("Enter");
@@ -186,8 +200,14 @@ export function followers(
     if ((await focused.count()) > 0 && (await isOutOfReach(focused, true)))
       detour("a key at an element that is hidden or covered");
     await beforeStep(page);
-    const mustShow = method === "press" && typed === "Enter";
-    return bypass.asUser(mustShow ? () => dead.asClick(proceed) : proceed);
+    // The keyboard may be another tab's.
+    const on = page
+      .context()
+      .pages()
+      .find(({ keyboard }) => keyboard === call.target);
+    if (method === "type" && on) return bypass.asUser(() => typing(call, on));
+    const mustShow = method === "press" && SUBMITS.test(`${typed}`);
+    return bypass.asUser(mustShow ? () => dead.asClick(proceed, true) : proceed);
   };
 
   const script: Follow = ({ method, args, target, proceed }) => {
@@ -242,6 +262,7 @@ export function followers(
   const mouse: Follow = async (call) => {
     const { method, args, proceed } = call;
     const [x, y] = args;
+    if (method === "up") return dead.release(proceed);
     surface.record("the mouse");
     await beforeStep(page);
     gesture(call);
@@ -249,7 +270,7 @@ export function followers(
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
       detour("a click at an element that is hidden");
-    const step = method === "down" ? proceed : () => dead.asClick(proceed);
+    const step = () => (method === "down" ? dead.hold().then(proceed) : dead.asClick(proceed));
     return bypass.asUser(pointed ? () => clicking(pointed, step) : proceed);
   };
 

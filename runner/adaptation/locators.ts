@@ -82,7 +82,7 @@ export async function recordLocators(
   if (browser) watch(browser, ["newContext", "newPage"], follow.setting);
   watch(page.clock, CLOCK, follow.setting);
   watch(page.keyboard, ["press", "down", "type", "insertText"], follow.key);
-  watch(page.mouse, ["click", "dblclick", "down"], follow.mouse);
+  watch(page.mouse, ["click", "dblclick", "down", "up"], follow.mouse);
   watch(page.touchscreen, ["tap"], follow.mouse);
   watch(page.request, ["fetch"], follow.request);
   interceptor.replace(globalThis, ["fetch"], follow.request);

@@ -20,7 +20,7 @@ const READ_STATE = `(function read(root) {
  */
 const READ_VIEW = `[location.href.replace(/[?#]+$/, ""), document.body?.innerText.replace(/\\s/g, ""), (function read(root) {
   const isRipple = (one) => one.matches(":is(a, button, [role=button]) :is(span, div)");
-  return [...root.querySelectorAll(":not(head *, x-pw-glass)")].filter((one) => !isRipple(one)).map((one) => [
+  return [...root.querySelectorAll(":not(head *, x-pw-glass, input[type=hidden])")].filter((one) => !isRipple(one)).map((one) => [
     one.tagName, one.value, one.checked, one.popover && one.matches(":popover-open"), one.style?.cssText,
     [...one.attributes].map(({ name, value }) => /hover|focus|headlessui|^style$/.test(name) ? "" : name + value).join(""),
     one.shadowRoot && [one.shadowRoot.textContent, read(one.shadowRoot)],

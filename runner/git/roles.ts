@@ -178,7 +178,7 @@ type Mentioning = (text: string) => Promise<Mention[]>;
 /** A sample project's files have the names that the product looks for, so its folder must tell. */
 async function isInSample(path: string, mentioning: Mentioning): Promise<boolean> {
   for (const folder of path.split("/").slice(0, -1)) {
-    if (!/^(?:fixtures?|samples?|cases|mocks?|goldens?)$/.test(folder)) continue;
+    if (!/^(?:fixtures?|(?:s|ex)amples?|demos?|cases|mocks?|goldens?)$/.test(folder)) continue;
     const uses = (await mentioning(folder)).filter(
       (use) => isCode(use.path) && namesFile(use.line, folder) && isInCode(use, folder),
     );

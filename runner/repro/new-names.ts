@@ -8,7 +8,7 @@ import { unquoted } from "./declared-names.ts";
 
 /** Words by which a check or its failure is about something being there at all. */
 const ABSENCE =
-  /\b(?:undefined|NaN|(?:Type|Attribute|Key|Name)Error)\b|\b(?:typeof|instanceof|isArray|isinstance|callable|toBeTypeOf|toBeInstanceOf|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|No such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys|spy(?:On)?|stub|replaceProperty|mock\.\w+|patch\.object|setattr)\(/;
+  /\b(?:undefined|NaN|(?:Type|Attribute|Key|Name)Error)\b|\b(?:typeof|instanceof|isArray|isinstance|callable|toBeTypeOf|toBeInstanceOf|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|[Nn]o such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys|spy(?:On)?|stub|replaceProperty|mock\.\w+|patch\.object|setattr)\(/;
 
 const LOOKS_UP =
   /\b(?:has|get|in|contains|includes|toHave|toContain|spy|stub|patch|mock|require|import)\w*\(/;

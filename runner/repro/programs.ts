@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { FileChange } from "../git/diff.ts";
+import { isCode } from "../git/roles.ts";
 
 // A program that is not there prints nothing and exits nonzero. A test that starts it then fails by
 // an ordinary assertion, though the change only moved or added the file.
@@ -35,11 +36,24 @@ export function changedPrograms(
     });
 }
 
+function quotedIn(code: string): string {
+  const quoted = code.replace(/^\s*(?:import|from)\b.*/gm, "").match(/(["'`]).*?\1/g) ?? [];
+  return quoted.map((one) => one.slice(1, -1)).join(" ");
+}
+
+/** The new or moved data file that a test hands over by its place. Many loaders read a missing one as empty. */
+export function givenInput(programs: readonly Program[], code: string): string | undefined {
+  const parts = ` ${quotedIn(code).replace(/[\s/\\]+/g, " ")} `;
+  return programs.find(
+    ({ path, isNew }) =>
+      isNew && !isCode(path) && parts.includes(` ${path.split("/").slice(-2).join(" ")} `),
+  )?.path;
+}
+
 /** The new file that a test's code starts as a process. */
 export function startedProgram(programs: readonly Program[], code: string): string | undefined {
   if (!STARTS_PROCESS.test(code)) return undefined;
-  const quoted = code.replace(/^\s*(?:import|from)\b.*/gm, "").match(/(["'`]).*?\1/g) ?? [];
-  const text = quoted.map((one) => one.slice(1, -1)).join(" ");
+  const text = quotedIn(code);
   const words = new Set(text.match(/-m [\w.]+|[^\s/\\]+/g)?.flatMap(withModule));
   const named = programs.filter(({ spellings }) =>
     spellings.some((spelling) => spelling.every((word) => words.has(word))),

@@ -21,7 +21,7 @@ import {
   swallowedName,
   upToStatement,
 } from "./new-names.ts";
-import { startedProgram } from "./programs.ts";
+import { givenInput, startedProgram } from "./programs.ts";
 import { quietName } from "./quiet-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf, withHelpers, withoutOtherTests } from "./test-text.ts";
@@ -128,10 +128,12 @@ function withNewName(
   const leadUp = own
     ? upToStatement(`${workspace.original(own.path) ?? ""}`.split("\n"), own.line)
     : upToStatement(lines, place?.line ?? 0);
+  const reached = withHelpers(`${withoutOtherTests(leadUp)}\n${whole}`, helpers);
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
     quietName(newNames, failure.message, leadUp, helpers) ??
-    startedProgram(programs, withHelpers(`${withoutOtherTests(leadUp)}\n${whole}`, helpers)) ??
+    startedProgram(programs, reached) ??
+    givenInput(programs, reached) ??
     swallowedName(newNames, whole) ??
     protocolName(newNames, failure) ??
     passedOnName(failure, code);

@@ -12,6 +12,10 @@ import type { Attempt, Checkout } from "./checkout.ts";
 const DEFINES_TESTS =
   /^\s*(?:(?:test|it|describe)(?:\.\w+)*\(|(?:async )?def test|func Test(?!Main)|#\[[\w:]*test\b|@Test\b)/m;
 
+/** The ways in which the runners are told to run only some tests of a file. */
+const FILTER =
+  / (?:-[ktg]|-run|-Dtest|--(?:f?grep|test-name-pattern|testNamePattern|tests|match|deselect))[ =]|\.py::|\bpytest\b.* -m |^cargo test(?: -\S+)* \w/;
+
 /** The files whose tests a report does not show. Where it names no files, a test is known by its function. */
 function unreported(
   paths: readonly string[],
@@ -94,6 +98,8 @@ export function gapsInSuite(
     named.length > 0 &&
       named.length < testFiles.length &&
       "The command names some test files, so the change may break the others unseen.",
+    FILTER.test(command.join(" ")) &&
+      "The command picks some tests by name, so the change may break the others unseen.",
     !!unrun && `Part of the suite did not run, so the change may break it unseen. ${unrun}`,
     missed.length > 0 &&
       `Git ignores ${nameSome(missed)}, so the copies lack that. If the tests need it, add it with ${option("carry")}.`,

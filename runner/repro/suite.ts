@@ -15,6 +15,8 @@ export interface SuiteRuns {
   texts: [old: string[], now: string[]];
   /** New test files that the base was given, since its command ran nothing without them. */
   lent: string[];
+  /** The test files that the change leaves as they were. */
+  untouched: string[];
   /** Whether a test of this name stands in the fixed revision just as it did. */
   isKept(name: string): boolean;
 }
@@ -61,13 +63,10 @@ const DEFINES_TEST =
 
 function keptTestFinder(
   { workspace }: Checkout,
-  { files }: SharedTests,
+  untouched: readonly string[],
   texts: SuiteRuns["texts"],
 ): SuiteRuns["isKept"] {
   const [oldText, newText] = texts.map(definitionsOf);
-  const untouched = workspace.sources.filter(
-    (path) => roleByName(path) === "test" && !files.has(path),
-  );
   let otherText: typeof oldText;
   return (name) => {
     if (oldText?.(name) !== newText?.(name)) return false;
@@ -91,7 +90,10 @@ export async function runSuite(
   ];
   const added = new Map([...tests.files].filter(([path]) => old(path) === undefined));
 
-  const isKept = keptTestFinder(fixed, tests, texts);
+  const untouched = fixed.workspace.sources.filter(
+    (path) => roleByName(path) === "test" && !tests.files.has(path),
+  );
+  const isKept = keptTestFinder(fixed, untouched, texts);
 
   let chosen: readonly string[] = [];
   let base = await buggy.attempt({
@@ -109,7 +111,7 @@ export async function runSuite(
   const runFixed = (): Promise<Attempt> => fixed.attempt({ tests: { ...tests, chosen } });
   const first = await runFixed();
   const failed = newlyFailing(base, first);
-  if (failed.length === 0) return { base, after: first, texts, lent, isKept };
+  if (failed.length === 0) return { base, after: first, texts, lent, untouched, isKept };
   // One unlucky run of some flaky test need not be the change's doing, but a second is.
   let after = await runFixed();
   if (newlyFailing(base, after).length === 0) after = await runFixed();
@@ -117,12 +119,40 @@ export async function runSuite(
     warn(
       `${nameSome(failed)} passed before the change, and failed in one of three runs with it. Check that the change did not make it flaky.`,
     );
-  return { base, after, texts, lent, isKept };
+  return { base, after, texts, lent, untouched, isKept };
+}
+
+const FOCUS = /\b(?:(?:it|test|describe|suite|context)\.only|fit|fdescribe)[.(]/g;
+
+/** Tells whether a test that no longer runs is still there. A row of a table has no title of its own to look for. */
+function stillThereFinder({
+  base,
+  after,
+  texts,
+  untouched,
+  isKept,
+}: SuiteRuns): (id: string) => boolean {
+  const [wasFocused = 0, isFocused = 0] = texts.map(
+    (some) => some.join("\n").match(FOCUS)?.length ?? 0,
+  );
+  const tableOf = (name: string): string => name.replace(/(?<=\w)\[.*\]$/s, "");
+  const tables = new Set(after.report?.tests.map(({ name }) => tableOf(name)));
+  const files = new Set(after.report?.tests.map(({ file }) => file));
+  const tests = new Map(base.report?.tests.map((test) => [test.id, test]));
+  return (id) => {
+    const { name = "", file } = tests.get(id) ?? {};
+    return (
+      isFocused > wasFocused ||
+      isKept(name) ||
+      (!tables.has(tableOf(name)) && isKept(tableOf(name))) ||
+      (!!file && !files.has(file) && untouched.some((path) => `/${path}`.endsWith(`/${file}`)))
+    );
+  };
 }
 
 /** A row for each test that the change added, edited, lost or made a difference to. */
 export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
-  const { base, after, texts, lent, isKept } = runs;
+  const { base, after, texts, lent } = runs;
   const [was, before, now] = [statesIn(base), statesIn(first), statesIn(after)];
   const names = new Map(
     [base, after].flatMap(
@@ -158,9 +188,20 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
   for (const [id, state] of now)
     if (state === "passed" && marked.some((test) => id === test.id || id.endsWith(` › ${test.id}`)))
       now.set(id, "skipped");
+  // Rust's mark for a failing test is satisfied by the test's own assertion.
+  const [panicked = [], panics = []] = texts.map(
+    (some): string[] => some.join("\n").match(/(?<=#\[should_panic\][^{]{0,200}\bfn )\w+/g) ?? [],
+  );
+  for (const [id, name] of names) {
+    const own = name.replace(/.*::/, "");
+    const isMarked = panics.includes(own) && !panicked.includes(own) && now.get(id) === "passed";
+    if (isMarked && oldText?.(own) === newText?.(own) && oldText?.(own).includes("assert"))
+      now.set(id, "skipped");
+  }
   // A test that is still there was not removed: a crash or a focus on others kept it from running.
-  const unreported = (name: string): TestState =>
-    troubleIn(after) > troubleIn(base) ? "failed" : isKept(name) ? "skipped" : "missing";
+  const isStillThere = stillThereFinder(runs);
+  const unreported = (id: string): TestState =>
+    troubleIn(after) > troubleIn(base) ? "failed" : isStillThere(id) ? "skipped" : "missing";
   // Other files may hold a test of the same name. The first run had only the changed ones.
   const mayBeEdited = (id: string): boolean => before.has(id) || troubleIn(first) > 0;
   // Its cases or helpers may lie elsewhere in the file, and then only its failure shows the edit.
@@ -182,7 +223,7 @@ export function compareSuite(runs: SuiteRuns, first: Attempt): SuiteTest[] {
       id,
       base: isNew ? "missing" : (was.get(id) ?? "missing"),
       before: before.get(id) ?? "missing",
-      after: now.get(id) ?? unreported(name),
+      after: now.get(id) ?? unreported(id),
       ...(mayBeEdited(id) && isEdited && { edited: true }),
     };
   });

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { recordDetours } from "../../runner/adaptation/locators.ts";
+import { recordDetours, recordLocators } from "../../runner/adaptation/locators.ts";
 import { launch } from "./chromium.ts";
 
 let browser;
@@ -44,6 +44,18 @@ it.each([
   ["a double click", "ondblclick", (page) => page.dblclick("b")],
   ["a drag", "ondragstart", (page) => page.dragAndDrop("b", "p")],
   ["Enter at an element", "onkeydown", (page) => page.press("b", "Enter")],
+  ["Control and Enter", "onkeydown", (page) => page.press("b", "Control+Enter")],
+  ["a typed line end", "onkeydown", (page) => page.locator("b").pressSequentially("\n")],
+  [
+    "a drag by hand",
+    "onmousedown",
+    async (page) => {
+      await page.hover("b");
+      await page.mouse.down();
+      await page.hover("p");
+      await page.mouse.up();
+    },
+  ],
   ["Enter", "onkeydown", (page) => page.focus("b").then(() => page.keyboard.press("Enter"))],
 ])("tells whether %s showed nothing", async (_, handler, step) => {
   const isDead = async (script) => {
@@ -61,6 +73,9 @@ it.each([
   ["{ errors: { name: ['taken'] } }", true],
   ["[{ data: 1 }, { errors: [1] }]", true],
   ["{ status: 'error' }", true],
+  ["{ status: 'failed' }", true],
+  ["{ data: { save: { userErrors: [1] } } }", true],
+  ["{ data: { save: { ok: true, userErrors: [] } } }", false],
   ["{ error: [], errors: {} }", false],
   ["{ errors: [], error: null, ok: true }", false],
 ])("tells whether the answer %s refuses a write", async (answer, isRefused) => {
@@ -141,3 +156,50 @@ it.each([
   const steps = (page) => Promise.all([page.waitForRequest("**/save"), page.click("b")]);
   expect(await detoursOf(body, steps, { isLate: true })).toEqual(detours);
 });
+
+it("sees a dead Enter in a field that was clicked, and Tab after it", async () => {
+  const detours = await detoursOf("<input><input>", async (page) => {
+    await page.locator("input").first().click();
+    await page.keyboard.type("a\n");
+    await page.keyboard.press("Tab");
+    expect(await page.locator("input").first().inputValue()).toBe("a");
+  });
+  expect(detours).toEqual(["the key Enter", DEAD]);
+});
+
+it("takes no hidden token for the page's answer to a dead click", async () => {
+  const body = '<input type=hidden id=t><b onclick="t.value = 1">Go</b><p>Next';
+  const steps = (page) => page.click("b").then(() => page.click("p"));
+  expect(await detoursOf(body, steps)).toEqual([DEAD]);
+});
+
+it.each([
+  ["POST", 200, "{}", 800, false],
+  ["POST", 500, "{}", 800, true],
+  ["POST", 200, '{"ok":false}', 0, true],
+  ["GET", 500, "{}", 0, true],
+])(
+  "tells whether a %s that is answered with %i and %s as HTML, after %i ms, met an error",
+  async (method, status, body, lag, hasFailed) => {
+    const page = await browser.newPage();
+    const script = `this.append('…'); fetch('/save', { method: '${method}' })`;
+    await page.route("**", async (route) => {
+      const isSave = route.request().url().endsWith("/save");
+      if (isSave) await page.waitForTimeout(lag);
+      const answer = isSave ? { status, body } : { body: `<b onclick="${script}">Go</b><p>Next` };
+      return route.fulfill({ contentType: "text/html", ...answer });
+    });
+    await page.goto("http://127.0.0.1/");
+    const detours = [];
+    const record = (step, options) => options?.isDetour && detours.push(step);
+    const actor = async () => {
+      await Promise.all([
+        page[lag ? "waitForRequest" : "waitForResponse"]("**/save"),
+        page.click("b"),
+      ]);
+      await page.click("p");
+    };
+    await recordLocators(page, { record }, actor, async () => false).finally(() => page.close());
+    expect(detours).toEqual(hasFailed ? ["a step after one that met an error"] : []);
+  },
+);

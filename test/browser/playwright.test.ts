@@ -194,3 +194,10 @@ it("does not let a retry pass after a try that refuted a claim and then ran out 
   expect([retried.code, retried.seen]).toEqual([1, "AMBIGUOUS"]);
   expect(JSON.stringify(retried.verdict)).toContain('"FAIL"');
 });
+
+it("holds an earlier try's detour against a retry", async () => {
+  const run = newTester();
+  await run();
+  const edit = [CLICK, `(test.info().retry ? ${CLICK} : page.reload().then(() => ${CLICK}))`];
+  expect((await run({ flags: ["--retries=1"], edit })).code).toBe(1);
+});

@@ -384,6 +384,11 @@ test("a test that is still there, and no longer runs, is not taken for removed",
 test.each([
   ["another version of", { "package.json": '{"dependencies": {\n"money": "2.0.0"\n}}' }, {}],
   ["names some test files", {}, { command: ["node", "--test", "./a.test.cjs"] }],
+  [
+    "picks some tests by name",
+    {},
+    { command: ["node", "--test", "--test-name-pattern=empty", "a.test.cjs"] },
+  ],
   ["Part of the suite did not run", {}, {}],
 ])("a verified fix comes with the warning %j", async (words, change, options) => {
   const warnings = [];
@@ -710,5 +715,42 @@ describe("a test that only follows the change", () => {
       { "mean.cjs": source(ITERATOR, "new Bag()"), "a.test.cjs": tests(checks("spreads", check)) },
     );
     expect(result.verdict).toBe(verdict);
+  });
+});
+
+test("the rows of a table that no longer runs are not taken for removed", async () => {
+  const manifest = (glob) => JSON.stringify({ scripts: { test: `node --test ${glob}` } });
+  const table = tests('for (const n of [1, 2]) test("mean of " + n, () => {});');
+  const result = await judge(
+    { "package.json": manifest(""), "a.test.cjs": table },
+    { "mean.cjs": FIXED, "a.test.cjs": `${tests(EMPTY)}if (0) test.only("", () => {});` },
+  );
+  expect(result.reason).toMatch(/fixed revision skips .*mean of 1/);
+});
+
+describe("a data file that only the change has", () => {
+  const loader = (path) =>
+    `${MEAN}exports.load = (path = "${path}") => fs.existsSync(path) ? 1 : 0;\nconst fs = require("fs");\n`;
+  const loads = (path) => tests(checks("loads", `assert.equal(lib.load("${path}"), 1)`));
+
+  test("is no fix where it is a test's sample", async () => {
+    const sample = "examples/basic/rates.json";
+    const result = await judge(
+      { "mean.cjs": loader("rates.json") },
+      { [sample]: "{}", "a.test.cjs": loads(sample) },
+    );
+    expect(result.reason).toMatch("nothing was fixed");
+  });
+
+  test("is a new name where the test gives its place", async () => {
+    const result = await judge(
+      { "mean.cjs": loader("rates.json"), "rates.json": "{}" },
+      {
+        "mean.cjs": loader("conf/rates.json"),
+        "conf/rates.json": "{}",
+        "a.test.cjs": loads("conf/rates.json"),
+      },
+    );
+    expect(result.reason).toMatch("a name is missing");
   });
 });
