@@ -62,6 +62,20 @@ export const repositoryName = ({ provider, issuer, repository }: Job): string =>
 
 export const shortBranch = (ref: string): string => ref.replace(/^refs\/heads\//, "");
 
+/** GitHub gives these events the default branch, though the job often checks out a pull request. */
+export function otherCheckout(
+  event: unknown,
+  commit: string,
+  ran?: string | null,
+): string | undefined {
+  const isLoose = /^(?:issue_comment|workflow_run|(?:workflow|repository)_dispatch)$/.test(
+    `${event}`,
+  );
+  return isLoose && ran && !ran.startsWith(commit) && !commit.startsWith(ran)
+    ? `checkout:${ran.slice(0, 10)}`
+    : undefined;
+}
+
 /** The branch that a job's runs are filed under. No pull request or tag may pass for a branch's own run. */
 export function branchOf({ ref, event, sourceBranch }: Job): string {
   if (event === "pull_request_target") return `pull:${sourceBranch}`;

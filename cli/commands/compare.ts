@@ -1,4 +1,4 @@
-import { compareRuns } from "../../core/compare/compare.ts";
+import { compareRuns, contenderOf, coversTooLittle } from "../../core/compare/compare.ts";
 import { CatchproofError } from "../../core/errors.ts";
 import { checkerName } from "../../core/runs/judge.ts";
 import { isSealed, type Reported } from "../../core/runs/reported.ts";
@@ -36,7 +36,8 @@ async function baselineOf(
     if (other === run.run || standing !== outcome || outcome === "inconclusive" || !answered)
       continue;
     try {
-      return await verdict(other);
+      const older = await verdict(other);
+      if (!coversTooLittle(contenderOf(older))) return older;
     } catch (error) {
       // An erased failure still stands, but has nothing left to compare.
       if (!(error instanceof CatchproofError && error.code === "erased")) throw error;

@@ -4,6 +4,8 @@ import type {
   Conclusion,
   PairedCounts,
 } from "../../schemas/comparison.ts";
+import { KINDS } from "../kinds/index.ts";
+import { isPartial } from "../runs/decisions.ts";
 import { isSealed, type Reported, standingOf } from "../runs/reported.ts";
 import { LAPSES } from "../runs/standing.ts";
 import { pairedTest } from "../stats/paired.ts";
@@ -20,6 +22,8 @@ export interface Contender extends ComparedRun {
   objectsBlindly: boolean;
   objectsToMost: boolean;
   decidedTooLittle: boolean;
+  /** Unlike its standing, this is also true of a failure. */
+  isPartial: boolean;
 }
 
 export function contenderOf(run: Reported): Contender {
@@ -35,6 +39,7 @@ export function contenderOf(run: Reported): Contender {
     objectsBlindly: result !== null && !!COMPARABLE[kind]?.objectsBlindly?.(result as never),
     objectsToMost: result !== null && !!COMPARABLE[kind]?.objectsToMost?.(result as never),
     decidedTooLittle: result !== null && !!COMPARABLE[kind]?.decidedTooLittle?.(result as never),
+    isPartial: isPartial(KINDS[kind], result),
     standing: standingOf(run),
     branch: sealed?.provenance?.branch ?? null,
     codeSha: sealed?.provenance?.codeSha ?? null,
@@ -47,6 +52,7 @@ const sideOf = ({
   objectsBlindly: __,
   objectsToMost: ___,
   decidedTooLittle: ____,
+  isPartial: _____,
   ...side
 }: Contender): ComparedRun => side;
 
@@ -121,7 +127,12 @@ function whyNothingShared(older: Contender, newer: Contender): string {
   return triedAny(older.trials) ? `the runs share no ${noun}` : `the older run decided no ${noun}`;
 }
 
-function doubtsAbout(older: Contender, newer: Contender): string[] {
+/** A run that failed on a part of its plan does not show what it would have caught of the rest. */
+export const coversTooLittle = (run: Contender): boolean => run.isPartial || run.decidedTooLittle;
+
+function doubtsAbout(older: Contender, newer: Contender, { addedMisses }: Paired): string[] {
+  if (older.standing === "failed" && coversTooLittle(older) && addedMisses.length > 0)
+    return ["The older run covers too little to show whether the newer run's misses are new."];
   if (newer.objectsBlindly || (newer.objectsToMost && !older.objectsToMost))
     return ["The newer run accepts so little that its catches show nothing."];
   if (newer.outcome === "inconclusive") return ["The newer run is inconclusive."];
@@ -182,7 +193,7 @@ export function compareContenders(older: Contender, newer: Contender): Compariso
       ? ["nothing-shared", `Nothing to compare: ${whyNothingShared(older, newer)}.`]
       : conclude(paired, plural(shared, `shared ${COMPARABLE[newer.kind]?.noun}`), pValue);
   // A run that does not stand can show a fall, but cannot show that all is well.
-  const lapses = [...lapsesOf(older, newer), ...doubtsAbout(older, newer)].join(" ");
+  const lapses = [...lapsesOf(older, newer), ...doubtsAbout(older, newer, paired)].join(" ");
   const [conclusion, headline]: [Conclusion, string] =
     lapses && pValue !== null && found[0] !== "worse"
       ? ["not-standing", `Not proven. ${lapses}`]

@@ -11,7 +11,7 @@ import { cellText, columnsNamed, lineError, type Table } from "../formats/tables
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
 import { eachSeries } from "./odd-scores.ts";
-import { accountedIn, SCORE, type ScoreRow } from "./score-rows.ts";
+import { accountedIn, JUDGE_COLUMNS, SCORE, type ScoreRow } from "./score-rows.ts";
 
 /** What a harness measures or counts beside the scores. */
 const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])|^errors$/i;
@@ -44,7 +44,7 @@ export function fewerThanDeclared(
   table: Table,
   { scenarios, reps, judges }: CampaignPlan,
 ): string[] {
-  const hasJudges = columnsNamed(table, ["judge", "grader"]).length > 0;
+  const hasJudges = columnsNamed(table, JUDGE_COLUMNS).length > 0;
   // A flat file repeats its settings in each row.
   const counted = columnsNamed(table, ["n_reps", "num_reps"]);
   const repeated = [...(table.rows[0]?.cells ?? [])].filter(

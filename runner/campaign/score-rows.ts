@@ -27,10 +27,12 @@ export const SCENARIO_COLUMN = {
   option: "scenarioColumn",
 };
 
+export const JUDGE_COLUMNS = ["judge", "grader", "judge_id", "grader_id", "judge_name"];
+
 /** The names of the columns that a table of scores may also have. */
 const OPTIONAL_COLUMNS = {
   rep: ["rep", "repetition", "repeat", "trial", "epoch"],
-  judge: ["judge", "grader"],
+  judge: JUDGE_COLUMNS,
   dimension: ["dimension", "metric", "criterion"],
   usd: ["usd", "cost_usd", "cost"],
   error: ["error", "failure"],

@@ -1,3 +1,4 @@
+import { otherCheckout } from "../../schemas/keyless.ts";
 import type { ProvenanceInput } from "../../sdk/session.ts";
 import { currentPullRequest, type PullRequest } from "../ci/github.ts";
 import { askGit, git } from "../git/git.ts";
@@ -24,7 +25,9 @@ function nameOfMerge(commit: string | undefined, pullRequest?: PullRequest): str
     : commit;
 }
 
-function branchInCi(pullRequest?: PullRequest): string | undefined {
+function branchInCi(commit: string | undefined, pullRequest?: PullRequest): string | undefined {
+  const other = otherCheckout(variable("GITHUB_EVENT_NAME"), variable("GITHUB_SHA") ?? "", commit);
+  if (other) return other;
   const tag =
     variable("GITHUB_REF_TYPE") === "tag" ? variable("GITHUB_REF_NAME") : variable("CI_COMMIT_TAG");
   if (tag) return `refs/tags/${tag}`;
@@ -39,15 +42,20 @@ function branchInCi(pullRequest?: PullRequest): string | undefined {
   );
 }
 
+/** An experiment that was never committed does not speak for its branch. */
+async function branchHere(commit: string | undefined, cwd: string): Promise<string | undefined> {
+  const branch = await askGit(cwd, ["branch", "--show-current"]);
+  return branch && commit?.endsWith("-dirty") ? `${branch}-dirty` : branch;
+}
+
 /** Fills in the commit and the branch that `given` leaves out, from CI's variables and from git. */
 export async function findProvenance(
   given: ProvenanceInput = {},
   cwd = process.cwd(),
 ): Promise<ProvenanceInput> {
   const pullRequest = await currentPullRequest();
-  const [codeSha, branch] = await Promise.all([
-    given.codeSha ?? headCommit(cwd).then((commit) => nameOfMerge(commit, pullRequest)),
-    given.branch ?? branchInCi(pullRequest) ?? askGit(cwd, ["branch", "--show-current"]),
-  ]);
+  const codeSha = given.codeSha ?? nameOfMerge(await headCommit(cwd), pullRequest);
+  const branch =
+    given.branch ?? branchInCi(codeSha, pullRequest) ?? (await branchHere(codeSha, cwd));
   return { ...given, codeSha, branch };
 }

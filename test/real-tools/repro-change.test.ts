@@ -274,6 +274,29 @@ test.each(["Jest", "AVA"])("%s: a test that is marked as failing proves nothing"
   expect((await judge(name, broken)).reason).toMatch(/fixed revision skips .*even/);
 });
 
+test("cargo test: a test that is marked as panicking proves nothing", async () => {
+  const broken = (text) =>
+    text
+      .replace(/(?=fn even)/, "#[should_panic]\n    ")
+      .replace("(n + 1) / 2", "(n + 1) / 2 + n / 4");
+  expect((await judge("cargo test", broken)).reason).toMatch(/fixed revision skips .*even/);
+});
+
+test("pytest: a table that is deselected counts as skipped", async () => {
+  const table = (mark) =>
+    `import pytest\n${mark}@pytest.mark.parametrize("n", [1, 2])\ndef test_rows(n):\n    assert n\n`;
+  const { root, git, write } = projectFor("pytest", {
+    "pyproject.toml": `[tool.pytest.ini_options]\naddopts = "-m 'not slow'"\n`,
+    "tests/test_rows.py": table(""),
+  });
+  git("add", ".");
+  git("commit", "--message", "a table");
+  const { fix, tests } = PROJECTS.pytest;
+  write({ ...fix, ...tests, "tests/test_rows.py": table("@pytest.mark.slow\n") });
+  const { plan, evidence } = await reproduce({ cwd: root, base: "HEAD", minRuns: 2 });
+  expect(classifyRepro(plan, evidence).result.reason).toMatch(/fixed revision skips .*test_rows/);
+});
+
 const rustWith = (expected, body, doc = "") => `${doc}pub struct Cart(u8);
 pub fn half(n: u32) -> u32 { n / 2 }
 impl Cart { pub fn total(&self) -> u8 { ${body} } }

@@ -4,6 +4,7 @@ import { KINDS } from "../../core/kinds/index.ts";
 import { classifyUnsealed } from "../../core/runs/unsealed.ts";
 import { blindPlants } from "../../sdk/plants/blind.ts";
 import { checksTheSum, scoresOf, sums } from "../support/plants.ts";
+import { unsealed } from "../worker/pages/runs.ts";
 
 async function graded(grade, more) {
   const { plan, handout } = await blindPlants({ ...sums({ plants: 8 }), ...more });
@@ -57,4 +58,10 @@ it("takes nothing from a judge that was down, on either side", async () => {
     checksTheSum(item) && item.a > 0 ? null : checksTheSum(item),
   );
   expect(compareRuns(sound, mostlyIdle).headline).toMatch("The newer run is inconclusive.");
+});
+
+it("shows nothing by an older run that stopped early, of the misses that it never met", async () => {
+  const older = await unsealed({ miss: [0], skip: [2, 3, 4, 5, 6, 7, 8, 9] });
+  expect(compareRuns(older, await unsealed({ miss: [0, 5] })).conclusion).toBe("not-standing");
+  expect(compareRuns(older, await unsealed({ miss: [0] })).conclusion).toBe("unchanged");
 });

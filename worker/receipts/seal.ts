@@ -6,7 +6,7 @@ import { KINDS } from "../../core/kinds/index.ts";
 import { OpenBrief } from "../../core/runs/brief.ts";
 import { checkerName, openPlan } from "../../core/runs/judge.ts";
 import { checkRunBytes } from "../../core/runs/parts.ts";
-import { branchOf, shortBranch } from "../../schemas/keyless.ts";
+import { branchOf, otherCheckout, shortBranch } from "../../schemas/keyless.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import { BODIES, Opening } from "../../schemas/receipts.ts";
 import { parseOrStop } from "../../schemas/stop-early.ts";
@@ -60,7 +60,7 @@ export const seal: Handler = {
       checker: body.checker,
       checkerName: name,
       branch: job
-        ? branchOf(job)
+        ? (otherCheckout(job.event, job.commit, receipt.provenance?.codeSha) ?? branchOf(job))
         : ((receipt.provenance?.branch && shortBranch(receipt.provenance.branch)) ?? null),
       job: job ? JSON.stringify(job) : null,
       provenance: JSON.stringify(receipt.provenance),

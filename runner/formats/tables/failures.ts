@@ -17,6 +17,8 @@ const NO_VERDICT =
 /** A bare `finish_reason` may be that of the answer that was graded. */
 export const STATUS =
   /^(?:(?:judge|grad(?:er?|ing)|scor(?:er?|ing)|eval(?:uation)?|llm|model|api|call|run|http)?status(?:code)?|(?:judge|grader)(?:finish|stop)reason)$/;
+/** This may as well be the state of what was graded, so it is only a hint. */
+const STATE = /^(?:run)?state$/;
 const BROKEN_STATUS =
   /^(?:(?:\w+[ _-])?err(?:ored)?|[\w .-]*(?:error|exception|timeout)|(?:judge|grader|api|call|parse|infra)[ _-]?fail\w*|no[ _-]?verdict|not[ _-]?(?:evaluat|grad|judg)ed|started|running|queued|in[ _-]?progress|timed?[ _-]?out|crashed|cancell?ed|aborted|interrupted|killed|ungraded|skip(?:ped)?|not[ _-]?run|pending|rate[ _-]?limit(?:ed)?|[45]\d\d(?: .*)?|length|max_tokens|content_filter)$/;
 /** Where some rows say that the call worked, any other word marks its row. */
@@ -67,7 +69,7 @@ export const isUnusualStatus = (cell: unknown): boolean =>
 
 /** Gives the status by which a row differs from those that have one of the `usual` words. */
 function oddStatusReader({ rows }: Table, columns: readonly string[], usual: RegExp): WordsAt {
-  const statuses = among(columns, STATUS).filter((name) =>
+  const statuses = columns.filter((name) =>
     rows.some(({ cells }) => usual.test(plainText(cells.get(name)))),
   );
   const isOdd = (cell: unknown): boolean => isUnusualStatus(cell) && !verdictNamed(cellText(cell));
@@ -79,9 +81,9 @@ function oddStatusReader({ rows }: Table, columns: readonly string[], usual: Reg
 }
 
 /** Gives the words by which a row shows either that its judge broke, or only what it decided. */
-function markReader(table: Table, columns: readonly string[]): WordsAt {
+function markReader(table: Table, columns: readonly string[], named = [STATUS]): WordsAt {
   const marks = among(columns, MAY_BE_ERROR);
-  const statuses = among(columns, STATUS).filter(
+  const statuses = among(columns, ...named).filter(
     (name) => !table.rows.some(({ cells }) => /^pass(?:ed)?$/.test(plainText(cells.get(name)))),
   );
   const oddStatusAt = oddStatusReader(table, statuses, CALL_STATUS);
@@ -96,7 +98,7 @@ function markReader(table: Table, columns: readonly string[]): WordsAt {
 
 /** Tells whether anything in one of `columns` hints that a row's judge broke. */
 export function doubtReader(table: Table, columns: readonly string[]): (row: Row) => boolean {
-  const markAt = markReader(table, columns);
+  const markAt = markReader(table, columns, [STATUS, STATE]);
   const texts = among(columns, REASON, REMARK);
   // What every row has is a setting, and a number is a count of what the judge found.
   const hints = among(columns, SOUNDS_BROKEN).filter((name) =>
@@ -104,7 +106,7 @@ export function doubtReader(table: Table, columns: readonly string[]): (row: Row
   );
   const isHint = (name: string, cell: unknown): boolean =>
     !meansNoError(cell) && (!Number(plainText(cell)) || OF_THE_JUDGE.test(memberOf(name)));
-  const oddStatusAt = oddStatusReader(table, columns, DONE_STATUS);
+  const oddStatusAt = oddStatusReader(table, among(columns, STATUS, STATE), DONE_STATUS);
   // Any other column may hold what was graded, but an error is odd there too.
   const rest = columns.filter((name) => !texts.includes(name) && !NAMES_ROW.test(memberOf(name)));
   const [endings, exits] = [among(columns, ENDING), among(columns, EXIT)];

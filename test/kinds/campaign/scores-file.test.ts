@@ -183,6 +183,18 @@ describe("a table of scores", () => {
     expect(warnings).toEqual([expect.stringContaining(words)]);
   });
 
+  it("warns of rows whose state is not that of the finished ones", async () => {
+    const { warnings } = await read(
+      "scenario,score,state | a,1,finished | b,0.4,failed | c,0.2,finished | d,0.6,killed",
+    );
+    expect(warnings).toEqual([expect.stringContaining('the judge broke: "b", "d"')]);
+  });
+
+  it("reads a column judge_id as the judge", async () => {
+    const { plan } = await read("scenario,judge_id,score | a,one,1 | b,two,0.5");
+    expect(plan.judges.map(({ id }) => id)).toEqual(["one", "two"]);
+  });
+
   it("names the dimensions whose rows it leaves out", async () => {
     const { warnings } = await read("scenario,metric,score | a,facts,1 | a,tone,0", "facts=3");
     expect(warnings).toEqual([expect.stringContaining('rows of "tone" are not read')]);

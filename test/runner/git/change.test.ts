@@ -174,3 +174,20 @@ test("a word in a sentence does not make golden files code, nor a test's name th
   const { files } = await changeIn(root, "old");
   expect(Object.fromEntries(files.map(({ path, role }) => [path, role]))).toEqual(roles);
 });
+
+test("neither an uncommitted edit nor another checkout passes for a branch", async () => {
+  const { root, git } = buildRepository({ only: { "a.js": "1" } });
+  const sha = git("rev-parse", "HEAD").trim();
+  const branchWith = async (variables) => {
+    const none = { GITHUB_EVENT_PATH: "", GITHUB_HEAD_REF: "", GITHUB_REF_TYPE: "" };
+    for (const each of Object.entries({ ...none, ...variables })) vi.stubEnv(...each);
+    return (await findProvenance({}, root)).branch;
+  };
+  const comment = { GITHUB_EVENT_NAME: "issue_comment", GITHUB_REF_NAME: "main" };
+  expect(await branchWith({ ...comment, GITHUB_SHA: sha })).toBe("main");
+  expect(await branchWith({ GITHUB_SHA: "0".repeat(40) })).toBe(`checkout:${sha.slice(0, 10)}`);
+  git("checkout", "-qb", "trunk");
+  expect(await branchWith({ GITHUB_EVENT_NAME: "", GITHUB_REF_NAME: "" })).toBe("trunk");
+  writeFileSync(join(root, "a.js"), "2");
+  expect(await branchWith({})).toBe("trunk-dirty");
+});

@@ -131,3 +131,18 @@ test("report saves the forms that the service serves", async () => {
   );
   expect((await user.run(["report", run, "--out", "out.pdf"])).stderr).toContain("--format");
 });
+
+test("compare takes no baseline that failed on a small part of its plan", async () => {
+  const { client, url, project } = await newProject(service);
+  const owner = newUser({ CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project });
+  const check = async (shape, branch) =>
+    (await client.plants.check(graded({ ...shape, provenance: { branch } }))).run;
+  await check({ miss: [0] }, "main");
+  const part = await check({ miss: [0], abstain: [2, 3, 4, 5, 6, 7, 8, 9] }, "main");
+  const newer = await check({ miss: [0, 2, 3, 4, 5, 6, 7, 8] }, "try");
+  expect((await owner.run(["compare", newer, "--branch", "main"])).code).toBe(1);
+  expect(await owner.run(["compare", part, newer])).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("covers too little"),
+  });
+});

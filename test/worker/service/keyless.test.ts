@@ -45,6 +45,15 @@ async function trusting(conditions, options) {
 const check = (client, more) => client.plants.check({ ...sums(), grade: checksTheSum, ...more });
 
 describe("a trusted job", () => {
+  it("files nothing under main where a comment's job has checked out other code", async () => {
+    const project = await trusting();
+    const { client } = await project.signIn({ event_name: "issue_comment" });
+    for (const codeSha of [GITHUB_CLAIMS.sha, "f".repeat(40)])
+      await check(client, { provenance: { codeSha } });
+    const { runs } = await project.client.listRuns({});
+    expect(runs.map(({ branch }) => branch)).toEqual(["checkout:ffffffffff", "main"]);
+  });
+
   it("seals under the provider's word, which the page, a bundle and an audit all show", async () => {
     const project = await trusting();
     const { client, token } = await project.signIn({ ref: "refs/pull/7/merge", head_ref: "fix" });
