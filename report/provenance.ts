@@ -15,7 +15,7 @@ type Origin = { [Name in "branch" | "codeSha" | "modelVersions"]?: Provenance[Na
 const factsOf = ({ branch, codeSha, modelVersions = {} }: Origin) =>
   new Map([
     ["the branch", branch && shortBranch(branch).replace(/-dirty$/, "")],
-    ["the commit", codeSha?.replace(/-dirty$/, "")],
+    ["the commit", codeSha],
     ...Object.entries(modelVersions).map(([role, version]) => [`the ${role}`, version] as const),
   ]);
 

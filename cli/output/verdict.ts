@@ -24,7 +24,11 @@ function endingOf(run: Reported): string[] {
     closed: [`To reveal the plan, run this where it was sealed: catchproof close ${run.run}`],
     judged: [],
   }[run.state];
-  return [...next, `Run:    ${run.run}`, `Report: ${verifiableLink(run.url)}`];
+  const { branch } = run.provenance;
+  const filed = branch?.endsWith("-dirty")
+    ? [`Branch: ${branch}, since there are uncommitted changes`]
+    : [];
+  return [...next, ...filed, `Run:    ${run.run}`, `Report: ${verifiableLink(run.url)}`];
 }
 
 /** How every command prints a run: the same words, the same JSON and the same exit code. */

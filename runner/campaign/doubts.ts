@@ -5,7 +5,7 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import { memberOf } from "../../core/text/words.ts";
 import type { CampaignBrief, CampaignPlan } from "../../schemas/campaign.ts";
 import { RunId } from "../../schemas/common.ts";
-import { cutWarning, ERROR, STATUS } from "../formats/tables/failures.ts";
+import { cutWarning, ERROR, FEW_ROWS, failsEveryRow, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
@@ -261,5 +261,18 @@ export function checkRunId(table: Table, run: string): void {
   if (other !== undefined)
     throw new ValidationError(
       `${table.name} names ${other}, so its scores were not made for ${run}. If they were, take that id out of the file.`,
+    );
+}
+
+/** One part of a campaign may lack the sound rows beside which an outage would show. */
+export function checkNotOutage(
+  table: Table,
+  rows: readonly ScoreRow[],
+  unread: readonly string[],
+): void {
+  const mark = rows.length > FEW_ROWS ? failsEveryRow(table.rows, unread) : undefined;
+  if (mark !== undefined && new Set(rows.flatMap(({ scores }) => [...scores.values()])).size === 1)
+    throw new ValidationError(
+      `${table.name} holds only part of the campaign, and ${quote(mark)} marks each of its rows as a failure, which may be the judge's own. If it is, leave the scores empty. If not, remove that column.`,
     );
 }

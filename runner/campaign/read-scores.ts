@@ -3,7 +3,13 @@ import { nameSome, quote } from "../../core/text/format.ts";
 import type { CampaignBrief, CampaignCell, CampaignPlan } from "../../schemas/campaign.ts";
 import { type Table, TOTALS } from "../formats/tables/rows.ts";
 import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
-import { checkCellIds, doubtsAbout, fewerThanDeclared, otherSeeds } from "./doubts.ts";
+import {
+  checkCellIds,
+  checkNotOutage,
+  doubtsAbout,
+  fewerThanDeclared,
+  otherSeeds,
+} from "./doubts.ts";
 import { readScoreRows, unreadColumns } from "./score-rows.ts";
 
 export interface Scores {
@@ -53,7 +59,10 @@ export function scoresFor(
 ): Scores {
   const dimensions = [...new Set(brief.judges.flatMap((judge) => judge.dimensions))];
   const { rows, ...how } = place(table, dimensions, scenarioColumn, brief, prefersOne);
-  return { cells: cellsOf(table.name, rows, brief), ...how };
+  const cells = cellsOf(table.name, rows, brief);
+  if (cells.length < brief.ids.length)
+    checkNotOutage(table, rows, unreadColumns(table, dimensions, scenarioColumn));
+  return { cells, ...how };
 }
 
 /** Judges that share a dimension probably share them all, so one that lacks some has lost its rows. */

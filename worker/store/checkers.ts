@@ -70,6 +70,8 @@ export function selectPrevious(
       WHERE project = ${project} AND checkerName = ${checkerName} AND kind = ${kind}
       AND ${name === null ? sql`branch IS NULL` : sql`branch = ${name}`} AND sealPosition < ${sealPosition}
       AND standing = outcome AND outcome != 'inconclusive' AND NOT erased AND NOT partial AND answered > 0 ORDER BY sealPosition DESC LIMIT 1)`;
-  const candidates = sql.join([branch, ...otherBranches].map(on), sql`, `);
+  // An uncommitted edit is compared with what is committed, and not with some old experiment.
+  const own = branch?.endsWith("-dirty") ? [branch.replace(/-dirty$/, ""), branch] : [branch];
+  const candidates = sql.join([...own, ...otherBranches].map(on), sql`, `);
   return compile(sql`SELECT COALESCE(${candidates}, NULL) AS id`);
 }

@@ -5,7 +5,14 @@ import { nameSome, quote } from "../../../core/text/format.ts";
 import { memberOf, verdictNamed } from "../../../core/text/words.ts";
 import type { ItemScore } from "../../../schemas/plants.ts";
 import type { Expected, ResultChoices, Results } from "../results.ts";
-import { breakageReader, cutWarning, doubtReader, REASON, STATUS } from "../tables/failures.ts";
+import {
+  breakageReader,
+  cutWarning,
+  doubtReader,
+  FEW_ROWS,
+  failsEveryRow,
+  REASON,
+} from "../tables/failures.ts";
 import { asOneRow, withNestedColumns } from "../tables/nested.ts";
 import { meansNoValue, plainText } from "../tables/numbers.ts";
 import { oddRows } from "../tables/odd-rows.ts";
@@ -154,8 +161,6 @@ function isHandedBack(
   return rows.every(({ cells }) => values.has(cellText(cells.get(column))));
 }
 
-const FEW_ROWS = 2;
-
 /**
  * Only a row without it shows whether `failed`, or a `success` of false, is a verdict or an outage.
  * One batch of a run may have no such row. Gives a warning if it is too small to be refused.
@@ -165,12 +170,7 @@ function doubtOfPart(
   column: string,
   others: readonly string[],
 ): string | undefined {
-  const says = (at: string, words: RegExp): boolean =>
-    rows.every(({ cells }) => words.test(plainText(cells.get(at))));
-  const mark =
-    [column, ...others].find(
-      (at) => (at === column || STATUS.test(memberOf(at))) && says(at, /^(?:failed|invalid)$/),
-    ) ?? others.find((at) => /^(?:success|ok)$/.test(memberOf(at)) && says(at, /^(?:false|0)$/));
+  const mark = failsEveryRow(rows, others, column);
   if (mark === undefined || new Set(rows.map(({ cells }) => plainText(cells.get(column)))).size > 1)
     return undefined;
   const doubt = `${name} answers only part of the run, and ${quote(mark)} marks each of its rows as a failure, which may be the judge's own.`;

@@ -170,6 +170,23 @@ export function breakageReader(
   };
 }
 
+/** So few rows may all be failures by chance. */
+export const FEW_ROWS = 2;
+
+/** The column by which each row is either a rejection or part of an outage. */
+export function failsEveryRow(
+  rows: readonly Row[],
+  others: readonly string[],
+  scored?: string,
+): string | undefined {
+  const says = (at: string, words: RegExp): boolean =>
+    rows.every(({ cells }) => words.test(plainText(cells.get(at))));
+  return (
+    [scored ?? [], among(others, STATUS)].flat().find((at) => says(at, /^(?:failed|invalid)$/)) ??
+    among(others, /^(?:success|ok)$/).find((at) => says(at, /^(?:false|0)$/))
+  );
+}
+
 /** The words by which an object, such as a score's metadata or what wraps the rows, tells of a failure. */
 export function breakageIn(members: Record<string, unknown> = {}): string | undefined {
   // A number or a list only counts or names failures.

@@ -26,10 +26,11 @@ const COUNTS_ROWS = new RegExp(
   `^(?:(?:total|expected|planned)(?:count|results)?|count|(?:n|num|total|expected|planned)?(?:${UNITS})|(?:item|sample|task|scenario)(?:count|ids))$`,
 );
 const STOPPED =
-  /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete|truncated)$|^has(?:more|next)(?:page)?$/;
+  /^(?:is|was)?(?:interrupted|cancell?ed|aborted|partial|incomplete|truncated|stopped(?:early)?|earlystopped)$|^(?:budget|quota|time|cost)\w*(?:exceeded|exhausted)$|^has(?:more|next)(?:page)?$/;
 const LEFT_OVER =
-  /^(?:n|num)?(?:remaining|pending|missing|dropped)(?:count|ids|items|rows|cells|scenarios)?$/;
+  /^(?:n|num)?(?:remaining|pending|missing|dropped|unscored)(?:count|ids|items|rows|cells|scenarios)?$/;
 const NEXT_PAGE = /^next(?:page|cursor|pagetoken|token|url)?$/;
+const LIMIT_MET = /budget|quota|limit|time.?out|interrupt|cancel/;
 const FINISHED = /^(?:is)?(?:completed?|finished|done)$/;
 const SUCCESS = /^(?:success|ok)$/;
 const REMARKS = /^(?:warnings?|messages?|notes?|logs?)$/;
@@ -119,6 +120,8 @@ export function readWrapper(
   const [[rest] = []] = [
     ...named(LEFT_OVER).filter(([, each]) => countOf(each) > unscored + absent),
     ...named(NEXT_PAGE).filter(([, each]) => !meansNoError(each)),
+    ...named(/^(?:stop|exit|abort)reason$/).filter(([, each]) => LIMIT_MET.test(plainText(each))),
+    ...named(/^progress$/).filter(([, each]) => /^(\d+) ?\/ ?(?!\1$)\d+$/.test(plainText(each))),
   ];
   const [[rate] = []] = named(/^(?:error|timeout)rate$/).filter(
     ([, each]) => countOf(each) > 0 && unscored + absent === 0,

@@ -162,6 +162,21 @@ describe("catchproof campaign", () => {
     expect([last.code, last.json.result.summary.mean]).toEqual([0, 0.75]);
   });
 
+  it("refuses a part that may be nothing but an outage, and notices an edit since the seal", async () => {
+    const user = newUser();
+    await user.init(service);
+    user.write("plan.json", JSON.stringify(plan({ reps: 3 })));
+    const send = (commit, ...args) => user.run(["campaign", ...args, "--commit", commit, "--json"]);
+    const { run } = (await send("abc", "--plan", "plan.json")).json;
+    const part = (last) => `scenario,rep,score,status\na,0,0,failed\na,1,0,failed\na,2,${last}\n`;
+    user.write("outage.csv", part("0,failed"));
+    user.write("sound.csv", part("1,passed"));
+    expect((await send("abc", "outage.csv", "--run", run)).stdout).toContain("marks each of its");
+    expect((await send("abc-dirty", "sound.csv", "--run", run)).stderr).toContain(
+      'the commit "abc-dirty", not "abc"',
+    );
+  });
+
   it("says when scores come from another branch or model than the seal", async () => {
     const user = newUser();
     await user.init(service);

@@ -171,6 +171,8 @@ it.each([
   [{ interrupted: true }, "is true"],
   [{ complete: false }, "is false"],
   [{ has_more: true }, "is true"],
+  [{ stopped_early: true }, "is true"],
+  [{ budget_exceeded: true }, "is true"],
   [{ errors: ["a: Error code: 429"] }, "1 failure"],
   [{ summary: { n_skipped: 1 } }, "1 failure"],
   [{ status: "failed", success: false, errors: 0, error: null, config: { skip: true } }, undefined],
@@ -454,4 +456,14 @@ it.each([
   const scale = { min: 0, max: 1, highRejects: false };
   const { incomplete } = parseResults(text, "f", { scale, ids: new Set("abcd") });
   expect(incomplete).toEqual(fault ? [expect.stringContaining(fault)] : []);
+});
+
+it.each([
+  [{ stop_reason: "budget_exceeded" }, 1],
+  [{ progress: "2/20" }, 1],
+  [{ unscored: ["b"] }, 1],
+  [{ progress: "20/20", stop_reason: "done", unscored: [] }, 0],
+])("counts the signs of more rows in %j as %i", (members, count) => {
+  const text = JSON.stringify({ ...members, results: [{ id: "a", score: 0 }] });
+  expect(read(text).warnings).toEqual(Array(count).fill(expect.stringContaining("more rows")));
 });

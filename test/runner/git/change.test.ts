@@ -189,5 +189,6 @@ test("neither an uncommitted edit nor another checkout passes for a branch", asy
   git("checkout", "-qb", "trunk");
   expect(await branchWith({ GITHUB_EVENT_NAME: "", GITHUB_REF_NAME: "" })).toBe("trunk");
   writeFileSync(join(root, "a.js"), "2");
-  expect(await branchWith({})).toBe("trunk-dirty");
+  expect(await branchWith({ CI: "" })).toBe("trunk-dirty");
+  expect(await branchWith({ CI: "true" })).toBe("trunk");
 });

@@ -146,3 +146,14 @@ test("compare takes no baseline that failed on a small part of its plan", async 
     stdout: expect.stringContaining("covers too little"),
   });
 });
+
+test("compare holds an uncommitted edit to its branch, and not to an old experiment", async () => {
+  const { client, url, project } = await newProject(service);
+  const owner = newUser({ CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project });
+  const check = async (miss, branch) =>
+    (await client.plants.check(graded({ miss, provenance: { branch } }))).run;
+  await check([0], "trunk-dirty");
+  const [committed, edited] = [await check([], "trunk"), await check([0], "trunk-dirty")];
+  expect((await owner.run(["compare", edited, "--json"])).json.older.run).toBe(committed);
+  expect((await owner.run(["verdict", edited])).stdout).toContain("Branch: trunk-dirty, since");
+});
