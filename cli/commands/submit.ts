@@ -47,8 +47,8 @@ export default defineCommand({
   async run({ args: [address, path], options, ui }) {
     const run = runIdOf(address);
     await checkOutput("html", options.html, [path]);
-    const [text, choices] = [await readResultsText(path), resultChoices(options)];
-    const secrets = await loadPlantSecrets(run);
+    const [text, secrets] = [await readResultsText(path), await loadPlantSecrets(run)];
+    const choices = { ...resultChoices(options), threshold: secrets?.threshold };
     const plants = (secrets?.kept ?? []).flatMap(({ content, itemIds }) =>
       itemIds.map((id) => ({ ...content, id })),
     );

@@ -8,6 +8,7 @@ import { RunId } from "../../schemas/common.ts";
 import { cutWarning, ERROR, FEW_ROWS, failsEveryRow, STATUS } from "../formats/tables/failures.ts";
 import { plainText } from "../formats/tables/numbers.ts";
 import { cellText, columnsNamed, lineError, type Table } from "../formats/tables/rows.ts";
+import { MOST_COLUMNS } from "../formats/tables/scores.ts";
 import { declaredCount, readWrapper } from "../formats/tables/wrapper.ts";
 import type { PlacedRow } from "./cells.ts";
 import { eachSeries } from "./odd-scores.ts";
@@ -16,7 +17,6 @@ import { accountedIn, JUDGE_COLUMNS, SCORE, type ScoreRow } from "./score-rows.t
 /** What a harness measures or counts beside the scores. */
 const USAGE = /(?:^|[\s_-])(?:latency|duration|ms|seconds|tokens|cost|usd)(?:$|[\s_-])|^errors$/i;
 
-const MOST_COLUMNS = ["max_score", "max_points", "out_of"];
 const SYSTEM_COLUMNS = [
   "model",
   "model_name",

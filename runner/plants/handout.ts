@@ -87,6 +87,11 @@ export async function prepareHandout(
   const inputs = await readPlantInputs(sources);
   const { plants, items, manifest, columns, derived, notes, shortfalls } = inputs;
   const { format = inputs.format, repeat, ...scoring } = settings;
+  const unmade = sources.kinds?.length ? shortfalls.filter(({ made }) => made === 0) : [];
+  if (unmade.length > 0)
+    throw new ValidationError(
+      `${describeShortfalls(unmade).join(" ")} A pass would not cover all that ${option("kinds")} asks for, so ask for fewer.`,
+    );
   if (manifest && (repeat !== undefined || sources.pair))
     throw new ValidationError(
       "A manifest is sealed as it is, so its plants cannot be repeated or paired.",

@@ -116,8 +116,15 @@ function holdsVerdicts(table: Table, column: string): boolean {
 }
 
 function assumedVerdicts(table: Table, ids: string[], column: string | undefined): string[] {
-  if (column === undefined)
-    return [`${table.name} has no expected_verdict column, so every plant counts as known-bad.`];
+  if (column === undefined) {
+    const [other] = columnsNamed(table, ["verdict", ...MAYBE_EXPECTED]);
+    const advice = other
+      ? ` If ${quote(other)} says which are good, write accept or reject in it, and name it expected_verdict.`
+      : "";
+    return [
+      `${table.name} has no expected_verdict column, so every plant counts as known-bad.${advice}`,
+    ];
+  }
   const blank = ids.filter((_, at) => isBlank(table.rows[at]?.cells.get(column)));
   if (blank.length === 0) return [];
   return [`${table.name}: ${column} is empty for ${nameSome(blank)}, so known-bad is assumed.`];

@@ -32,6 +32,8 @@ import type { Handout } from "./handout.ts";
 /** What the machine that made a handout keeps of it. */
 export interface PlantSecrets extends RunSecrets {
   kept?: KeptPlant[];
+  /** The plan's, if one was given. The seal does not show it to whoever submits. */
+  threshold?: number | undefined;
   /** Of a run with no service, so that its scores can still be judged later. */
   unsealed?: { plan: PlantsPlanInput; brief: PlantsBrief };
   findings?: Finding[];
@@ -66,7 +68,7 @@ export async function startRun(
 ): Promise<Started> {
   const { plan, brief, ownIds, kept } = handout;
   await checkWritable(homePath("runs", "probe"));
-  const secrets: PlantSecrets = { ownIds: [...ownIds], kept };
+  const secrets: PlantSecrets = { ownIds: [...ownIds], kept, threshold: plan.threshold };
   if (!client)
     return {
       run: `run_${randomName(20)}`,

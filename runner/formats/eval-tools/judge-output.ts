@@ -151,17 +151,26 @@ function checkThreshold(
   { threshold, scale: { min, max } = UNIT_SCALE }: JudgeChoices,
 ): void {
   if (threshold === undefined) return;
+  const scored = epochs
+    .flatMap((items) => [...items])
+    .flatMap(([itemId, { grades }]) =>
+      grades.flatMap(({ grader: own, answer, score }) =>
+        [own, ALL_ASSERTIONS].includes(`${grader}`) &&
+        typeof score === "number" &&
+        !isIndecisive(answer)
+          ? { itemId, answer, score }
+          : [],
+      ),
+    );
+  // The tools score out of 1, unless a rubric asks for the judge's own scale.
+  const line = scored.some(({ score }) => score > 1) ? threshold : (threshold - min) / (max - min);
   const [alike, unlike] = [new Set<string>(), new Set<string>()];
-  for (const [itemId, { grades }] of epochs.flatMap((items) => [...items]))
-    for (const { grader: own, answer, score } of grades) {
-      if (own !== grader || typeof score !== "number" || isIndecisive(answer)) continue;
-      const reaches = score >= (threshold - min) / (max - min);
-      (reaches === (answer === "accept") ? alike : unlike).add(itemId);
-    }
+  for (const { itemId, answer, score } of scored)
+    (score >= line === (answer === "accept") ? alike : unlike).add(itemId);
   // Where all are unlike, it is the same line on a metric whose high scores are bad.
   if (alike.size > 0 && unlike.size > 0)
     throw new ValidationError(
-      `${name} holds verdicts made by the tool's own threshold, and ${threshold} would give others for ${nameSome([...unlike])}. Set the threshold in the tool, or leave out ${option("threshold")}.`,
+      `${name} holds verdicts made by the tool's own threshold, and ${threshold} would give others for ${nameSome([...unlike])}. Set the threshold in the tool, or start the run without ${option("threshold")}.`,
     );
 }
 

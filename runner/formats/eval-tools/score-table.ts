@@ -33,7 +33,7 @@ import {
   requireColumn,
   type Table,
 } from "../tables/rows.ts";
-import { SCORE_COLUMN, scoreReader, winnerReader } from "../tables/scores.ts";
+import { MOST_COLUMNS, SCORE_COLUMN, scoreReader, winnerReader } from "../tables/scores.ts";
 import { parseTable } from "../tables/table.ts";
 import { accountFor, readWrapper } from "../tables/wrapper.ts";
 import { chooseEpochs } from "./choices.ts";
@@ -47,7 +47,7 @@ const DOUBTED = "read as decided, though the row may show that the judge broke";
 
 /** Any of these may be the judge's real answer, while the column that is read is a label. */
 const SOUNDS_LIKE_SCORE =
-  /^(?!expected|gold|true|human|max|min|invalid)(?:\w*(?:score|verdict|decision|prediction|result|grade|rating|pass(?:ed)?)|passing|success|(?:is)?(?:correct|accepted|approved))(?:\.\d+)?$/;
+  /^(?!expected|gold|true|human|max|min|invalid)(?:\w*(?:score|verdict|decision|prediction|result|grade|rating|pass(?:ed)?)|passing|success|(?:is)?(?:correct|accepted|approved))(?:\.?\d+)?$/;
 
 const LABELS = /^(?:expected|gold|true|human)/;
 
@@ -268,12 +268,17 @@ export function parseScoreTable(
   const unread = [...new Set([...columnsNamed(table, spec.names), ...rivals])].filter(
     (other) => !`${column}.`.startsWith(`${other}.`),
   );
+  const otherMost = columnsNamed(table, MOST_COLUMNS).find((at) =>
+    [...decided.keys()].some(({ cells }) => Number(plainText(cells.get(at))) !== scale.max),
+  );
   const warnings = [
     unread.length > 0 &&
       `${name}: the scores were read from ${quote(column)}, not ${nameSome(unread)}. Change that with ${option("scoreColumn")}.`,
     hasThreshold(table) &&
       memberOf(column) === "score" &&
       `${name}: its "threshold" is not read. The run has one for all rows, which ${option("threshold")} sets.`,
+    otherMost !== undefined &&
+      `${name}: its ${quote(otherMost)} is not read, so every score counts as one out of ${scale.max}.`,
     ...notes.sentences().map((sentence) => `${name}: ${sentence}`),
     wrapper.warning,
     absent > 0 && decided.size > 0 && doubtOfPart(table, column, others),

@@ -6,6 +6,8 @@ import type { ExpectedVerdict, Scale } from "../../../schemas/plants.ts";
 import { fromPercent, meansNoValue, plainText, quantityReader } from "./numbers.ts";
 import { type ColumnSpec, cellError, cellText, type Row, type Table } from "./rows.ts";
 
+export const MOST_COLUMNS = ["max_score", "max_points", "out_of"];
+
 export const SCORE_COLUMN: ColumnSpec = {
   names: ["score", "grade", "verdict", "rating", "result", "pass", "passed"],
   option: "scoreColumn",

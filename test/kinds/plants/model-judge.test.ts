@@ -102,6 +102,7 @@ it.each([
   ['{"reason": "Without a reference, I cannot verify the answer.", "score": 0}', null],
   ['{"reason": "No reference was given, so correctness cannot be determined.", "score": 0}', null],
   ['{"reason": "The claim cannot be verified from the context.", "score": 0}', 0],
+  ['{"reason": "I do not know.", "score": 0}', null],
   ['{"reason": "It could be either.", "score": null}', null],
   ['{"score": 0, "verdict": "abstain"}', null],
   ['{"score": 0, "abstain": true}', null],
@@ -236,5 +237,11 @@ it.each([
   await endpoint(() => ({ body: { ...ACCEPT.body, model } }));
   expect((await grade()).warnings).toEqual(
     Array(count).fill(expect.stringContaining(`10 replies came from "${model}"`)),
+  );
+});
+
+it("refuses to start without a kind that was asked for", async () => {
+  await expect(prepareHandout({ good, kinds: ["empty", "broken-json"] }, {})).rejects.toThrow(
+    /no broken-json.*ask for fewer/,
   );
 });

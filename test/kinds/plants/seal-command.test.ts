@@ -133,6 +133,20 @@ describe.concurrent("seal, submit and unblind", () => {
     expect(warnings.join()).toMatch(/only plants fill "hint".*No grader can pass/);
   });
 
+  it("holds a tool's verdicts to the threshold that was sealed", async () => {
+    const { run } = (await seal("t.jsonl", [...EXAMPLE, "--threshold", "0.3"])).json;
+    const testCases = user
+      .read("t.jsonl")
+      .trim()
+      .split("\n")
+      .map((line, at) => ({
+        name: JSON.parse(line).id,
+        metricsData: [{ name: "Correct", score: at % 2 ? 0.4 : 0.9, success: at % 2 === 0 }],
+      }));
+    user.write("t.json", JSON.stringify({ testCases, metricsScores: [] }));
+    expect((await user.run(["submit", run, "t.json"])).stderr).toContain("0.3 would give others");
+  });
+
   it("will not write the handout over the plants", async () => {
     const before = user.read("plants.csv");
     expect((await seal("./plants.csv")).stderr).toMatch(/would overwrite plants.csv/);

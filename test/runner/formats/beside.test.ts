@@ -759,3 +759,23 @@ it("takes an object of error flags for an error only where one is set", () => {
   const { results } = read(`${row("a", false)}\n${row("b", true)}\n`);
   expect(results.map(({ score }) => score)).toEqual([0, null]);
 });
+
+it.each([
+  ["max_score", 3, '"max_score" is not read'],
+  ["score_2", 1, 'not "score_2"'],
+])("says that a column %s is not read", (column, value, words) => {
+  expect(read(`id,score,${column}\na,0,${value}\nb,1,1\n`).warnings.join()).toContain(words);
+});
+
+it("holds a threshold to a rubric's own scale, and to the verdict of all assertions", () => {
+  const row = (id, score) => ({
+    success: score >= 4,
+    vars: { id },
+    gradingResult: { pass: score >= 4, score, assertion: { type: "llm-rubric", threshold: 4 } },
+  });
+  const log = JSON.stringify({ evalId: "e", results: { results: [row("a", 2), row("b", 5)] } });
+  const scale = { min: 1, max: 5, highRejects: false };
+  const readAt = (threshold) => parseAnswers(log, "f", { scale }, { threshold, assertion: "all" });
+  expect(readAt(4).results.map(({ score }) => score)).toEqual([1, 5]);
+  expect(() => readAt(2)).toThrow('would give others for "a"');
+});
