@@ -101,8 +101,9 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
 
     let copies = 0;
     const checkout = async (): Promise<Workspace> => {
+      const number = ++copies;
       // Under the project's own name, which some tools take for the package's.
-      const directory = join(scratch, String(++copies), basename(root));
+      const directory = join(scratch, String(number), basename(root));
       mkdirSync(directory, { recursive: true });
       const copier = new Copier(origins, directory, options);
       for (const path of sources) {
@@ -114,6 +115,9 @@ export async function takeSnapshot(options: SnapshotOptions): Promise<Snapshot> 
       );
       const layout = { directory, scratch, pristine, sources, carried, origins };
       const workspace = new Workspace(layout, watched);
+      // Copies that run side by side would share a test's temporary file. A socket needs a short path.
+      if (number > 1)
+        workspace.env.TMPDIR = mkdirSync(join(scratch, `t${number}`), { recursive: true });
       // Python would write through the links, into the working copy.
       if (options.linkPackages) workspace.env.PYTHONDONTWRITEBYTECODE = "1";
       for (const [real, path] of present) {

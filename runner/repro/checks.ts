@@ -4,7 +4,7 @@ const CHECK = /\b(?:assert|expect|should|raises|verify|require\.|t\.\w+\(|if ).*
 
 /** The last argument, matcher or comparison of a check, without what the code under test is given. */
 const EXPECTATION =
-  /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:[=!]==?|is|[<>]=?)\s.*|(?:\)|(?<=\)(?:\.\w+)+)),[^()]*\)[\s;})]*$/;
+  /\)(?:\.\w+)*\.to[A-Z.].*|\s(?:is|[<>]=?)\s.*|[=!]=.*|(?:\)|(?<=\)(?:\.\w+|\[[^[\]]*\])+)),[^()]*\)[\s;})]*$/;
 
 const expectationIn = (check: string): string =>
   (EXPECTATION.exec(check)?.[0] ?? check).replace(/\s+/g, "").replace(/^,/, "),");

@@ -130,7 +130,10 @@ export async function followers(
     keepsCodeValues && (!changesData || expectsLiterals(test.expected || expectedInPlace(test)));
   const isRefitted = (test: Failed): boolean => {
     const old = formerSelf(test);
-    return !!old && (test.isMisfit || (keepsValues(test) && wordsOf(old) === wordsOf(test)));
+    if (!old) return false;
+    // Each looks for its value in a place that only its own revision has.
+    const isReshaped = [old, test].every(({ failure }) => /\bundefined\b/.test(failure.message));
+    return test.isMisfit || isReshaped || (keepsValues(test) && wordsOf(old) === wordsOf(test));
   };
   // Set-up that the change makes needless does the old test no harm.
   const expectedBefore = expectationsOf([...oldTexts.values()]);

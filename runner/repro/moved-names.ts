@@ -23,6 +23,9 @@ export const mocksIn = (code: string): string[] => [
   ...[...code.matchAll(STUBBED)].map(([, member]) => member as string),
 ];
 
+/** Such a mock only keeps a test quiet. */
+const LOGS = /(?:^|\.)(?:log(?:ger|ging)?|console|warnings)\./;
+
 const memberOf = (address: string): string => address.replace(/.*\./, "");
 
 const calleesIn = (lines: readonly string[]): string[] =>
@@ -39,9 +42,15 @@ function catchesNewCall(
   const isMockedToo = (callee: string): boolean =>
     !isCaught(callee) && mocks.some((mock) => memberOf(mock) === memberOf(callee));
   const gone = was.filter((callee) => !is.includes(callee));
+  // A call may also take the place of a formula.
+  const [old = [], now = []] = [removed, added].map(
+    (lines): string[] => lines.join("\n").match(/\b\d[\d.]*|[*%/+]/g) ?? [],
+  );
+  const losesFormula = old.some((token) => !now.includes(token));
   return (
+    !LOGS.test(target) &&
     is.some((callee) => isCaught(callee) && !was.includes(callee)) &&
-    gone.length > 0 &&
+    (gone.length > 0 || losesFormula) &&
     !gone.some(isMockedToo)
   );
 }

@@ -4,8 +4,8 @@ import { validate } from "../../core/json/validate.ts";
 import { nameSome } from "../../core/text/format.ts";
 import { REVISION_ROLES, ReproPlan } from "../../schemas/repro.ts";
 import { replacedLines } from "../git/diff.ts";
-import { askGit, openRepository } from "../git/git.ts";
-import { roleByName } from "../git/roles.ts";
+import { askGit, fields, git, openRepository } from "../git/git.ts";
+import { isCode, roleByName } from "../git/roles.ts";
 import { mayHoldTestSettings, splitManifest } from "../git/test-settings.ts";
 import { findTestRunner } from "../test-runners/index.ts";
 import { Checkout, type RunSettings } from "./checkout.ts";
@@ -44,6 +44,12 @@ export interface Prepared {
 async function submodulesOf(root: string): Promise<string[]> {
   const listed = await askGit(root, ["config", "--file=.gitmodules", "--get-regexp", "\\.path$"]);
   return listed?.split("\n").map((line) => line.replace(/^.*?\.path /, "")) ?? [];
+}
+
+/** A local `.env` or database that no one thought to ignore would pass for a fix. */
+async function untrackedData(root: string, { changedCode }: Fix): Promise<string[]> {
+  const untracked = fields(await git(root, ["ls-files", "-zo", "--exclude-standard"]));
+  return changedCode.filter((path) => !isCode(path) && untracked.includes(path));
 }
 
 /** A manifest that is part of the fix cannot be shared, so each revision runs by its own. */
@@ -103,6 +109,11 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
   for (const { path } of fix.sources.filter(changesTestSettings))
     ui?.warn(
       `The tests' own settings in ${path} differ between the revisions. Check that those are not what makes a test fail.`,
+    );
+  const strays = options.buggy === undefined ? await untrackedData(root, fix) : [];
+  if (strays.length > 0)
+    ui?.warn(
+      `Git does not track ${nameSome(strays)}, and only the fixed revision gets that. Check that it belongs to the change.`,
     );
   const regenerated = regeneratedCode(root, runner.carry, fix.sources);
   if (regenerated && !command?.length)

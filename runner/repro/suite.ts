@@ -57,6 +57,14 @@ function newlyFailing(base: Attempt, after: Attempt): string[] {
   );
 }
 
+/** One test may hold many cases, of which a report shows only the first that fails. */
+function failingOtherwise(base: Attempt, after: Attempt): string[] {
+  const [was, is] = [failuresIn(base), failuresIn(after)];
+  return [...is].flatMap(([id, words]) =>
+    words && was.get(id) && was.get(id) !== words ? id : [],
+  );
+}
+
 /** A name alone may be a row of some table. */
 const DEFINES_TEST =
   /^(?:(?:test|it)(?:\.\w+)*\(|(?:(?:async|public|pub) )?(?:def|func|fn|void) )/m;
@@ -110,6 +118,11 @@ export async function runSuite(
     base = await buggy.attempt({ tests: { ...NO_TESTS, files: added, chosen } });
   const runFixed = (): Promise<Attempt> => fixed.attempt({ tests: { ...tests, chosen } });
   const first = await runFixed();
+  const otherwise = failingOtherwise(base, first);
+  if (otherwise.length > 0)
+    warn(
+      `${nameSome(otherwise)} failed before the change too, but in another way. Check that the old failure does not hide a new one.`,
+    );
   const failed = newlyFailing(base, first);
   if (failed.length === 0) return { base, after: first, texts, lent, untouched, isKept };
   // One unlucky run of some flaky test need not be the change's doing, but a second is.

@@ -23,6 +23,20 @@ function ownHarnesses(project: Project): string[] {
     .flatMap((table) => /^name\s*=\s*["'](.+?)["']/m.exec(table)?.[1]?.replaceAll("-", "_") ?? []);
 }
 
+const DENIES =
+  /(?:^|[\s"'])(?:-D|--deny)|\b(?:deny|forbid)\((?:warnings|unused|dead_code)|^(?:warnings|unused\w*|dead_code) ?=.*"(?:deny|forbid)"/m;
+
+/** Many a mutant leaves something unused. Other flags mean a new build, so they are set only where lints stop it. */
+function withLintsCapped(project: Project, { RUSTFLAGS }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const files = ["Cargo.toml", ".cargo/config.toml", "src/lib.rs", "src/main.rs"];
+  const settings = [RUSTFLAGS, ...files.map((file) => project.read(file))];
+  if (!DENIES.test(settings.join("\n"))) return {};
+  const cap = "--cap-lints=warn";
+  return RUSTFLAGS === undefined
+    ? { CARGO_BUILD_RUSTFLAGS: cap }
+    : { RUSTFLAGS: `${RUSTFLAGS} ${cap}` };
+}
+
 export function cargoTest(project: Project): Adapter | null {
   const manifest = project.read("Cargo.toml");
   if (!manifest) return null;
@@ -47,6 +61,10 @@ export function cargoTest(project: Project): Adapter | null {
     },
     caches: ["target"],
     // Copies that shared a target folder would run each other's builds.
-    env: ({ path }) => ({ CARGO_TARGET_DIR: join(path, "target"), RUST_BACKTRACE: "0" }),
+    env: ({ path }, env) => ({
+      CARGO_TARGET_DIR: join(path, "target"),
+      RUST_BACKTRACE: "0",
+      ...withLintsCapped(project, env),
+    }),
   };
 }

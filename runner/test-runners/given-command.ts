@@ -2,7 +2,7 @@ import { BOTH_OUTPUTS, STANDARD_OUTPUT } from "../process/run-tests.ts";
 import type { Adapter, Project } from "./adapter.ts";
 import { SUREFIRE_REPORTS } from "./maven.ts";
 import { commandsIn, programOf, readManifest } from "./package-scripts.ts";
-import { JUNIT_FILE, pythonPath } from "./pytest.ts";
+import { addedOptions, JUNIT_FILE, pythonPath, withoutLinters } from "./pytest.ts";
 import { CTRF_FILE, reporter } from "./reporters.ts";
 
 const GRADLE_REPORTS = "**/build/test-results/test/TEST-*.xml";
@@ -81,6 +81,11 @@ export function givenCommand(
 ): Adapter {
   const asked =
     report === undefined ? withReport(command, project) : { argv: [...command], report };
+  const start = command.findLastIndex((word) => programOf(word) === "pytest");
+  if (start >= 0)
+    asked.argv.push(
+      ...withoutLinters(`${addedOptions(project)} ${command.slice(start).join(" ")}`),
+    );
   return {
     name: programOf(command[0] ?? "") || "the command",
     report: asked.report,

@@ -30,12 +30,18 @@ const FINDS_PYTEST = "import importlib.util as u; print(u.find_spec('pytest') is
 /** These plugins add a check of each file as a test, marked with the plugin's name. */
 const LINTERS = /(?<=--)(?:mypy|ruff|flake8|flakes|pylint|black|isort|pycodestyle|pydocstyle)\b/g;
 
-function withoutLinters(options: string): string[] {
+export function withoutLinters(options: string): string[] {
   const linters = [...new Set(options.match(LINTERS))].map((name) => `not ${name}`);
   // A second -m would replace the project's own.
   const flag = /(?<![\w-])-m\b/.test(options) ? "-k" : "-m";
   return linters.length > 0 ? [flag, linters.join(" and ")] : [];
 }
+
+const settingsOf = (project: Project): string =>
+  SETTINGS.map((file) => project.read(file)).join("\n");
+
+export const addedOptions = (project: Project): string =>
+  (settingsOf(project).match(/^addopts\b.*(?:\n[ \t].*)*/gm) ?? []).join(" ");
 
 const PYTEST_SETTINGS = /^\[(?:tool[.:])?pytest\b/m;
 
@@ -59,14 +65,13 @@ const unittest = (python: string): Adapter => ({
 /** pytest also runs tests that were written for unittest, which need no more than Python where it is missing. */
 export function pytest(project: Project, atTop: boolean): Adapter | null {
   if (!atTop && ![...SETTINGS, "setup.py"].some((file) => project.has(file))) return null;
-  const settings = SETTINGS.map((file) => project.read(file)).join("\n");
-  const options = (settings.match(/^addopts\b.*(?:\n[ \t].*)*/gm) ?? []).join(" ");
+  const options = addedOptions(project);
   const own = ENVIRONMENTS.map((folder) => `${folder}/bin/python`).find((path) =>
     project.has(path),
   );
   const python = own ?? "python3";
   if (lacksPytest(python, project)) {
-    if (!PYTEST_SETTINGS.test(settings)) return unittest(python);
+    if (!PYTEST_SETTINGS.test(settingsOf(project))) return unittest(python);
     throw new CatchproofError(
       "no_runner",
       `This project's tests run with pytest, which ${python} does not have. Activate the project's environment, or run \`${python} -m pip install pytest\`.`,

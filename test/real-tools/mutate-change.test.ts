@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { mutateChange, project } from "../kinds/mutation/project.ts";
+import { buildRepository } from "../kinds/repro/repository.ts";
 import { ROOT } from "../support/cli.ts";
 import { PROJECTS, projectFor } from "./projects.ts";
 
@@ -273,4 +274,36 @@ it("takes no catch from a test that only runs the type checker", async () => {
   const verdicts = (await mutateChange(root)).result.cases.map(({ verdict }) => verdict);
   expect(verdicts).toContain("infrastructure-error");
   expect(verdicts).not.toContain("caught");
+});
+
+it("finds a function that no test calls, though its mutant fails the type check", async () => {
+  const tsc = JSON.stringify(join(ROOT, "node_modules/.bin/tsc"));
+  const compilerOptions = { strict: true, noUnusedParameters: true, outDir: "dist", types: [] };
+  const { root, write } = buildRepository({
+    base: {
+      ".gitignore": "dist",
+      "package.json": JSON.stringify({ scripts: { test: `${tsc} && node --test` } }),
+      "tsconfig.json": JSON.stringify({ compilerOptions, files: ["a.ts"] }),
+      "a.ts": "export {};\n",
+      "a.test.mjs": 'import test from "node:test";\ntest("runs", () => {});\n',
+    },
+  });
+  write({
+    "a.ts": "export function slug(title: string): string {\n  return encodeURI(title);\n}\n",
+  });
+  const { result } = await mutateChange(root);
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["survived", "survived"]);
+});
+
+it.each([
+  ["a variable", "", "-D warnings"],
+  ["the source", "#![deny(warnings)]\n", undefined],
+])("lets no lint that %s denies hide a Rust survivor", async (_, attribute, flags) => {
+  vi.stubEnv("RUSTFLAGS", flags);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const old = PROJECTS["cargo test"].before["src/lib.rs"];
+  const added = "pub fn is_blank(text: &str) -> bool {\n    text.is_empty()\n}\n";
+  const { root } = projectFor("cargo test", { "src/lib.rs": attribute + added + old });
+  const { result } = await mutateChange(root);
+  expect(new Set(result.cases.map(({ verdict }) => verdict))).toEqual(new Set(["survived"]));
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, CaseEvidence, Edit } from "../../../schemas/mutation.ts";
+import { withoutColour } from "../../formats/test-reports/assemble.ts";
 import type { Workspace } from "../../process/workspace.ts";
 import type { Selection } from "../../test-runners/adapter.ts";
 import type { MutantRuns, Tester } from "../job.ts";
@@ -23,6 +24,14 @@ function placeOf(definition: CaseDefinition | undefined): { path: string; line: 
 
 const READS_FILE = /readFile|\?raw|child_process|execa/;
 const READS_TEXT = new RegExp(`${READS_FILE.source}|\\.toString\\(\\)|\\bString\\(`);
+
+const NO_CHECK = "// @ts-nocheck\n";
+
+const failedTypeCheck = ({ stage, log, report }: StageRun): boolean =>
+  !exitedWith(stage.outcome, 0) &&
+  [log, ...(report?.setupErrors.map(({ trace, message }) => message + trace) ?? [])].some((text) =>
+    /\berror TS\d+:/.test(withoutColour(text)),
+  );
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
@@ -77,7 +86,10 @@ export class ChangeTester implements Tester {
     const reaching = (): Files => (reachingIds ? suite.filesOf(reachingIds) : []);
     const likeliest = suite.likeliest(path, line, reachingIds);
     const first = suite.isWorthTryingFirst(likeliest, reaching()) ? likeliest : reaching();
+    if (suite.checksTypes) this.#stopTypeCheck(path);
     let run = await runner.runEdit(path, first);
+    suite.checksTypes ||= failedTypeCheck(run);
+    if (failedTypeCheck(run) && this.#stopTypeCheck(path)) run = await runner.runEdit(path, first);
     if (exitedWith(run.stage.outcome, 0)) {
       const mutants = this.#paths.filter((one) => one === path).length;
       if (!suite.reach.has(path) && suite.isWorthProbing(path, mutants))
@@ -144,6 +156,15 @@ export class ChangeTester implements Tester {
 
   stop(): void {
     for (const { resident } of this.#runners.values()) resident.stop();
+  }
+
+  /** Often no mutant of a line would pass the check, though no test ever calls it. Tells whether it was on. */
+  #stopTypeCheck(path: string): boolean {
+    const text = readFileSync(this.#workspace.resolve(path), "latin1");
+    if (!/\.[cm]?tsx?$/.test(path) || text.includes(NO_CHECK)) return false;
+    const unchecked = text.replace(/^(?:\xef\xbb\xbf)?(?:#!.*\n)?/, `$&${NO_CHECK}`);
+    this.#workspace.write(path, Buffer.from(unchecked, "latin1"));
+    return true;
   }
 
   /** A panic, or another file that did not load, may have hidden some tests. One that failed is then asked alone. */

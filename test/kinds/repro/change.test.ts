@@ -754,3 +754,38 @@ describe("a data file that only the change has", () => {
     expect(result.reason).toMatch("a name is missing");
   });
 });
+
+test("a test that follows a value to its new place shows no bug", async () => {
+  const file = (value) => `${MEAN}exports.parse = () => (${value});\n`;
+  const reads = (place) => tests(checks("major", `assert.equal(lib.parse()${place}, 1)`));
+  const result = await judge(
+    { "mean.cjs": file("[1, 2]"), "a.test.cjs": reads("[0]") },
+    { "mean.cjs": file("{ major: 1, minor: 2 }"), "a.test.cjs": reads(".major") },
+  );
+  expect(result.gate?.name).toBe("no-new-name");
+});
+
+test.each([
+  ["n * 2", "UNCERTAIN"],
+  ["n", "VERIFIED"],
+])("a mock of a call that takes the place of %s gives %s", async (old, verdict) => {
+  const file = (body) => `exports.twice = (n) => n * 2;\nexports.total = (n) => ${body};\n`;
+  const mocks = 'test.mock.method(lib, "twice", () => 7); assert.equal(lib.total(1), 7)';
+  const result = await judge(
+    { "mean.cjs": file(old) },
+    { "mean.cjs": file("exports.twice(n)"), "a.test.cjs": tests(checks("total", mocks)) },
+  );
+  expect(result.verdict).toBe(verdict);
+});
+
+test("warns of an untracked data file, and of an old failure that has become another", async () => {
+  const warnings = [];
+  const ui = { progress() {}, note() {}, warn: (text) => warnings.push(text) };
+  const old = tests(checks("old", "assert.fail(String(lib.mean([])))"));
+  const change = { "mean.cjs": FIXED, ".env": "A=1", "a.test.cjs": tests(EMPTY) };
+  await judge({ "old.test.cjs": old }, change, { ui });
+  expect(warnings).toEqual([
+    expect.stringContaining('Git does not track ".env"'),
+    expect.stringMatching(/old" failed before the change too, but in another way/),
+  ]);
+});

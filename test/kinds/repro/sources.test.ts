@@ -4,7 +4,7 @@ import { localImports } from "../../../runner/repro/imports.ts";
 import { shrinkLines } from "../../../runner/repro/shrink.ts";
 import { withoutComments } from "../../../runner/syntax/comments.ts";
 import { Project } from "../../../runner/test-runners/adapter.ts";
-import { withReport } from "../../../runner/test-runners/given-command.ts";
+import { givenCommand, withReport } from "../../../runner/test-runners/given-command.ts";
 import { buildRepository } from "./repository.ts";
 
 test.each([
@@ -113,4 +113,11 @@ test.each([
 ])("with no parser, comments are no change to %s", (path, plain, commented, changed) => {
   expect(withoutComments(path, commented)).toBe(withoutComments(path, plain));
   expect(withoutComments(path, changed)).not.toBe(withoutComments(path, plain));
+});
+
+test("a given pytest command leaves out the project's linters", () => {
+  const { root } = buildRepository({ only: { "pytest.ini": "[pytest]\naddopts = --mypy\n" } });
+  const project = new Project(root);
+  const { command } = givenCommand(["python3", "-m", "pytest"], undefined, project);
+  expect(command([], project).slice(-2)).toEqual(["-m", "not mypy"]);
 });

@@ -197,3 +197,11 @@ it("links only what a package manager installed, when asked to", async () => {
   expect(await linked({ "node_modules/.package-lock.json": "" })).toEqual([true, true, false]);
   expect(await linked({})).toEqual([false, false, false]);
 });
+
+it("gives a second copy a temporary folder of its own", async () => {
+  const snapshot = await takeSnapshot({ root: project({ a: "" }) });
+  onTestFinished(snapshot.dispose);
+  const [first, second] = [await snapshot.checkout(), await snapshot.checkout()];
+  expect(second.env.TMPDIR).not.toBe(first.env.TMPDIR);
+  expect(readdirSync(second.env.TMPDIR)).toEqual([]);
+});
