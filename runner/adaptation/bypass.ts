@@ -4,6 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const LAG_MS = 500;
 export const POLL_MS = 25;
 
+/** The errors of steps that could not be taken, as on an element that is not there. */
+export const stepErrors = new WeakSet<object>();
+
 type Call<Answer> = () => Promise<Answer>;
 
 /**
@@ -42,6 +45,7 @@ export class Bypass {
       return answer;
     } catch (error) {
       this.hasFailed = true;
+      stepErrors.add(Object(error));
       this.#isSuspected ||= !(await this.#hasEffect());
       throw error;
     }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page, Request, Response } from "@playwright/test";
+import type { ConsoleMessage, Page, Request, Response } from "@playwright/test";
 import { LAG_MS, POLL_MS } from "./bypass.ts";
 import { ContextWatch } from "./context-watch.ts";
 import { writes } from "./late-steps.ts";
 import { type FocusedField, focusedField, hasEnteredField, viewOf } from "./page-state.ts";
+import { hasBroken, isNeeded, logsCrash, saysRefused } from "./refusals.ts";
 
 /** How long a click's request may take while the page shows nothing. */
 const SLOW_MS = 3000;
@@ -55,6 +56,7 @@ export class DeadEnds {
   readonly #contexts = new ContextWatch((context, method) => {
     context[method]("request", this.#onRequest);
     context[method]("weberror", this.#onError);
+    context[method]("console", this.#onLog);
     context[method]("response", this.#onResponse);
     context[method]("requestfailed", this.#onUnanswered);
   });
@@ -71,10 +73,15 @@ export class DeadEnds {
   readonly #onError = (): void => {
     if (this.#last) this.#last.hasFailed = true;
   };
+  readonly #onLog = (message: ConsoleMessage): void => {
+    if (logsCrash(message)) this.#onError();
+  };
   readonly #onResponse = (response: Response): void => {
     const step = this.#last;
     this.#settle(response.request(), response.status() >= 400);
-    if (response.status() >= 500 && isScripted(response.request())) this.#onError();
+    if (hasBroken(response) && this.#isOwn(response.request())) this.#onError();
+    if (response.request().method() === "GET" || response.request().resourceType() === "ping")
+      return;
     step?.readings.push(
       saysRefused(response).then((isRefused) => {
         step.hasFailed ||= isRefused;
@@ -89,7 +96,9 @@ export class DeadEnds {
     // A page that searches as you type drops each question for the next.
     const isReplaced = [...(asked ?? [])].some((other) => other.url() === request.url());
     if (isAborted && isUnanswered && !isReplaced) abandoned?.add(request.url());
-    this.#settle(request, !isAborted && !/block/i.test(reason));
+    const isLost = !isAborted && !/block/i.test(reason);
+    this.#settle(request, isLost);
+    if (isLost && isNeeded(request) && this.#isOwn(request)) this.#onError();
   };
 
   constructor(
@@ -157,35 +166,18 @@ export class DeadEnds {
     return Promise.race([answers.then(() => false), sleep(SLOW_MS, true, { ref: false })]);
   }
 
+  /** A script or a frame from another host may be an advert's. */
+  #isOwn(request: Request): boolean {
+    const hostOf = (url: string): string | undefined =>
+      URL.canParse(url) ? new URL(url).hostname : undefined;
+    const isData = /^(?:fetch|xhr)$/.test(request.resourceType());
+    return isData || hostOf(request.url()) === hostOf(this.#last?.page.url() ?? "");
+  }
+
   #settle(request: Request, isRefused: boolean): void {
     this.#last?.asked.delete(request);
     if (isRefused && (writes(request) || opensPage(request))) this.#onError();
   }
-}
-
-const isFilled = (value: unknown): boolean =>
-  Boolean(value) && (typeof value !== "object" || Object.keys(Object(value)).length > 0);
-
-const isScripted = (request: Request): boolean => /^(?:fetch|xhr)$/.test(request.resourceType());
-
-/** GraphQL, JSON-RPC and many other APIs refuse a write with the status 200. */
-async function saysRefused(response: Response): Promise<boolean> {
-  // PHP calls its JSON HTML, unless it is told otherwise.
-  const mayBeJson = /json|text\/(?:html|plain)/.test(response.headers()["content-type"] ?? "");
-  if (!mayBeJson || !writes(response.request())) return false;
-  const batch = [await response.json().catch(() => null)].flat().map(Object);
-  // Each of GraphQL's mutations has a result of its own.
-  const results = batch.flatMap(({ data, result }) => [
-    data,
-    result,
-    ...Object.values(Object(data)),
-  ]);
-  return [...batch, ...results.map(Object)].some(
-    ({ errors, error, userErrors, ok, success, status }) =>
-      [errors, error, userErrors].some(isFilled) ||
-      [ok, success].includes(false) ||
-      /^(?:error|fail(?:ed|ure)?)$/i.test(status),
-  );
 }
 
 /** A frame inside the page may be an advert's. */

@@ -23,6 +23,7 @@ import { clientOf } from "../../sdk/client.ts";
 import { projectSettings } from "../project/config.ts";
 import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
+import { stepErrors } from "./bypass.ts";
 import { type Pause, recordDetours, recordLocators } from "./locators.ts";
 import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
 import { type Detours, detoursInAnyTry, inAnyTry } from "./tries.ts";
@@ -254,10 +255,18 @@ export async function start(
         throw error;
       });
       const evidence = withDetoursAround(recorded, await detoursInAnyTry(around, info));
+      // An error in waiting for the effect does not undo the steps before it.
+      const hasActed = (id: string): boolean =>
+        errors.length === 0 ||
+        (!errors.some((error) => stepErrors.has(Object(error))) &&
+          !!evidence.steps?.some(
+            ({ action, locators = [], detours = [] }) =>
+              action === id && locators.some((one) => !detours.includes(one)),
+          ));
       const isRefuted =
         evidence.actions.some(
-          ({ postcondition, afforded }) =>
-            postcondition === "unmet" && (afforded === false || errors.length === 0),
+          ({ id, postcondition, afforded }) =>
+            postcondition === "unmet" && (afforded === false || hasActed(id)),
         ) ||
         hasFailedAssertion ||
         evidence.verdicts.some(({ verdict }) => verdict === "FAIL");

@@ -33,7 +33,7 @@ const MUST_SHOW = /^(?:click|dblclick|tap|dragTo|dragAndDrop)$/;
 export const NAVIGATIONS = ["goto", "reload", "goBack", "goForward"];
 /** These keys only move about, or close what is in the way, and so never do an action's work. */
 const MOVES = /^(?:Escape|(?:Shift\+)?Tab)$/;
-const SUBMITS = /^(?:\w+\+)*(?:Numpad)?Enter$/;
+const SUBMITS = /^(?:\w+\+)*(?:(?:Numpad)?Enter|Space)$/;
 const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
 /** How often these come depends on the text that is typed. */
 const TYPES = /^(?:Shift\+)?(?:\S|Key[A-Z]|Digit\d|Backspace|Shift)$/;

@@ -51,10 +51,10 @@ const READ_FIELD = new Function(
   "[field]",
   `const ids = (window[Symbol.for("catchproof.fields")] ??= new WeakMap());
   if (field && !ids.has(field)) ids.set(field, Math.random());
-  return field && { id: ids.get(field), isHovered: field.matches(":not(html):hover") };`,
+  return field && { id: ids.get(field), isHovered: field.matches(":not(html):hover"), isRefused: field.matches(":user-invalid") };`,
 ) as (fields: unknown[]) => FocusedField;
 
-export type FocusedField = { id: number; isHovered: boolean } | undefined;
+export type FocusedField = { id: number; isHovered: boolean; isRefused: boolean } | undefined;
 
 export const focusedField = (page: Page): Promise<FocusedField> =>
   page
@@ -62,10 +62,13 @@ export const focusedField = (page: Page): Promise<FocusedField> =>
     .evaluateAll(READ_FIELD)
     .catch(() => undefined);
 
-/** A click on a field only gives it the focus. A toolbar's button leaves the focus where it was. */
+/**
+ * A click on a field only gives it the focus. A toolbar's button leaves the focus where it was, and
+ * a form that is not sent moves it to the field that it refuses.
+ */
 export async function hasEnteredField(page: Page, before: FocusedField): Promise<boolean> {
   const field = await focusedField(page);
-  return !!field && (field.isHovered || field.id !== before?.id);
+  return !!field && (field.isHovered || (field.id !== before?.id && !field.isRefused));
 }
 
 /** A script can fire an event at an element that no user could reach. */

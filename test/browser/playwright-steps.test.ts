@@ -44,6 +44,7 @@ it.each([
   ["a double click", "ondblclick", (page) => page.dblclick("b")],
   ["a drag", "ondragstart", (page) => page.dragAndDrop("b", "p")],
   ["Enter at an element", "onkeydown", (page) => page.press("b", "Enter")],
+  ["Space", "onkeydown", (page) => page.press("b", "Space")],
   ["Control and Enter", "onkeydown", (page) => page.press("b", "Control+Enter")],
   ["a typed line end", "onkeydown", (page) => page.locator("b").pressSequentially("\n")],
   [
@@ -74,6 +75,9 @@ it.each([
   ["[{ data: 1 }, { errors: [1] }]", true],
   ["{ status: 'error' }", true],
   ["{ status: 'failed' }", true],
+  ["{ type: 'failure', status: 400 }", true],
+  ["{ code: 500 }", true],
+  ["{ code: 200, data: { code: 404 } }", false],
   ["{ data: { save: { userErrors: [1] } } }", true],
   ["{ data: { save: { ok: true, userErrors: [] } } }", false],
   ["{ error: [], errors: {} }", false],
@@ -203,3 +207,26 @@ it.each([
     expect(detours).toEqual(hasFailed ? ["a step after one that met an error"] : []);
   },
 );
+
+it("takes a form that refuses its own field for a dead end", async () => {
+  const body = '<form><input pattern="x" value="y"><button>Go</button></form><p>Next';
+  const steps = (page) => page.click("button").then(() => page.click("p"));
+  expect(await detoursOf(body, steps)).toEqual([DEAD]);
+});
+
+it.each([
+  ["logs a crash", "try { null.a } catch (error) { console.error(error) }", true],
+  ["logs a remark", "console.error('slow')", false],
+  ["lacks its code", "import('/gone.js').catch(() => {})", true],
+  ["lacks some data", "fetch('/gone.json')", false],
+  ["loses a request", "fetch('/lost').catch(() => {})", true],
+])("tells whether a click that %s met an error", async (_, script, hasFailed) => {
+  const body = `<b onclick="(async () => { ${script} })().then(() => setTimeout(() => this.append('!'), 200))">Go</b><p>Next`;
+  const detours = await detoursOf(body, async (page) => {
+    await page.route("**/gone.*", (route) => route.fulfill({ status: 404 }));
+    await page.route("**/lost", (route) => route.abort("connectionreset"));
+    await page.click("b");
+    await page.click("p");
+  });
+  expect(detours.includes("a step after one that met an error")).toBe(hasFailed);
+});

@@ -201,3 +201,18 @@ it("holds an earlier try's detour against a retry", async () => {
   const edit = [CLICK, `(test.info().retry ? ${CLICK} : page.reload().then(() => ${CLICK}))`];
   expect((await run({ flags: ["--retries=1"], edit })).code).toBe(1);
 });
+
+it("allows no retry once a try has acted and waited in vain, but one after a missing element", async () => {
+  const run = newTester();
+  await run();
+  const codeAfter = async (first) =>
+    (
+      await run({
+        flags: ["--retries=1"],
+        edit: [CLICK, `test.info().retry ? ${CLICK} : ${first}`],
+      })
+    ).code;
+  const wait = "test.expect.poll(() => store.revokedVia, { timeout: 50 }).toBeTruthy()";
+  expect(await codeAfter(`page.click("html").then(() => ${wait})`)).toBe(1);
+  expect(await codeAfter('page.click("#none", { timeout: 50 })')).toBe(0);
+});

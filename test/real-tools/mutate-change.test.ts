@@ -282,10 +282,14 @@ it("finds a function that no test calls, though its mutant fails the type check"
   const { root, write } = buildRepository({
     base: {
       ".gitignore": "dist",
-      "package.json": JSON.stringify({ scripts: { test: `${tsc} && node --test` } }),
+      "package.json": JSON.stringify({
+        type: "module",
+        scripts: { test: `${tsc} && node --test` },
+      }),
       "tsconfig.json": JSON.stringify({ compilerOptions, files: ["a.ts"] }),
       "a.ts": "export {};\n",
-      "a.test.mjs": 'import test from "node:test";\ntest("runs", () => {});\n',
+      "a.test.mjs":
+        'import test from "node:test";\nimport "./dist/a.js";\ntest("runs", () => {});\n',
     },
   });
   write({

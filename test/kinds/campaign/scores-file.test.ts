@@ -190,6 +190,14 @@ describe("a table of scores", () => {
     expect(warnings).toEqual([expect.stringContaining('the judge broke: "b", "d"')]);
   });
 
+  it("refuses a part whose rows all failed with one score", async () => {
+    const table = parseTable("scenario,score,success\na,0,false\na,0,false\na,0,false\n", "f");
+    const judges = [{ id: "j", dimensions: ["score"] }];
+    const ids = ["a:0", "a:1", "a:2"];
+    expect(() => scoresFor(table, { ids: [...ids, "b:0"], judges })).toThrow("marks each of its");
+    expect(scoresFor(table, { ids, judges }).cells).toHaveLength(3);
+  });
+
   it("reads a column judge_id as the judge", async () => {
     const { plan } = await read("scenario,judge_id,score | a,one,1 | b,two,0.5");
     expect(plan.judges.map(({ id }) => id)).toEqual(["one", "two"]);

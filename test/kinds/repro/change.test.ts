@@ -757,7 +757,7 @@ describe("a data file that only the change has", () => {
 
 test("a test that follows a value to its new place shows no bug", async () => {
   const file = (value) => `${MEAN}exports.parse = () => (${value});\n`;
-  const reads = (place) => tests(checks("major", `assert.equal(lib.parse()${place}, 1)`));
+  const reads = (place) => tests(checks("major", `\n  assert.equal(lib.parse()${place}, 1)`));
   const result = await judge(
     { "mean.cjs": file("[1, 2]"), "a.test.cjs": reads("[0]") },
     { "mean.cjs": file("{ major: 1, minor: 2 }"), "a.test.cjs": reads(".major") },
