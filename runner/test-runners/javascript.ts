@@ -20,7 +20,7 @@ const BUILDS = /^(?:tsc|tsup|rollup|babel|esbuild|unbuild|tshy|swc)$/;
 const LINTS = /^(?:eslint|prettier|standard|biome|xo)$/;
 
 const isBuild = (step: string[]): boolean =>
-  step.some((word) => BUILDS.test(word)) && !step.includes("--noEmit");
+  step.some((word) => BUILDS.test(word.replace(/.*\/\.bin\//, ""))) && !step.includes("--noEmit");
 
 /** The steps that build. A build script with steps of its own is run whole, since each may need the last. */
 function buildsAmong(earlier: string[][], manifest: Manifest): string[][] {
