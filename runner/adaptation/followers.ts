@@ -270,7 +270,10 @@ export function followers(
     const pointed = await underPointer(page);
     if (pointed && (await isOutOfReach(pointed, false)))
       detour("a click at an element that is hidden");
-    const step = () => (method === "down" ? dead.hold().then(proceed) : dead.asClick(proceed));
+    // What is drawn on a canvas is not in the markup.
+    const draws = method === "down" && (await page.locator("canvas:hover").count()) > 0;
+    const hold = (): Promise<unknown> => (draws ? proceed() : dead.hold().then(proceed));
+    const step = method === "down" ? hold : () => dead.asClick(proceed);
     return bypass.asUser(pointed ? () => clicking(pointed, step) : proceed);
   };
 

@@ -1,15 +1,14 @@
 import type { ConsoleMessage, Request, Response } from "@playwright/test";
 import { jsonIn } from "../formats/json.ts";
+import { writes } from "./late-steps.ts";
 
 // The signs by which a page shows that something went wrong, short of throwing.
 
 const isFilled = (value: unknown): boolean =>
   Boolean(value) && (typeof value !== "object" || Object.keys(Object(value)).length > 0);
 
-const isRefusal = ({ errors, error, userErrors, ok, success, status }: Record<string, unknown>) =>
-  [errors, error, userErrors].some(isFilled) ||
-  [ok, success].includes(false) ||
-  /^(?:error|fail(?:ed|ure)?)$/i.test(`${status}`);
+const isRefusal = ({ errors, error, userErrors, ok, success }: Record<string, unknown>): boolean =>
+  [errors, error, userErrors].some(isFilled) || [ok, success].includes(false);
 
 /** GraphQL, JSON-RPC and many other APIs refuse a request with the status 200. */
 export async function saysRefused(response: Response): Promise<boolean> {
@@ -21,14 +20,16 @@ export async function saysRefused(response: Response): Promise<boolean> {
   const parts = type.includes("x-component") ? text.split(/^\w+:/m) : [text];
   const batch = parts.flatMap((part) => jsonIn(part)).map(Object);
   // Each of GraphQL's mutations has a result of its own.
-  const results = batch.flatMap(({ data, result }) => [
+  const results = (writes(response.request()) ? batch : []).flatMap(({ data, result }) => [
     data,
     result,
     ...Object.values(Object(data)),
   ]);
   return (
     [...batch, ...results.map(Object)].some(isRefusal) ||
-    batch.some(({ status, code }) => [status, code].some((one) => /^[45]\d\d$/.test(one)))
+    batch.some(({ status, code }) =>
+      [status, code].some((one) => /^(?:[45]\d\d|error|fail(?:ed|ure)?)$/i.test(one)),
+    )
   );
 }
 

@@ -42,11 +42,12 @@ function catchesNewCall(
   const isMockedToo = (callee: string): boolean =>
     !isCaught(callee) && mocks.some((mock) => memberOf(mock) === memberOf(callee));
   const gone = was.filter((callee) => !is.includes(callee));
-  // A call may also take the place of a formula.
+  // A call may also take the place of a formula, though a clock's does not.
   const [old = [], now = []] = [removed, added].map(
-    (lines): string[] => lines.join("\n").match(/\b\d[\d.]*|[*%/+]/g) ?? [],
+    (lines): string[] => lines.join("\n").match(/ (?:[*%+-]|\/\/?) /g) ?? [],
   );
-  const losesFormula = old.some((token) => !now.includes(token));
+  const losesFormula =
+    !/time|date|sleep|now|random/i.test(target) && old.some((token) => !now.includes(token));
   return (
     !LOGS.test(target) &&
     is.some((callee) => isCaught(callee) && !was.includes(callee)) &&

@@ -14,7 +14,7 @@ const DEFINES_TESTS =
 
 /** The ways in which the runners are told to run only some tests of a file. */
 const FILTER =
-  / (?:-[ktg]|-run|-Dtest|--(?:f?grep|test-name-pattern|testNamePattern|tests|match|deselect))[ =]|\.py::|\bpytest\b.* -m |^cargo test(?: -\S+)* \w/;
+  / (?:-[ktg]|-run|-Dtest|--(?:f?grep|test-name-pattern|testNamePattern|tests|match|deselect))[ =]|\.py::|\bpytest\b.* -m |^cargo test(?: --(?:lib|release|workspace|all\S*|))* \w/;
 
 /** The files whose tests a report does not show. Where it names no files, a test is known by its function. */
 function unreported(

@@ -135,7 +135,7 @@ export async function runSuite(
   return { base, after, texts, lent, untouched, isKept };
 }
 
-const FOCUS = /\b(?:(?:it|test|describe|suite|context)\.only|fit|fdescribe)[.(]/g;
+const FOCUS = /(?<![.\w])(?:(?:it|test|describe|suite|context)\.only[.(]|f(?:it|describe)\(["'`])/g;
 
 /** Tells whether a test that no longer runs is still there. A row of a table has no title of its own to look for. */
 function stillThereFinder({

@@ -27,7 +27,10 @@ const DENIES =
   /(?:^|[\s"'])(?:-D|--deny)|\b(?:deny|forbid)\((?:warnings|unused|dead_code)|^(?:warnings|unused\w*|dead_code) ?=.*"(?:deny|forbid)"/m;
 
 /** Many a mutant leaves something unused. Other flags mean a new build, so they are set only where lints stop it. */
-function withLintsCapped(project: Project, { RUSTFLAGS }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function withLintsCapped(
+  project: Project,
+  { RUSTFLAGS }: NodeJS.ProcessEnv,
+): NodeJS.ProcessEnv {
   const files = ["Cargo.toml", ".cargo/config.toml", "src/lib.rs", "src/main.rs"];
   const settings = [RUSTFLAGS, ...files.map((file) => project.read(file))];
   if (!DENIES.test(settings.join("\n"))) return {};
@@ -61,10 +64,6 @@ export function cargoTest(project: Project): Adapter | null {
     },
     caches: ["target"],
     // Copies that shared a target folder would run each other's builds.
-    env: ({ path }, env) => ({
-      CARGO_TARGET_DIR: join(path, "target"),
-      RUST_BACKTRACE: "0",
-      ...withLintsCapped(project, env),
-    }),
+    env: ({ path }) => ({ CARGO_TARGET_DIR: join(path, "target"), RUST_BACKTRACE: "0" }),
   };
 }

@@ -77,6 +77,9 @@ it.each([
   ["{ status: 'failed' }", true],
   ["{ type: 'failure', status: 400 }", true],
   ["{ code: 500 }", true],
+  ["{ data: { lastPayment: { status: 'FAILED' } } }", false],
+  ["{ query: '{ job }', data: { job: { ok: false } } }", false],
+  ["{ query: '{ job }', errors: [1] }", true],
   ["{ code: 200, data: { code: 404 } }", false],
   ["{ data: { save: { userErrors: [1] } } }", true],
   ["{ data: { save: { ok: true, userErrors: [] } } }", false],
@@ -229,4 +232,14 @@ it.each([
     await page.click("p");
   });
   expect(detours.includes("a step after one that met an error")).toBe(hasFailed);
+});
+
+it("does not take drawing on a canvas for a dead drag", async () => {
+  const detours = await detoursOf("<canvas></canvas><p>Next", async (page) => {
+    await page.hover("canvas");
+    await page.mouse.down();
+    await page.mouse.up();
+    await page.click("p");
+  });
+  expect(detours).toEqual([]);
 });

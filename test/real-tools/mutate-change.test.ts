@@ -293,10 +293,11 @@ it("finds a function that no test calls, though its mutant fails the type check"
     },
   });
   write({
-    "a.ts": "export function slug(title: string): string {\n  return encodeURI(title);\n}\n",
+    "a.ts":
+      "export {};\nexport function slug(title: string): string {\n  return encodeURI(title);\n}\n",
   });
   const { result } = await mutateChange(root);
-  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["survived", "survived"]);
+  expect(result.cases.map(({ verdict }) => verdict)).toEqual(["survived"]);
 });
 
 it.each([

@@ -38,8 +38,6 @@ export class Suite {
   isResident: boolean;
   /** Set once two copies have wanted the same port. */
   takesTurns = false;
-  /** Set once a mutant has failed TypeScript's check. */
-  checksTypes = false;
   readonly #running = new Set<Promise<unknown>>();
   readonly #searched = new Set<string>();
   readonly #changedTests: readonly string[];

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { exitedWith } from "../../../core/kinds/process-outcome.ts";
 import type { CaseDefinition, CaseEvidence, Edit } from "../../../schemas/mutation.ts";
 import { withoutColour } from "../../formats/test-reports/assemble.ts";
 import type { Workspace } from "../../process/workspace.ts";
-import type { Selection } from "../../test-runners/adapter.ts";
+import { Project, type Selection } from "../../test-runners/adapter.ts";
+import { withLintsCapped } from "../../test-runners/cargo.ts";
 import type { MutantRuns, Tester } from "../job.ts";
 import {
   addIdleLines,
@@ -27,11 +29,21 @@ const READS_TEXT = new RegExp(`${READS_FILE.source}|\\.toString\\(\\)|\\bString\
 
 const NO_CHECK = "// @ts-nocheck\n";
 
-const failedTypeCheck = ({ stage, log, report }: StageRun): boolean =>
-  !exitedWith(stage.outcome, 0) &&
-  [log, ...(report?.setupErrors.map(({ trace, message }) => message + trace) ?? [])].some((text) =>
-    /\berror TS\d+:/.test(withoutColour(text)),
-  );
+/** TypeScript's codes for something that is declared and not used. */
+const UNUSED = /^6(?:133|138|192|196|198)$/;
+
+/**
+ * An emptied value is often a line's only mutant, and never fits its type. Any other that the
+ * compiler refuses, such as a dropped guard, needs no test.
+ */
+function isFairDespiteTypes({ edits }: CaseDefinition, { stage, log, report }: StageRun): boolean {
+  if (exitedWith(stage.outcome, 0)) return false;
+  const errors = report?.setupErrors.map(({ message, trace }) => `${message}\n${trace}`) ?? [];
+  const codes = withoutColour([log, ...errors].join("\n")).match(/(?<=\berror TS)\d+(?=:)/g);
+  const { find, replace } = edits[0] as Edit & { kind: "replace" };
+  const isEmptied = replace.split("undefined").length > find.split("undefined").length;
+  return !!codes && (isEmptied || codes.every((code) => UNUSED.test(code)));
+}
 
 /** Tests generated mutants: the likeliest file first, and then only the tests that load the edit. */
 export class ChangeTester implements Tester {
@@ -86,10 +98,9 @@ export class ChangeTester implements Tester {
     const reaching = (): Files => (reachingIds ? suite.filesOf(reachingIds) : []);
     const likeliest = suite.likeliest(path, line, reachingIds);
     const first = suite.isWorthTryingFirst(likeliest, reaching()) ? likeliest : reaching();
-    if (suite.checksTypes) this.#stopTypeCheck(path);
     let run = await runner.runEdit(path, first);
-    suite.checksTypes ||= failedTypeCheck(run);
-    if (failedTypeCheck(run) && this.#stopTypeCheck(path)) run = await runner.runEdit(path, first);
+    if (isFairDespiteTypes(definition, run) && this.#stopTypeCheck(path))
+      run = await runner.runEdit(path, first);
     if (exitedWith(run.stage.outcome, 0)) {
       const mutants = this.#paths.filter((one) => one === path).length;
       if (!suite.reach.has(path) && suite.isWorthProbing(path, mutants))
@@ -158,10 +169,10 @@ export class ChangeTester implements Tester {
     for (const { resident } of this.#runners.values()) resident.stop();
   }
 
-  /** Often no mutant of a line would pass the check, though no test ever calls it. Tells whether it was on. */
+  /** Tells whether there was a check to stop. */
   #stopTypeCheck(path: string): boolean {
     const text = readFileSync(this.#workspace.resolve(path), "latin1");
-    if (!/\.[cm]?tsx?$/.test(path) || text.includes(NO_CHECK)) return false;
+    if (!/\.[cm]?tsx?$/.test(path)) return false;
     const unchecked = text.replace(/^(?:\xef\xbb\xbf)?(?:#!.*\n)?/, `$&${NO_CHECK}`);
     this.#workspace.write(path, Buffer.from(unchecked, "latin1"));
     return true;
@@ -209,6 +220,13 @@ export class ChangeTester implements Tester {
   #runnerFor(definition: CaseDefinition | undefined): CopyRunner {
     const suite = this.#suiteOf(placeOf(definition).path);
     const runner = this.#runners.get(suite) ?? new CopyRunner(suite, this.#workspace, this.#signal);
+    if (!this.#runners.has(suite)) {
+      const { directory, env } = this.#workspace;
+      Object.assign(
+        env,
+        withLintsCapped(new Project(join(directory, suite.runner.directory)), env),
+      );
+    }
     this.#runners.set(suite, runner);
     return runner;
   }

@@ -102,6 +102,8 @@ it.each([
   ['{"reason": "Without a reference, I cannot verify the answer.", "score": 0}', null],
   ['{"reason": "No reference was given, so correctness cannot be determined.", "score": 0}', null],
   ['{"reason": "The claim cannot be verified from the context.", "score": 0}', 0],
+  ['{"reason": "No answer was given, so correctness cannot be verified.", "score": 0}', 0],
+  ['{"reason": "I cannot verify this against the context, so it fails.", "score": 0}', 0],
   ['{"reason": "I do not know.", "score": 0}', null],
   ['{"reason": "It could be either.", "score": null}', null],
   ['{"score": 0, "verdict": "abstain"}', null],
