@@ -38,8 +38,8 @@ export default defineCommand({
 
     const prepared = await prepare(invocation);
     const { plan } = prepared;
-    // With nothing to mutate there is nothing to seal.
-    if (plan.cases.length === 0)
+    // With nothing to mutate there is nothing to seal, so a run that was sealed is of other code.
+    if (plan.cases.length === 0 && !options.run?.includes("run_"))
       return verdictOutput(await classifyUnsealed(mutationKind, { plan, evidence: { cases: [] } }));
     if (options.run !== undefined)
       return answerRun(await connect(ui), prepared, runIdOf(options.run), invocation);

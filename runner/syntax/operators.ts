@@ -41,7 +41,10 @@ function conditionOf(node: SyntaxNode): SyntaxNode | undefined {
   if (kind === "conditional_expression") return partsOf(node)[1];
   if (kind === "if_clause") return partsOf(node)[0];
   const condition = bare(node.field("condition"));
-  return condition && !binds(condition) && !/^(?:true|false|;)$/i.test(condition.text())
+  return condition &&
+    !binds(condition) &&
+    !isUntestable(condition) &&
+    !/^(?:true|false|;)$/i.test(condition.text())
     ? condition
     : undefined;
 }

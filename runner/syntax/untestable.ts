@@ -90,6 +90,12 @@ function onlyLogs(node: SyntaxNode): boolean {
 export function isUntestable(node: SyntaxNode): boolean {
   if (!node.isNamed()) return false;
   const kind = kindOf(node);
+  // Java's interfaces hold code too, where TypeScript's have only signatures.
+  if (kind === "interface_declaration")
+    return !partsOf(node.field("body")).some((part) => kindOf(part).endsWith("_declaration"));
+  const owner = node.parent();
+  if (owner?.field("initializer") && owner.field("condition")?.id() === node.id())
+    return guardsLog(owner);
   if (DECLARATIVE.has(kind) || isComment(node) || isInlineTest(node) || onlyLogs(node)) return true;
   if (kind === "export_statement") return partsOf(node).every(isReexportOrType);
   // A string that stands alone is a docstring or a directive, and `satisfies` is for the compiler.
@@ -99,10 +105,14 @@ export function isUntestable(node: SyntaxNode): boolean {
       PYTHON_ASIDE.test(node.text())
     );
   if (kind !== "if_statement" && kind !== "if_expression") return false;
+  // Go does the work itself before the condition, as in `if err := pay(); err != nil`.
+  return PYTHON_ASIDE.test(node.text()) || (guardsLog(node) && !node.field("initializer"));
+}
+
+function guardsLog(node: SyntaxNode): boolean {
   const body = node.field("consequence");
   const acts = /\bawait\b|\+\+|--|[^=!<>]=[^=>]/.test(node.field("condition")?.text() ?? "");
-  const guardsLog = !!body && !acts && !node.field("alternative") && onlyLogs(body);
-  return PYTHON_ASIDE.test(node.text()) || guardsLog;
+  return !!body && !acts && !node.field("alternative") && onlyLogs(body);
 }
 
 const isReexportOrType = (part: SyntaxNode): boolean =>

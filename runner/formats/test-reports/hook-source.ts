@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { pathWithin } from "../../process/paths.ts";
 import { parseTrace, type TraceFrame } from "../../repro/trace.ts";
 import { ID_SEPARATOR } from "./assemble.ts";
@@ -7,12 +8,13 @@ import { isBreakdown } from "./failure-kind.ts";
 import type { TestReport, TestResult } from "./test-report.ts";
 
 const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
-const JVM_TEST_FOLDERS = ["src/test/java", "src/test/kotlin"];
+const JVM_TEST_FOLDERS = "**/src/test/{java,kotlin}";
 
 /** A hook or a fixture, up to the bracket that opens it. */
 const HOOK = {
   javascript:
     /\b(?:(?:before|after)(?:Each|All)|onTestFinished|(?:test|it|base|baseTest)\.extend(?:<[^(]*>)?)\s*\(/g,
+  go: /^func \([^)]*\) (?:(?:Setup|TearDown)(?:Test|SubTest|Suite)|(?:Before|After)Test)\([^{]*\{/gm,
   jvm: /@(?:Before|After)(?:Each|Method|Test)?\b[^{;]*\{/g,
 };
 
@@ -50,16 +52,16 @@ function liesIn(pattern: RegExp, code: string, { line, column }: TraceFrame): bo
   });
 }
 
-function pathsOf({ path, partial }: TraceFrame): string[] {
-  if (partial) return JVM_TEST_FOLDERS.map((folder) => join(folder, path));
+function pathsOf({ path, partial }: TraceFrame, jvmFolders: () => string[]): string[] {
+  if (partial) return jvmFolders().map((folder) => join(folder, path));
   if (!JAVASCRIPT.test(path) || path.includes("node_modules")) return [];
   // Vitest puts a function's name before the path, and either may hold spaces.
   return path.split(" ").map((_, skipped, words) => words.slice(skipped).join(" "));
 }
 
-/** The code of the project's own file that a frame names, or null. */
-function codeAt(root: string, frame: TraceFrame): string | null {
-  for (const path of pathsOf(frame)) {
+/** The code of the first of these that is a file of the project, or null. */
+function codeAt(root: string, paths: readonly string[]): string | null {
+  for (const path of paths) {
     try {
       const file = join(root, path);
       if (pathWithin(root, file))
@@ -73,14 +75,31 @@ function codeAt(root: string, frame: TraceFrame): string | null {
   return null;
 }
 
+/** testify gives the place of each line that led to a failure, as a panic does. */
+const beganInGoHook = (trace: string, root: string): boolean =>
+  [...trace.matchAll(/(?<=\t)([^\t\n]*_test\.go):(\d+)/g)].some(([, path = "", line]) => {
+    const code = codeAt(root, [path]);
+    return !!code && liesIn(HOOK.go, code, { path, line: Number(line) });
+  });
+
 /**
- * Vitest and JUnit report a broken `beforeEach` as a failure of the test, whose body never ran. Only
- * the source under `root` shows that the trace begins in a hook.
+ * Vitest, JUnit and testify report a broken `beforeEach` as a failure of the test, whose body never
+ * ran. Only the source under `root` shows that the trace begins in a hook.
  */
 export function markBrokenHooks(report: TestReport, root: string): TestReport {
   const sources = new Map<string, string | null>();
+  // Each module of a project has its own.
+  let folders: string[] | undefined;
+  const ignore = ["**/node_modules/**", "**/target/**"];
+  const jvmFolders = (): string[] =>
+    (folders ??= globSync(JVM_TEST_FOLDERS, {
+      cwd: root,
+      ignore,
+      onlyDirectories: true,
+      expandDirectories: false,
+    }));
   const codeOf = (frame: TraceFrame): string | null => {
-    if (!sources.has(frame.path)) sources.set(frame.path, codeAt(root, frame));
+    if (!sources.has(frame.path)) sources.set(frame.path, codeAt(root, pathsOf(frame, jvmFolders)));
     return sources.get(frame.path) ?? null;
   };
   function beganInHook({ id, file }: TestResult, frames: TraceFrame[]): boolean {
@@ -98,9 +117,20 @@ export function markBrokenHooks(report: TestReport, root: string): TestReport {
   for (const test of report.tests) {
     const { id, failure, todo } = test;
     if (todo || !failure || isBreakdown(failure.kind)) continue;
-    if (!beganInHook(test, parseTrace(failure.trace).frames)) continue;
+    const isHook =
+      report.format === "go-test"
+        ? beganInGoHook(failure.trace, root)
+        : beganInHook(test, parseTrace(failure.trace).frames);
+    if (!isHook) continue;
     failure.kind = "hook";
     report.setupErrors.push({ ...failure, kind: "hook", where: id });
+  }
+  // In Go a parent fails with its subtests.
+  for (const { id, failure } of report.format === "go-test" ? report.tests.toReversed() : []) {
+    if (failure?.kind !== "unknown") continue;
+    const below = report.tests.filter((test) => test.failure && test.id.startsWith(`${id}/`));
+    if (below.length > 0 && below.every((test) => test.failure?.kind === "hook"))
+      failure.kind = "hook";
   }
   return report;
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { finished, newUser, ROOT } from "../../support/cli.ts";
 import { useService } from "../../support/service.ts";
+import { buildRepository } from "../repro/repository.ts";
 import { isRunning, project, sh } from "./project.ts";
 
 function shop() {
@@ -75,11 +76,16 @@ describe("with a project", () => {
 
   it("joins shards of the sealed plan, and of no other, into one verdict", async () => {
     const user = shop();
-    await user.init(service);
+    const { url, project } = await user.init(service);
     user.write("p.json", JSON.stringify({ cases: [diagnosed("a"), diagnosed("b", ["true"])] }));
     const run = (await user.run(["mutate", "p.json", "--seal-only"])).stdout.trim();
     const other = await user.run(["mutate", "plan.json", "--run", run]);
     expect([other.code, other.stderr]).toEqual([3, expect.stringContaining("not the plan")]);
+    const unchanged = await user.run(["mutate", "--base", "HEAD", "--run", run], {
+      cwd: buildRepository({ base: { "a.js": "" } }).root,
+      env: { CATCHPROOF_URL: url, CATCHPROOF_PROJECT: project },
+    });
+    expect(unchanged.stderr).toContain("not the plan");
 
     const shard = (share) =>
       user.run(["mutate", "p.json", "--run", run, "--shard", share, "--json"]);

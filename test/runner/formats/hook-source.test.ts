@@ -18,16 +18,20 @@ it.each([
   ["open", 3, "hook"],
   ["totals", 4, "error"],
   ["close", 7, "hook"],
-])("a JVM trace that begins in %s, at line %i, is of the kind %s", (method, line, kind) => {
-  const root = project({ "src/test/java/shop/CartTest.java": CART_TEST });
-  const text = `<testsuite><testcase name="totals"><error type="java.lang.NullPointerException">java.lang.NullPointerException
+  ["close", 8, "hook", "core/"],
+])(
+  "a JVM trace that begins in %s, at line %i, is of the kind %s",
+  (method, line, kind, module = "") => {
+    const root = project({ [`${module}src/test/java/shop/CartTest.java`]: CART_TEST });
+    const text = `<testsuite><testcase name="totals"><error type="java.lang.NullPointerException">java.lang.NullPointerException
 	at shop.Cart.first(Cart.java:2)
 	at shop.CartTest.help(CartTest.java:9)
 	at shop.CartTest.${method}(CartTest.java:${line})
 	at java.base/java.lang.reflect.Method.invoke(Method.java:569)</error></testcase></testsuite>`;
-  const { tests, setupErrors } = markBrokenHooks(parseTestReport(text, "report"), root);
-  expect([tests[0].failure.kind, setupErrors.length]).toEqual([kind, Number(kind === "hook")]);
-});
+    const { tests, setupErrors } = markBrokenHooks(parseTestReport(text, "report"), root);
+    expect([tests[0].failure.kind, setupErrors.length]).toEqual([kind, Number(kind === "hook")]);
+  },
+);
 
 it("sees a beforeAll that is charged to the test", () => {
   const root = project({ "a.spec.ts": "test.beforeAll(() => {\n  open();\n});\n" });
@@ -51,5 +55,22 @@ it.each([
   const trace = places.map((place) => `\n    at ${root}/${place}`).join("");
   const text = `<testsuite><testcase classname="a.test.js" name="a"><failure type="TypeError">TypeError: no${trace}</failure></testcase></testsuite>`;
   const report = markBrokenHooks(parseTestReport(text, "report", { root }), root);
+  expect(report.tests[0].failure.kind).toBe(kind);
+});
+
+it.each([
+  [2, "hook"],
+  [4, "assertion"],
+])("a failure of testify's at line %i is of the kind %s", (line, kind) => {
+  const code =
+    "func (s *S) SetupTest() {\n\ts.NoError(open())\n}\nfunc (s *S) TestA() { s.Fail() }\n";
+  const root = project({ "a_test.go": code });
+  const Output = `    a_test.go:${line}: \n\tError Trace:\t${root}/a_test.go:${line}\n`;
+  const events = [{ Action: "run" }, { Action: "output", Output }, { Action: "fail" }]
+    .map((event) => ({ ...event, Test: "TestS/TestA" }))
+    .toSpliced(0, 0, { Action: "run", Test: "TestS" })
+    .concat({ Action: "fail", Test: "TestS" }, { Action: "fail" })
+    .map((event) => `${JSON.stringify({ Package: "shop", ...event })}\n`);
+  const report = markBrokenHooks(parseTestReport(events.join(""), "report", { root }), root);
   expect(report.tests[0].failure.kind).toBe(kind);
 });

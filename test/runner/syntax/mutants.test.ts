@@ -41,6 +41,12 @@ it.each([
     ["if (true) console.log(1);", "if (false) console.log(1);"],
   ],
   ["a.js", "if (++n) console.log(1);", ["if (true) console.log(1);", "if (false) console.log(1);"]],
+  ["A.java", "interface A { int MOST = 1; int f(); }", ["interface A { int MOST = 2; int f(); }"]],
+  [
+    "a.go",
+    "package a\nfunc F() {\nif e := pay(a - b); e != nil { log.Print(e) }\n}",
+    ["if e := pay(a + b); e != nil { log.Print(e) }"],
+  ],
   ["a.py", "self.log.append(w)", ["pass"]],
   [
     "a.js",
@@ -87,6 +93,7 @@ it.each([
     "a.ts",
     'import a from "a"; type T = 1; a satisfies never; // a < b\nif (a > 1) { console.log(a + 1); }',
   ],
+  ["b.ts", "interface A { most: 1; f(a?: 2): true }"],
   ["a.py", '"""a < b"""\nif TYPE_CHECKING:\n  f(1)\nself.logger.info(1)\n__version__ = "1"'],
   ["a.go", 'package a\nfunc F() { log.Printf("%d", 1+1); x := make([]int, 0, 8) }'],
   ["a.rs", "fn f() { debug!(a + 1); }\n#[cfg(test)]\nmod tests { fn t() { g(1); } }"],
