@@ -72,5 +72,8 @@ it.each([
     .concat({ Action: "fail", Test: "TestS" }, { Action: "fail" })
     .map((event) => `${JSON.stringify({ Package: "shop", ...event })}\n`);
   const report = markBrokenHooks(parseTestReport(events.join(""), "report", { root }), root);
-  expect(report.tests[0].failure.kind).toBe(kind);
+  expect(report.tests.map(({ failure }) => failure.kind)).toEqual([
+    kind === "hook" ? kind : "unknown",
+    kind,
+  ]);
 });
