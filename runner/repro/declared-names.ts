@@ -9,6 +9,7 @@ export const unquoted = (text: string): string => text.replace(/["']/g, "");
 function nameOf(node: SyntaxNode): SyntaxNode | null {
   const kind = kindOf(node);
   if (kind === "shorthand_property_identifier") return node;
+  if (kind === "property_identifier" && kindOf(node.parent()) === "enum_body") return node;
   // Unless it is handed on, a name that is taken from an object is only an import.
   if (kind === "shorthand_property_identifier_pattern")
     return node.ancestors().some((outer) => kindOf(outer) === "export_statement") ? node : null;
@@ -44,6 +45,11 @@ export async function declaredIn(path: string, text: string): Promise<Declared> 
     return { names: [], members: [] };
   const names: string[] =
     text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?[-+*|&?]*=[^=]|\+\+|--)/g) ?? [];
+  // TypeScript makes a field of a constructor's parameter that has such a word.
+  names.push(
+    ...(text.match(/(?<=[(,]\s*(?:(?:public|private|protected|readonly) )+)\w+(?=\??(?::| =))/g) ??
+      []),
+  );
   const members: Member[] = [];
   walk(await parseSource(path, text), (node) => {
     const name = nameOf(node)?.text();

@@ -17,10 +17,14 @@ const MOCK =
 const STUBBED =
   /([\w$]+)(?:\s*[:=]\s*(?:(?:jest|vi|mock)\.fn|sinon\.(?:stub|fake|spy)|(?:mock\.)?(?:Magic|Async)?Mock)\b|(?<!return_value)\)?\.(?:return_value|side_effect|assert_(?:called|awaited|any_|has_)|call_(?:args|count)|called\b|mock(?:Return|Resolved|Rejected|Impl)))/g;
 
+/** The same for Mockito, as in `when(repo.find(1))` or `doReturn(a).when(repo).find(1)`. */
+const MOCKITO =
+  /(?:(?<!\.)\b(?:when|given)\(\s*[\w.]+|Mockito\.when\(\w+|\.(?:when|given)\(\w+\))\.(\w+)\(/g;
+
 /** The modules and members that some code replaces. */
 export const mocksIn = (code: string): string[] => [
   ...[...code.matchAll(MOCK)].map((match) => match.slice(1).filter(Boolean).join(".")),
-  ...[...code.matchAll(STUBBED)].map(([, member]) => member as string),
+  ...[...code.matchAll(STUBBED), ...code.matchAll(MOCKITO)].map(([, member]) => member as string),
 ];
 
 /** Such a mock only keeps a test quiet. */

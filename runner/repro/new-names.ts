@@ -26,6 +26,10 @@ export function absentName(
   if (shape) return shape;
   if (/value must be a promise|provide a Promise to expect|can't be used in 'await'/.test(message))
     return "await";
+  // Java's tests get past the compiler by naming a field in a string.
+  const [, field] =
+    /(?:a field named|any field or property with name|find field) \W(\w+)/.exec(message) ?? [];
+  if (field) return field;
   // Wherever a function comes from, a check that it is one fails only for its absence.
   const [, callable] =
     /([\w$]+)\)*(?:,| ===?|\.\w+\() ?(?:["']function["']|Function\b)/.exec(line) ?? [];

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { declaredIn } from "../../../runner/repro/declared-names.ts";
 import { movedExports, movedMocks } from "../../../runner/repro/moved-names.ts";
 import { absentName, lineWithSources } from "../../../runner/repro/new-names.ts";
 import { changedPrograms, startedProgram } from "../../../runner/repro/programs.ts";
@@ -171,4 +172,26 @@ it.each([
   const sources = [{ after: "from pathlib import (\n  Path,\n)\n" }];
   const fix = { sources, declarations: [{ is }], newNames: ["Path"] };
   expect(importedByBoth(fix, tests)).toEqual(own);
+});
+
+it.each([
+  "when(repo.count()).thenReturn(2);",
+  "Mockito.when(repo.count()).thenReturn(2);",
+  "given(repo.count()).willReturn(2);",
+  "doReturn(2).when(repo).count();",
+])("takes %s for a mock", (code) => {
+  expect(quietName(["count"], "expected: <2> but was: <0>", [code])).toBe("count");
+});
+
+it("takes a field that AssertJ cannot find for a missing name", () => {
+  const message = 'Expecting shop.Line to have a property or a field named "quantity"';
+  expect(absentName([], message, "")).toBe("quantity");
+});
+
+it.each([
+  "enum Tier { Basic, gold }",
+  "class A { constructor(size: number, private readonly gold = 1) {} }",
+])("finds the name that %s declares", async (source) => {
+  const { names } = await declaredIn("a.ts", source);
+  expect([names.includes("gold"), names.includes("size")]).toEqual([true, false]);
 });
