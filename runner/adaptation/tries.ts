@@ -18,7 +18,10 @@ export async function inAnyTry(name: string, isSo: boolean, info: TestInfo): Pro
 
 export type Detours = ReadonlyMap<string, readonly string[]>;
 
-/** Each action's detours in all tries so far. A healer that remembers its way round takes none the second time. */
+/**
+ * Each action's detours in all tries so far. A healer that remembers its way round takes none the
+ * second time.
+ */
 export async function detoursInAnyTry(own: Detours, info: TestInfo): Promise<Detours> {
   const mark = markOf("detours", info);
   const earlier = info.retry > 0 && existsSync(mark) ? await readFile(mark, "utf8") : "[]";

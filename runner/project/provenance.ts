@@ -42,7 +42,10 @@ function branchInCi(commit: string | undefined, pullRequest?: PullRequest): stri
   );
 }
 
-/** An experiment that was never committed does not speak for its branch. In CI, changes are the build's. */
+/**
+ * An experiment that was never committed does not speak for its branch. In CI, changes are the
+ * build's.
+ */
 async function branchHere(commit: string | undefined, cwd: string): Promise<string | undefined> {
   const branch = await askGit(cwd, ["branch", "--show-current"]);
   return branch && commit?.endsWith("-dirty") && !variable("CI") ? `${branch}-dirty` : branch;

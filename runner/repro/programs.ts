@@ -41,7 +41,10 @@ function quotedIn(code: string): string {
   return quoted.map((one) => one.slice(1, -1)).join(" ");
 }
 
-/** The new or moved data file that a test hands over by its place. Many loaders read a missing one as empty. */
+/**
+ * The new or moved data file that a test hands over by its place. Many loaders read a missing one
+ * as empty.
+ */
 export function givenInput(programs: readonly Program[], code: string): string | undefined {
   const parts = ` ${quotedIn(code).replace(/[\s/\\]+/g, " ")} `;
   return programs.find(

@@ -137,7 +137,10 @@ export async function runSuite(
 
 const FOCUS = /(?<![.\w])(?:(?:it|test|describe|suite|context)\.only[.(]|f(?:it|describe)\(["'`])/g;
 
-/** Tells whether a test that no longer runs is still there. A row of a table has no title of its own to look for. */
+/**
+ * Tells whether a test that no longer runs is still there. A row of a table has no title of its own
+ * to look for.
+ */
 function stillThereFinder({
   base,
   after,

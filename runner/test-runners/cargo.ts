@@ -26,7 +26,10 @@ function ownHarnesses(project: Project): string[] {
 const DENIES =
   /(?:^|[\s"'])(?:-D|--deny)|\b(?:deny|forbid)\((?:warnings|unused|dead_code)|^(?:warnings|unused\w*|dead_code) ?=.*"(?:deny|forbid)"/m;
 
-/** Many a mutant leaves something unused. Other flags mean a new build, so they are set only where lints stop it. */
+/**
+ * Many a mutant leaves something unused. Other flags mean a new build, so they are set only where
+ * lints stop it.
+ */
 export function withLintsCapped(
   project: Project,
   { RUSTFLAGS }: NodeJS.ProcessEnv,
