@@ -111,7 +111,7 @@ test("hostile text stays text on every page, in the badge and in a saved report"
   const { page, errors } = await open(`${status.url}.svg`);
   expect(await page.locator("text").allTextContents()).toEqual([
     "known-bad plants caught",
-    "withdrawn",
+    `withdrawn on ${script}`,
   ]);
   expect(errors).toEqual([]);
 });
