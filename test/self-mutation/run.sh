@@ -5,6 +5,8 @@ cd "$(dirname "$0")/../.."
 root=$PWD
 # Starting Vitest is most of each case, and a newer Node keeps what it has compiled.
 export PATH=$root/.tools/node24/bin:$PATH NODE_COMPILE_CACHE=$root/.tools/compiled NODE_EXTRA_CA_CERTS=
+# The plans run in copies, which have no shared data beside them, and no case rests on it.
+unset REQUIRE_SHARED_DATA
 
 # Where each package is a link, no plan has to copy the packages, nor check them after each case.
 linked=$(mktemp -d)
