@@ -455,6 +455,7 @@ it.each([
   ],
   ["a link with no handler", '<a href="#"><b>Go</b></a>', /showed nothing/],
   ["an error page", '<a href="/down"><b>Go</b></a>', /met an error/],
+  ["a page that is not found", '<a href="/gone"><b>Go</b></a>', /met an error/],
   ["a click that moves the focus", '<b onclick="other.focus()">Go</b><input id=other>', /^$/],
   ["a click on the label of the focused field", "<label for=first><b>Go</b></label>", /^$/],
 ])("tells whether a step follows %s", async (_, control, words) => {
@@ -464,8 +465,8 @@ it.each([
   await page.route("**", (route) => {
     const path = new URL(route.request().url()).pathname;
     const body = `<input id=first>${control}<p>Next`;
-    if (path !== "/hang")
-      route.fulfill({ status: path === "/" ? 200 : 500, contentType: "text/html", body });
+    const status = { "/": 200, "/gone": 404 }[path] ?? 500;
+    if (path !== "/hang") route.fulfill({ status, contentType: "text/html", body });
   });
   await page.goto("http://127.0.0.1/");
   await page.focus("#first");
