@@ -75,8 +75,10 @@ function hopeless({ manifest, rule, pair }: PlantsPlanInput, realItems: number):
 export function describeShortfalls(shortfalls: PlantInputs["shortfalls"]): string[] {
   const kinds = new Map<string, string[]>();
   for (const { kind, made, why } of shortfalls)
-    kinds.set(why, [...(kinds.get(why) ?? []), `${made === 0 ? "no" : `only ${made}`} ${kind}`]);
-  return [...kinds].map(([why, counts]) => `Made ${counts.join(", ")}: ${why}.`);
+    kinds.set(why, [...(kinds.get(why) ?? []), `${made === 0 ? "no" : made} ${kind}`]);
+  return [...kinds].map(
+    ([why, counts]) => `Made fewer plants than asked (${counts.join(", ")}): ${why}.`,
+  );
 }
 
 /** Reads the files, hides the plants, and writes the plan and what the grader is given. */

@@ -73,9 +73,9 @@ export async function askAll(
   return keys.map((key) => replies.get(key) as Reply);
 }
 
-/** A model's name without its provider, or the date or tag of its snapshot. */
+/** A model's name without its provider, its file's type, or the date or tag of its snapshot. */
 const familyOf = (name: string): string =>
-  name.toLowerCase().replace(/^.*\/|[-@:](?:latest|\d{4}-\d\d-\d\d|\d{3,8})$/g, "");
+  name.toLowerCase().replace(/^.*\/|\.gguf$|[-@:](?:latest|\d{4}-\d\d-\d\d|\d{3,8})$/g, "");
 
 /** A gateway may fall back on another model, and a local server may ignore the name. */
 function otherModelWarnings(name: string, replies: readonly Reply[]): string[] {

@@ -106,8 +106,10 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
       ![cellText(reason), bare.slice(0, bare.indexOf("{"))].some(
         (words) => isRefusal(words) || isUndecided(words),
       );
+    if (!isDecided)
+      return { stated: null, reason: `The judge did not decide: ${quote(reply, 300)}` };
     return {
-      stated: isDecided ? stated : undefined,
+      stated,
       reason,
       verdict: first("verdict", "pass", "passed", "correct", "iscorrect"),
     };

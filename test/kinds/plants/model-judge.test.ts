@@ -125,6 +125,7 @@ it.each([
   [completion(null, { message: { refusal: "No." } }), /refused: No/],
   [completion('{"score": 0}', { finish_reason: "error" }), /ended early/],
   [completion("Well…"), /could not be read/],
+  [completion('{"reason": "I cannot assist with that.", "score": 0}'), /did not decide.*assist/],
   [completion('{"score": 5}'), /off the scale/],
   [failure(400, "This model's maximum context length is 8 tokens"), /refused this item/],
 ])("makes one item indecisive when its reply is %j", async (bad, why) => {
@@ -234,6 +235,7 @@ it("runs from the command line in an empty folder, with bounded concurrency", as
 it.each([
   ["m-2024-08-06", 0],
   ["acme/M", 0],
+  ["m.gguf", 0],
   ["m-mini-2024-07-18", 1],
 ])("counts the warnings for replies from the model %s as %i", async (model, count) => {
   await endpoint(() => ({ body: { ...ACCEPT.body, model } }));
