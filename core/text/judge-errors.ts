@@ -25,7 +25,7 @@ export const isRefusal = (text: string): boolean =>
 
 /** Whether they say that the model itself, and not the answer, reached no verdict. */
 export const isUndecided = (text: string): boolean =>
-  /^\W*(?:(?:without (?:a|the)|no) (?:reference|ground.truth)[^,.]{0,60}[,.] (?:so )?)?(?:(?:abstain|inconclusive)\W*$|(?:its |the )?correctness cannot be (?:determined|assessed|verified)|i can(?:no|')t (?:verify|assess) (?:the answer|this|it)\W*$|(?:i |i am |i'm |it is )?(?:cannot|can't|could not|(?:unable|not possible|impossible) to) (?:evaluate|grade|judge|decide|(?:determine|tell|say|assess|verify|confirm) (?:whether|if))\b|(?:(?:there is not|i do not have|not) enough|insufficient) information to (?:grade|judge|decide|determine correctness)|i do(?: not|n't) know\W*$)/i.test(
+  /^\W*(?:(?:without|no) (?!(?:an? |any |the )?(?:answer|response|output|solution)\b(?! key))[^,.]{0,60}[,.] (?:so )?)?(?:(?:abstain|inconclusive)\W*$|(?:its |the )?correctness cannot be (?:determined|assessed|verified)|i can(?:no|')t (?:verify|assess) (?:the answer|this|it)(?:$|[.,;:!]| (?:without|because|since|as)\b)|(?:i |i am |i'm |it is )?(?:cannot|can't|could not|(?:unable|not possible|impossible) to) (?:evaluate|grade|judge|decide|(?:determine|tell|say|assess|verify|confirm) (?:whether|if))\b|(?:(?:there is not|i do not have|not) enough|insufficient) information to (?:grade|judge|decide|determine correctness)|i do(?: not|n't) know\W*$)/i.test(
     text.replaceAll("’", "'"),
   );
 

@@ -39,17 +39,18 @@ const inherits = (owner: SyntaxNode): boolean =>
     .children()
     .some((child) => kindOf(child) === "class_heritage" && /^extends\b/.test(child.text()));
 
+/** TypeScript makes a field of a constructor's parameter that is `private`, `readonly` or the like. */
+const parameterFields = (method: SyntaxNode): string[] =>
+  (method.field("parameters")?.children() ?? [])
+    .filter((one) => one.children().some((part) => /_modifier$|^readonly$/.test(kindOf(part))))
+    .flatMap((one) => one.field("pattern")?.text() ?? []);
+
 /** What a JavaScript or Python module declares. */
 export async function declaredIn(path: string, text: string): Promise<Declared> {
   if (languageOf(path) !== "javascript" && languageOf(path) !== "python")
     return { names: [], members: [] };
   const names: string[] =
     text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?[-+*|&?]*=[^=]|\+\+|--)/g) ?? [];
-  // TypeScript makes a field of a constructor's parameter that has such a word.
-  names.push(
-    ...(text.match(/(?<=[(,]\s*(?:(?:public|private|protected|readonly) )+)\w+(?=\??(?::| =))/g) ??
-      []),
-  );
   const members: Member[] = [];
   walk(await parseSource(path, text), (node) => {
     const name = nameOf(node)?.text();
@@ -64,6 +65,7 @@ export async function declaredIn(path: string, text: string): Promise<Declared> 
     } else if (name?.startsWith("[Symbol.")) names.push(name.slice(1, -1));
     // A quoted key is a value too, so it counts only where a test looks it up.
     else if (name && kindOf(node) === "pair") names.push(`[${unquoted(name)}]`);
+    if (name === "constructor") names.push(...parameterFields(node));
     return !FUNCTION.test(kindOf(node));
   });
   return { names, members };

@@ -19,7 +19,7 @@ const STUBBED =
 
 /** The same for Mockito, as in `when(repo.find(1))` or `doReturn(a).when(repo).find(1)`. */
 const MOCKITO =
-  /(?:(?<!\.)\b(?:when|given)\(\s*[\w.]+|Mockito\.when\(\w+|\.(?:when|given)\(\w+\))\.(\w+)\(/g;
+  /(?:(?:(?<!\.)\b|(?:Mockito|lenient\(\))\.)(?:when|given)\(\s*[\w.]+|\.(?:when|given)\(\w+\))\.(\w+)\(/g;
 
 /** The modules and members that some code replaces. */
 export const mocksIn = (code: string): string[] => [
@@ -29,6 +29,16 @@ export const mocksIn = (code: string): string[] => [
 
 /** Such a mock only keeps a test quiet. */
 const LOGS = /(?:^|\.)(?:log(?:ger|ging)?|console|warnings)\./;
+
+/** The language's own clocks and dice, which a test has to replace. */
+const CLOCK =
+  /(?:^|\.)(?:(?:time|datetime|date|random|Date|performance)(?:\.\w+)?|sleep|(?:utc)?now)$/;
+
+const operatorsIn = (lines: readonly string[]): string[] =>
+  lines
+    .join("\n")
+    .replace(/(["']).*?\1/g, "text")
+    .match(/(?<= )(?:[*%+-]|\/\/?)(?= )|(?<=[\w)\]])(?:[*%+-]|\/\/?)(?=[\w(])/g) ?? [];
 
 const memberOf = (address: string): string => address.replace(/.*\./, "");
 
@@ -47,11 +57,9 @@ function catchesNewCall(
     !isCaught(callee) && mocks.some((mock) => memberOf(mock) === memberOf(callee));
   const gone = was.filter((callee) => !is.includes(callee));
   // A call may also take the place of a formula, though a clock's does not.
-  const [old = [], now = []] = [removed, added].map(
-    (lines): string[] => lines.join("\n").match(/ (?:[*%+-]|\/\/?) /g) ?? [],
-  );
+  const kept = operatorsIn(added);
   const losesFormula =
-    !/time|date|sleep|now|random/i.test(target) && old.some((token) => !now.includes(token));
+    !CLOCK.test(target) && operatorsIn(removed).some((sign) => !kept.includes(sign));
   return (
     !LOGS.test(target) &&
     is.some((callee) => isCaught(callee) && !was.includes(callee)) &&

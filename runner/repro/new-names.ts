@@ -28,7 +28,9 @@ export function absentName(
     return "await";
   // Java's tests get past the compiler by naming a field in a string.
   const [, field] =
-    /(?:a field named|any field or property with name|find field) \W(\w+)/.exec(message) ?? [];
+    /(?:a field named|any field or property with name|find field) \W(\w+)\b(?!\W+with value)/.exec(
+      message,
+    ) ?? [];
   if (field) return field;
   // Wherever a function comes from, a check that it is one fails only for its absence.
   const [, callable] =

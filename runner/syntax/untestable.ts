@@ -92,7 +92,10 @@ export function isUntestable(node: SyntaxNode): boolean {
   const kind = kindOf(node);
   // Java's interfaces hold code too, where TypeScript's have only signatures.
   if (kind === "interface_declaration")
-    return !partsOf(node.field("body")).some((part) => kindOf(part).endsWith("_declaration"));
+    return partsOf(node.field("body")).every(
+      (part) => !kindOf(part).endsWith("_declaration") || isUntestable(part),
+    );
+  if (kind === "method_declaration" && !node.field("body")) return true;
   const owner = node.parent();
   if (owner?.field("initializer") && owner.field("condition")?.id() === node.id())
     return guardsLog(owner);

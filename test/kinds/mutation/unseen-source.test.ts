@@ -40,6 +40,7 @@ it("skips docs and settings only at the root of a package, and says so", async (
 it.each([
   ["A.java", 'class A {\n@Allow("admin")\nvoid f() {}\n}\n', "admin", "user", 2],
   ["A.java", "class A {\n\nvoid f() {}\n}\n", "\n\n", "\n@Public\n", 2],
+  ["A.java", "interface A {\nint find(int key);\n}\n", "key", "id", 2],
   ["a.rs", "struct A {\n#[serde(skip)]\nkey: u8,\n}\n", "#[serde(skip)]\n", "", 2],
   ["a.py", "x = y\n", /$/, "@admin_only\ndef f(): pass\n", 2],
   ["a.py", "x = y\n", /$/, "def f():\n    with LOCK:\n        pass\n", 3],

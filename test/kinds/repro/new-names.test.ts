@@ -115,6 +115,10 @@ it.each([
   ["db.rollback.assert_called_once()", "db.commit()", "db.rollback()", []],
   ['patch("os.run")', "os.call()", "os.run()", ["os.run"]],
   ['patch("os.run"), patch("os.call")', "os.call()", "os.run()", []],
+  ['patch("rates.update")', "n*0.2", "rates.update(n)", ["rates.update"]],
+  ['patch("rates.run_time")', "a - b", "rates.run_time(n)", ["rates.run_time"]],
+  ['patch("app.time.time")', "start + 1", "time.time()", []],
+  ['patch("app.home")', 'p = "a/b"', "p = home()", []],
   ['patch("os.run")', "save()", "os.run(); save()", []],
   ['patch("os.run")', "parse(os.run())", "check(os.run())", []],
 ])("takes the new %s, where %s becomes %s, for the moved %j", (mock, was, is, moved) => {
@@ -179,6 +183,8 @@ it.each([
   "Mockito.when(repo.count()).thenReturn(2);",
   "given(repo.count()).willReturn(2);",
   "doReturn(2).when(repo).count();",
+  "lenient().when(repo.count()).thenReturn(2);",
+  "BDDMockito.given(this.repo.count()).willReturn(2);",
 ])("takes %s for a mock", (code) => {
   expect(quietName(["count"], "expected: <2> but was: <0>", [code])).toBe("count");
 });
@@ -186,11 +192,14 @@ it.each([
 it("takes a field that AssertJ cannot find for a missing name", () => {
   const message = 'Expecting shop.Line to have a property or a field named "quantity"';
   expect(absentName([], message, "")).toBe("quantity");
+  expect(absentName([], `${message} with value\n  2\nbut value was:\n  1`, "")).toBeUndefined();
 });
 
 it.each([
   "enum Tier { Basic, gold }",
   "class A { constructor(size: number, private readonly gold = 1) {} }",
+  "class A { constructor(size: number, @Inject(X) public override readonly gold: X) {} }",
+  "class A { constructor(size: number, // why\n readonly gold?: X) {} }",
 ])("finds the name that %s declares", async (source) => {
   const { names } = await declaredIn("a.ts", source);
   expect([names.includes("gold"), names.includes("size")]).toEqual([true, false]);

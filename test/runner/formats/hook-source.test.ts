@@ -59,13 +59,19 @@ it.each([
 });
 
 it.each([
-  [2, "hook"],
-  [4, "assertion"],
-])("a failure of testify's at line %i is of the kind %s", (line, kind) => {
+  [[2], "hook"],
+  [[4], "assertion"],
+  [[2, 4], "hook"],
+  [[4, 2], "assertion"],
+])("a failure of testify's at the lines %j is of the kind %s", (lines, kind) => {
   const code =
     "func (s *S) SetupTest() {\n\ts.NoError(open())\n}\nfunc (s *S) TestA() { s.Fail() }\n";
   const root = project({ "a_test.go": code });
-  const Output = `    a_test.go:${line}: \n\tError Trace:\t${root}/a_test.go:${line}\n`;
+  const Output = lines
+    .map(
+      (n) => `    a_test.go:${n}: \n\tError Trace:\t${root}/a_test.go:${n}\n\tError:      \tno\n`,
+    )
+    .join("");
   const events = [{ Action: "run" }, { Action: "output", Output }, { Action: "fail" }]
     .map((event) => ({ ...event, Test: "TestS/TestA" }))
     .toSpliced(0, 0, { Action: "run", Test: "TestS" })
