@@ -1,4 +1,11 @@
-import { kindOf, languageOf, parseSource, type SyntaxNode, walk } from "../syntax/parse.ts";
+import {
+  kindOf,
+  languageOf,
+  parseSource,
+  partsOf,
+  type SyntaxNode,
+  walk,
+} from "../syntax/parse.ts";
 
 const NAMED =
   /^(?:\w+_(?:declaration|definition)|variable_declarator|export_specifier|enum_assignment)$/;
@@ -41,7 +48,7 @@ const inherits = (owner: SyntaxNode): boolean =>
 
 /** TypeScript makes a field of a constructor's parameter that is `private`, `readonly` or the like. */
 const parameterFields = (method: SyntaxNode): string[] =>
-  (method.field("parameters")?.children() ?? [])
+  partsOf(method.field("parameters"))
     .filter((one) => one.children().some((part) => /_modifier$|^readonly$/.test(kindOf(part))))
     .flatMap((one) => one.field("pattern")?.text() ?? []);
 

@@ -75,14 +75,15 @@ function codeAt(root: string, paths: readonly string[]): string | null {
   return null;
 }
 
-/** testify gives the place of each line that led to a failure, as a panic does. The first counts. */
-const beganInGoHook = (trace: string, root: string): boolean =>
-  [...trace.replace(/\tError: .*/s, "").matchAll(/(?<=\t)([^\t\n]*_test\.go):(\d+)/g)].some(
-    ([, path = "", line]) => {
-      const code = codeAt(root, [path]);
-      return !!code && liesIn(HOOK.go, code, { path, line: Number(line) });
-    },
-  );
+/** testify gives the place of each line that led to a failure, as a panic does. */
+function beganInGoHook(trace: string, root: string): boolean {
+  const firstFailure = trace.replace(/\tError: .*/s, "");
+  const places = [...firstFailure.matchAll(/(?<=\t)([^\t\n]*_test\.go):(\d+)/g)];
+  return places.some(([, path = "", line]) => {
+    const code = codeAt(root, [path]);
+    return !!code && liesIn(HOOK.go, code, { path, line: Number(line) });
+  });
+}
 
 /**
  * Vitest, JUnit and testify report a broken `beforeEach` as a failure of the test, whose body never
