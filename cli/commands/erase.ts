@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { nameSome, plural, quote } from "../../core/text/format.ts";
+import { cellText } from "../../runner/formats/tables/rows.ts";
 import { secretsPath } from "../../runner/project/home.ts";
 import type { Client } from "../../sdk/client.ts";
 import { defineCommand } from "../parsing/command.ts";
@@ -21,9 +22,10 @@ async function permanentText(client: Client, run: string): Promise<string[]> {
   return [
     `the checker's name, ${quote(checker, 200)}`,
     `the seal's ${plural(ids.length, "id")}: ${nameSome(ids)}`,
-    ...Object.entries(rest).map(
-      ([name, value]) => `the seal's ${name}: ${quote(JSON.stringify(value), 200)}`,
-    ),
+    ...Object.entries(rest).flatMap(([name, value]) => {
+      const texts = [value].flat().map(cellText);
+      return texts.length > 0 ? `the seal's ${name}: ${nameSome(texts)}` : [];
+    }),
     `the provenance of each receipt${stated.length > 0 ? `: ${[...new Set(stated)].join(", ")}` : ""}`,
     "the outcome, the figure, and your reason",
   ];
