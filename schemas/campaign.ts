@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
-import { ItemId } from "./common.ts";
+import { Doubted, ItemId } from "./common.ts";
 import { dictionary } from "./dictionary.ts";
 import { nullMeansAbsent } from "./optional.ts";
 
@@ -71,6 +71,7 @@ export const CampaignCell = nullMeansAbsent(
       "By judge, then by dimension.",
     ),
     failure: z.optional(CellFailure),
+    doubted: Doubted,
     usd: described(z._default(Price, null), "Null if the price is unknown."),
   }),
 );
@@ -157,6 +158,10 @@ export const CampaignResult = named(
     errorCodeIds: described(
       z.optional(z.array(z.string())),
       "The first ten cells with a score, such as -1, that may stand for a judge that broke.",
+    ),
+    doubtedIds: described(
+      z.optional(z.array(z.string())),
+      "The first 1,000 scored cells that show some other sign of a judge that broke.",
     ),
     spend: Spend,
     scoredFirst: ScoredFirst,

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { described, named } from "./annotate.ts";
-import { Interval, ItemId, Sha256 } from "./common.ts";
+import { Doubted, Interval, ItemId, Sha256 } from "./common.ts";
 
 export const PLANT_KINDS = [
   "wrong-value",
@@ -124,6 +124,7 @@ export const ItemScore = z.object({
   itemId: z.string(),
   score: described(z.nullable(z.number()), "Null if the grader abstained."),
   repeats: described(z.optional(Scores), "Its further scores, if it graded the item again."),
+  doubted: Doubted,
 });
 export type ItemScore = z.infer<typeof ItemScore>;
 
@@ -228,6 +229,10 @@ export const PlantsResult = named(
     threshold: z.number(),
     blinded: z.boolean(),
     derived: z.optional(z.boolean()),
+    doubtedIds: described(
+      z.optional(z.array(z.string())),
+      "The plants that count as right, though the runner doubted that the grader decided.",
+    ),
     pair: z.optional(PairColumns),
     ...Figures.shape,
   }),

@@ -2,6 +2,7 @@ import { CatchproofError, messageOf } from "../../core/errors.ts";
 import { shellWord } from "../../report/shell.ts";
 import { writeTextFile } from "../../runner/files/text.ts";
 import { unblind } from "../../runner/plants/answers.ts";
+import { describeCatches } from "../../runner/plants/catch-reasons.ts";
 import { commandGrader } from "../../runner/plants/grader.ts";
 import { modelJudge } from "../../runner/plants/model-judge.ts";
 import { checkOutput } from "../../runner/plants/output-file.ts";
@@ -189,7 +190,12 @@ export default defineCommand({
         }
       }
 
-      const output = await findingsOutput(shown, findings, html);
+      const output = await findingsOutput(
+        shown,
+        findings,
+        html,
+        describeCatches(shown, handout.kept, read),
+      );
       const warnings = [...handout.warnings, ...started.warnings, ...read.warnings];
       const details = { grader: graded.outcome, answers, shortfalls: handout.shortfalls, warnings };
       return {

@@ -39,13 +39,13 @@ export default defineCommand({
     const { plants, results, items, html } = options;
     await checkOutput("html", html, [plants, results, items]);
     const sources = { ...sourcesOf(options), plants };
-    const { verdict, findings, warnings } = await scoreFiles(
+    const { verdict, findings, warnings, catches } = await scoreFiles(
       sources,
       results,
       scoringOf(options),
       resultChoices(options),
     );
     for (const warning of warnings) ui.warn(warning);
-    return findingsOutput(verdict, findings, html);
+    return findingsOutput(verdict, findings, html, catches);
   },
 });

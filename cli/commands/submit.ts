@@ -1,6 +1,7 @@
 import { CatchproofError, ValidationError } from "../../core/errors.ts";
 import { type Results, readResultsText } from "../../runner/formats/results.ts";
 import { answersTo } from "../../runner/plants/answers.ts";
+import { describeCatches } from "../../runner/plants/catch-reasons.ts";
 import { checkOutput } from "../../runner/plants/output-file.ts";
 import { checkAgainstLog, checkAgainstSent, rememberSent } from "../../runner/plants/resume.ts";
 import {
@@ -53,7 +54,13 @@ export default defineCommand({
       itemIds.map((id) => ({ ...content, id })),
     );
     function readFor(terms: PlantsBrief): Results {
-      const read = answersTo(plants, text, path, terms, choices);
+      const read = answersTo(
+        plants,
+        text,
+        path,
+        { ...terms, rightSides: secrets?.rightSides },
+        choices,
+      );
       for (const warning of read.warnings) ui.warn(warning);
       if (read.incomplete.length + read.results.length > 0) return read;
       throw new ValidationError(`${path} has no scores.`);
@@ -69,6 +76,7 @@ export default defineCommand({
         verdict,
         await keepFindings(run, secrets, verdict.result, read),
         options.html,
+        describeCatches(verdict, secrets.kept ?? [], read),
       );
     }
 
@@ -106,6 +114,9 @@ export default defineCommand({
           state,
           await keepFindings(run, secrets, state.result, read),
           options.html,
+          secrets?.kept && skipped.length === 0 && read.results.length >= plants.length
+            ? describeCatches(state, secrets.kept, read)
+            : [],
         )
       : {
           json: { run, outcome: null },

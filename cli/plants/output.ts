@@ -27,13 +27,15 @@ export async function findingsOutput(
   verdict: Reported,
   findings: Finding[] | undefined,
   html: string | undefined,
+  catches: readonly string[] = [],
 ): Promise<Output> {
   const run = { ...verdict, findings: redact(findings) };
   const output = verdictOutput(run);
   if (html !== undefined) await writeTextFile(html, await pageHtml(runPage(run)));
+  const text = html === undefined ? output.text : `${output.text}\nPage:   ${html}`;
   return {
     ...output,
-    text: html === undefined ? output.text : `${output.text}\nPage:   ${html}`,
+    text: [text, ...catches].join("\n\n"),
     // A job summary leaves this machine, so it has only what was disclosed.
     markdown: verdictOutput(verdict).markdown,
   };

@@ -6,11 +6,11 @@ const SOME_ERROR =
   /^(?:[\w.]*(?:error|exception)(?:[:(]|$)|traceback \(|expecting value: |unexpected (?:end of|token)|[45]\d\d [a-z])|[a-z](?:error|exception)\b|object (?:has no attribute|is not subscriptable)|\b(?:context length|timed out|rate.?limit|quota|overloaded|status code|error code: [45]\d\d|econn|etimedout)|\b(?:cannot|can't|could not|unable to|failed to|information to) (?:evaluate|grade|judge|assess|decide|(?:determine|tell)(?= whether| if|\.))\b|^(?:verdict: )?(?:abstain|(?:inconclusive|un(?:known|sure))\.?$)|^[\w ]{0,30}\b(?:evaluation|grading|judge|grader) (?:error|failed|unavailable)/;
 /** A reason that opens with a failure, or has one beside a word of the machinery. */
 const FAILED_STEP =
-  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:find an? (?:score|verdict|grade)|parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict|json)\b|unparse?able\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b|default(?:ing|ed)? (?:to|score)\b|fall(?:ing|s)? ?back\b|(?:judge|grader|model|llm) (?:did not (?:return|give|reply|respond)|(?:returned|gave) (?:no|nothing|an? (?:empty|invalid)))\b|(?:content |response |request )?blocked by\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
+  /^(?:error\b|(?:failed to|unable to|could ?n[o']t) (?:find an? (?:score|verdict|grade)|parse|extract|decode|get|obtain|call|connect|reach|generate|load|fetch|score)\b|(?:no|empty) (?:response|reply|score|verdict|json)\b|unparse?able\b|(?:invalid|malformed) (?:json|score|verdict)\b|(?:not |un)(?:graded|scored|evaluated|judged)\b|max(?:imum)? (?:retries|attempts)\b|(?:gave|giving) up\b|default(?:ing|ed)? (?:to|score)\b|fall(?:ing|s)? ?back\b|all (?:\d+ )?(?:attempts|retries|tries) failed|(?:judge|grader)(?:'s)? (?:reply|response|output) (?:was|is|did|had)\b|(?:judge|grader|model|llm) (?:did not (?:return|give|reply|respond)|(?:returned|gave) (?:no|nothing|an? (?:empty|invalid)))\b|(?:content |response |request )?blocked by\b)|^(?=.*\b(?:error|fail(?:ed|ure)?|refused|reset|exceeded|unavailable|unauthorized|timeout)\b).*\b(?:connection|api|llm|model|server|service|request|pars(?:e|ing)|retries|timeout|context length)\b/;
 
 /** What JavaScript's and Python's own errors say, once their class has been left out. */
 const RUNTIME_MESSAGE =
-  /cannot (?:read|set) propert|cannot destructure|is not (?:a function|defined|iterable|valid json|callable)|\(char \d+\)|unterminated string|could not convert|invalid literal for|index out of range|unsupported operand|values to unpack|division by zero|validation errors? for|not nonetype|(?:server|peer) (?:disconnected|closed)|\[errno \d|^'\w+'$/;
+  /cannot (?:read|set) propert|cannot destructure|is not (?:a function|defined|iterable|valid json|callable)|non-zero exit status|\(char \d+\)|unterminated string|could not convert|invalid literal for|index out of range|unsupported operand|values to unpack|division by zero|validation errors? for|not nonetype|(?:server|peer) (?:disconnected|closed)|\[errno \d|^'\w+'$/;
 
 /** What HTTP, gRPC and the providers' libraries call a failure, without its code. */
 const SERVICE_MESSAGE =
@@ -39,6 +39,7 @@ export function mayBeError(reason: string): boolean {
   return (
     isClientError(text) ||
     isRefusal(text) ||
+    isUndecided(text) ||
     SOME_ERROR.test(text) ||
     RUNTIME_MESSAGE.test(text) ||
     SERVICE_MESSAGE.test(text.slice(0, 120)) ||

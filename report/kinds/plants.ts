@@ -1,7 +1,7 @@
 import type { Judgement } from "../../core/kinds/kind.ts";
 import { kindsOf, leastRate, outOf } from "../../core/kinds/plants/pass-rule.ts";
 import type { Reported } from "../../core/runs/reported.ts";
-import { formatCount, percent, plural, quote } from "../../core/text/format.ts";
+import { formatCount, nameSome, percent, plural, quote } from "../../core/text/format.ts";
 import type { ExpectedVerdict, GradedPlant, PlantsResult, Tally } from "../../schemas/plants.ts";
 import type { Block, Rate, Table } from "../document.ts";
 import { figureBlocks } from "./plants-figures.ts";
@@ -129,6 +129,8 @@ export function reportPlants(judgement: Judgement<PlantsResult>, run?: Reported)
     declined > unseeded.decided &&
       result.indecisive < result.caught + result.missed &&
       `This grader abstained on ${outOf(declined, unseeded.n, "real item")} and decided most plants, so its rate may not hold for real work.`,
+    result.doubtedIds &&
+      `The grader may have broken on some plants that count as right, and left a placeholder: ${nameSome(result.doubtedIds)}.`,
     !result.blinded && "The ids were not blinded, so the grader may have known the plants by them.",
   ];
   const told = toldOf(run);

@@ -39,6 +39,8 @@ export interface Results {
   /** Where the scores came from, if from a table. Its rows are in the order of `results`. */
   source?: { table: Table; idColumn: string; column: string; unread: string[] };
   warnings: string[];
+  /** The items whose scores count, though a warning says that their judge may have broken. */
+  doubted?: ReadonlySet<string> | undefined;
 }
 
 /** Reads a grader's output: a table of ids and scores, or the results of an evaluation tool. */
@@ -51,7 +53,7 @@ export function parseResults(
   const { scale, ids, pairColumns } = expected;
   const log = readJudgeOutput(text, name, { ...choices, scale, pairColumns });
   if (!log) return parseScoreTable(text, name, expected, choices);
-  const { results, repeats, reasons, seen, beside, incomplete, notes } = log;
+  const { results, repeats, reasons, seen, beside, incomplete, notes, doubted } = log;
   const foreign = ids && (repeats?.flat() ?? results).find(({ itemId }) => !ids.has(itemId));
   if (foreign) {
     throw new ValidationError(`${name}: ${quote(foreign.itemId)} ${FOREIGN_ID}`, "foreign_id");
@@ -60,7 +62,7 @@ export function parseResults(
     notes.push(
       `${name} holds verdicts, made by the tool's own threshold, so ${option("threshold")} changes nothing.`,
     );
-  return { results, repeats, reasons, seen, beside, incomplete, warnings: notes };
+  return { results, repeats, reasons, seen, beside, incomplete, warnings: notes, doubted };
 }
 
 export { readReportText as readResultsText };

@@ -8,7 +8,7 @@ import { parseResults, type ResultChoices, type Results } from "../formats/resul
 import { cellText, columnKey } from "../formats/tables/rows.ts";
 import { formatOfPath, formatTable } from "../formats/tables/table.ts";
 import { checkNotAgreement } from "./beside.ts";
-import { withoutContradicted } from "./contradictions.ts";
+import { type Terms, withoutContradicted } from "./contradictions.ts";
 import { otherContentWarnings } from "./graded-text.ts";
 
 /** One result for each item. An answer that a later epoch lacks counts as an abstention. */
@@ -24,7 +24,7 @@ function withRepeats(epochs: ItemScore[][]): ItemScore[] {
 export function parseAnswers(
   text: string,
   name: string,
-  { scale, ids, pair }: Omit<PlantsBrief, "ids"> & { ids?: readonly string[] },
+  { scale, ids, pair, rightSides }: Terms & { ids?: readonly string[] },
   choices: ResultChoices,
   handout: readonly HandoutItem[] = [],
 ): Results {
@@ -36,13 +36,17 @@ export function parseAnswers(
   if (answered.length > read.results.length && new Set(answered).size === answered.length)
     read = parseResults(text, name, expected, choices);
   if (!pair) checkNotAgreement(read, scale, name);
-  read = withoutContradicted(read, { scale, pair }, choices.scoreColumn !== undefined);
+  read = withoutContradicted(read, { scale, pair, rightSides }, choices.scoreColumn !== undefined);
   const epochs = [read.results, ...(read.repeats?.slice(1) ?? [])].map((epoch) =>
     pair
       ? epoch.map(({ itemId, score }) => ({ itemId, score: score === null ? null : score + 1 }))
       : epoch,
   );
-  return { ...read, results: epochs.length > 1 ? withRepeats(epochs) : (epochs[0] as ItemScore[]) };
+  const results = epochs.length > 1 ? withRepeats(epochs) : (epochs[0] as ItemScore[]);
+  // Whoever reads the report has not seen the warnings.
+  const marked = (result: ItemScore): ItemScore =>
+    read.doubted?.has(result.itemId) ? { ...result, doubted: true } : result;
+  return { ...read, results: results.map(marked) };
 }
 
 /** A grader may add its column to a copy of its input, where another column has a score's name. */

@@ -1,7 +1,13 @@
 import { quote } from "../../core/text/format.ts";
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { memberOf, verdictNamed, winnerNamed } from "../../core/text/words.ts";
-import type { ExpectedVerdict, ItemScore, PlantsBrief, Scale } from "../../schemas/plants.ts";
+import type {
+  ExpectedVerdict,
+  ItemScore,
+  PlantsBrief,
+  PlantsPlanInput,
+  Scale,
+} from "../../schemas/plants.ts";
 import { Notes } from "../formats/eval-tools/judge-log.ts";
 import type { Results } from "../formats/results.ts";
 import { REASON } from "../formats/tables/failures.ts";
@@ -153,15 +159,29 @@ function findingsIn(
 /** The two places of a pair stand at the ends of this scale. */
 const PLACES: Scale = { min: 0, max: 1, highRejects: false };
 
+/** The half of the scale in which each item of a plant belongs. A pair's better answer goes out first, then second. */
+export const rightSidesOf = ({
+  manifest,
+  copies,
+  pair,
+}: Pick<PlantsPlanInput, "manifest" | "copies" | "pair">): [string, ExpectedVerdict][] =>
+  manifest.plants.flatMap(({ item, expectedVerdict }, at) =>
+    [item.itemId, ...(copies?.[at] ?? [])].map((id, copy): [string, ExpectedVerdict] => [
+      id,
+      pair ? (copy % 2 === 0 ? "reject" : "accept") : expectedVerdict,
+    ]),
+  );
+
+export interface Terms extends Omit<PlantsBrief, "ids"> {
+  /** Known only where the plants are. */
+  rightSides?: readonly (readonly [string, ExpectedVerdict])[] | undefined;
+}
+
 /**
  * A score that the judge's own words do not bear out was misread, or is about something else. In a
- * column that the user chose, it is only named.
+ * column that the user chose, it is only named. So is a miss, which an abstention would hide.
  */
-export function withoutContradicted(
-  read: Results,
-  terms: Omit<PlantsBrief, "ids">,
-  isChosen: boolean,
-): Results {
+export function withoutContradicted(read: Results, terms: Terms, isChosen: boolean): Results {
   const { pair, scale: given } = terms;
   const scale = pair ? PLACES : given;
   const verdictOf: VerdictReader = pair
@@ -176,19 +196,21 @@ export function withoutContradicted(
   const columns = names.map((name) => findingsIn(rows, name, verdictOf, scale));
   const isBorneOut = ({ textAt, leaning }: Scored): boolean =>
     names.some((name) => leaning && wordsSaid(textAt(name)).map(verdictOf).includes(leaning));
+  const rightSides = new Map(terms.rightSides);
+  const isMiss = ({ result, leaning }: Scored): boolean =>
+    leaning !== undefined && (rightSides.get(result.itemId) ?? leaning) !== leaning;
   const notes = new Notes();
   const voided = new Set<ItemScore>();
   for (const row of rows) {
     const findings = columns.flatMap((column) => column.get(row) ?? []);
     const finding = findings.find(({ isSure }) => isSure) ?? findings[0];
     if (!finding) continue;
-    const voids = finding.isSure && !isChosen && !isBorneOut(row);
+    const voids = finding.isSure && !isChosen && !isMiss(row) && !isBorneOut(row);
     const why = `the judge's own words in ${quote(finding.name)} do not bear the score out`;
-    notes.add(
-      voids ? `indecisive, since ${why}` : `read as decided, though ${why}`,
-      row.result.itemId,
-    );
-    if (voids) voided.add(row.result);
+    if (voids) {
+      notes.add(`indecisive, since ${why}`, row.result.itemId);
+      voided.add(row.result);
+    } else notes.addDoubt(`read as decided, though ${why}`, row.result.itemId);
   }
   const sound = (epoch: ItemScore[]): ItemScore[] =>
     epoch.map((result) => (voided.has(result) ? { ...result, score: null } : result));
@@ -197,5 +219,6 @@ export function withoutContradicted(
     results: sound(read.results),
     repeats: read.repeats?.map(sound),
     warnings: [...read.warnings, ...notes.sentences()],
+    doubted: new Set([...(read.doubted ?? []), ...notes.doubted]),
   };
 }

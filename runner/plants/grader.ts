@@ -84,9 +84,9 @@ async function launch(
   return outcome;
 }
 
-/** Shells report a signal as 128 and its number. */
+/** Shells report a signal as 128 and its number, and `timeout` reports its own as 124. */
 export const wasKilled = (outcome: ProcessOutcome): boolean =>
-  outcome.kind !== "exit" || (outcome.code > 128 && outcome.code < 160);
+  outcome.kind !== "exit" || outcome.code === 124 || (outcome.code > 128 && outcome.code < 160);
 
 /** A grader that did not end well may have stopped inside a score: `0.95` would read as `0`. */
 export function wholeLines(written: string): string {

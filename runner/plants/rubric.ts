@@ -13,7 +13,7 @@ import { ABSTAIN } from "../formats/tables/scores.ts";
 
 const GRADE = "(?:score|verdict|grade|rating|winner)";
 const REVISION = new RegExp(
-  `\\b(?:(?:final|revised|corrected) ${GRADE}\\b|${GRADE}(?:\\W*:| should\\b)|wait\\b|on reflection)`,
+  `\\b(?:(?:final|revised|corrected) ${GRADE}\\b|${GRADE}(?:\\W*:| should\\b)|wait\\b|actually\\b|on reflection)`,
   "i",
 );
 const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;
@@ -88,9 +88,12 @@ export function replyFormat({ scale: { min, max, highRejects }, threshold, pair 
   };
 }
 
+const declines = (words: string): boolean => isRefusal(words) || isUndecided(words);
+
 /** A verdict is taken only from where the reply ends, since its reasoning may quote the answer. */
 function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: unknown } {
   const bare = reply.replace(/\s*```\s*$/, "");
+  const undecided = { stated: null, reason: `The judge did not decide: ${quote(reply, 300)}` };
   const json = bare.endsWith("}") ? jsonIn(bare.slice(bare.indexOf("{"))) : undefined;
   if (isRecord(json)) {
     const members = new Map(Object.entries(json).map(([key, value]) => [columnKey(key), value]));
@@ -103,11 +106,8 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
       meansNoError(first("error", "refusal")) &&
       first("abstain", "abstained") !== true &&
       !ABSTAIN.test(bareWord(cellText(first("verdict")))) &&
-      ![cellText(reason), bare.slice(0, bare.indexOf("{"))].some(
-        (words) => isRefusal(words) || isUndecided(words),
-      );
-    if (!isDecided)
-      return { stated: null, reason: `The judge did not decide: ${quote(reply, 300)}` };
+      ![cellText(reason), bare.slice(0, bare.indexOf("{"))].some(declines);
+    if (!isDecided) return undecided;
     return {
       stated,
       reason,
@@ -120,6 +120,7 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
     ),
   ];
   const [only] = labelled;
+  if (declines(bare.replace(only?.[0] ?? "", ""))) return undecided;
   // A model may think again after its labelled line.
   const after = only ? bare.slice(only.index + only[0].length) : "";
   const isRevised = labelled.length > 1 || REVISION.test(after);

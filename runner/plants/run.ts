@@ -12,7 +12,7 @@ import type {
   PlantsResult,
 } from "../../schemas/plants.ts";
 import type { Client } from "../../sdk/client.ts";
-import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
+import { findingsOf, type KeptPlant, withOwnIds } from "../../sdk/plants/findings.ts";
 import { publicWarning } from "../../sdk/plants.ts";
 import type { RunBrief, SealedRun, SealOptions, SubmitOptions } from "../../sdk/runs.ts";
 import { checkWritable } from "../files/text.ts";
@@ -26,11 +26,12 @@ import {
   writePrivate,
 } from "../project/home.ts";
 import { answersTo } from "./answers.ts";
+import { rightSidesOf, type Terms } from "./contradictions.ts";
 import { type Graded, wasKilled } from "./grader.ts";
 import type { Handout } from "./handout.ts";
 
 /** What the machine that made a handout keeps of it. */
-export interface PlantSecrets extends RunSecrets {
+export interface PlantSecrets extends RunSecrets, Pick<Terms, "rightSides"> {
   kept?: KeptPlant[];
   /** The plan's, if one was given. The seal does not show it to whoever submits. */
   threshold?: number | undefined;
@@ -68,7 +69,12 @@ export async function startRun(
 ): Promise<Started> {
   const { plan, brief, ownIds, kept } = handout;
   await checkWritable(homePath("runs", "probe"));
-  const secrets: PlantSecrets = { ownIds: [...ownIds], kept, threshold: plan.threshold };
+  const secrets: PlantSecrets = {
+    ownIds: [...ownIds],
+    kept,
+    threshold: plan.threshold,
+    rightSides: rightSidesOf(plan),
+  };
   if (!client)
     return {
       run: `run_${randomName(20)}`,
@@ -104,7 +110,7 @@ const OUTPUT = "The grader's output";
 /** The scores that count, of a grader that has had its turn, and how it ended. */
 export function readGraded(
   graded: Graded,
-  { brief, handout }: Handout,
+  { brief, handout, plan, kept, ownIds }: Handout,
   choices: ResultChoices,
 ): Results & { ending: string } {
   let read: Results = {
@@ -115,8 +121,9 @@ export function readGraded(
     warnings: [],
   };
   const ended = `The grader ${describeOutcome(graded.outcome)}`;
+  const terms = { ...brief, rightSides: rightSidesOf(plan) };
   try {
-    if (graded.text.trim() !== "") read = answersTo(handout, graded.text, OUTPUT, brief, choices);
+    if (graded.text.trim() !== "") read = answersTo(handout, graded.text, OUTPUT, terms, choices);
   } catch (error) {
     if (!(error instanceof ValidationError)) throw error;
     if (!wasKilled(graded.outcome))
@@ -135,7 +142,7 @@ export function readGraded(
   const lack = unfinished ? unfinishedLog(OUTPUT, read) : ending;
   const warnings = [
     ...graded.warnings,
-    ...read.warnings,
+    ...withOwnIds(read.warnings, { kept, ownIds }),
     ...(results.length < handout.length ? [lack] : []),
     ...(isFull && !exitedWith(graded.outcome, 0)
       ? [`${ended}. If it crashed, check that none of its scores is a placeholder.`]

@@ -15,10 +15,12 @@ import {
 import { manifestPlant, type Scoring } from "../../sdk/plants/blind.ts";
 import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
 import { byCopy } from "../../sdk/plants/giveaways.ts";
-import { fieldsOf } from "../../sdk/plants/labels.ts";
+import { fieldsOf, isAnswerKey } from "../../sdk/plants/labels.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
 import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
+import { describeCatches } from "./catch-reasons.ts";
+import { rightSidesOf } from "./contradictions.ts";
 import { otherContentWarnings } from "./graded-text.ts";
 import type { PlantSources } from "./inputs.ts";
 import { isSameFile } from "./output-file.ts";
@@ -67,6 +69,18 @@ function checkNotLabels({ table, ids }: PlantTable, read: Results): void {
     id: ids[at] as string,
   }));
   checkNotCopied(read, rows, table.name);
+}
+
+/** With its labels unread, every good plant that the grader rejects would count as a catch. */
+function checkNoUnreadLabels({ table, expectedColumn }: PlantTable, scoreColumn?: string): void {
+  const labels = table.columns.find((name) => {
+    const texts = table.rows.map(({ cells }) => cellText(cells.get(name))).filter(Boolean);
+    return name !== scoreColumn && new Set(texts).size > 1 && isAnswerKey(name, texts);
+  });
+  if (expectedColumn === undefined && labels !== undefined)
+    throw new ValidationError(
+      `${table.name}, column ${quote(labels)} looks like the right answers, but every plant would count as known-bad. Add a column expected_verdict, with accept or reject in it.`,
+    );
 }
 
 const FIGURE = /^(?:accuracy|precision|recall|f1|(?:pass|catch|success)[ _-]?rate):?$/i;
@@ -126,6 +140,8 @@ export async function scoreFiles(
   verdict: Classification<PlantsResult>;
   findings: Finding[];
   warnings: string[];
+  /** What a pass rests on, in the grader's words. */
+  catches: string[];
   incomplete: string[];
 }> {
   const file = await readPlantFile(sources.plants, sources);
@@ -137,7 +153,19 @@ export async function scoreFiles(
     isApart && choices.scoreColumn === undefined
       ? gradedIds(table).map((id, at) => ({ ...table.plants[at]?.content, id }))
       : [];
-  const read = parseAnswers(await readResultsText(path), path, { scale }, choices, given);
+  const rightSides =
+    "manifest" in file
+      ? rightSidesOf(file)
+      : gradedIds(file).map(
+          (id, at) => [id, file.plants[at]?.expectedVerdict ?? "reject"] as const,
+        );
+  const read = parseAnswers(
+    await readResultsText(path),
+    path,
+    { scale, rightSides },
+    choices,
+    given,
+  );
   const column = read.source?.column;
   if (table && column !== undefined) {
     if (isApart) {
@@ -148,6 +176,7 @@ export async function scoreFiles(
       );
     }
   }
+  if (table) checkNoUnreadLabels(table, isApart ? undefined : column);
   const { results, incomplete } = read;
   const manifest = "manifest" in file ? file.manifest : await manifestOf(file, results, sources);
   checkNotTold(manifest, read, scale, path);
@@ -171,7 +200,14 @@ export async function scoreFiles(
     warnings.push(
       `The scores were read from ${quote(column)}, which in ${sources.plants} holds the right verdicts. Check that here it holds the grader's.`,
     );
-  if (incomplete.length === 0) return { verdict, findings, warnings, incomplete };
+  if (incomplete.length === 0)
+    return {
+      verdict,
+      findings,
+      warnings,
+      incomplete,
+      catches: describeCatches(verdict, kept, read),
+    };
   // A miss still counts against the grader, but in a table any catch may be a placeholder.
   const caught = new Set(
     verdict.result?.plants.flatMap(({ id, outcome }) =>
@@ -191,5 +227,11 @@ export async function scoreFiles(
     result,
   };
   const summary = summarize(KINDS.plants, judgement);
-  return { verdict: { ...verdict, ...judgement, summary }, findings, warnings, incomplete };
+  return {
+    verdict: { ...verdict, ...judgement, summary },
+    findings,
+    warnings,
+    incomplete,
+    catches: [],
+  };
 }

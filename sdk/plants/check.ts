@@ -8,7 +8,7 @@ import {
   type PlantsResult,
 } from "../../schemas/plants.ts";
 import type { Blinded, BlindInput, Content } from "./blind.ts";
-import { findingsOf } from "./findings.ts";
+import { findingsOf, withOwnIds } from "./findings.ts";
 import { type Grading, gradeAll, type Marking } from "./grade.ts";
 
 /** What a check gives beside its verdict. */
@@ -55,6 +55,6 @@ export async function gradeBlind<
     ...verdict,
     findings: findingsOf(verdict.result, kept, answers),
     scores: [...ownIds].map(([blindId, itemId]) => ({ itemId, score: given.get(blindId) ?? null })),
-    warnings: [...warnings, ...answers.warnings],
+    warnings: [...warnings, ...withOwnIds(answers.warnings, { kept, ownIds })],
   };
 }

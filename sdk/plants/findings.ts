@@ -1,6 +1,7 @@
 import { toHex } from "../../core/crypto/bytes.ts";
 import { randomBytes } from "../../core/crypto/random.ts";
 import { contentDigest } from "../../core/kinds/plants/disclosure.ts";
+import { quote } from "../../core/text/format.ts";
 import { utf8Length } from "../../core/text/utf8-length.ts";
 import { LIMITS } from "../../schemas/limits.ts";
 import type {
@@ -12,7 +13,7 @@ import type {
   PlantsResult,
 } from "../../schemas/plants.ts";
 import { redact } from "../secrets.ts";
-import type { Content } from "./blind.ts";
+import type { Blinded, Content } from "./blind.ts";
 
 /** A plant as the grader saw it. This stays with the sealer, unless it is disclosed. */
 export interface KeptPlant {
@@ -69,6 +70,16 @@ export function findingsOf(
       { id, kind, expectedVerdict, score, content, reason, ...(derivedFrom && { derivedFrom }) },
     ];
   });
+}
+
+/** Whoever never saw the handout knows its items only by their own ids. */
+export function withOwnIds(
+  warnings: readonly string[],
+  { kept, ownIds }: Pick<Blinded, "kept" | "ownIds">,
+): string[] {
+  const own = new Map(ownIds);
+  for (const { id, itemIds } of kept) for (const itemId of itemIds) own.set(itemId, id);
+  return warnings.map((text) => text.replace(/"(i_\w+)"/g, (_, id) => quote(own.get(id) ?? id)));
 }
 
 const LONGEST_REASON = 2000;

@@ -32,6 +32,8 @@ export interface Grading<C extends Content> {
 }
 
 const READ = ["score", "winner", "reason", "error"];
+const JUDGES_WORDS =
+  /^(?:reason|explanation|rationale)|^(?:judge|raw)?_?reply$|^judge_?(?:response|output)$/i;
 
 type Terms = Omit<PlantsBrief, "ids">;
 
@@ -84,6 +86,24 @@ interface Graded<C extends Content> {
   members: Record<string, unknown>;
 }
 
+/** A harness that catches its judge's error rejects, and leaves a mark that the other grades lack. */
+function markedRejections<C extends Content>(
+  graded: readonly Graded<C>[],
+  names: readonly string[],
+  { accepts }: Marking,
+): Graded<C>[] {
+  const [accepted = [], rejected = []] = [true, false].map((side) =>
+    graded.filter(({ result: { score } }) => score !== null && accepts(score) === side),
+  );
+  return names.flatMap((name) => {
+    const markOf = ({ members }: Graded<C>): unknown =>
+      JUDGES_WORDS.test(name) ? !members[name] : members[name];
+    const usual = new Set(accepted.map(markOf));
+    const marked = rejected.filter((one) => !usual.has(markOf(one)));
+    return usual.size === 1 && marked.length < rejected.length ? marked : [];
+  });
+}
+
 export async function gradeAll<C extends Content>(
   handout: HandoutItem<C>[],
   grading: Grading<C>,
@@ -120,12 +140,16 @@ export async function gradeAll<C extends Content>(
     ({ members }, name) => members[name],
     ({ result }) => result.score,
   );
+  const wordy = names.filter((name) => !terms.pair && JUDGES_WORDS.test(name));
   const reasons = new Map<string, string>();
   for (const one of graded) {
     const { item, result, members } = one;
     const failedCall = failedCallAt(one);
     const failure =
-      failedCall ?? (!terms.pair && misreading(result.score, members.reason, terms.scale, marking));
+      failedCall ??
+      wordy
+        .map((name) => misreading(result.score, members[name], terms.scale, marking))
+        .find(Boolean);
     // An outage leaves rejections, of good plants too.
     const isOutage = failedCall && result.score !== null && !marking.accepts(result.score);
     if (failure && (isOutage || !marking.isMiss(result))) {
@@ -135,11 +159,18 @@ export async function gradeAll<C extends Content>(
   }
 
   const failed = `The grader failed on ${formatCount(errors.length)} of ${formatCount(handout.length)} items, which count as abstentions. The first error: ${messageOf(errors[0])}`;
-  const doubted = [...reasons.values()].filter(mayBeError);
+  const worded = [...reasons].filter(([, reason]) => mayBeError(reason));
+  const marked = markedRejections(
+    graded,
+    names.filter((name) => !/^(?:score|winner)$/.test(name)),
+    marking,
+  );
+  const doubted = new Set([...worded.map(([id]) => id), ...marked.map(({ item }) => item.id)]);
+  for (const result of results) if (doubted.has(result.itemId)) result.doubted = true;
   const warnings = errors.length > 0 ? [failed] : [];
-  if (doubted.length > 0)
+  if (doubted.size > 0)
     warnings.push(
-      `The grader may have broken on ${plural(doubted.length, "item")} that it scored. The first reason: ${doubted[0]}`,
+      `The grader may have broken on ${plural(doubted.size, "item")} that it scored: ${nameSome([...doubted])}.${worded[0] ? ` The first reason: ${worded[0][1]}` : ""}`,
     );
   if (unread.length > 0)
     warnings.push(`The grades also hold ${nameSome(unread)}, but only their scores count.`);

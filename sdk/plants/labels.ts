@@ -58,6 +58,9 @@ const nestsLabel = (value: unknown): boolean =>
   isPlain(value) &&
   Object.keys(value).some((key) => /^(?:humanscore|expectedverdict)$/.test(columnKey(key)));
 
+export const isAnswerKey = (field: string, texts: readonly string[]): boolean =>
+  KEY_NAME.test(columnKey(field)) && texts.every((text) => YES_OR_NO.test(text));
+
 function refuseAnswerKey(field: string, plants: readonly PlantItem[]): void {
   // A derived plant's fields are those of a good answer, whatever its verdict.
   const written = plants
@@ -66,9 +69,7 @@ function refuseAnswerKey(field: string, plants: readonly PlantItem[]): void {
   const texts = written.filter(isFilled).map(String);
   const fault = texts.every((text) => verdictNamed(text))
     ? "it holds verdicts"
-    : KEY_NAME.test(columnKey(field)) &&
-      texts.every((text) => YES_OR_NO.test(text)) &&
-      "it looks like the right answers";
+    : isAnswerKey(field, texts) && "it looks like the right answers";
   if (texts.length === 0 || !fault) return;
   throw new ValidationError(
     `The plants' column ${quote(field)}: ${fault}, which the grader must not see. If they are the right verdicts, name it expected_verdict and write accept or reject in it. Otherwise ${option("omit")} leaves it out, and ${option("keep")} hands it out.`,

@@ -37,6 +37,21 @@ export async function classifyPlantsV1(
   };
 }
 
+function doubtedPlants(
+  { manifest, copies }: PlantsPlan,
+  results: PlantsEvidence["results"],
+  { plants }: Counted,
+): string[] {
+  const doubted = new Set(results.flatMap(({ itemId, doubted }) => (doubted ? itemId : [])));
+  if (doubted.size === 0) return [];
+  return manifest.plants.flatMap(({ id, item }, at) =>
+    plants[at]?.outcome === "caught" &&
+    [item.itemId, ...(copies?.[at] ?? [])].some((one) => doubted.has(one))
+      ? id
+      : [],
+  );
+}
+
 export async function classifyPlants(
   plan: PlantsPlan,
   evidence: PlantsEvidence,
@@ -49,8 +64,14 @@ export async function classifyPlants(
     ...(plan.derived && { derived: true }),
     ...(plan.pair && { pair: plan.pair.columns }),
   };
+  const doubtedIds = doubtedPlants(plan, results, counted);
   return {
     ...applyPassRule(counted, DOUBTS.version2),
-    result: { ...counted, refusalReflex: showsRefusalReflex(counted), ...figuresOf(counted, plan) },
+    result: {
+      ...counted,
+      refusalReflex: showsRefusalReflex(counted),
+      ...figuresOf(counted, plan),
+      ...(doubtedIds.length > 0 && { doubtedIds }),
+    },
   };
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { validate } from "../../../core/json/validate.ts";
 import { verdictNamed } from "../../../core/text/words.ts";
 import { anyObject } from "../json.ts";
+import { tellsOfError } from "../tables/failures.ts";
 import { ID_FIELD } from "./choices.ts";
 import {
   BROKE,
@@ -80,7 +81,7 @@ function gradeOf(given: z.output<typeof metric>, test: TestCase): Grade {
   const logs = verboseLogs ?? "";
   if (NO_VERDICTS.test(logs) && !(success && NOTHING_TO_WEIGH.test(logs)))
     return { ...grade, answer: indecisive("the judge gave the metric no verdicts to count") };
-  if (MISREAD_YES.test(logs)) return { ...grade, answer: BROKE };
+  if (MISREAD_YES.test(logs) || tellsOfError(logs)) return { ...grade, answer: BROKE };
   const weighed = new Map([
     ["Hallucination", test.context],
     ["Contextual Precision", test.retrievalContext],

@@ -1,10 +1,11 @@
 import { validate } from "../../../core/json/validate.ts";
 import { quote } from "../../../core/text/format.ts";
 import { wordsSaid } from "../../../core/text/reply-words.ts";
-import { verdictNamed } from "../../../core/text/words.ts";
+import { memberOf, verdictNamed } from "../../../core/text/words.ts";
 import { isObject, type JsonObject, textOf } from "../json.ts";
 import { endedEarly, ONE_WORD_TOKENS } from "../model-ending.ts";
 import { breakageIn, hintsOfBreakage, mayTellOfError } from "../tables/failures.ts";
+import { REPLY } from "../tables/odd-rows.ts";
 import { inspectLog, ofTheJudge, type Sample } from "./inspect-log.ts";
 import {
   type Answer,
@@ -189,6 +190,18 @@ function replyBehind(
   return isStored ? undefined : textOf(output?.completion);
 }
 
+/** A scorer with a client of its own may keep the reply in its metadata, or as its answer. */
+function keptReply({ answer, metadata }: JsonObject, sample: Sample): string | undefined {
+  const [, reply] =
+    Object.entries(isObject(metadata) ? metadata : {}).find(([key]) => REPLY.test(memberOf(key))) ??
+    [];
+  if (typeof reply === "string") return reply;
+  const isGraded = JSON.stringify(sample.metadata ?? {}).includes(
+    JSON.stringify(`${answer}`).slice(1, -1),
+  );
+  return isGraded || !verdictIn(`${answer}`) ? undefined : textOf(answer);
+}
+
 /** What a reply gives under one key. One that gives a verdict elsewhere cannot bear out each of several scores. */
 function partOf(reply: string | undefined, key: string): string | undefined {
   const pairs = reply?.matchAll(/(?<![\w-])([\w-]+)["'*]*:[\s"'*]*([\w.]+)/g) ?? [];
@@ -210,7 +223,8 @@ function gradesOf(scorer: string, score: JsonObject, sample: Sample): Grade[] {
   const own = turn.filter((event) => event.event === "model");
   const calls = own.length > 0 ? own : sideCalls(sample);
   const ownReply = isModelGraded && own.length === 0 ? undefined : replyBehind(own, sample);
-  const whole = ownReply ?? (calls.length > own.length ? replyBehind(calls, sample) : undefined);
+  const whole =
+    ownReply ?? (calls.length > own.length ? replyBehind(calls, sample) : keptReply(score, sample));
   const fault =
     faultOf(score, sample) ??
     turnFault(turn, calls) ??

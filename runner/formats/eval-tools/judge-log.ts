@@ -112,6 +112,14 @@ export function jointAnswer(row: JudgeRow, grades: readonly Grade[]): Answer {
 export class Notes {
   readonly #ids = new Map<string, Set<string>>();
 
+  /** The items whose scores count, though their judge may have broken. */
+  readonly doubted = new Set<string>();
+
+  addDoubt(text: string, itemId: string): void {
+    this.doubted.add(itemId);
+    this.add(text, itemId);
+  }
+
   add(text: string, itemId: string): void {
     this.#ids.set(text, (this.#ids.get(text) ?? new Set<string>()).add(itemId));
   }

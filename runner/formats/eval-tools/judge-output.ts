@@ -37,6 +37,8 @@ export interface JudgeOutput {
   complete: boolean;
   incomplete: string[];
   notes: string[];
+  /** The items whose scores count, though a note says that their judge may have broken. */
+  doubted?: ReadonlySet<string>;
 }
 
 /** Gives null for a text that is not the results of an evaluation tool. */
@@ -101,7 +103,7 @@ export function chooseResults(given: JudgeLog, name: string, choices: JudgeChoic
       if (answer === "partial")
         notes.add("graded P, and placed in the middle of the scale", itemId);
       for (const { doubt, overruled } of isIndecisive(answer) ? [] : overall ? row.grades : own) {
-        if (doubt) notes.add(doubt, itemId);
+        if (doubt) notes.addDoubt(doubt, itemId);
         if (overruled && overruled !== answer && !overall) {
           notes.add(
             `read from this assertion, though promptfoo's threshold made it ${overruled}`,
@@ -126,6 +128,7 @@ export function chooseResults(given: JudgeLog, name: string, choices: JudgeChoic
     complete: incomplete.length === 0,
     incomplete,
     notes: notes.sentences(),
+    doubted: notes.doubted,
   };
 }
 

@@ -234,7 +234,7 @@ export function parseScoreTable(
       }
       const reason =
         failure || reasonColumns.map((at) => cellText(row.cells.get(at))).find(Boolean);
-      if (score !== null && doubtAt(row)) notes.add(DOUBTED, itemId);
+      if (score !== null && doubtAt(row)) notes.addDoubt(DOUBTED, itemId);
       if (reason && !reasons.has(itemId)) reasons.set(itemId, reason);
       const result = { itemId, score };
       if (score !== null) decided.set(row, result);
@@ -249,7 +249,7 @@ export function parseScoreTable(
   const scores = new Map([...decided].map(([row, { score }]) => [row, score as number]));
   for (const [row, odd] of pairColumns ? [] : oddRows(others, scores, scoreOfVerdict(false, scale)))
     if (!doubtAt(row))
-      notes.add(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
+      notes.addDoubt(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
 
   const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
   const all = repeats.flat();
@@ -287,5 +287,5 @@ export function parseScoreTable(
   const source = { table: { ...flat, rows: epochs[0]?.rows ?? [] }, idColumn, column, unread };
   const read = { results: repeats[0] ?? [], ...(choices.repeats && { repeats }) };
   const incomplete = wrapper.fault ? [`Beside its rows, ${wrapper.fault}.`] : [];
-  return { ...read, reasons, beside, incomplete, source, warnings };
+  return { ...read, reasons, beside, incomplete, source, warnings, doubted: notes.doubted };
 }

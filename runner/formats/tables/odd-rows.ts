@@ -33,11 +33,11 @@ export const REPLY = /(?:judge|grader|llm|raw)\w*(?:response|reply|output|text|c
 
 /** Counts of the judge's work, of which a decision takes some. */
 const WORK =
-  /tokens$|^(?:n|num)?(?:valid)?(?:votes|graded|judged|judges|calls|replies|responses|scores)(?:count)?$/;
+  /tokens$|^(?:n|num)?(?:valid)?(?:votes|graded|judged|judges|calls|attempts|replies|responses|scores)(?:count)?$/;
 
 /** Under such a name, 0 and 1 are a flag and not a count. */
 const OF_A_STEP =
-  /^(?:judged|graded|scored)$|^(?:judge|grader|pars\w+)(?:ok|valid|success|exitcode|returncode)$|.(?:failed|crashed|timedout)$|^(?:run|infra|sandbox|agent)error$|^errored/;
+  /^(?:judged|graded|scored|imputed|defaulted|placeholder)$|^(?:judge|grader|pars\w+)(?:ok|valid|success|exitcode|returncode)$|.(?:failed|crashed|timedout)$|^(?:run|infra|sandbox|agent)error$|^errored/;
 
 type CellTest = (cell: unknown) => boolean;
 
