@@ -68,7 +68,7 @@ function evidenceIn({ cells, shifted, pooled, warnings }: Scores, ui: Ui): Campa
   for (const warning of warnings) ui.warn(warning);
   if (pooled.length > 0) {
     ui.warn(
-      `A scenario's rows are taken as its reps, whatever they hold in ${nameSome(pooled)}. If one of those columns tells judges apart, rename it to judge; if systems, give each a file of its own.`,
+      `A scenario's rows are taken as its reps, whatever they hold in ${nameSome(pooled)}. If one of those columns counts reps, rename it to rep; if it tells judges apart, to judge; if systems, give each a file of its own.`,
     );
   }
   return { cells, ...(shifted && { repsFromOne: true }) };

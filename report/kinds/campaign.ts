@@ -107,6 +107,13 @@ function errorCodeWarnings({ errorCodeIds, summary, repsFromOne }: CampaignResul
   return [{ type: "warning", text }];
 }
 
+function doubtWarnings({ doubtedIds = [], repsFromOne }: CampaignResult): Block[] {
+  if (doubtedIds.length === 0) return [];
+  const cells = nameSome(doubtedIds.map((id) => partsOfCell(id, repsFromOne).join(", rep ")));
+  const text = `Some cells were counted, though the judge may have broken on them and left a placeholder: ${cells}.`;
+  return [{ type: "warning", text }];
+}
+
 export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
   const { summary, judges, byJudge, byScenario, failures, spend } = result;
   const gaps: Block = {
@@ -144,6 +151,7 @@ export function reportCampaign({ result }: Judgement<CampaignResult>): Block[] {
     ...(result.outcome === "inconclusive" && summary.n > 0 ? [gaps] : []),
     ...(result.scoredFirst ? [SCORED_FIRST] : []),
     ...errorCodeWarnings(result),
+    ...doubtWarnings(result),
     overview(result),
     ...histograms(result),
     ...table("lowest", "Lowest cells", [...CELL, "Scheduled seed", "Score"], lowest),

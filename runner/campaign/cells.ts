@@ -84,6 +84,7 @@ export function impliedPlan(
 interface Draft {
   scores: Map<string, { line: number; given: Map<string, number>; failed: boolean }>;
   failure: CellFailure | null;
+  isDoubted?: boolean;
   usd: number | null;
 }
 
@@ -115,6 +116,7 @@ function gather(file: string, rows: PlacedRow[], brief: CampaignBrief): Map<stri
     const draft: Draft = drafts.get(cellId) ?? { scores: new Map(), failure: null, usd: 0 };
     drafts.set(cellId, draft);
     draft.failure ??= failure;
+    draft.isDoubted ||= row.isDoubted;
     draft.usd = draft.usd === null || usd === null ? null : draft.usd + usd;
     if (judge === null) continue;
     const own = draft.scores.get(judge) ?? { line, given: new Map(), failed: false };
@@ -127,7 +129,7 @@ function gather(file: string, rows: PlacedRow[], brief: CampaignBrief): Map<stri
 
 /** A cell's price is the sum of its rows' prices, and is unknown if any of them is, or if a judge's row is lost. */
 export function cellsOf(file: string, rows: PlacedRow[], brief: CampaignBrief): CampaignCell[] {
-  return Array.from(gather(file, rows, brief), ([cellId, { scores, failure, usd }]) => {
+  return Array.from(gather(file, rows, brief), ([cellId, { scores, failure, isDoubted, usd }]) => {
     const byJudge = brief.judges.flatMap(({ id, dimensions }) => {
       const own = scores.get(id);
       if (!own || own.failed || own.given.size === 0) return [];
@@ -142,6 +144,7 @@ export function cellsOf(file: string, rows: PlacedRow[], brief: CampaignBrief): 
       cellId,
       ...(byJudge.length > 0 && { scores: Object.fromEntries(byJudge) }),
       ...(failure && { failure }),
+      ...(isDoubted && { doubted: true as const }),
       usd: failure || brief.judges.every(({ id }) => scores.has(id)) ? usd : null,
     };
   });

@@ -250,6 +250,38 @@ export function checkCellIds(
   }
 }
 
+const COUNTS_TRIES =
+  /^(?:rep(?:eat|etition)?|trial|epoch|run|iter(?:ation)?|sample)(?:idx|index|id|no|num(?:ber)?)?$/;
+
+/** Rows are placed by their order, so one that was written twice would fill in for one that was lost. */
+export function checkTriesDiffer(
+  table: Table,
+  rows: readonly PlacedRow[],
+  unread: readonly string[],
+): void {
+  for (const column of unread.filter((name) => COUNTS_TRIES.test(memberOf(name)))) {
+    const lines = new Map<string, number>();
+    const again = rows.flatMap(({ scenario, judge, dimension, line, failure }, at) => {
+      const rest = unread.map((name) =>
+        name === column || SYSTEM_COLUMNS.includes(name)
+          ? cellText(table.rows[at]?.cells.get(name))
+          : "",
+      );
+      const key = JSON.stringify([scenario, judge, dimension, rest]);
+      const first = lines.get(key);
+      if (!failure) lines.set(key, first ?? line);
+      return first === undefined || failure ? [] : { line, first };
+    });
+    // Where many repeat, the column counts something else.
+    if (again[0] && again.length * 4 <= rows.length)
+      throw lineError(
+        table.name,
+        again[0].line,
+        `this repeats line ${again[0].first} in ${quote(column)}, so it would fill another rep's cell. Remove one of them, or rename the column if it counts no reps.`,
+      );
+  }
+}
+
 /** The same plan gives the same cells and seeds, so only its run's id can show a file to be an old one. */
 export function checkRunId(table: Table, run: string): void {
   const columns = columnsNamed(table, ["run", "run_id"]);

@@ -1,5 +1,6 @@
 import { wordsSaid } from "../../core/text/reply-words.ts";
 import { memberOf, verdictNamed } from "../../core/text/words.ts";
+import { plainText } from "../formats/tables/numbers.ts";
 import { oddRows, REPLY } from "../formats/tables/odd-rows.ts";
 import { cellText, type Row, type Table } from "../formats/tables/rows.ts";
 import { ABSTAIN } from "../formats/tables/scores.ts";
@@ -14,7 +15,50 @@ function misrated(scores: Scores, wordOf: (row: Row) => string): Row[] {
     rated.flatMap(([row, score]) =>
       Math.abs(Number(wordOf(row)) / factor - score) > 0.006 ? row : [],
     );
-  return [1, 10, 100].map(offBy).find(({ length }) => length * 2 <= rated.length) ?? [];
+  const unrated =
+    rated.length * 2 > scores.size
+      ? [...scores].filter(([row, score]) => score === 0 && !/^[\d.]+$/.test(wordOf(row)))
+      : [];
+  const off = [1, 10, 100].map(offBy).find(({ length }) => length * 2 <= rated.length);
+  return [...unrated.map(([row]) => row), ...(off ?? zeroed(rated, wordOf))];
+}
+
+/** The rows with a 0 for a rating that is worth more elsewhere, or in a file that has only 0s for its ratings. */
+function zeroed(rated: readonly [Row, number][], wordOf: (row: Row) => string): Row[] {
+  const ratingOf = (row: Row): number => Number(wordOf(row));
+  const others = rated.filter(([, score]) => score !== 0);
+  // A harness that copies one rating copies all, where one with a threshold gives them one score.
+  const copies =
+    others.length === 0 || others.some(([row, score]) => score !== 1 && ratingOf(row) === score);
+  const least = others.reduce((low, [row]) => Math.min(low, ratingOf(row)), Infinity);
+  return rated.flatMap(([row, score]) =>
+    score === 0 && ratingOf(row) > 0 && (copies || ratingOf(row) >= least) ? row : [],
+  );
+}
+
+/** What a judge concludes from its own score, or has found. */
+const CONCLUSION =
+  /^(?:is)?(?:pass|fail|correct|accept|approv|reject|match|result|verdict|grade|label|outcome|mistake|violat|issue)/;
+
+/**
+ * Among graded scores, the rows that one column alone sets apart by giving each the worst. A
+ * `success` of false may be the verdict again, or a call that failed, and the file cannot show which.
+ */
+function setApart(scores: Scores, columns: readonly string[], worst: number): Row[] {
+  const [own = [], usual = []] = [true, false].map((is) =>
+    [...scores].filter(([, score]) => (score === worst) === is),
+  );
+  if (new Set(usual.map(([, score]) => score)).size < 2) return [];
+  return columns.flatMap((name) => {
+    const [mark, ...others] = new Set(usual.map(([{ cells }]) => plainText(cells.get(name))));
+    if (
+      others.length > 0 ||
+      !/^(?:true|false|[01]|both)$/.test(`${mark}`) ||
+      CONCLUSION.test(memberOf(name))
+    )
+      return [];
+    return own.flatMap(([row]) => (plainText(row.cells.get(name)) === mark ? [] : row));
+  });
 }
 
 interface Part {
@@ -61,6 +105,7 @@ export function doubtOddRows(
   );
   for (const row of [
     ...oddRows(columns, lowest, worst).keys(),
+    ...setApart(lowest, columns, worst),
     ...[...lowest].filter(isMisread).map(([row]) => row),
     ...(hasOneScore ? misrated(lowest, wordOf) : []),
   ])

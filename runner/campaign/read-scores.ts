@@ -6,6 +6,7 @@ import { cellsOf, impliedPlan, type PlacedRow, placeRows } from "./cells.ts";
 import {
   checkCellIds,
   checkNotOutage,
+  checkTriesDiffer,
   doubtsAbout,
   fewerThanDeclared,
   otherSeeds,
@@ -35,6 +36,7 @@ function place(
   if (brief) checkCellIds(table, rows, brief);
   const repeats = read[0]?.rep === null && rows.some(({ rep }) => rep > 0);
   const pooled = repeats ? unreadColumns(table, dimensions, scenarioColumn) : [];
+  checkTriesDiffer(table, rows, pooled);
   const stacked = [...new Set(read.flatMap((row) => (row.isMark ? [] : (row.dimension ?? []))))];
   const unweighed =
     dimensions.length > 0 ? stacked.filter((name) => !dimensions.includes(name)) : [];

@@ -10,6 +10,7 @@ import type {
 import { utf8 } from "../../crypto/bytes.ts";
 import { canonicalJson } from "../../json/canonical.ts";
 import { bootstrapper } from "./bootstrap.ts";
+import { doubtedCells } from "./doubted.ts";
 import { fnv1a } from "./fnv1a.ts";
 import { histogramOf } from "./histogram.ts";
 import { cellsWithErrorCodes } from "./marks.ts";
@@ -140,6 +141,7 @@ export function aggregate(
       : sampleDeviation;
 
   const errorCodeIds = version > 1 ? cellsWithErrorCodes(cells, plan) : [];
+  const doubtedIds = version > 1 ? doubtedCells(cells, plan) : [];
 
   function* byJudge(): Generator<[string, CampaignResult["byJudge"][string]]> {
     for (const [index, { id }] of judges.entries()) {
@@ -183,6 +185,7 @@ export function aggregate(
       unpricedIds,
     },
     ...(errorCodeIds.length > 0 && { errorCodeIds }),
+    ...(doubtedIds.length > 0 && { doubtedIds }),
     ...(version > 1 && {
       absentJudges,
       scoredFirst: plan.scoredFirst ?? false,

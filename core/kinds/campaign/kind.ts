@@ -15,12 +15,14 @@ import { summarizeCampaign } from "./summary.ts";
 class PackedCell implements CampaignCell {
   readonly cellId: string;
   readonly failure: CampaignCell["failure"];
+  readonly doubted: CampaignCell["doubted"];
   readonly usd: number | null;
   readonly #scores: string;
 
-  constructor({ cellId, failure, usd, scores = {} }: CampaignCell) {
+  constructor({ cellId, failure, doubted, usd, scores = {} }: CampaignCell) {
     this.cellId = cellId;
     this.failure = failure;
+    this.doubted = doubted;
     this.usd = usd;
     this.#scores = JSON.stringify(scores);
   }

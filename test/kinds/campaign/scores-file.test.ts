@@ -299,7 +299,7 @@ it.each([
     'broke: "b".',
   ],
 ])("finds the broken judge among the sound rows of %s", async (rows, words) => {
-  expect((await read(rows)).warnings).toEqual([expect.stringContaining(words)]);
+  expect((await read(rows)).warnings.at(-1)).toContain(words);
 });
 
 it.each(["judge", "metric"])("gives a crash that names no %s a rep of its own", async (column) => {

@@ -245,7 +245,7 @@ it.each([
   ["id,score,status\na,1,passed\nb,0.4,failed\nc,0,max_retries\n", /broke: "c"/],
   ["id,score,status\na,1,correct\nb,0,hallucinated\n", undefined],
   ["id,score,ok\na,1,true\nb,0.1,true\nc,0,false\n", /broke: "c"/],
-  ["id,score,ok\na,1,true\nb,0.8,true\nc,0,false\n", undefined],
+  ["id,score,ok\na,1,true\nb,0.8,true\nc,0,false\n", /broke: "c"/],
   ["id,score,status\na,0,no_response\n", /"status" may show/],
   ["id,score,run_failed\na,1,0\nb,0,1\n", /broke: "b"/],
   ["id,score,reasoning\na,5,Right\nb,3,\nc,1,Wrong\n", /broke: "b"/],
