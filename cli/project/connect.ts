@@ -50,9 +50,7 @@ export function runIdOf(argument: string): string {
 }
 
 /** The configured project's settings, if this address is in it. */
-export async function ownSettingsFor(
-  address: ReturnType<typeof parseAddress>,
-): Promise<Settings | null> {
+async function ownSettingsFor(address: ReturnType<typeof parseAddress>): Promise<Settings | null> {
   const own = await projectSettings().catch(() => null);
   const isOwn = own?.project === address?.project && own?.url.replace(/\/+$/, "") === address?.url;
   return isOwn ? own : null;

@@ -7,12 +7,13 @@ import { summarize } from "../../core/runs/judge.ts";
 import { isSealed, type Reported } from "../../core/runs/reported.ts";
 import { quote } from "../../core/text/format.ts";
 import { readTextFile } from "../../runner/files/text.ts";
+import { projectSettings } from "../../runner/project/config.ts";
 import { Classification, Run } from "../../schemas/api.ts";
 import { ProofError } from "../../sdk/errors.ts";
 import { runsApi } from "../../sdk/runs.ts";
 import type { Session } from "../../sdk/session.ts";
 import { type Ui, UsageError } from "../parsing/command.ts";
-import { ownSettingsFor, parseAddress, sessionFor, sessionOfRun } from "./connect.ts";
+import { parseAddress, sessionFor, sessionOfRun } from "./connect.ts";
 
 async function readSaved(path: string): Promise<Reported> {
   const saved = parseJson(await readTextFile(path), path, { containers: Number.POSITIVE_INFINITY });
@@ -35,9 +36,11 @@ const resummarized = (run: Reported): Reported =>
  */
 async function asItStandsNow(saved: Reported, path: string, ui: Ui): Promise<Reported> {
   if (!isSealed(saved)) return saved;
-  const own = await ownSettingsFor(parseAddress(saved.url));
+  const own = await projectSettings().catch(() => null);
   try {
-    if (own) return await runsApi(sessionFor({ ...own, retries: 0 }, ui)).verdict(saved.run);
+    // By its name alone, since a project keeps its runs' ids when it moves.
+    if (own && own.project === parseAddress(saved.url)?.project)
+      return await runsApi(sessionFor({ ...own, retries: 0 }, ui)).verdict(saved.run);
   } catch (error) {
     if (!(error instanceof CatchproofError) || error.code === "erased") throw error;
     if (error instanceof ProofError) throw error;

@@ -114,6 +114,9 @@ test("a saved verdict is taken as it stands now, or with a warning that it may n
   expect(await owner.run(compare)).toMatchObject({ code: 0, stderr: "" });
   await client.withdraw(newer.run, "a mistake");
   expect((await owner.run(compare)).code).toBe(2);
+  // As saved before the project moved here.
+  owner.write("new.json", JSON.stringify(newer).replaceAll(url, "https://old.example"));
+  expect((await owner.run(compare)).code).toBe(2);
   await owner.run(["report", "new.json", "--out", "badge.svg"]);
   expect(owner.read("badge.svg")).toContain("withdrawn");
   expect((await stranger.run(compare)).stderr).toMatch(/new.json shows run_\w+ as it stood when/);
