@@ -9,6 +9,7 @@ import type { Selection } from "../test-runners/adapter.ts";
 import type { TestRunner } from "../test-runners/index.ts";
 import { type Layout, withSlashes } from "./frames.ts";
 import { inlineTestsOf, withInlineTests } from "./inline-tests.ts";
+import type { NewParameter } from "./new-parameters.ts";
 import type { Program } from "./programs.ts";
 import { readResults } from "./results.ts";
 import {
@@ -66,6 +67,7 @@ export class Checkout {
   /** The names that this revision lacks and the fixed one has. */
   newNames: readonly string[] = [];
   programs: readonly Program[] = [];
+  newParameters: readonly NewParameter[] = [];
   /** The tests that fail only because another one lacked a new name, with that name. */
   knockedOver: ReadonlyMap<string, string> = new Map();
   /** The tests that fail only because their set-up was fitted to the fixed revision. */

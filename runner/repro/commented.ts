@@ -45,6 +45,14 @@ export async function inPlace(
     : content;
 }
 
+/** Puts a whole text, as comments, before a file's own lines, for a test that looks at their order. */
+function headedBy(path: string, content: Buffer, text: string): Buffer {
+  if (!languageOf(path)) return content;
+  const [opening = ""] = /^\ufeff?(?:#![^[].*\n)?(?:#.*coding[:=].*\n)?/.exec(`${content}`) ?? [];
+  const comments = `${opening}${asComments(path, text.split(/\r\n?|[\n\u2028\u2029]/)).join("\n")}\n`;
+  return Buffer.concat([Buffer.from(comments), content.subarray(Buffer.byteLength(opening))]);
+}
+
 export async function runCommented(
   { buggy, fixed }: Record<"buggy" | "fixed", Checkout>,
   plan: ReproPlan,
@@ -78,7 +86,10 @@ export async function runCommented(
       );
     const older = await withDeadCode(oldPath, await inPlace(oldPath, before, hunks), `${after}`);
     const newer = await withDeadCode(path, after, `${before}`);
-    edits.buggy.set(oldPath, Buffer.concat([older, comments("added")]));
+    edits.buggy.set(
+      oldPath,
+      Buffer.concat([headedBy(oldPath, older, `${after}`), comments("added")]),
+    );
     edits.fixed.set(path, Buffer.concat([newer, comments("removed")]));
   }
   if (edits.buggy.size === 0) return undefined;

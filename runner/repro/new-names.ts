@@ -8,10 +8,10 @@ import { unquoted } from "./declared-names.ts";
 
 /** Words by which a check or its failure is about something being there at all. */
 const ABSENCE =
-  /\b(?:undefined|NaN|(?:Type|Attribute|Key|Name)Error)\b|\b(?:typeof|instanceof|isArray|isinstance|callable|toBeTypeOf|toBeInstanceOf|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|[Nn]o such file|falsy|truthy|__all__)\b|["'] in \w|\b(?:dir|keys|spy(?:On)?|stub|replaceProperty|mock\.\w+|patch\.object|setattr)\(/;
+  /\b(?:undefined|NaN|(?:Type|Attribute|Key|Name)Error)\b|\b(?:typeof|instanceof|isArray|isinstance|callable|toBeTypeOf|toBeInstanceOf|hasattr|getattr|hasOwn\w*|toHaveProperty|toBeDefined|exists\w*|isfile|ENOENT|[Nn]o such file|falsy|truthy|__all__|to have (?:[\w ]+ )?(?:property|keys?)|respondTo|getOwnProperty\w+|__(?:dict|slots|members|dataclass_fields)__|model_fields|_fields)\b|[[<(]Function\b|["'] in \w|\b(?:dir|vars|fields|getmembers|keys|spy(?:On)?|stub|replaceProperty|mock\.\w+|patch\.object|setattr)\(/;
 
 const LOOKS_UP =
-  /\b(?:has|get|in|contains|includes|toHave|toContain|spy|stub|patch|mock|require|import)\w*\(/;
+  /\b(?:has|get|in|contains|includes|toHave|toContain|spy|stub|patch|mock|require|import|assertIn|assertHas|property|respondTo|key)\w*\(/;
 
 /** The new name whose absence a failure shows, given its message and the test's line that failed. */
 export function absentName(
@@ -21,10 +21,15 @@ export function absentName(
 ): string | undefined {
   const text = `${message}\n${line}`;
   const [shape] =
-    /\b(?:inspect\.signature|getfullargspec|get_type_hints|__annotations__|__doc__)\b/.exec(line) ??
-    [];
+    /\b(?:inspect\.signature|signature(?=\(.*\)\.parameters)|co_varnames|is(?:coroutine|generator)function|getfullargspec|get_type_hints|__annotations__|__doc__)\b/.exec(
+      line,
+    ) ?? [];
   if (shape) return shape;
-  if (/value must be a promise|provide a Promise to expect|can't be used in 'await'/.test(message))
+  if (
+    /value must be a promise|provide a Promise to expect|can't be used in 'await'|a coroutine was expected|an awaitable is required/.test(
+      message,
+    )
+  )
     return "await";
   // Java's tests get past the compiler by naming a field in a string.
   const [, field] =

@@ -14,6 +14,7 @@ import { regeneratedCode } from "./generated.ts";
 import { editsRustDocs } from "./inline-tests.ts";
 import { mayBeHelper } from "./lone-helpers.ts";
 import { movedExports, movedMocks, passedThrough } from "./moved-names.ts";
+import { newParameters } from "./new-parameters.ts";
 import { REPRO_DEFAULTS, type ReproOptions } from "./options.ts";
 import { changedPrograms } from "./programs.ts";
 import type { Checkouts } from "./rerun.ts";
@@ -162,6 +163,7 @@ export async function prepare(options: ReproOptions, opened: Checkout[]): Promis
     ...movedExports(fix.declarations, testCode),
     ...movedMocks(changes),
   ];
+  buggy.newParameters = await newParameters(fix.sources);
   buggy.programs = changedPrograms(sources, fixed?.layout.files ?? []);
   buggy.editedDoctests = sources.filter(editsRustDocs).map(({ oldPath }) => oldPath);
   return { settings, revisions, checkouts: { ...checkouts, buggy }, named, tests, fix };

@@ -31,6 +31,28 @@ function passedAsValue(newNames: readonly string[], code: string): string | unde
     .find((name) => newNames.includes(name));
 }
 
+/** An attempt at a file's top, and what is done in its place. */
+const GUARD = /^try:\n((?:[ \t].*\n)+)except.*\n((?:[ \t].*\n)+)|^try \{([\s\S]*?)\}\s*catch(.*)/gm;
+
+/** The new name that a file imports under a guard, if its test then uses what the guard has set. */
+export function guardedImport(newNames: readonly string[], code: string): string | undefined {
+  const words = new Set(
+    code
+      .replace(GUARD, "")
+      .replace(/^let [\w$, ]+;?$/gm, "")
+      .match(/[\w$]+/g),
+  );
+  for (const [guard] of code.matchAll(GUARD)) {
+    const imported = guard
+      .match(/^.*\b(?:import|require)\b.*/gm)
+      ?.join()
+      .match(/[\w$]+/g);
+    const name = newNames.find((one) => imported?.includes(stemOf(one)));
+    if (name && guard.match(/[\w$]+(?=[ }]*=[^=])/g)?.some((set) => words.has(set))) return name;
+  }
+  return undefined;
+}
+
 /** The new name that a test passes on, sets or mocks on its way to the line that failed. */
 export function quietName(
   newNames: readonly string[],

@@ -21,8 +21,9 @@ import {
   swallowedName,
   upToStatement,
 } from "./new-names.ts";
+import { filledParameter } from "./new-parameters.ts";
 import { givenInput, startedProgram } from "./programs.ts";
-import { quietName } from "./quiet-names.ts";
+import { guardedImport, quietName } from "./quiet-names.ts";
 import { textsOf } from "./shared-tests.ts";
 import { definitionsOf, withHelpers, withoutOtherTests } from "./test-text.ts";
 import { parseTrace, type Trace } from "./trace.ts";
@@ -108,7 +109,7 @@ function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Re
 function withNewName(
   failure: ReproFailure,
   name: string,
-  { tests, newNames, programs, workspace }: Checkout,
+  { tests, newNames, newParameters, programs, workspace }: Checkout,
 ): ReproFailure {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
@@ -132,6 +133,8 @@ function withNewName(
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
     quietName(newNames, failure.message, leadUp, helpers) ??
+    filledParameter(newParameters, reached) ??
+    guardedImport(newNames, reached) ??
     startedProgram(programs, reached) ??
     givenInput(programs, reached) ??
     swallowedName(newNames, whole) ??

@@ -190,6 +190,27 @@ describe("false proofs", () => {
       { "mean.cjs": IDLE, ...only(`assert(!${source}.includes("+ y"))`) },
     ],
     [
+      "a search for the order of two lines",
+      "ignores-comments",
+      { "mean.cjs": "use(1);\nuse(2);\nuse(3);\nfunction use() {}\n" },
+      {
+        "mean.cjs": "use(2);\nuse(3);\nuse(1);\nfunction use() {}\n",
+        ...only(`assert(${source}.indexOf("use(3)") < ${source}.indexOf("use(1)"))`),
+      },
+    ],
+    [
+      "a fake for a new parameter",
+      "no-new-name",
+      {},
+      {
+        "mean.cjs": MEAN.replace("(a)", "(a, count = () => a.length)").replace(
+          "/ a.length",
+          "/ count()",
+        ),
+        ...only("assert.equal(lib.mean([4], () => 2), 2)"),
+      },
+    ],
+    [
       "a call of a new function",
       "no-new-name",
       {},

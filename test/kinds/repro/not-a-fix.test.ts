@@ -11,6 +11,7 @@ import {
   passedOnName,
   protocolName,
 } from "../../../runner/repro/new-names.ts";
+import { guardedImport } from "../../../runner/repro/quiet-names.ts";
 import { repinned } from "../../../runner/repro/upgrades.ts";
 import { buildRepository } from "./repository.ts";
 
@@ -241,4 +242,35 @@ it("finds the same expectation after a method becomes a getter", () => {
     expectationsOf([`test("a", () => {\n  assert.equal(cart(1).${rest});\n});`])("a"),
   );
   expect([is, other].map((one) => one === was)).toEqual([true, false]);
+});
+
+it.each([
+  ["expected {} to have property 'slug'", "expect(lib).to.have.property('slug')", "slug"],
+  ['- "slug": Any<Function>', "expect(lib).toMatchObject(shape)", "slug"],
+  ["'slug' not found in []", 'self.assertIn("slug", names)\nnames = fields(Config)', "slug"],
+  ["AssertionError", 'assert "a" in signature(get).parameters', "signature"],
+  ["ValueError: a coroutine was expected, got 3", "assert asyncio.run(total()) == 3", "await"],
+])("takes %s at `%s` for a check that %s exists", (message, line, name) => {
+  expect(absentName(["slug"], message, line)).toBe(name);
+});
+
+it.each([
+  [
+    "try:\n    from m import slug\n    HAVE = True\nexcept ImportError:\n    HAVE = False\n",
+    "slug",
+  ],
+  ['let HAVE;\ntry {\n  HAVE = require("./words");\n} catch {}\n', "words.js"],
+  ["try:\n    import numpy\n    HAVE = True\nexcept ImportError:\n    HAVE = False\n", undefined],
+])("takes a test that rests on the guard %j to lack %s", (guard, name) => {
+  const lacking = (test) => guardedImport(["slug", "words.js"], guard + test);
+  expect([lacking("assert(HAVE)"), lacking("assert(other)")]).toEqual([name, undefined]);
+});
+
+it("takes a file that is named as expected for the tests', though the product reads its folder", async () => {
+  const roleWith = (line) =>
+    roleOf("data/jan.expected.txt", async (text) =>
+      line.includes(text) ? [{ path: "app/m.py", line }] : [],
+    );
+  expect(await roleWith('DATA = Path("data")')).toBe("support");
+  expect(await roleWith('open("data/jan.expected.txt")')).toBe("source");
 });
