@@ -30,7 +30,8 @@ export function runOptionsFor(
 ): GatherOptions {
   const total = plan.cases.length;
   ui.progress(`Running the baseline, then ${plural(total, "case")}`);
-  const counts = { done: 0, uncaught: 0, shown: 0, baselines: 0, failedBaselines: 0 };
+  const counts = { uncaught: 0, shown: 0, baselines: 0, failedBaselines: 0 };
+  const done = new Set<string>();
   let skipped: string[] | undefined;
   if (logs) mkdirSync(logs, { recursive: true });
 
@@ -54,7 +55,9 @@ export function runOptionsFor(
 
     onBaseline(definition, { baseline, infrastructureErrors }, runs) {
       save(`baseline-${++counts.baselines}`, runs);
-      skipped ??= runs.flatMap(({ stage }) => stage.selection?.skippedIds ?? []);
+      // A command that picks tests by name reports the others as skipped.
+      if (definition.expect.kind === "any-test")
+        skipped ??= runs.flatMap(({ stage }) => stage.selection?.skippedIds ?? []);
       if (baseline.kind !== "failed" && infrastructureErrors.length === 0) return;
       show(plan.change ? "the baseline" : `the baseline of ${quote(definition.id)}`, runs);
       if (counts.failedBaselines++ === 0) ui.note(advice);
@@ -62,7 +65,9 @@ export function runOptionsFor(
 
     onCase(definition, evidence, runs) {
       const result = classifyCase(definition, evidence);
-      save(`${++counts.done}-${definition.id}`, runs);
+      // A catch may be tried again, with no other copy at work.
+      done.add(definition.id);
+      save(`${done.size}-${definition.id}`, runs);
       if (result.verdict !== "caught") counts.uncaught++;
       if (result.verdict === "survived" && skipped?.[0]) {
         ui.note(
@@ -89,7 +94,7 @@ export function runOptionsFor(
         ui.note(`For ${quote(definition.id)}, the report has test ids such as ${ids}.`);
       }
       ui.progress(
-        `${counts.done}/${total} done, ${counts.uncaught} not caught; ${definition.id}: ${verdictLabel(result)}`,
+        `${done.size}/${total} done, ${counts.uncaught} not caught; ${definition.id}: ${verdictLabel(result)}`,
       );
     },
   };

@@ -95,6 +95,22 @@ export function mayBeProduct(path: string, read: () => string): boolean {
   return isCode(path) && (isDoubtful || roleByName(path) === "source");
 }
 
+/** Such words only ever name what is for tests. */
+const SURELY_A_HELPER =
+  /(?:^|[/._-])(?:expected|goldens?|fixtures?|mocks?|test(?!ing))|\.data\.|__data__|spec[._-]?helper|render[-_]?with|test\/\w+\.go$/i;
+const USES_TEST_TOOLS =
+  /^\s*(?:import|from) (?:pytest|unittest|mock|factory|faker|hypothesis)\b|["'](?:(?:node:)?(?:test|assert)|testing|vitest|chai|sinon|msw|@(?:testing-library|jest|faker-js)\/[\w-]+)["']|\bjest\.\w+\(/m;
+
+/**
+ * Whether code that only tests use, and that sounds like a helper, may as well be a library's own
+ * module, such as `vectors.py`. It is then better mutated than passed over.
+ */
+export const mayBePublic = (path: string, read: () => string): boolean =>
+  roleByName(path) === "source" &&
+  /\.(?:[cm]?[jt]sx?|py|go|java)$/.test(path) &&
+  !SURELY_A_HELPER.test(path) &&
+  !USES_TEST_TOOLS.test(read());
+
 /** Tools read these by themselves, so no code has to name them. */
 const MANIFEST =
   /(?:^|\/)(?:package(?:-lock)?\.json|[tj]sconfig[^/]*|pyproject\.toml|setup\.cfg|go\.(?:mod|sum)|Cargo\.\w+|pom\.xml|[^/]*\.gradle|\.(?!env\.|(?:git)?keep$)[^/]*)$/;
@@ -212,6 +228,9 @@ export async function roleOf(path: string, mentioning: Mentioning): Promise<File
   }
   if (!isCode(path) && (await isInSample(path, mentioning))) return "support";
   if (MANIFEST.test(path) || RUN_BY_ITSELF.test(path)) return named;
+  // The product may well read the inputs that lie beside it.
+  if (!isCode(path) && /[._-](?:expected|golden)\./.test(base))
+    return (await mentioning(base)).some((use) => isProductCode(use.path)) ? named : "support";
   if (isCode(path) && !soundsExpected(path)) return named;
   // Compiled languages use a neighbour with no path or import.
   const isUsedByPath = !isCode(path) || SCRIPT.test(path);

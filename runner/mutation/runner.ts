@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors.ts";
 import { validate } from "../../core/json/validate.ts";
+import { classifyCase } from "../../core/kinds/mutation/classify-case.ts";
 import { IdTable, lookUp, mapIdLists } from "../../core/kinds/mutation/id-lists.ts";
 import { selectionOf } from "../../core/kinds/mutation/selection.ts";
 import {
@@ -14,6 +15,7 @@ import { digestSources } from "../process/sources.ts";
 import type { Workspace } from "../process/workspace.ts";
 import { Baseline, baselineKey } from "./baseline.ts";
 import { Job, type JobSettings, noEvidence, type Tester } from "./job.ts";
+import { Neighbours } from "./neighbours.ts";
 import { plannedTester } from "./planned-tester.ts";
 import type { StageRun } from "./stages.ts";
 
@@ -101,9 +103,10 @@ async function runCases(
   };
 
   const testers: Tester[] = [];
-  const queue = cases.values();
-  const work = async (): Promise<void> => {
-    let job: Job | undefined;
+  const neighbours = new Neighbours<CaseDefinition>();
+  const idle: Job[] = [];
+  const work = async (queue: Iterable<CaseDefinition>): Promise<void> => {
+    let job = idle.pop();
     try {
       for (const definition of queue) {
         if (signal?.aborted) return;
@@ -112,13 +115,17 @@ async function runCases(
           testers.push(testerFor(workspace, signal));
           job = new Job(workspace, testers.at(-1) as Tester, settings);
         }
+        const started = performance.now();
         const [evidence, runs] = await job.run(definition, baselineOf(definition));
+        const { verdict, semantic } = classifyCase(definition, evidence);
+        if (jobs > 1 && verdict === "caught" && semantic) neighbours.add(definition, started, runs);
         if (signal?.aborted) evidence.stopped = INTERRUPTED;
         options.onCase?.(definition, evidence, runs);
         answers.set(definition.id, shareLists(evidence));
         if (evidence.cleanupErrors.length > 0) job = undefined;
       }
       if (!signal?.aborted) await job?.close();
+      if (job) idle.push(job);
     } catch (error) {
       if (signal?.aborted) return;
       const { syscall, code } = error as NodeJS.ErrnoException;
@@ -129,7 +136,13 @@ async function runCases(
       });
     }
   };
-  await Promise.all(starters.map(work));
+  const shared = cases.values();
+  await Promise.all(starters.map(() => work(shared)));
+  // With no other copy at work, and only for as long as the run can pass.
+  function* suspects(): Generator<CaseDefinition> {
+    for (const one of [...neighbours.suspects]) if (settings.progress.survivorsLeft >= 0) yield one;
+  }
+  if (neighbours.suspects.size > 0 && settings.progress.survivorsLeft >= 0) await work(suspects());
   for (const tester of testers) tester.stop?.();
 
   if (signal?.aborted) failures.push({ kind: "interrupted", message: "", affected: [] });

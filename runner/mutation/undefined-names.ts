@@ -5,6 +5,7 @@ import { exitedWith } from "../../core/kinds/process-outcome.ts";
 import { quote } from "../../core/text/format.ts";
 import { runProcess } from "../process/run.ts";
 import type { Workspace } from "../process/workspace.ts";
+import { ONLY_REACHED } from "../syntax/empty-values.ts";
 import { isFree } from "../syntax/free-names.ts";
 import { languageOf, parseSource } from "../syntax/parse.ts";
 import { brokenImportIn } from "./broken-imports.ts";
@@ -21,6 +22,9 @@ const NO_MEMBER = /(?<!'NoneType' object )has no attribute '(\w+)'|\.([\w$]+) is
 const CONSTANT_ASSIGNED = /\bTypeError\W+(?:Assignment to constant variable|[\w$]+" is read-only)/;
 const UNBOUND_ARGUMENT =
   /\bTypeError\W+(?:[\w.<>]+\(\) (?:missing \d+ required|takes .* given|got (?:an unexpected keyword|multiple values for) argument '(\w+)')|'(\w+)' is an invalid keyword argument)/g;
+
+const UNFIT_OPERATOR =
+  /\bTypeError\W+(?:unsupported operand type\(s\) for ([-+*/&|<>]+)=?: (?!.*NoneType)|can't multiply sequence)/g;
 
 const wordPattern = (name: string): string => `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
 
@@ -52,10 +56,10 @@ function isEditsFault(workspace: Workspace, name: string): boolean {
   );
 }
 
-/** A value of the wrong type lacks members too, so the edit must bring the word in or drop its method. */
+/** A value of the wrong type lacks members too, so the edit must bring the word in or drop its definition. */
 function isEditsMember(workspace: Workspace, name: string): boolean {
   const word = wordPattern(name);
-  const method = `\\bdef ${word}|(?<!\\.)${word}\\([^)]*\\)[^\\n{;]*\\{|exports\\.${word} =`;
+  const method = `\\bdef ${word}|(?<!\\.)${word}\\([^)]*\\)[^\\n{;]*\\{|(?:exports|self)\\.${word}(?::[^=\\n]+)? ?=(?!=)`;
   return gainsIn(workspace).some((gain) => gain(word) > 0 || gain(method) < 0);
 }
 
@@ -72,6 +76,12 @@ function hasMisfitCall(workspace: Workspace, text: string): boolean {
     return gains.some((gain) => gain(keyword ? wordPattern(keyword) : "[,=]") !== 0);
   });
 }
+
+/** Lists and dates, say, take only some operators. */
+const hasMisfitOperator = (workspace: Workspace, text: string): boolean =>
+  [...text.matchAll(UNFIT_OPERATOR)].some(([, sign = "*"]) =>
+    gainsIn(workspace).some((gain) => gain(`[${sign.replace(/./g, "\\$&")}]`) > 0),
+  );
 
 /** What a script has without declaring it, though this process may lack it. */
 const AMBIENT =
@@ -129,6 +139,9 @@ export async function undefinedNameIn(
       : ((await unboundNameIn(workspace)) ?? brokenImportIn(workspace)));
   if (name) return `the edit leaves the name ${quote(name)} undefined`;
   if (CONSTANT_ASSIGNED.test(text)) return "the edit assigns to a constant";
+  if (hasMisfitOperator(workspace, text)) return "the edit's operator does not fit its operands";
+  if (text.includes(ONLY_REACHED))
+    return "a test runs this function, but no wrong value of its type is known";
   return hasMisfitCall(workspace, text)
     ? "the edit leaves a call with arguments that do not fit"
     : undefined;

@@ -42,6 +42,9 @@ function goResults(result: SyntaxNode | null | undefined): string | undefined {
   return types.map((type) => lookUp(GO, type) ?? `*new(${type.text()})`).join(", ");
 }
 
+/** What a Rust function panics with where no value of its type is known. That can show it untested, but is no catch. */
+export const ONLY_REACHED = "catchproof reached this";
+
 const FUNCTION =
   /^(?:(?:function|method)_(?:declaration|item)|func_literal|(?:lambda|closure)_expression)$/;
 

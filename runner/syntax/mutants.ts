@@ -1,4 +1,4 @@
-import { emptyVariable, OPERATORS } from "./operators.ts";
+import { emptyVariable, OPERATORS, type Rewrite, stopFunction } from "./operators.ts";
 import {
   kindOf,
   type Language,
@@ -95,6 +95,16 @@ export async function mutantsByLine(
   const operators = [...OPERATORS, emptyVariable];
   const found = new Map(sorted.map((line) => [line, operators.map((): SourceMutant[] => [])]));
   const seen = new Set<string>();
+  const wholeFunctions: SyntaxNode[] = [];
+  function add(rewrites: readonly Rewrite[], rank: number): void {
+    for (const { node, at = node, text, description } of rewrites) {
+      const [line, start, end] = [lineOf(at), node.range().start.index, node.range().end.index];
+      const key = `${start} ${end} ${text}`;
+      if (text === node.text() || seen.has(key)) continue;
+      seen.add(key);
+      found.get(line)?.[rank]?.push({ line, start, end, text, description });
+    }
+  }
   walk(root, (visited) => {
     const [first, last] = [lineOf(visited), visited.range().end.line + 1];
     if (
@@ -103,23 +113,23 @@ export async function mutantsByLine(
       isWording(visited)
     )
       return false;
-    operators.forEach((operator, rank) => {
-      for (const { node, at = node, text, description } of operator(visited, language)) {
-        const [line, start, end] = [lineOf(at), node.range().start.index, node.range().end.index];
-        const key = `${start} ${end} ${text}`;
-        if (text === node.text() || seen.has(key)) continue;
-        seen.add(key);
-        found.get(line)?.[rank]?.push({ line, start, end, text, description });
-      }
-    });
+    for (const [rank, operator] of operators.entries()) add(operator(visited, language), rank);
+    if (kindOf(visited) === "function_item" && found.has(first) && found.has(last))
+      wholeFunctions.push(visited);
     return !hasIncidentalParts(visited);
   });
+  for (const node of wholeFunctions) {
+    const own = sorted.filter((line) => line >= lineOf(node) && line <= node.range().end.line + 1);
+    if (own.every((line) => found.get(line)?.flat().length === 0))
+      add(stopFunction(node), OPERATORS.length);
+  }
   return [...found.values()]
     .map((byOperator) => {
       const usual = byOperator.slice(0, OPERATORS.length).flat();
-      return usual.length > 0
-        ? usual
-        : byOperator.flat().map((mutant) => ({ ...mutant, isCrude: true }));
+      const crude = byOperator.at(-1)?.map((mutant) => ({ ...mutant, isCrude: true })) ?? [];
+      const mayNotFit = ({ text }: SourceMutant): boolean =>
+        language === "python" && /^[-+*/]$/.test(text);
+      return usual.every(mayNotFit) ? [...usual, ...crude] : usual;
     })
     .filter((mutants) => mutants.length > 0);
 }

@@ -1,4 +1,4 @@
-import { emptyResult } from "./empty-values.ts";
+import { emptyResult, ONLY_REACHED } from "./empty-values.ts";
 import { kindOf, type Language, lineOf, partsOf, type SyntaxNode } from "./parse.ts";
 import { CALLS, calleeOf, isUntestable } from "./untestable.ts";
 
@@ -149,10 +149,12 @@ const REMOVABLE =
 const BLOCK =
   /^(?:statement_block|block|statement_list|program|module|switch_case|switch_default|constructor_body|switch_block_statement_group|\w+_case)$/;
 
-/** Whether Python's `global` or `nonlocal` says that a name is defined elsewhere. */
-function isOuterName(name: SyntaxNode): boolean {
+/** Whether to assign to this defines it: a new object's field, or a name that is neither `global` nor `nonlocal`. */
+function isDefinition(name: SyntaxNode): boolean {
   const owner = name.ancestors().find((up) => kindOf(up) === "function_definition");
-  return partsOf(owner?.field("body")).some(
+  if (kindOf(name) !== "identifier")
+    return /^self\.\w+$/.test(name.text()) && owner?.field("name")?.text() === "__init__";
+  return !partsOf(owner?.field("body")).some(
     (part) =>
       /^(?:global|nonlocal)_statement$/.test(kindOf(part)) &&
       partsOf(part).some((one) => one.text() === name.text()),
@@ -182,8 +184,7 @@ const removeStatement: Operator = (node, language) => {
     /^(?:super\b|(?:module\.)?exports\b|\.\.\.$)/.test(code) ||
     (language === "python" &&
       first === "assignment" &&
-      kindOf(node.child(0)?.child(0)) === "identifier" &&
-      !isOuterName(node.child(0)?.child(0) as SyntaxNode));
+      isDefinition(node.child(0)?.child(0) as SyntaxNode));
   // Rust wraps `if` and `match` as statements too, and `return` has an operator of its own.
   const isValue =
     language === "rust" &&
@@ -312,3 +313,11 @@ export const emptyVariable: Operator = (owner, language) => {
     ? []
     : [{ node, text, description: `The value is always ${text}.` }];
 };
+
+/** For a Rust function that no other operator fits. */
+export function stopFunction(owner: SyntaxNode): Rewrite[] {
+  const node = kindOf(owner) === "function_item" ? returnedBy(owner) : undefined;
+  if (!node || !owner.field("return_type") || emptyResult(node, "rust")) return [];
+  const text = `if true { panic!("${ONLY_REACHED}") } else { ${node.text()} }`;
+  return [{ node, text, description: "The function never gives its result." }];
+}

@@ -312,3 +312,29 @@ it.each([
   const { result } = await mutateChange(root);
   expect(new Set(result.cases.map(({ verdict }) => verdict))).toEqual(new Set(["survived"]));
 });
+
+it("takes a Rust function that a test only reaches for no catch, and one that none reaches for a survivor", async () => {
+  const added = ["used", "unused"].map((name) => `pub fn ${name}(n: u8) -> Id {\n    Id(n)\n}\n`);
+  const test = "pub struct Id(pub u8);\n#[test]\nfn runs() {\n    used(1);\n}\n";
+  const { root } = projectFor("cargo test", {
+    "src/ids.rs": added.join("") + test,
+    "src/lib.rs": `pub mod ids;\n${PROJECTS["cargo test"].before["src/lib.rs"]}`,
+  });
+  const { result } = await mutateChange(root);
+  const verdicts = result.cases.flatMap(({ path, verdict }) =>
+    path === "src/ids.rs" ? verdict : [],
+  );
+  expect(verdicts).toEqual(["unexpected-build-failure", "survived"]);
+});
+
+it("takes no catch from a Python field left unset, or an operator that its lists do not take", async () => {
+  const { root } = projectFor("pytest", {
+    "box.py":
+      "class Box:\n    def fill(self, a, b):\n        both = a + b\n        self.both = both\n",
+    "test_box.py":
+      "from box import Box\n\ndef test_fill():\n    box = Box()\n    box.fill([1], [2])\n    box.both\n",
+  });
+  const { result } = await mutateChange(root);
+  const verdicts = result.cases.flatMap(({ path, verdict }) => (path === "box.py" ? verdict : []));
+  expect(verdicts).toEqual(["unexpected-build-failure", "survived", "unexpected-build-failure"]);
+});

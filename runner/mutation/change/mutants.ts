@@ -3,7 +3,7 @@ import { basename, extname, join } from "node:path";
 import { quote } from "../../../core/text/format.ts";
 import type { MutatedChange } from "../../../schemas/mutation.ts";
 import { addedLines, type FileChange, type Hunk } from "../../git/diff.ts";
-import { isCode, mayBeProduct, roleByName } from "../../git/roles.ts";
+import { isCode, mayBeProduct, mayBePublic, roleByName } from "../../git/roles.ts";
 import { excusesIn } from "../../syntax/excuses.ts";
 import { linesLeftAlone } from "../../syntax/left-alone.ts";
 import {
@@ -215,7 +215,7 @@ export async function mutantsOfChange(
     if (status === "deleted" || hunks.length === 0) continue;
     if (!lstatSync(join(root, path)).isFile()) continue;
     const read = (): string => readFileSync(join(root, path), "utf8");
-    if (role !== "source") {
+    if (role !== "source" && !mayBePublic(path, read)) {
       const isOnlyMentioned = role === "support" && roleByName(path) === "source";
       if (
         mayBeProduct(path, read) ||

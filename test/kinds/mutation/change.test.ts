@@ -161,7 +161,7 @@ describe("the plan", () => {
     ["a.py", "n: Annotated[int, Field(ge=1)]\n"],
     ["a.ts", 'enum A { B = "b" }\nenum C { D }\n'],
     ["a.ts", 'class A { url = "/a" }\nclass B {}\n'],
-    ["a.rs", "fn f() -> A { A::B }\nstruct C;\n"],
+    ["a.rs", "const A: B = B::C;\nstruct D;\n"],
     ["a.sql", "DELETE FROM t;\n"],
   ])("names the first line of %s in %j", async (path, text) => {
     const { plan } = await planFor(
@@ -551,3 +551,17 @@ it("names a file that is called a spec and holds no test", async () => {
   );
   expect(plan.change.excuses.map(({ path }) => path)).toEqual(["order.spec.js"]);
 });
+
+it.each([
+  ["src/vectors.py", "", true],
+  ["src/client-factory.js", "", true],
+  ["src/client-factory.js", 'import { vi } from "vitest";', false],
+  ["src/mocks.js", "", false],
+])(
+  "mutates %s, which only a test imports and which begins with %j: %s",
+  async (path, head, isMutated) => {
+    const test = `import "../${path}";\nfrom src import vectors`;
+    const root = changed({ "test/a.test.js": test }, { [path]: `${head}\nlimit = 3\n` });
+    expect(placesIn(await planFor(root)).includes(`${path}:2`)).toBe(isMutated);
+  },
+);

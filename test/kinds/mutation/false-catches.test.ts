@@ -466,3 +466,15 @@ it.each([
   const plan = { test: sh("node cli.mjs 2> /dev/null"), repeat: false, cases: [edit] };
   expect((await mutate(root, plan)).verdicts).toEqual({ edit: verdict });
 });
+
+it("tries a catch again alone, if the next copy failed alike at the same time", async () => {
+  const shared = project();
+  const waitFor = (name) =>
+    `for i in $(seq 200); do [ -e ${shared}/${name} ] && break; sleep 0.05; done`;
+  // The breaking mutant spoils a shared row for as long as the other copy's first two runs last.
+  const spoil = `[ -e ${shared}/seen2 ] || touch ${shared}/row; ${waitFor("seen2")}; rm -f ${shared}/row; false`;
+  const read = `[ -e ${shared}/seen2 ] || { ${waitFor("row")}; [ -e ${shared}/seen1 ] && touch ${shared}/seen2; touch ${shared}/seen1; false; }`;
+  const check = `{ if grep -q bad value; then ${spoil}; elif grep -q new comment; then ${read}; fi; }`;
+  const { verdicts } = await mutate(project(files), suite(check, breaking, harmless), { jobs: 2 });
+  expect(verdicts).toEqual({ breaking: "caught", harmless: "survived" });
+});

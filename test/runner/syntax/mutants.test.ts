@@ -121,3 +121,21 @@ it.each([
   const [a, b] = [await parseSource(path, one), await parseSource(path, other)];
   expect(behaviourOf(a) === behaviourOf(b)).toBe(same);
 });
+
+it.each([
+  ["def __init__(self, t):\n  self.t = t", ["self.t = None"]],
+  ["def reset(self, t):\n  self.t = t", ["pass"]],
+  ["def f(a, b):\n  took = a - b", ["took = a + b", "took = None"]],
+])(
+  "empties the value in %j where the other edits might only break the line",
+  async (source, lines) => {
+    expect(await mutated("a.py", source)).toEqual(lines);
+  },
+);
+
+it("stops a Rust function of whose type no value is known, if nothing else in it can be edited", async () => {
+  expect(await mutated("a.rs", "fn f(a: A) -> B {\n  B(a)\n}")).toEqual([
+    expect.stringContaining("panic!"),
+  ]);
+  expect(await mutated("a.rs", "fn f(a: A) -> B {\n  B(a, true)\n}")).toEqual(["B(a, false)"]);
+});
