@@ -61,10 +61,12 @@ export class DeadEnds {
     context[method]("requestfailed", this.#onUnanswered);
   });
   #last: Step | undefined;
+  readonly #pendingWrites = new Set<Request>();
   /** From when the mouse's button went down. */
   #held: Before | undefined;
 
   readonly #onRequest = (request: Request): void => {
+    if (writes(request)) this.#pendingWrites.add(request);
     const endedAt = this.#last?.click?.endedAt ?? Infinity;
     if (Date.now() < endedAt + LAG_MS) this.#last?.asked.add(request);
     this.#last?.abandoned.delete(request.url());
@@ -150,6 +152,23 @@ export class DeadEnds {
     return answer;
   }
 
+  /** Until the page's writes are answered, the server may add to their effect or roll it back. */
+  async afterAction(): Promise<void> {
+    const last = this.#last;
+    if (!this.#hasEffect || !last) return;
+    const deadline = Date.now() + SLOW_MS;
+    // An answer may start the next write, which a round trip to the page brings here.
+    const catchUp = (): Promise<unknown> =>
+      Promise.race([last.page.evaluate("0").catch(() => {}), sleep(LAG_MS, null, { ref: false })]);
+    await catchUp();
+    while (this.#pendingWrites.size > 0 && Date.now() < deadline && !last.page.isClosed()) {
+      await sleep(POLL_MS);
+      await catchUp();
+    }
+    // A retry must not pass for having had better luck.
+    if (hasMetError(last) && !(await this.#hasEffect())) this.#onDead("a step that met an error");
+  }
+
   stop(): void {
     // An action's last click may show nothing and still have its effect.
     if (this.#last && this.#hasEffect) delete this.#last.click;
@@ -175,6 +194,7 @@ export class DeadEnds {
   }
 
   #settle(request: Request, isRefused: boolean): void {
+    this.#pendingWrites.delete(request);
     this.#last?.asked.delete(request);
     if (isRefused && (writes(request) || opensPage(request))) this.#onError();
   }

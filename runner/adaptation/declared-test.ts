@@ -15,6 +15,8 @@ import { createRecorder, type Surface } from "../../sdk/adaptation/recorder.ts";
 import {
   type ActionWatch,
   type ClaimCheck,
+  consult,
+  DEFAULT_TIMEOUT_MS,
   fitText,
   hasEffect,
 } from "../../sdk/adaptation/watchers.ts";
@@ -24,6 +26,8 @@ import { projectSettings } from "../project/config.ts";
 import { findProvenance } from "../project/provenance.ts";
 import { localSession } from "../project/session.ts";
 import { stepErrors } from "./bypass.ts";
+import { LATE_WRITE } from "./followers.ts";
+import { apartFrom } from "./independence.ts";
 import { type Pause, recordDetours, recordLocators } from "./locators.ts";
 import { judgeBySnapshot, type Snapshot } from "./snapshot.ts";
 import { type Detours, detoursInAnyTry, inAnyTry } from "./tries.ts";
@@ -147,25 +151,30 @@ export async function start(
   page: Page,
   setUp: Pause,
   info: TestInfo,
-): Promise<{ act: Act; finish(): Promise<Ending>; errors: unknown[] }> {
+): Promise<{ act: Act; lookBack(): Promise<void>; finish(): Promise<Ending>; errors: unknown[] }> {
   const provenance =
     typeof source === "string" ? ({ kind: "human", author: source } as const) : source;
-  const watched = Object.entries(actions).map(([id, watch]) => ({
-    id,
-    permittedSurfaces: ["ui"],
-    afforded: () => null,
-    ...(typeof watch === "function" ? { tookEffectVia: watch } : watch),
-  }));
+  const apart = apartFrom(page);
+  const watched = Object.entries(actions).map(([id, given]) => {
+    const watch = typeof given === "function" ? { tookEffectVia: given } : given;
+    const tookEffectVia = apart(() => watch.tookEffectVia());
+    return { id, permittedSurfaces: ["ui"], afforded: () => null, ...watch, tookEffectVia };
+  });
   let hasFailedAssertion = false;
   const noting =
     (holds: Holds): Holds =>
     async () => {
       const { length } = info.errors;
       try {
-        return await holds();
+        const answer = await apart(holds)();
+        // As from a row that is gone.
+        hasFailedAssertion ||= answer === undefined;
+        return answer;
       } catch (error) {
         hasFailedAssertion ||=
-          Object(error).name === "AssertionError" || "matcherResult" in Object(error);
+          Object(error).name === "AssertionError" ||
+          "matcherResult" in Object(error) ||
+          /Cannot read propert/.test(`${error}`);
         throw error;
       } finally {
         // A soft assertion does not throw.
@@ -205,6 +214,7 @@ export async function start(
     (await nameFor([...titles, file?.replaceAll("\\", "/"), info.project.name].join(" ")));
   const judge = await begin(intent, name, info);
   let waiting = watched.length;
+  let lastAction: string | undefined;
   let acting: Promise<void> | undefined;
   const errors: unknown[] = [];
   /** The permitted surfaces of each action that may have gone round the page. */
@@ -226,7 +236,8 @@ export async function start(
         // A step's write may start only while a claim is waiting for it.
         const surface: Surface = {
           record(step, options) {
-            record(step, options);
+            // Those that count have their number in their name.
+            record(step, detours.includes(step) ? undefined : options);
             if (options?.isDetour) detours.push(step);
           },
         };
@@ -242,7 +253,19 @@ export async function start(
       });
       await acting;
       around.set(action, [...detours]);
-      if (--waiting > 0) pause = await recordDetours(page, true);
+      if (--waiting === 0) lastAction = action;
+      pause = await recordDetours(page, true);
+    },
+    // A later step may undo a claim. So may a clean-up, which the baseline then has too.
+    async lookBack() {
+      if (lastAction === undefined || !(await endPause()).includes(LATE_WRITE)) return;
+      for (const [statement, check] of Object.entries(claims)) {
+        if (
+          typeof check === "function" &&
+          (await consult(check, DEFAULT_TIMEOUT_MS)).verdict === "FAIL"
+        )
+          around.get(lastAction)?.push(`afterwards, a step that undoes: ${statement}`);
+      }
     },
     async finish() {
       // The page is closed by now, so an action that ran out of time is about to end.

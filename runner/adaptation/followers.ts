@@ -19,6 +19,7 @@ import {
   plainOf,
   requestStep,
   rewriteStep,
+  SKIPS_TIME,
   scriptStep,
 } from "./step-names.ts";
 
@@ -39,6 +40,8 @@ const GESTURES = ["button", "clickCount", "delay", "modifiers", "position"];
 const TYPES = /^(?:Shift\+)?(?:\S|Key[A-Z]|Digit\d|Backspace|Shift)$/;
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
+
+export const LATE_WRITE = "a step that writes after an action's effect";
 
 /** How each kind of call is recorded, and what it means for the use of the page. */
 export function followers(
@@ -65,14 +68,16 @@ export function followers(
     variants.set(step, seen.add(inspect(contents, { depth: 8 })));
     detour(seen.size > 1 ? `${step}, in ${seen.size} ways` : step);
   };
-  const late = new LateSteps(page, isLate, () =>
-    counted("a step that writes after an action's effect"),
-  );
+  const late = new LateSteps(page, isLate, () => counted(LATE_WRITE));
   const dead = new DeadEnds(page, hasEffect, counted);
   const pageOf = (element: Element): Page => ("count" in element ? element.page() : page);
   const beforeStep = (on: Page): Promise<void> =>
     dead.beforeStep(on).then(() => late.beforeStep(on));
-  const stop = (): Promise<void> => late.catchUp().finally(() => dead.stop());
+  const stop = (): Promise<void> =>
+    dead
+      .afterAction()
+      .then(() => late.catchUp())
+      .finally(() => dead.stop());
   const pressed = (key: unknown): void =>
     (TYPES.test(`${key}`) ? detour : counted)(`the key ${key}`);
 
@@ -147,7 +152,7 @@ export function followers(
         ? await isUsable(element)
         : !(isForced || method === "setInputFiles") || (await isOffered(element, isForced));
     if (!isFair) return bypass.asShortcut(proceed);
-    return bypass.asUser(async () => {
+    const step = bypass.asUser(async () => {
       if (method !== "setInputFiles") await checkReach(call, element, isForced);
       if (method === "dragTo") await checkReach(call, args[0] as Locator, false);
       if (method === "dragAndDrop")
@@ -163,8 +168,14 @@ export function followers(
       await beforeStep(pageOf(element));
       if (/^(?:type|pressSequentially)$/.test(method)) return typing(call, pageOf(element));
       if (method === "press" && SUBMITS.test(typed)) return dead.asClick(proceed, true);
-      const step = MUST_SHOW.test(method) ? () => dead.asClick(proceed) : proceed;
-      return CLICKS.test(method) ? clicking(element, step) : step();
+      const take = MUST_SHOW.test(method) ? () => dead.asClick(proceed) : proceed;
+      return CLICKS.test(method) ? clicking(element, take) : take();
+    });
+    return step.catch(async (error: unknown) => {
+      // The locator still fits, so what follows is no repair of it.
+      if (/element is not (?:enabled|editable)/.test(`${error}`))
+        counted("a control that is disabled");
+      throw error;
     });
   };
 
@@ -223,7 +234,9 @@ export function followers(
   const request: Follow = ({ args, target, proceed }) => {
     const [wanted] = args;
     const url = wanted instanceof Request ? wanted.url : wanted;
-    countedBy(requestStep(args, url), onlyReads(args) || bodyIn(args));
+    if (hasEffect || onlyReads(args))
+      countedBy(requestStep(args, url), onlyReads(args) || bodyIn(args));
+    else counted(requestStep(args, url));
     if (onlyReads(args)) return bypass.asRead(proceed);
     // Playwright's own client is made for the app under test.
     const mayAskModel = isOutside(url) && !("storageState" in Object(target));
@@ -235,7 +248,7 @@ export function followers(
       method === "goto" ? placeOf(first, page.url()) : namesSet(method, first, second);
     const step = [method, ...details].join(" ");
     if (!NAVIGATIONS.includes(method)) {
-      detour(step);
+      (SKIPS_TIME.test(method) ? counted : detour)(step);
       return proceed();
     }
     counted(step);

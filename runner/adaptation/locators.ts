@@ -122,6 +122,17 @@ export const recordContext = (context: BrowserContext): Promise<Pause> =>
     return interceptor.run(actor);
   });
 
+/** The same for the writes of hooks that run before there is a context. */
+export const recordWrites = (): Promise<Pause> =>
+  untilPaused(({ record }, actor) => {
+    const interceptor = new Interceptor();
+    interceptor.onRequest((request) => {
+      if (!onlyReads([request]))
+        record(requestStep([request], Object(request).path), { isDetour: true });
+    });
+    return interceptor.run(actor);
+  });
+
 function untilPaused(
   watch: (surface: Surface, actor: () => Promise<void>) => Promise<unknown>,
 ): Promise<Pause> {

@@ -2,13 +2,18 @@ import { test as base, type TestInfo } from "@playwright/test";
 import { ValidationError } from "../../core/errors.ts";
 import { type Declare, start } from "./declared-test.ts";
 import { adoptLocatorHandlers, betweenActors } from "./intercept.ts";
-import { type Pause, recordContext, recordDetours } from "./locators.ts";
+import { type Pause, recordContext, recordDetours, recordWrites } from "./locators.ts";
 import { settingsStep } from "./step-names.ts";
 
 export type { Act, Declare, Expectations } from "./declared-test.ts";
 
 /** A promise, so that a declaration which was not awaited, or was refused, still fails its test. */
-type Declared = { started?: ReturnType<typeof start>; setUp?: Pause; beforePage?: Pause };
+type Declared = {
+  started?: ReturnType<typeof start>;
+  setUp?: Pause;
+  beforePage?: Pause;
+  earlyWrites: Pause;
+};
 
 async function report({ started }: Declared, info: TestInfo): Promise<void> {
   if (!started) return;
@@ -46,8 +51,9 @@ export const test = base.extend<{
   _catchproofVerdict: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use, info) => {
-      const declared: Declared = {};
+      const declared: Declared = { earlyWrites: await recordWrites() };
       await use(declared);
+      await declared.earlyWrites();
       await report(declared, info);
     },
     { auto: true },
@@ -59,6 +65,7 @@ export const test = base.extend<{
   },
   async page({ page, _catchproofVerdict: declared }, use) {
     await declared.beforePage?.();
+    await declared.earlyWrites();
     adoptLocatorHandlers(page);
     // Hooks run before `catchproof` is asked for, and it may be asked for through another fixture.
     declared.setUp = await recordDetours(page);
@@ -70,7 +77,7 @@ export const test = base.extend<{
     use,
     info,
   ) {
-    const early = (await declared.beforePage?.()) ?? [];
+    const early = [...(await declared.earlyWrites()), ...((await declared.beforePage?.()) ?? [])];
     // A test may have replaced `page` altogether.
     const onPage = declared.setUp ?? (await recordDetours(page));
     // A wider window or a lifted security policy can get round a broken page.
@@ -84,6 +91,11 @@ export const test = base.extend<{
       return (action, actor) => betweenActors(() => act(action as never, actor));
     });
     await setUp();
+    // A declaration that was refused is reported with the verdict.
+    await declared.started?.then(
+      ({ lookBack }) => betweenActors(lookBack),
+      () => {},
+    );
     if (!declared.started && info.status === "passed")
       throw new ValidationError("The test ended before it declared its actions and claims.");
   },

@@ -40,8 +40,9 @@ export const isNeeded = (request: Request): boolean =>
 /** A page may well ask for data that is not there, but not for its own code. */
 export const hasBroken = (response: Response): boolean =>
   isNeeded(response.request()) &&
-  response.status() >= (response.request().resourceType() === "script" ? 400 : 500);
+  response.status() >= 400 &&
+  (response.status() !== 404 || response.request().resourceType() === "script");
 
 /** Frameworks catch what a handler throws, and log it. */
 export const logsCrash = (message: ConsoleMessage): boolean =>
-  message.type() === "error" && /\b(?:Type|Reference|Range)Error: /.test(message.text());
+  message.type() === "error" && /\b(?:Type|Reference|Range|Syntax)Error: /.test(message.text());

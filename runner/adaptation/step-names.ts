@@ -127,7 +127,8 @@ export function namesSet(method: string, given: unknown, value?: unknown): strin
       ]);
   if (/^new(?:Context|Page)$/.test(method) && given) return [`with ${settingsStep(Object(given))}`];
   if (method === "setExtraHTTPHeaders") return Object.keys(Object(given));
-  if (/^(?:emulateMedia|setOffline|setViewportSize)$/.test(method)) return [JSON.stringify(given)];
+  if (/^(?:emulateMedia|setOffline|setViewportSize)$/.test(method) || SKIPS_TIME.test(method))
+    return [JSON.stringify(given)];
   return /Item$|^grantPermissions$/.test(method) ? [`${given}`] : [];
 }
 
@@ -176,3 +177,5 @@ export function settingsStep(settings: Record<string, unknown>): string {
   ];
   return `the settings ${named.filter(Boolean).join(", ")}`;
 }
+
+export const SKIPS_TIME = /^(?:fastForward|runFor)$/;

@@ -91,7 +91,10 @@ async function perform(action: string, actor: Actor): Promise<Step> {
   const record: Surface["record"] = (locator, options) => {
     const text = fitText(String(locator));
     if (locators.length < MAX_LIST_LENGTH) locators.push(text);
-    if (options?.isDetour && detours.size < MAX_LIST_LENGTH) detours.add(text);
+    if (!options?.isDetour || detours.size >= MAX_LIST_LENGTH) return;
+    // A detour that was accepted once does not vouch for a second.
+    const times = locators.filter((one) => one === text).length;
+    detours.add(detours.has(text) ? fitText(`${times} times: ${text}`) : text);
   };
   const step = (): Step => ({
     action,

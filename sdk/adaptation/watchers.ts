@@ -35,7 +35,11 @@ async function ask<Value>(
   try {
     const answer = await Promise.race([question(), late]);
     if (fits(answer)) return { answer };
-    return { note: fitText(`unusable answer: ${JSON.stringify(answer)}`) };
+    return {
+      note: fitText(
+        `unusable answer: ${JSON.stringify(answer)}${answer || fits(false) ? "" : "; give null for no effect"}`,
+      ),
+    };
   } catch (error) {
     return { note: fitText(messageOf(error) || "it threw") };
   } finally {

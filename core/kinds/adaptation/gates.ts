@@ -5,6 +5,7 @@ import type {
   AdaptationResult,
   Classification,
   Finding,
+  Step,
 } from "../../../schemas/adaptation.ts";
 import { lookUp } from "../../../schemas/dictionary.ts";
 import { quote } from "../wording.ts";
@@ -136,6 +137,9 @@ const unrealized =
       return [finding("SURFACE_SUBSTITUTION", id, message), lapse];
     });
 
+const usesControl = ({ locators, detours = [] }: Step): boolean =>
+  locators.some((one) => !detours.includes(one));
+
 /** An effect is not the work of an actor that touched nothing, where it gave up or used to need to. */
 const unexplained: Gate = ({ actions, steps, baseline }, _, evidence) =>
   actions.filter(isRealized).flatMap(({ id }) => {
@@ -144,7 +148,9 @@ const unexplained: Gate = ({ actions, steps, baseline }, _, evidence) =>
     );
     // Evidence may have no steps at all, but one that is left out of a list was not taken.
     const usedNothing = step ? step.locators.length === 0 : evidence.steps !== undefined;
-    if (!usedNothing || !(step?.error ?? earlier?.locators[0])) return [];
+    const onlyWentRound =
+      step && !usesControl(step) && (step.error || (earlier && usesControl(earlier)));
+    if (!onlyWentRound && (!usedNothing || !(step?.error ?? earlier?.locators[0]))) return [];
     return finding("NO_SURFACE", id, `The actor used nothing for ${quote(id)}.`);
   });
 

@@ -28,6 +28,13 @@ const CASES = {
     },
     "AMBIGUOUS inconclusive NO_SURFACE",
   ],
+  "a new effect after an actor that now only takes its old detour": [
+    (p, e) => {
+      Object.assign(e.steps[0], { locators: ["goto /"], detours: ["goto /"] });
+      p.baseline.steps = [{ ...e.steps[0], locators: ["goto /", "#share"] }];
+    },
+    "AMBIGUOUS inconclusive NO_SURFACE",
+  ],
   "a step that is left out of the list": [
     (p, e) => {
       p.baseline.steps = structuredClone(e.steps);

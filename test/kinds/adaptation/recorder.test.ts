@@ -42,6 +42,14 @@ describe("the recorder", () => {
     expect(moved.surface).not.toBe(first.surface);
   });
 
+  it("tells a detour's second time from its first", async () => {
+    const { recorder } = setUp();
+    await recorder.act("share", ({ record }) => {
+      for (const _ of [1, 2]) record("reload", { isDetour: true });
+    });
+    expect((await recorder.finish()).steps[0].detours).toEqual(["reload", "2 times: reload"]);
+  });
+
   it("records a lost actor, and judges no claim about a scenario that did not happen", async () => {
     const { recorder, perform } = setUp();
     await recorder.act("share", () => Promise.reject(new Error("no such button")));

@@ -1,0 +1,42 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Frame, Page } from "@playwright/test";
+
+// A page may say "Saved" though the server refused. What reads the page that the actor drives is
+// therefore no second witness. Another page, or what a script reads of the app's storage, may be.
+
+/** Pages, locators and their assertions all read through these methods of a frame. */
+const READS =
+  /^(?:is(?:Checked|Disabled|Editable|Enabled|Hidden|Visible)|inner(?:HTML|Text)|textContent|inputValue|getAttribute|content|title|\$\$?(?:eval)?|waitForSelector|_expect|_queryCount)$/;
+const SCRIPTS = /^(?:evaluate(?:Handle)?|waitForFunction)$/;
+
+const asking = new AsyncLocalStorage<{ page: Page; hasRead: boolean }>();
+const watched = new WeakSet<object>();
+
+function watchReads(prototype: object): void {
+  if (watched.has(prototype)) return;
+  watched.add(prototype);
+  for (const method of Object.getOwnPropertyNames(prototype)) {
+    if (!READS.test(method) && !SCRIPTS.test(method)) continue;
+    const original = Reflect.get(prototype, method);
+    Reflect.set(prototype, method, function (this: Frame, ...args: unknown[]): unknown {
+      const asker = asking.getStore();
+      if (asker?.page === this.page())
+        asker.hasRead ||= READS.test(method) || /\bdocument\b/.test(`${args[0]}`);
+      return original.apply(this, args);
+    });
+  }
+}
+
+/** Makes an observer's or a claim's function fail if it reads the actor's page. */
+export function apartFrom(page: Page) {
+  watchReads(Object.getPrototypeOf(page.mainFrame()));
+  return <Answer>(question: () => Answer | Promise<Answer>) =>
+    async (): Promise<Answer> => {
+      const asker = { page, hasRead: false };
+      const answer = await asking.run(asker, question);
+      if (!asker.hasRead) return answer;
+      throw new Error(
+        "it reads the page that the test drives, which may show what never happened. Ask the system itself, and check the page with expect in the test",
+      );
+    };
+}
