@@ -68,8 +68,8 @@ export class Checkout {
   newNames: readonly string[] = [];
   programs: readonly Program[] = [];
   newParameters: readonly NewParameter[] = [];
-  /** The tests that fail only because another one lacked a new name, with that name. */
-  knockedOver: ReadonlyMap<string, string> = new Map();
+  /** The tests that further runs have shown to fail for want of a new name, with that name. */
+  readonly lacking = new Map<string, string>();
   /** The tests that fail only because their set-up was fitted to the fixed revision. */
   followers: ReadonlySet<string> = new Set();
   /** The sources whose doctests may not be those of the fixed revision. */

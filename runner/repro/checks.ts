@@ -28,7 +28,7 @@ const LITERAL =
 export const expectsLiterals = (expected: string): boolean =>
   expected.split("\n").every((one) => LITERAL.test(one));
 
-const VALUE = /\b\d[\w.]*|(["'`])(?:\\.|(?!\1).)*\1|\b(?:true|false)\b/gi;
+const VALUE = /\b\d[\w.]*|(["'`])(?:\\.|(?!\1)[^\\\n])*\1|\b(?:true|false)\b/gi;
 const HOLDS_NO_VALUE = /^\s*(?:import|from|test|it|describe)\b.*|.*\brequire\(.*/gm;
 
 const valuesIn = (texts: ReadonlyMap<string, string>): string[] =>

@@ -49,7 +49,8 @@ export async function inPlace(
 function headedBy(path: string, content: Buffer, text: string): Buffer {
   if (!languageOf(path)) return content;
   const [opening = ""] = /^\ufeff?(?:#![^[].*\n)?(?:#.*coding[:=].*\n)?/.exec(`${content}`) ?? [];
-  const comments = `${opening}${asComments(path, text.split(/\r\n?|[\n\u2028\u2029]/)).join("\n")}\n`;
+  // Python would take `encoding=` in one of the first two lines for the file's own.
+  const comments = `${opening}${asComments(path, ["", "", ...text.split(/\r\n?|[\n\u2028\u2029]/)]).join("\n")}\n`;
   return Buffer.concat([Buffer.from(comments), content.subarray(Buffer.byteLength(opening))]);
 }
 

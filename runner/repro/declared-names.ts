@@ -58,6 +58,7 @@ export async function declaredIn(path: string, text: string): Promise<Declared> 
     return { names: [], members: [] };
   const names: string[] =
     text.match(/(?<=\b(?:this|self)\.)\w+(?=(?:: [^=\n]+)? ?[-+*|&?]*=[^=]|\+\+|--)/g) ?? [];
+  names.push(...(text.match(/(?<=\bdefine(?:Getter|Property)\([\w.]+, ?["'])\w+/g) ?? []));
   const members: Member[] = [];
   walk(await parseSource(path, text), (node) => {
     const name = nameOf(node)?.text();

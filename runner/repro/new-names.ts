@@ -62,11 +62,15 @@ export function absentName(
 export function passedOnName(
   { type, message, frames }: ReproFailure,
   line: string,
+  whole = line,
 ): string | undefined {
+  // A test that expects some TypeError fails by its assertion, and at another line than the call's.
+  const isAssertion = !type || /^(?:AssertionError|Failed)$/.test(type);
+  const [, keyword] = /keyword argument \W+(\w+)/.exec(message) ?? [];
+  if (keyword && new RegExp(`\\b${keyword} ?=[^=]`).test(isAssertion ? `${line}\n${whole}` : line))
+    return keyword;
   const said = type === "AssertionError" ? undefined : missingNameIn(message);
   if (!said) return undefined;
-  const [, keyword] = /keyword argument '(\w+)'/.exec(message) ?? [];
-  if (keyword && new RegExp(`\\b${keyword} ?=[^=]`).test(line)) return keyword;
   const thrower = frames.at(-1)?.path;
   return thrower && roleByName(thrower) !== "source" ? said : undefined;
 }

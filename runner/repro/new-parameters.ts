@@ -28,6 +28,21 @@ const ownerOf = (node: SyntaxNode): string | undefined => {
   return own ?? holder?.text().replace(/.*\./, "");
 };
 
+/** No test can call a function that its module keeps to itself. */
+function isPrivate(node: SyntaxNode, name: string, source: string): boolean {
+  if (
+    ![node, node.parent()].some((one) =>
+      /^(?:function_declaration|variable_declarator)$/.test(kindOf(one)),
+    )
+  )
+    return false;
+  const exported = source
+    .match(/\bexports?\b[^\n{(]*(?:\{[^}]*)?/g)
+    ?.join()
+    .match(/[\w$]+/g);
+  return !exported?.includes(name);
+}
+
 /** A member with such a default stands for something that the function uses, and is no option. */
 const INJECTED = /([\w$]+)\s*=\s*(?!true\b|false\b|null\b|undefined\b)[a-z_$(]/gi;
 
@@ -41,7 +56,7 @@ async function parametersIn(path: string, text: string): Promise<Map<string, str
     if (isBare) found.set(`${node.field("name")?.text()}`, []);
     const list = node.field("body") && (node.field("parameters") ?? node.field("parameter"));
     const owner = list && ownerOf(node);
-    if (!list || !owner) return true;
+    if (!list || !owner || isPrivate(node, owner, text)) return true;
     const declared = (kindOf(list) === "identifier" ? [list] : partsOf(list)).map((one) =>
       one.text(),
     );
@@ -95,7 +110,9 @@ export function filledParameter(
   parameters: readonly NewParameter[],
   code: string,
 ): string | undefined {
-  const calls = code.replace(/(["'`])(?:\\.|(?!\1).)*\1/g, "text").matchAll(/([\w$]+)\(/g);
+  const calls = code
+    .replace(/(["'`])(?:\\.|(?!\1)[^\\\n])*\1/g, "text")
+    .matchAll(/(?<![\w$]|\b(?:assert|t)\.)([\w$]+)\(/g);
   for (const { 0: opening, 1: callee, index, input } of calls) {
     const own = parameters.filter(({ owner }) => owner === callee);
     const given = own.length > 0 ? argumentsAt(input.slice(index + opening.length)) : [];

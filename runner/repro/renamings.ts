@@ -20,6 +20,19 @@ function swapsIn({ removed, added }: Hunk): [was: string, is: string][] {
   return swaps.flat().every((token) => NAME.test(token)) ? swaps : [];
 }
 
+/** The one key that a hunk drops for another. Its word may live on as a variable. */
+function swappedKey({ removed, added }: Hunk): [was: string, is: string][] {
+  const [was = [], is = []] = [removed, added].map(
+    (lines): string[] =>
+      lines.join("\n").match(/[\w$]+(?=["']?: )|(?<=[{,] ?)[\w$]+(?= ?[,}])/g) ?? [],
+  );
+  const [lost, gained] = [
+    was.filter((key) => !is.includes(key)),
+    is.filter((key) => !was.includes(key)),
+  ];
+  return lost.length === 1 && gained.length === 1 ? [[lost[0] as string, gained[0] as string]] : [];
+}
+
 /** What a file calls by a new name throughout, where the tests give or read that name as a field. */
 function renamedFields(sources: readonly ChangedSource[], tests: string): string[] {
   const fields = new Set(
@@ -29,9 +42,11 @@ function renamedFields(sources: readonly ChangedSource[], tests: string): string
   );
   const renamed = sources.flatMap(({ before, after, hunks }) => {
     const [old, now] = [new Set(tokensOf(`${before}`)), new Set(tokensOf(`${after}`))];
-    return hunks
-      .flatMap(swapsIn)
-      .filter(([was, is]) => !now.has(was) && !old.has(is) && fields.has(is))
+    return [
+      ...hunks.flatMap(swapsIn).filter(([was]) => !now.has(was)),
+      ...hunks.flatMap(swappedKey),
+    ]
+      .filter(([, is]) => !old.has(is) && fields.has(is))
       .map(([was, is]) => `${quote(was)} to ${quote(is)}`);
   });
   return [...new Set(renamed)];

@@ -10,6 +10,7 @@ import { chooseTests, excerptOf, firstRun, missingReport } from "./first-run.ts"
 import { followers } from "./followers.ts";
 import { knockedOver } from "./knocked-over.ts";
 import { measure, readMeasures } from "./measure.ts";
+import { silentlyLacking } from "./misspelling.ts";
 import type { ReproOptions } from "./options.ts";
 import { draftPlan, type Prepared, prepare } from "./prepare.ts";
 import { interfaceDoubts } from "./renamings.ts";
@@ -81,7 +82,9 @@ async function start(prepared: Prepared, options: ReproOptions): Promise<Start> 
     attempt.report && attempt.outcome.kind === "exit" ? await surveySuite(prepared, options) : null;
   const suite = runs ? compareSuite(runs, attempt) : undefined;
   if (runs && fixed && !statesNewName(plan)) {
-    buggy.knockedOver = await knockedOver({ buggy, fixed }, plan, attempt);
+    for (const find of [silentlyLacking, knockedOver])
+      for (const [id, name] of await find({ buggy, fixed }, plan, attempt))
+        buggy.lacking.set(id, name);
     buggy.followers = await followers(
       { buggy, fixed },
       { first: attempt, base: runs.base },

@@ -106,11 +106,8 @@ function readExitCode({ outcome, witnesses, log }: Attempt, plan: ReproPlan): Re
   return { tests: [{ id: WHOLE_COMMAND, status: "failed", failure }], setupErrors: [] };
 }
 
-function withNewName(
-  failure: ReproFailure,
-  name: string,
-  { tests, newNames, newParameters, programs, workspace }: Checkout,
-): ReproFailure {
+/** The parts of the tests' text that may have led to a failure. */
+function textsBehind(failure: ReproFailure, name: string, { tests, workspace }: Checkout) {
   const place = failure.frames.findLast(({ path }) => tests.files.has(path));
   const texts = textsOf(tests);
   // Where only a helper has changed, the test that uses it is the revision's own.
@@ -129,6 +126,18 @@ function withNewName(
   const leadUp = own
     ? upToStatement(`${workspace.original(own.path) ?? ""}`.split("\n"), own.line)
     : upToStatement(lines, place?.line ?? 0);
+  return { whole, code, title, helpers, leadUp, isPlaced: !!(own ?? place) };
+}
+
+/** What a test ran up to its failure, or all of it where no frame shows the place. */
+export function codeBefore(failure: ReproFailure, name: string, checkout: Checkout): string {
+  const { whole, helpers, leadUp, isPlaced } = textsBehind(failure, name, checkout);
+  return withHelpers(isPlaced ? withoutOtherTests(leadUp) : whole, helpers);
+}
+
+function withNewName(failure: ReproFailure, name: string, checkout: Checkout): ReproFailure {
+  const { newNames, newParameters, programs } = checkout;
+  const { whole, code, title, helpers, leadUp } = textsBehind(failure, name, checkout);
   const reached = withHelpers(`${withoutOtherTests(leadUp)}\n${whole}`, helpers);
   const newName =
     absentName(newNames, `${failure.type}: ${failure.message}${title}`, code) ??
@@ -139,7 +148,7 @@ function withNewName(
     givenInput(programs, reached) ??
     swallowedName(newNames, whole) ??
     protocolName(newNames, failure) ??
-    passedOnName(failure, code);
+    passedOnName(failure, code, whole);
   return newName === undefined ? failure : { ...failure, newName };
 }
 
@@ -179,7 +188,7 @@ export function readResults(attempt: Attempt, plan: ReproPlan, checkout: Checkou
     else if (todo) tests.push({ id, status: "skipped" });
     else if (failure) {
       const read = withNewName(readFailure(failure, report.format, layout), name, checkout);
-      const newName = checkout.knockedOver.get(id);
+      const newName = checkout.lacking.get(id);
       const follows = checkout.followers.has(id) && { followsChange: true };
       tests.push({ id, status, failure: { ...read, ...(newName && { newName }), ...follows } });
     } else {

@@ -1,7 +1,7 @@
 import { basename, dirname, normalize } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { option } from "../../core/errors.ts";
-import { nameSome } from "../../core/text/format.ts";
+import { nameSome, quote } from "../../core/text/format.ts";
 import type { TestResult } from "../formats/test-reports/test-report.ts";
 import { roleByName } from "../git/roles.ts";
 import { languageOf } from "../syntax/parse.ts";
@@ -75,7 +75,10 @@ export function gapsInSuite(
   const [was, is] = [testScriptOf(buggy, directory), testScriptOf(fixed, directory)];
   const { setupErrors = [], incomplete = [], notes = [] } = report ?? {};
   const [unrun] = [
-    ...setupErrors.map(({ where }) => `${where} broke before its tests could run.`),
+    ...setupErrors.map(
+      ({ where }) =>
+        `Some tests could not run, for an error in ${quote(where.replace(/ > Test suite failed to run$/, ""), 200)}.`,
+    ),
     ...incomplete,
     ...notes.filter((note) => note.includes("never started")),
   ];

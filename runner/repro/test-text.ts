@@ -1,6 +1,6 @@
 const indentOf = (line: string): number => line.search(/\S/);
 /** A quoted title, or the name in a function's heading. */
-const NAME = /(["'`])((?:\\.|(?!\1).)+)\1|\b(?:def|func|fn|void|fun) +(\w+)|\w!\((\w+)/g;
+const NAME = /(["'`])((?:\\.|(?!\1)[^\\\n])+)\1|\b(?:def|func|fn|void|fun) +(\w+)|\w!\((\w+)/g;
 
 const OPENS_TEST = /^\s*(?:(?:test|it|describe|suite)\b[.(]|(?:async )?def test|class Test)/;
 

@@ -376,3 +376,16 @@ test("an environment outside the project imports each revision's own editable pa
   const { verdict, reason } = classifyRepro(plan, evidence).result;
   expect(verdict, reason).toBe("VERIFIED");
 });
+
+test("a parameter named encoding, near a Python file's top, does not pass for the file's own", async () => {
+  const source = (by) => `def count(data, encoding=None):\n    return len(data) * ${by}\n`;
+  const { verdict } = await judgeChange(
+    "pytest",
+    { "count.py": source(2) },
+    {
+      "count.py": source(1),
+      "test_count.py": 'from count import count\n\ndef test_count():\n    assert count("a") == 1\n',
+    },
+  );
+  expect(verdict).toBe("VERIFIED");
+});

@@ -211,6 +211,17 @@ describe("false proofs", () => {
       },
     ],
     [
+      "a new getter that is only read",
+      "no-new-name",
+      { "box.cjs": "module.exports = class Box {};" },
+      {
+        "box.cjs": "module.exports = class Box { get isEmpty() { return true; } };",
+        ...only(
+          'assert.equal([new (require("./box.cjs"))()].filter((box) => box.isEmpty).length, 1)',
+        ),
+      },
+    ],
+    [
       "a call of a new function",
       "no-new-name",
       {},
@@ -809,4 +820,16 @@ test("warns of an untracked data file, and of an old failure that has become ano
     expect.stringContaining('Git does not track ".env"'),
     expect.stringMatching(/old" failed before the change too, but in another way/),
   ]);
+});
+
+test("a fix is verified though its new helper shares a name with something that the test calls", async () => {
+  const check = checks("empty", "[].concat();\nassert.equal(lib.mean([]), 0)");
+  const change = { "mean.cjs": `${FIXED}function concat() {}\n`, "a.test.cjs": tests(check) };
+  expect((await judge({}, change)).verdict).toBe("VERIFIED");
+});
+
+test("a test that holds many escapes after a lone quote is read to its end", async () => {
+  const check = `// It's ${"\\x80".repeat(60)}\nassert.equal(lib.mean([]), 0)`;
+  const [was, is] = [PAIR, checks("pair", check)].map((one) => ({ "a.test.cjs": tests(one) }));
+  expect((await judge(was, { "mean.cjs": FIXED, ...is })).verdict).toBe("VERIFIED");
 });

@@ -13,5 +13,15 @@ it.each([
   ["function f(a) { arguments[1] }", "function f(a, b) {}", "f(1, 2)", undefined],
   ["function f(...all) {}", "function f(a, b) {}", "f(1, 2)", undefined],
 ])("where %s becomes %s, takes %j to fill %s", async (before, after, call, name) => {
-  expect(filledParameter(await newParameters([{ path: "a.ts", before, after }]), call)).toBe(name);
+  const source = {
+    path: "a.ts",
+    before: `${before}\nexport { f };`,
+    after: `${after}\nexport { f };`,
+  };
+  expect(filledParameter(await newParameters([source]), call)).toBe(name);
+});
+
+it("takes no call of a test for one of a function that its module keeps to itself", async () => {
+  const [before, after] = ["a", "a, b"].map((list) => `function f(${list}) {}\nexport { g };`);
+  expect(await newParameters([{ path: "a.ts", before, after }])).toEqual([]);
 });

@@ -12,6 +12,7 @@ import {
   protocolName,
 } from "../../../runner/repro/new-names.ts";
 import { guardedImport } from "../../../runner/repro/quiet-names.ts";
+import { interfaceDoubts } from "../../../runner/repro/renamings.ts";
 import { repinned } from "../../../runner/repro/upgrades.ts";
 import { buildRepository } from "./repository.ts";
 
@@ -273,4 +274,19 @@ it("takes a file that is named as expected for the tests', though the product re
     );
   expect(await roleWith('DATA = Path("data")')).toBe("support");
   expect(await roleWith('open("data/jan.expected.txt")')).toBe("source");
+});
+
+it("finds a new keyword behind a test that expected some other TypeError", () => {
+  const message = "Regex pattern did not match: cut() got an unexpected keyword argument 'width'";
+  const failure = { type: "AssertionError", message, frames: [] };
+  const lacking = (call) => passedOnName(failure, "with raises(TypeError):", call);
+  expect([lacking('cut("a", width="3")'), lacking('wrap("a")')]).toEqual(["width", undefined]);
+});
+
+it("warns of a renamed key whose old word lives on as a variable", () => {
+  const hunks = [{ removed: ["return { sum };"], added: ["return { total: sum };"] }];
+  const source = { before: "return { sum };", after: "return { total: sum };", hunks };
+  expect(interfaceDoubts([source], "result.total", "")).toEqual([
+    expect.stringContaining('"sum" to "total"'),
+  ]);
 });
