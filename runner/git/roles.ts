@@ -95,9 +95,9 @@ export function mayBeProduct(path: string, read: () => string): boolean {
   return isCode(path) && (isDoubtful || roleByName(path) === "source");
 }
 
-/** Such words only ever name what is for tests. */
+/** Such names are nearly always those of what is for tests. */
 const SURELY_A_HELPER =
-  /(?:^|[/._-])(?:expected|goldens?|fixtures?|mocks?|test(?!ing))|\.data\.|__data__|spec[._-]?helper|render[-_]?with|test\/\w+\.go$/i;
+  /(?:^|[/._-])(?:expected|goldens?|fixtures?|mocks?|stubs?|fakes?|dumm|cases|factories|test(?!ing))|\.(?:data|factory|samples?)\.|__data__|spec[._-]?helper|render[-_]?with|test\/\w+\.go$/i;
 const USES_TEST_TOOLS =
   /^\s*(?:import|from) (?:pytest|unittest|mock|factory|faker|hypothesis)\b|["'](?:(?:node:)?(?:test|assert)|testing|vitest|chai|sinon|msw|@(?:testing-library|jest|faker-js)\/[\w-]+)["']|\bjest\.\w+\(/m;
 

@@ -88,6 +88,13 @@ export const isHelper = (path: string): boolean =>
 
 const testsIn = (runs: readonly StageRun[]): TestResult[] => testRunOf(runs)?.report?.tests ?? [];
 
+/** What a plugin of pytest reports as a test, and one of Jest or Vitest. */
+const STATIC_CHECKS = {
+  python:
+    / > (?:mypy(?:-status)?|pyright|ruff|flake-?8|flakes|pylint|black|isort|py(?:code|doc)style)$|\.ruff > format$/i,
+  others: / > ESLint$|\.(?:test|spec)-d\.[cm]?tsx? > /,
+};
+
 /** Throws if the tests that failed in `runs` need not run the edited code to pass. Leaves the edits in place. */
 export async function checkCodeIsRun(
   workspace: Workspace,
@@ -105,6 +112,11 @@ export async function checkCodeIsRun(
     );
   const isAllCode = paths.length === workspace.changedSources().length;
   if (failed.length === 0 || !isAllCode) return;
+  const check = STATIC_CHECKS[languageOf(`${paths[0]}`) === "python" ? "python" : "others"];
+  if (failed.every(({ id }) => check.test(id)))
+    throw new Error(
+      "only a linter or a type check failed, which reads the source without running it",
+    );
   // A script that the product makes of a function may reach its test only as a snapshot.
   const sources = paths.map((path) => `${workspace.original(path)}`);
   if (!sources.some((own) => printsFunction(own, own)) && !workspace.sources.some(isSuspect))

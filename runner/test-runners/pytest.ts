@@ -41,7 +41,10 @@ const settingsOf = (project: Project): string =>
   SETTINGS.map((file) => project.read(file)).join("\n");
 
 export const addedOptions = (project: Project): string =>
-  (settingsOf(project).match(/^addopts\b.*(?:\n[ \t].*)*/gm) ?? []).join(" ");
+  [
+    process.env.PYTEST_ADDOPTS,
+    ...(settingsOf(project).match(/^addopts\b.*(?:\n[ \t].*)*/gm) ?? []),
+  ].join(" ");
 
 const PYTEST_SETTINGS = /^\[(?:tool[.:])?pytest\b/m;
 
@@ -87,6 +90,8 @@ export function pytest(project: Project, atTop: boolean): Adapter | null {
       ...(options.includes("--reruns") ? ["--reruns=0"] : []),
       ...(options.includes("--cov") ? ["--no-cov"] : []),
       ...withoutLinters(options),
+      // This plugin switches on every linter that is installed.
+      ...(/pytest.enabler/.test(settingsOf(project)) ? ["-p", "no:enabler"] : []),
       ...files,
     ],
     fileOf({ id }) {

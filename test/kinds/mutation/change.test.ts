@@ -557,6 +557,7 @@ it.each([
   ["src/client-factory.js", "", true],
   ["src/client-factory.js", 'import { vi } from "vitest";', false],
   ["src/mocks.js", "", false],
+  ["src/user.factory.js", "", false],
 ])(
   "mutates %s, which only a test imports and which begins with %j: %s",
   async (path, head, isMutated) => {

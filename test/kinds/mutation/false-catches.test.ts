@@ -478,3 +478,16 @@ it("tries a catch again alone, if the next copy failed alike at the same time", 
   const { verdicts } = await mutate(project(files), suite(check, breaking, harmless), { jobs: 2 });
   expect(verdicts).toEqual({ breaking: "caught", harmless: "survived" });
 });
+
+it.each([
+  ["a > ESLint", "infrastructure-error"],
+  ["a.test-d.ts > its type", "infrastructure-error"],
+  ["a > black", "caught"],
+])("takes a failure of the test %j as %s", async (id, verdict) => {
+  const test = sh(
+    `echo 1..1; if node a.js; then echo 'ok - ${id}'; else echo 'not ok - ${id}'; exit 1; fi`,
+  );
+  const root = project({ "a.js": "process.exitCode = 0;\n" });
+  const cases = [failingAs(id)({ id: "a", edits: [{ path: "a.js", find: "0", replace: "1" }] })];
+  expect((await mutate(root, { test, report: "-", cases })).verdicts).toEqual({ a: verdict });
+});

@@ -72,6 +72,13 @@ it("exposes a flaky test by repeating the baseline", async () => {
   ]);
 });
 
+it("runs the baseline twice before any edit, unless it is told otherwise", async () => {
+  const seen = join(project(), "seen");
+  const test = sh(`[ -e ${seen} ] && echo flaky > value; touch ${seen}; sh test.sh`);
+  const { result } = await mutate(project(files), plan({ test }));
+  expect(result.failures[0].message).toContain("in another run");
+});
+
 it.each([
   ["a missing program", { test: ["no-such-program"] }],
   ["a failing setup", { setup: ["false"] }],
