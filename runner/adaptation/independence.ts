@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Frame, Page } from "@playwright/test";
+import type { Frame, Locator, Page } from "@playwright/test";
 
 // A page may say "Saved" though the server refused. What reads the page that the actor drives is
 // therefore no second witness. Another page, or what a script reads of the app's storage, may be.
@@ -7,21 +7,23 @@ import type { Frame, Page } from "@playwright/test";
 /** Pages, locators and their assertions all read through these methods of a frame. */
 const READS =
   /^(?:is(?:Checked|Disabled|Editable|Enabled|Hidden|Visible)|inner(?:HTML|Text)|textContent|inputValue|getAttribute|content|title|\$\$?(?:eval)?|waitForSelector|_expect|_queryCount)$/;
+/** These of a locator go past its frame. */
+const LOCATOR_READS = /^(?:evaluate(?:Handle)?|ariaSnapshot|boundingBox|waitFor)$/;
 const SCRIPTS = /^(?:evaluate(?:Handle)?|waitForFunction)$/;
 
 const asking = new AsyncLocalStorage<{ page: Page; hasRead: boolean }>();
 const watched = new WeakSet<object>();
 
-function watchReads(prototype: object): void {
+function watchReads(prototype: object, reads: RegExp): void {
   if (watched.has(prototype)) return;
   watched.add(prototype);
   for (const method of Object.getOwnPropertyNames(prototype)) {
-    if (!READS.test(method) && !SCRIPTS.test(method)) continue;
+    if (!reads.test(method) && !SCRIPTS.test(method)) continue;
     const original = Reflect.get(prototype, method);
-    Reflect.set(prototype, method, function (this: Frame, ...args: unknown[]): unknown {
+    Reflect.set(prototype, method, function (this: Frame | Locator, ...args: unknown[]): unknown {
       const asker = asking.getStore();
       if (asker?.page === this.page())
-        asker.hasRead ||= READS.test(method) || /\bdocument\b/.test(`${args[0]}`);
+        asker.hasRead ||= reads.test(method) || /(?<![\w/])document\./.test(`${args[0]}`);
       return original.apply(this, args);
     });
   }
@@ -29,7 +31,8 @@ function watchReads(prototype: object): void {
 
 /** Makes an observer's or a claim's function fail if it reads the actor's page. */
 export function apartFrom(page: Page) {
-  watchReads(Object.getPrototypeOf(page.mainFrame()));
+  watchReads(Object.getPrototypeOf(page.mainFrame()), READS);
+  watchReads(Object.getPrototypeOf(page.locator("body")), LOCATOR_READS);
   return <Answer>(question: () => Answer | Promise<Answer>) =>
     async (): Promise<Answer> => {
       const asker = { page, hasRead: false };

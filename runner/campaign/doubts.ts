@@ -259,7 +259,10 @@ export function checkTriesDiffer(
   rows: readonly PlacedRow[],
   unread: readonly string[],
 ): void {
-  for (const column of unread.filter((name) => COUNTS_TRIES.test(memberOf(name)))) {
+  const counts = (name: string): boolean =>
+    COUNTS_TRIES.test(memberOf(name)) &&
+    new Set(table.rows.map(({ cells }) => cellText(cells.get(name)))).size > 1;
+  for (const column of unread.filter(counts)) {
     const lines = new Map<string, number>();
     const again = rows.flatMap(({ scenario, judge, dimension, line, failure }, at) => {
       const rest = unread.map((name) =>

@@ -13,7 +13,7 @@ import { ABSTAIN } from "../formats/tables/scores.ts";
 
 const GRADE = "(?:score|verdict|grade|rating|winner)";
 const REVISION = new RegExp(
-  `\\b(?:(?:final|revised|corrected) ${GRADE}\\b|${GRADE}(?:\\W*:| should\\b)|wait\\b|actually\\b|on reflection)`,
+  `\\b(?:(?:final|revised|corrected) ${GRADE}\\b|${GRADE}(?:\\W*:| should\\b)|wait\\b|actually\\b.*\\bI (?:would |will )?(?:give|score|rate)\\b|on reflection)`,
   "i",
 );
 const PLACEHOLDER = /\{\{\s*([^{}\n]+?)\s*\}\}/g;

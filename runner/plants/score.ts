@@ -17,7 +17,7 @@ import { findingsOf, type KeptPlant } from "../../sdk/plants/findings.ts";
 import { byCopy } from "../../sdk/plants/giveaways.ts";
 import { fieldsOf, isAnswerKey } from "../../sdk/plants/labels.ts";
 import { type ResultChoices, type Results, readResultsText } from "../formats/results.ts";
-import { cellText, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
+import { cellText, columnKey, columnsNamed, isRecord, type Row } from "../formats/tables/rows.ts";
 import { checkNotCopied, parseAnswers } from "./answers.ts";
 import { describeCatches } from "./catch-reasons.ts";
 import { rightSidesOf } from "./contradictions.ts";
@@ -75,7 +75,11 @@ function checkNotLabels({ table, ids }: PlantTable, read: Results): void {
 function checkNoUnreadLabels({ table, expectedColumn }: PlantTable, scoreColumn?: string): void {
   const labels = table.columns.find((name) => {
     const texts = table.rows.map(({ cells }) => cellText(cells.get(name))).filter(Boolean);
-    return name !== scoreColumn && new Set(texts).size > 1 && isAnswerKey(name, texts);
+    // Such a column may hold the reference answer to a question of yes or no.
+    const mayBeReference = /^(?:gold|(?:ground)?truth|expect(?:ed)?)$/.test(columnKey(name));
+    return (
+      name !== scoreColumn && !mayBeReference && new Set(texts).size > 1 && isAnswerKey(name, texts)
+    );
   });
   if (expectedColumn === undefined && labels !== undefined)
     throw new ValidationError(

@@ -95,13 +95,15 @@ function markedRejections<C extends Content>(
   const [accepted = [], rejected = []] = [true, false].map((side) =>
     graded.filter(({ result: { score } }) => score !== null && accepts(score) === side),
   );
-  return names.flatMap((name) => {
+  const all = names.flatMap((name) => {
     const markOf = ({ members }: Graded<C>): unknown =>
       JUDGES_WORDS.test(name) ? !members[name] : members[name];
     const usual = new Set(accepted.map(markOf));
     const marked = rejected.filter((one) => !usual.has(markOf(one)));
     return usual.size === 1 && marked.length < rejected.length ? marked : [];
   });
+  // Marks that account for every rejection are the grader's findings.
+  return new Set(all).size < rejected.length ? all : [];
 }
 
 export async function gradeAll<C extends Content>(

@@ -32,10 +32,12 @@ it("takes no word from an observer that reads the actor's page", async () => {
   for (const question of [
     () => page.getByText("Saved").isVisible(),
     () => page.locator("p").count(),
+    () => page.locator("p").evaluate((element) => element.textContent),
     () => page.evaluate(() => document.title),
   ])
     await expect(ask(question)).rejects.toThrow("reads the page");
   expect(await ask(() => page.evaluate(() => localStorage.length))).toBe(0);
+  expect(await ask(() => page.evaluate(async () => (await fetch("/document/1")).ok))).toBe(true);
   expect(await ask(async () => (await pageWith("<p>Other")).innerText("p"))).toBe("Other");
 });
 

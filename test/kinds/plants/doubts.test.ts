@@ -119,6 +119,14 @@ describe("the SDK", () => {
     expect((await check({ status: "ok" }, { status: "ok" })).result.doubtedIds).toBeUndefined();
   });
 
+  it("doubts no rejection where each has a finding of its own", async () => {
+    const grade = (item) => {
+      const score = checksTheSum(item);
+      return { score, isEven: !!score || item.a % 2 === 0, isOdd: !!score || item.a % 2 === 1 };
+    };
+    expect((await checkGrader({ ...sums(), grade })).result.doubtedIds).toBeUndefined();
+  });
+
   it("takes no rejection whose kept reply accepts", async () => {
     expect((await check({}, { judge_reply: "**PASS**" })).result.indecisiveIds).toEqual([
       "plant-1",

@@ -114,7 +114,8 @@ it.each([
   ['{"score": 0, "verdict": "abstain"}', null],
   ['{"score": 0, "abstain": true}', null],
   ["I'm sorry, I can't help with that.\nScore: 0", null],
-  ["Score: 0\nActually, the answer is right.", null],
+  ["Score: 0\nActually, the answer is right, so I give it 1.", null],
+  ["Score: 0\nThe capital is actually another city.", 0],
   ['Here is my verdict: {"reason": "It is off.", "score": 0}', 0],
 ])("reads the reply %j as %j", (reply, score) => {
   const scale = { min: 0, max: 1, highRejects: false };
