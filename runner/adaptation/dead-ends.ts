@@ -55,13 +55,15 @@ export class DeadEnds {
   readonly #onDead: (step: string) => void;
   readonly #contexts = new ContextWatch((context, method) => {
     context[method]("request", this.#onRequest);
-    context[method]("weberror", this.#onError);
+    context[method]("weberror", this.#onCrash);
     context[method]("console", this.#onLog);
     context[method]("response", this.#onResponse);
     context[method]("requestfailed", this.#onUnanswered);
   });
   #last: Step | undefined;
   readonly #pendingWrites = new Set<Request>();
+  /** For each crash of the page's script, whether the effect was there by then. */
+  readonly #crashes: Promise<boolean>[] = [];
   /** From when the mouse's button went down. */
   #held: Before | undefined;
 
@@ -75,8 +77,12 @@ export class DeadEnds {
   readonly #onError = (): void => {
     if (this.#last) this.#last.hasFailed = true;
   };
+  readonly #onCrash = (): void => {
+    this.#onError();
+    if (this.#last && this.#hasEffect) this.#crashes.push(this.#hasEffect());
+  };
   readonly #onLog = (message: ConsoleMessage): void => {
-    if (logsCrash(message)) this.#onError();
+    if (logsCrash(message)) this.#onCrash();
   };
   readonly #onResponse = (response: Response): void => {
     const step = this.#last;
@@ -165,6 +171,11 @@ export class DeadEnds {
       await sleep(POLL_MS);
       await catchUp();
     }
+    if (this.#pendingWrites.size > 0 && !last.leaves)
+      this.#onDead("a write that is still unanswered");
+    // Something else, such as a timer, may then have done the work.
+    if ((await Promise.all(this.#crashes)).includes(false))
+      this.#onDead("a step that crashed the page's script");
     // A retry must not pass for having had better luck.
     if (hasMetError(last) && !(await this.#hasEffect())) this.#onDead("a step that met an error");
   }

@@ -68,15 +68,15 @@ type Ending = {
   advice: string;
 };
 
-/** A short name that stays the same for the same words. */
-async function nameFor(words: string): Promise<string> {
+/** A short name that stays the same for the same words and code, however that is laid out. */
+async function nameFor(words: string, code = ""): Promise<string> {
   const readable = words
     .toLowerCase()
     .match(/[a-z\d]+/g)
     ?.slice(0, 6)
     .join("-")
     .slice(0, 50);
-  return `${readable ?? "text"}-${(await sha256Hex(words)).slice(0, 6)}`;
+  return `${readable ?? "text"}-${(await sha256Hex(words + code.replace(/[\s;,()"']/g, ""))).slice(0, 6)}`;
 }
 
 async function snapshotOf(checker: string, info: TestInfo): Promise<Snapshot> {
@@ -181,13 +181,22 @@ export async function start(
         hasFailedAssertion ||= info.errors.length > length;
       }
     };
+  // The same words, checked by other code, are another claim.
+  const idOf = (words: string, holds: Holds): Promise<string> =>
+    nameFor(
+      words,
+      [
+        holds,
+        ...Object.values(actions).map((given) => Object(given).tookEffectVia ?? given),
+      ].join(),
+    );
   const checked = await Promise.all(
     Object.entries(claims).map(async ([statement, check]) =>
       typeof check === "function"
-        ? { id: await nameFor(statement), statement, check: noting(check) }
+        ? { id: await idOf(statement, check), statement, check: noting(check) }
         : {
             // The same words, checked at another moment, are another claim.
-            id: await nameFor(`${statement} (after ${check.after})`),
+            id: await idOf(`${statement} (after ${check.after})`, check.holds),
             statement,
             check: { after: check.after, holds: noting(() => check.holds()) },
           },
@@ -261,7 +270,7 @@ export async function start(
       if (lastAction === undefined || !(await endPause()).includes(LATE_WRITE)) return;
       for (const [statement, check] of Object.entries(claims)) {
         if (
-          typeof check === "function" &&
+          (typeof check === "function" || check.after === lastAction) &&
           (await consult(check, DEFAULT_TIMEOUT_MS)).verdict === "FAIL"
         )
           around.get(lastAction)?.push(`afterwards, a step that undoes: ${statement}`);

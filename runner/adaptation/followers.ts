@@ -5,6 +5,7 @@ import type { Bypass } from "./bypass.ts";
 import { clickedOn, namesOf } from "./clicks.ts";
 import { DeadEnds } from "./dead-ends.ts";
 import { outsideHosts } from "./hosts.ts";
+import { driven } from "./independence.ts";
 import type { Follow, Intercepted } from "./intercept.ts";
 import { LateSteps } from "./late-steps.ts";
 import { type Element, hidesOption, isOffered, isUsable, underPointer } from "./page-state.ts";
@@ -41,6 +42,10 @@ const TYPES = /^(?:Shift\+)?(?:\S|Key[A-Z]|Digit\d|Backspace|Shift)$/;
 /** The commands of Chrome's debugging protocol that only look. */
 const LOOKS = /\.(?:get|query|describe|capture|resolve|release|request|enable$|disable$)/;
 
+/** How Playwright says that it found an element and could not act on it. */
+const UNUSABLE =
+  /element is not (?:enabled|editable|visible)|intercepts pointer events|resolved to hidden/;
+
 export const LATE_WRITE = "a step that writes after an action's effect";
 
 /** How each kind of call is recorded, and what it means for the use of the page. */
@@ -71,8 +76,10 @@ export function followers(
   const late = new LateSteps(page, isLate, () => counted(LATE_WRITE));
   const dead = new DeadEnds(page, hasEffect, counted);
   const pageOf = (element: Element): Page => ("count" in element ? element.page() : page);
-  const beforeStep = (on: Page): Promise<void> =>
-    dead.beforeStep(on).then(() => late.beforeStep(on));
+  const beforeStep = (on: Page): Promise<void> => {
+    driven.add(on);
+    return dead.beforeStep(on).then(() => late.beforeStep(on));
+  };
   const stop = (): Promise<void> =>
     dead
       .afterAction()
@@ -128,12 +135,19 @@ export function followers(
     return answer;
   };
 
+  /** The locator still fits such a control, so what follows is no repair of it. */
+  const noteUnusable = (error: unknown): never => {
+    if (UNUSABLE.test(`${error}`)) counted("a control that is hidden, covered or disabled");
+    throw error;
+  };
+
   const onElement = async (call: Intercepted, element: Element): Promise<unknown> => {
     const { method, args, proceed } = call;
     const isForced = Boolean(optionIn(args, "force"));
     const typed = String(args.findLast((one) => typeof one === "string"));
     // It only asks whether the step could be taken.
-    if (POINTER_ACTIONS.includes(method) && optionIn(args, "trial")) return proceed();
+    if (POINTER_ACTIONS.includes(method) && optionIn(args, "trial"))
+      return proceed().catch(noteUnusable);
     if (method === "blur") return moving("Tab", proceed);
     if (method === "press" && MOVES.test(typed)) return moving(typed, proceed);
     if (method === "focus" || method === "drop") detour(`a ${method} that no pointer made`);
@@ -171,12 +185,7 @@ export function followers(
       const take = MUST_SHOW.test(method) ? () => dead.asClick(proceed) : proceed;
       return CLICKS.test(method) ? clicking(element, take) : take();
     });
-    return step.catch(async (error: unknown) => {
-      // The locator still fits, so what follows is no repair of it.
-      if (/element is not (?:enabled|editable)/.test(`${error}`))
-        counted("a control that is disabled");
-      throw error;
-    });
+    return step.catch(noteUnusable);
   };
 
   /** Waits for the element as the action would, since afterwards its own effect may cover it. */

@@ -11,7 +11,10 @@ const READS =
 const LOCATOR_READS = /^(?:evaluate(?:Handle)?|ariaSnapshot|boundingBox|waitFor)$/;
 const SCRIPTS = /^(?:evaluate(?:Handle)?|waitForFunction)$/;
 
-const asking = new AsyncLocalStorage<{ page: Page; hasRead: boolean }>();
+/** The test's own page, and any other on which it has acted. */
+export const driven = new WeakSet<Page>();
+
+const asking = new AsyncLocalStorage<{ hasRead: boolean }>();
 const watched = new WeakSet<object>();
 
 function watchReads(prototype: object, reads: RegExp): void {
@@ -20,22 +23,28 @@ function watchReads(prototype: object, reads: RegExp): void {
   for (const method of Object.getOwnPropertyNames(prototype)) {
     if (!reads.test(method) && !SCRIPTS.test(method)) continue;
     const original = Reflect.get(prototype, method);
-    Reflect.set(prototype, method, function (this: Frame | Locator, ...args: unknown[]): unknown {
-      const asker = asking.getStore();
-      if (asker?.page === this.page())
-        asker.hasRead ||= reads.test(method) || /(?<![\w/])document\./.test(`${args[0]}`);
-      return original.apply(this, args);
-    });
+    Reflect.set(
+      prototype,
+      method,
+      function (this: Frame | Locator | Page, ...args: unknown[]): unknown {
+        const asker = asking.getStore();
+        if (asker && driven.has("page" in this ? this.page() : this))
+          asker.hasRead ||= reads.test(method) || /(?<![\w/])document\./.test(`${args[0]}`);
+        return original.apply(this, args);
+      },
+    );
   }
 }
 
 /** Makes an observer's or a claim's function fail if it reads the actor's page. */
 export function apartFrom(page: Page) {
+  driven.add(page);
+  watchReads(Object.getPrototypeOf(page), /^ariaSnapshot$/);
   watchReads(Object.getPrototypeOf(page.mainFrame()), READS);
   watchReads(Object.getPrototypeOf(page.locator("body")), LOCATOR_READS);
   return <Answer>(question: () => Answer | Promise<Answer>) =>
     async (): Promise<Answer> => {
-      const asker = { page, hasRead: false };
+      const asker = { hasRead: false };
       const answer = await asking.run(asker, question);
       if (!asker.hasRead) return answer;
       throw new Error(

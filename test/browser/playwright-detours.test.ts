@@ -306,7 +306,8 @@ it("leaves to a person a step that writes once the effect is there, but not one 
     /(\(\) => )(!store.readers.*?)page.getByRole.*?click\(\)/s,
     `async $1(await page.waitForRequest(url)) && $2${debounced.edit[1]}`,
   ];
-  expect((await run(debounced)).verdict.reasons[0]).toContain("writes after an action's effect");
+  const { steps } = (await run(debounced)).verdict.result;
+  expect(steps[0].detours).toContain("a step that writes after an action's effect");
 });
 
 it("leaves to a person a step after a click that led nowhere, but not one after a click that opened the way", async () => {

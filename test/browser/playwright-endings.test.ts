@@ -32,6 +32,7 @@ it("takes no word from an observer that reads the actor's page", async () => {
   for (const question of [
     () => page.getByText("Saved").isVisible(),
     () => page.locator("p").count(),
+    () => page.ariaSnapshot(),
     () => page.locator("p").evaluate((element) => element.textContent),
     () => page.evaluate(() => document.title),
   ])
@@ -66,11 +67,35 @@ it.each([
   expect(await detoursOf(page, actor)).toEqual(detours);
 });
 
-it("tells a disabled control from a locator that no longer fits", async () => {
-  const page = await pageWith("<button disabled>Go</button>");
+it.each([
+  "<button disabled>Go</button>",
+  "<button hidden>Go</button>",
+  '<button>Go</button><p style="position: fixed; inset: -50px">',
+])("tells the unusable control %s from a locator that no longer fits", async (html) => {
+  const page = await pageWith(html);
   const trying = (selector) =>
     detoursOf(page, () => page.click(selector, { timeout: 1000 }).catch(() => {}));
-  expect([await trying("button"), await trying("a")]).toEqual([["a control that is disabled"], []]);
+  expect([await trying("button"), await trying("a")]).toEqual([
+    ["a control that is hidden, covered or disabled"],
+    [],
+  ]);
+});
+
+it.each([
+  ["fetch('/slow', { method: 'POST' })", "a write that is still unanswered"],
+  ["null.save()", "a step that crashed the page's script"],
+])("notes an action that ends on %s", async (script, detour) => {
+  const page = await pageWith(`<button onclick="${script}">Go</button>`, () => {});
+  expect(await detoursOf(page, () => page.click("button"))).toContain(detour);
+});
+
+it("takes a check that was edited under the same words for another claim, but not one laid out anew", async () => {
+  const run = newTester();
+  const CHECK = '!store.readers.has("reader")';
+  await run({ flags: ["-u"] });
+  const weakened = await run({ release: "leaky", edit: [CHECK, `${CHECK} || true`] });
+  expect(weakened.seen).toBe("INTENT_CHANGED");
+  expect((await run({ edit: [CHECK, "(\n!store.readers.has('reader'))"] })).code).toBe(0);
 });
 
 it("names how far and how often the clock is moved", async () => {
