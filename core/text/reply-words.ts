@@ -27,6 +27,7 @@ const PLACES = [
 const plainVerdicts = (text: string): string =>
   text
     .replaceAll("**", "")
+    .replace(/^the (?:answer|response) is (?=(?:in)?correct\.?$)/, "verdict: ")
     .replace(VERDICT_IS, "$1$2: ")
     .replace(/\bgrade: ?([ci])\b/g, (_, grade) => `grade: ${grade === "c" ? "pass" : "fail"}`)
     .replace(/"(?:is_?)?(?:pass(?:ed)?|correct|accept(?:ed)?)": ?(?=\d)/g, "verdict: ")

@@ -133,6 +133,9 @@ function findingsIn(
       .some((word) => verdictOf(word) === "accept");
   const isAnswerUsual =
     answers.size * 2 > rows.length || (accepted.length > 0 && accepted.every(namesVerdict));
+  // A judge that mostly names its verdict has not given one by a "wrong" somewhere in its prose.
+  const rejected = rows.filter(({ leaning }) => leaning === "reject");
+  const rejectsByName = rejected.filter((row) => answers.has(row)).length * 2 > rejected.length;
 
   const sureness = (row: Scored, words: readonly string[]): boolean | undefined => {
     const verdicts = words.flatMap((word) => verdictOf(word) ?? []);
@@ -146,7 +149,9 @@ function findingsIn(
       return (isReply || isReason || SAID.test(key)) && (row.isAtEnd || !row.leaning);
     if (odd.has(row)) return isReply || isReason || MAY_BE_REPLY.test(key) ? isReply : undefined;
     const isMute = isReply && !answers.has(row) && isAnswerUsual;
-    return isMute && row.leaning === "reject" && !objects(row.textAt(name)) ? false : undefined;
+    return isMute && row.leaning === "reject" && (rejectsByName || !objects(row.textAt(name)))
+      ? false
+      : undefined;
   };
   return new Map(
     [...said].flatMap(([row, words]) => {

@@ -105,13 +105,13 @@ function statedIn(reply: string): { stated: unknown; reason: unknown; verdict?: 
     const isDecided =
       meansNoError(first("error", "refusal")) &&
       first("abstain", "abstained") !== true &&
-      !ABSTAIN.test(bareWord(cellText(first("verdict")))) &&
+      !ABSTAIN.test(bareWord(cellText(first("verdict", "status")))) &&
       ![cellText(reason), bare.slice(0, bare.indexOf("{"))].some(declines);
     if (!isDecided) return undecided;
     return {
       stated,
       reason,
-      verdict: first("verdict", "pass", "passed", "correct", "iscorrect"),
+      verdict: first("verdict", "pass", "passed", "correct", "iscorrect", "grade", "result"),
     };
   }
   const labelled = [

@@ -98,12 +98,15 @@ function markedRejections<C extends Content>(
   const all = names.flatMap((name) => {
     const markOf = ({ members }: Graded<C>): unknown =>
       JUDGES_WORDS.test(name) ? !members[name] : members[name];
+    if (/^pass(?:ed)?$/.test(name)) return rejected.filter((one) => markOf(one) === true);
     const usual = new Set(accepted.map(markOf));
     const marked = rejected.filter((one) => !usual.has(markOf(one)));
     return usual.size === 1 && marked.length < rejected.length ? marked : [];
   });
   // Marks that account for every rejection are the grader's findings.
-  return new Set(all).size < rejected.length ? all : [];
+  return new Set(all).size < rejected.length
+    ? all
+    : all.filter(({ members }) => (members.pass ?? members.passed) === true);
 }
 
 export async function gradeAll<C extends Content>(
@@ -161,7 +164,13 @@ export async function gradeAll<C extends Content>(
   }
 
   const failed = `The grader failed on ${formatCount(errors.length)} of ${formatCount(handout.length)} items, which count as abstentions. The first error: ${messageOf(errors[0])}`;
-  const worded = [...reasons].filter(([, reason]) => mayBeError(reason));
+  const worded = graded.flatMap(({ item, result, members }) => {
+    const words = names
+      .filter((name) => JUDGES_WORDS.test(name))
+      .map((name) => `${members[name] ?? ""}`)
+      .find(mayBeError);
+    return words && result.score !== null ? [[item.id, words] as const] : [];
+  });
   const marked = markedRejections(
     graded,
     names.filter((name) => !/^(?:score|winner)$/.test(name)),

@@ -24,4 +24,4 @@ const { outputFiles } = await build({
   format: "esm",
   write: false,
 });
-reportCount("Gzipped KiB: createClient alone", kibibytes(outputFiles[0].contents), 54);
+reportCount("Gzipped KiB: createClient alone", kibibytes(outputFiles[0].contents), 56);

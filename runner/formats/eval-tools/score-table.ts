@@ -251,6 +251,17 @@ export function parseScoreTable(
     if (!doubtAt(row))
       notes.addDoubt(`${DOUBTED}, in ${quote(odd)}`, decided.get(row)?.itemId as string);
 
+  for (const at of others.filter(
+    (other) => !pairColumns && /^pass(?:ed)?$/.test(memberOf(other)),
+  )) {
+    for (const [{ cells }, { itemId, score }] of decided) {
+      const rejects =
+        ((score as number) - (scale.min + scale.max) / 2) * (scale.highRejects ? -1 : 1) < 0;
+      if (rejects && plainText(cells.get(at)) === "true")
+        notes.addDoubt(`read as rejected, though ${quote(at)} is true`, itemId);
+    }
+  }
+
   const absent = Math.max(0, (known?.size ?? 0) - (repeats[0]?.length ?? 0));
   const all = repeats.flat();
   const accounted = accountFor(

@@ -136,7 +136,7 @@ export function nameAt(table: Table, row: Row, column: string): string {
 }
 
 export const TOTALS =
-  /^_*(?:(?:grand |sub)?totals?|sum|(?:(?:m[ai]cro|weighted)[ _-])?(?:average|avg|mean)|overall|all)(?:[ _-](?:scores?|accuracy|results?))?_*[.:]?(?: \(.*\))?$/i;
+  /^_*(?:(?:grand |sub)?totals?|sum(?:mary)?|(?:(?:m[ai]cro|weighted|overall)[ _-])?(?:average|avg|mean)|overall|all)(?:[ _-](?:scores?|accuracy|results?))?_*[.:]?(?: \(.*\))?$/i;
 const SPREAD = /^(?:st\.?d(?:ev)?|std[ _.-]?(?:dev|err)|stderr|sd|variance):?$/i;
 const OTHER_SUMMARY = /^(?:count|n|median|min|max|\d\d%):?$/i;
 

@@ -263,6 +263,7 @@ describe("a table of scores", () => {
     ["scenario,rep,score | a,0.5,1", [], /line 2, column "rep": expected a whole number/],
     ["scenario,rep,score | a,900000,1", [], /itemsPerRun/],
     ["scenario,score | a,1 | Average,1", [], /row of totals/],
+    ["scenario,score | a,1 | b,0 | overall_mean,0.5", [], /row of totals/],
     ["scenario,score | a,good", [], /line 2, column "score": "good" is not a number/],
     ["scenario,score,usd | a,1,-1", [], /column "usd": expected a number from 0 up/],
     ["scenario,score | a,1", ["score=-1"], /"score=-1" does not fit/],

@@ -62,6 +62,22 @@ describe.concurrent("the command line", () => {
   });
 
   it.each([
+    [
+      "prose",
+      "judge_reply | a,0,FAIL | b,0,FAIL | c,0,To see where it could be wrong I | d,1,PASS",
+    ],
+    ["passed", "passed | a,0.3,false | b,0.2,false | c,0.4,true | d,0.9,true"],
+  ])("doubts a rejection that its %s does not bear out", async (name, rows) => {
+    const { json } = await score(`${name}.csv`, `id,score,${rows}`, "--json");
+    expect(json.result.doubtedIds).toEqual(["c"]);
+  });
+
+  it("takes no rejection whose whole reason is that the answer is correct", async () => {
+    const rows = "id,score,reason | a,0,Off | b,0,Off | c,0,The answer is correct. | d,1,Fine";
+    expect((await score("plain.csv", rows, "--json")).json.result.indecisiveIds).toEqual(["c"]);
+  });
+
+  it.each([
     ["answer", { answer: "**PASS**" }],
     ["metadata", { metadata: { judge_reply: "**PASS**" } }],
   ])("reads the reply that an Inspect scorer kept as its %s", async (name, kept) => {
@@ -107,6 +123,9 @@ describe("the SDK", () => {
   it.each([
     [{ status: "ok" }, { status: "parse_error" }],
     [{}, { error: "" }],
+    [{ reasoning: "Added up" }, { reasoning: "Invalid judge response" }],
+    [{ judge_reply: "Added up" }, { judge_reply: "UNKNOWN" }],
+    [{}, { pass: true }],
     [{ reason: "Added up" }, { reason: "" }],
     [{ reason: "Added up" }, { reason: "I cannot verify the answer without a reference." }],
   ])("doubts a rejection, among grades with %j, that has %j", async (usual, odd) => {
