@@ -6,7 +6,7 @@ it.each([
   [{ reason: "Error code: 429 - Rate limit reached" }, "inconclusive"],
   [{ status: "error" }, "inconclusive"],
   [{ errorMessage: "quota" }, "inconclusive"],
-  [{ passed: true }, "passed"],
+  [{ passed: true }, "passed", 2],
   [{ success: false }, "passed"],
   [{ apiSuccess: false }, "inconclusive", 2],
   [{ score: 0.5, reason: "Verdict: PASS" }, "inconclusive"],
