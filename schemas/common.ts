@@ -35,12 +35,12 @@ const encoder = new TextEncoder();
 export const fitsItemId = (id: string): boolean =>
   id.length * 3 <= LIMITS.itemIdBytes || encoder.encode(id).length <= LIMITS.itemIdBytes;
 
-/** Names one thing that a run asks about: an item, a case, a cell. */
 export const Doubted = described(
   z.optional(z.literal(true)),
   "The runner saw a sign, though no proof, that the judge broke and left a placeholder.",
 );
 
+/** Names one thing that a run asks about: an item, a case, a cell. */
 export const ItemId = z
   .string()
   .check(

@@ -96,20 +96,23 @@ const SCORED_FIRST: Block = {
   text: "The scores existed before this seal, so it cannot show that no scenario was dropped. To show that, seal the plan before the work starts.",
 };
 
+const nameCells = (ids: readonly string[], repsFromOne?: boolean): string =>
+  nameSome(ids.map((id) => partsOfCell(id, repsFromOne).join(", rep ")));
+
 function errorCodeWarnings({ errorCodeIds, summary, repsFromOne }: CampaignResult): Block[] {
   // The first classifier's results show only the cells' means.
   const ids =
     errorCodeIds ??
     summary.lowest.flatMap(({ cellId, score }) => (isErrorCode(score) ? cellId : []));
   if (ids.length === 0) return [];
-  const cells = nameSome(ids.map((id) => partsOfCell(id, repsFromOne).join(", rep ")));
+  const cells = nameCells(ids, repsFromOne);
   const text = `Some cells have a score that harnesses often write for a judge that broke: ${cells}. If it did, they should be failures, and these figures are too low.`;
   return [{ type: "warning", text }];
 }
 
 function doubtWarnings({ doubtedIds = [], repsFromOne }: CampaignResult): Block[] {
   if (doubtedIds.length === 0) return [];
-  const cells = nameSome(doubtedIds.map((id) => partsOfCell(id, repsFromOne).join(", rep ")));
+  const cells = nameCells(doubtedIds, repsFromOne);
   const text = `Some cells were counted, though the judge may have broken on them and left a placeholder: ${cells}.`;
   return [{ type: "warning", text }];
 }

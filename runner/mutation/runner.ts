@@ -117,8 +117,9 @@ async function runCases(
         }
         const started = performance.now();
         const [evidence, runs] = await job.run(definition, baselineOf(definition));
-        const { verdict, semantic } = classifyCase(definition, evidence);
-        if (jobs > 1 && verdict === "caught" && semantic) neighbours.add(definition, started, runs);
+        const ruling = jobs > 1 ? classifyCase(definition, evidence) : undefined;
+        if (ruling?.verdict === "caught" && ruling.semantic)
+          neighbours.add(definition, started, runs);
         if (signal?.aborted) evidence.stopped = INTERRUPTED;
         options.onCase?.(definition, evidence, runs);
         answers.set(definition.id, shareLists(evidence));

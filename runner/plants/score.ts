@@ -73,6 +73,7 @@ function checkNotLabels({ table, ids }: PlantTable, read: Results): void {
 
 /** With its labels unread, every good plant that the grader rejects would count as a catch. */
 function checkNoUnreadLabels({ table, expectedColumn }: PlantTable, scoreColumn?: string): void {
+  if (expectedColumn !== undefined) return;
   const labels = table.columns.find((name) => {
     const texts = table.rows.map(({ cells }) => cellText(cells.get(name))).filter(Boolean);
     // Such a column may hold the reference answer to a question of yes or no.
@@ -81,7 +82,7 @@ function checkNoUnreadLabels({ table, expectedColumn }: PlantTable, scoreColumn?
       name !== scoreColumn && !mayBeReference && new Set(texts).size > 1 && isAnswerKey(name, texts)
     );
   });
-  if (expectedColumn === undefined && labels !== undefined)
+  if (labels !== undefined)
     throw new ValidationError(
       `${table.name}, column ${quote(labels)} looks like the right answers, but every plant would count as known-bad. Add a column expected_verdict, with accept or reject in it.`,
     );

@@ -145,16 +145,17 @@ export async function gradeAll<C extends Content>(
     ({ members }, name) => members[name],
     ({ result }) => result.score,
   );
-  const wordy = names.filter((name) => !terms.pair && JUDGES_WORDS.test(name));
+  const wordy = names.filter((name) => JUDGES_WORDS.test(name));
   const reasons = new Map<string, string>();
   for (const one of graded) {
     const { item, result, members } = one;
     const failedCall = failedCallAt(one);
     const failure =
       failedCall ??
-      wordy
-        .map((name) => misreading(result.score, members[name], terms.scale, marking))
-        .find(Boolean);
+      (!terms.pair &&
+        wordy
+          .map((name) => misreading(result.score, members[name], terms.scale, marking))
+          .find(Boolean));
     // An outage leaves rejections, of good plants too.
     const isOutage = failedCall && result.score !== null && !marking.accepts(result.score);
     if (failure && (isOutage || !marking.isMiss(result))) {
@@ -165,10 +166,7 @@ export async function gradeAll<C extends Content>(
 
   const failed = `The grader failed on ${formatCount(errors.length)} of ${formatCount(handout.length)} items, which count as abstentions. The first error: ${messageOf(errors[0])}`;
   const worded = graded.flatMap(({ item, result, members }) => {
-    const words = names
-      .filter((name) => JUDGES_WORDS.test(name))
-      .map((name) => `${members[name] ?? ""}`)
-      .find(mayBeError);
+    const words = wordy.map((name) => `${members[name] ?? ""}`).find(mayBeError);
     return words && result.score !== null ? [[item.id, words] as const] : [];
   });
   const marked = markedRejections(
